@@ -1,0 +1,57 @@
+"""A knowledge base that answers what it knows, infers what it can, and asks for the rest."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from askback.errors import AskbackError, InputError, ModelError, StoreError
+from askback.values import (
+    Answer,
+    Candidate,
+    Conflict,
+    Event,
+    Evidence,
+    Extraction,
+    Fact,
+    Pattern,
+    Question,
+    Rejection,
+    Reply,
+    Report,
+    Speaker,
+)
+
+if TYPE_CHECKING:
+    from askback.knowledge_base import KnowledgeBase
+    from askback.language import declarative, extract
+
+__all__ = [
+    "Answer",
+    "AskbackError",
+    "Candidate",
+    "Conflict",
+    "Event",
+    "Evidence",
+    "Extraction",
+    "Fact",
+    "InputError",
+    "KnowledgeBase",
+    "ModelError",
+    "Pattern",
+    "Question",
+    "Rejection",
+    "Reply",
+    "Report",
+    "Speaker",
+    "StoreError",
+    "declarative",
+    "extract",
+]
+
+# Imported on first use, so that `import askback` and `askback --help` stay instant.
+_HEAVY = {"KnowledgeBase": "askback.knowledge_base", "declarative": "askback.language", "extract": "askback.language"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HEAVY:
+        raise AttributeError(f"module 'askback' has no attribute {name!r}")
+    return getattr(import_module(_HEAVY[name]), name)

@@ -1,0 +1,58 @@
+"""The edges as three flat arrays that a Numba kernel can walk, and that take one more edge in microseconds.
+
+Every fact (s, r, o) is two edges: s has one with the *step* 2r to o, and o has one with the step 2r + 1 to s.
+An edge is the integer `step << 32 | neighbour`. Node n's edges are `edges[start[n]:end[n]]`, sorted, so the same
+facts give the same walk whatever order they came in.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+Ids = tuple[int, int, int]
+NEIGHBOUR = (1 << 32) - 1
+
+
+class Adjacency(NamedTuple):
+    start: np.ndarray  # int64 (entities,)
+    end: np.ndarray  # int64 (entities,)
+    edges: np.ndarray  # int64, with unused gaps between the nodes' runs
+
+    @classmethod
+    def of(cls, triples: np.ndarray, entities: int) -> "Adjacency":
+        """From distinct triples of ids, shape (n, 3)."""
+        subjects, relations, objects = triples.astype(np.int64).T
+        nodes = np.concatenate([subjects, objects])
+        edges = np.concatenate([relations << 33 | objects, (2 * relations + 1) << 32 | subjects])
+        degrees = np.bincount(nodes, minlength=entities)
+        end = np.cumsum(degrees)
+        order = np.argsort(edges)
+        return cls(end - degrees, end, edges[order[np.argsort(nodes[order], kind="stable")]])
+
+    def of_node(self, node: int) -> np.ndarray:
+        return self.edges[self.start[node] : self.end[node]]
+
+    def neighbours(self, node: int, step: int) -> np.ndarray:
+        edges = self.of_node(node)
+        return edges[edges.searchsorted(step << 32) : edges.searchsorted((step + 1) << 32)] & NEIGHBOUR
+
+    def has(self, subject: int, relation: int, object: int) -> bool:
+        edges, edge = self.of_node(subject), relation << 33 | object
+        at = edges.searchsorted(edge)
+        return bool(at < len(edges) and edges[at] == edge)
+
+    def triples(self) -> np.ndarray:
+        """Every fact, sorted, shape (n, 3)."""
+        degrees = self.end - self.start
+        nodes = np.repeat(np.arange(len(degrees)), degrees)
+        edges = self.edges[np.arange(len(nodes)) + (self.end - np.cumsum(degrees))[nodes]]
+        forward = edges & (1 << 32) == 0
+        return np.column_stack([nodes[forward], edges[forward] >> 33, edges[forward] & NEIGHBOUR])
+
+
+def both_ways(triple: Ids) -> Iterator[tuple[int, int]]:
+    """The two (node, edge) pairs of a fact."""
+    subject, relation, object = triple
+    yield subject, relation << 33 | object
+    yield object, (2 * relation + 1) << 32 | subject

@@ -1,0 +1,165 @@
+"""The plain values that the public API takes and gives."""
+
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+Triple = tuple[str, str, str]
+Status = Literal["known", "inferred", "unknown"]
+Role = Literal["reader", "contributor", "agent", "expert"]
+
+
+class Fact(NamedTuple):
+    """A triple of keys, as they were given."""
+
+    subject: str
+    relation: str
+    object: str
+
+
+class Pattern(NamedTuple):
+    """A triple with `None` for each blank."""
+
+    subject: str | None = None
+    relation: str | None = None
+    object: str | None = None
+
+
+class Speaker(NamedTuple):
+    """Who is talking. An expert's word is accepted at once; a contributor's or an agent's awaits confirmation."""
+
+    name: str
+    role: Role = "expert"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One reason for an answer, made of what is stored."""
+
+    kind: Literal["told", "denied", "path", "similar", "other value", "text", "pair"]
+    text: str
+    facts: tuple[Fact, ...] = ()
+    weight: float = 1.0  # how far this reason alone can be trusted
+    source: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What askback asks its user: a pattern to fill in or confirm, or a choice among `options`."""
+
+    subject: str | None
+    relation: str | None
+    object: str | None
+    text: str
+    kind: Literal["example", "connecting link", "missing link", "value", "confirm", "choice"] = "value"
+    options: tuple[str, ...] = ()
+
+    @property
+    def pattern(self) -> Pattern:
+        return Pattern(self.subject, self.relation, self.object)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: Status
+    text: str
+    value: bool | str | None = None
+    values: list[Any] = field(default_factory=list)
+    probability: float | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """askback's side of one turn."""
+
+    text: str
+    answer: Answer | None = None
+    question: Question | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A guess at a pattern's blank. `probability` is that it is a right answer."""
+
+    key: str
+    name: str
+    fact: Fact
+    probability: float
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    subject: str
+    relation: str
+    object: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """A fact that disagrees with stored ones: a second value of a single-valued relation, or a denial."""
+
+    fact: Fact
+    others: tuple[Fact, ...]
+    reason: str
+
+
+@dataclass(slots=True)
+class Report:
+    """What a write did."""
+
+    added: int = 0
+    already_known: int = 0
+    retracted: int = 0
+    rejected: list[Rejection] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    joined: list[tuple[str, str]] = field(default_factory=list)  # a new spelling, and the key that it joined
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One line of a fact's history."""
+
+    action: Literal["told", "denied", "retracted"]
+    fact: Fact
+    time: datetime
+    speaker: str | None
+    source: str | None
+
+
+def as_json(value: Any) -> Any:
+    """The same fields as JSON's types, for every front that prints them."""
+    if is_dataclass(value):
+        return {f.name: as_json(getattr(value, f.name)) for f in fields(value)}
+    if hasattr(value, "_asdict"):
+        return as_json(value._asdict())
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value]
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, float):
+        return None if value != value else float(value)
+    return value
