@@ -1,0 +1,76 @@
+"""What a file holds, and the checks that everything passes on its way in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from askback import limits
+from askback.entries import Write
+from askback.errors import InputError
+from askback.values import Rejection, Triple
+
+Name = tuple[str, str, str]  # key, name, description; "" when absent
+
+
+@dataclass
+class Contents:
+    """Everything that one file holds."""
+
+    source: str | None = None  # the resolved absolute path; None for standard input, a stream or a frame
+    facts: list[Triple] = field(default_factory=list)
+    denials: list[Triple] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases
+    pairs: list[tuple[str, list[str]]] = field(default_factory=list)
+    texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
+    writes: list[Write] = field(default_factory=list)  # only from a full backup
+    rejected: list[Rejection] = field(default_factory=list)
+
+
+class Collector:
+    """Fills one `Contents`. A bad row stops the reading, or with `skip_bad_rows` is listed and left out whole."""
+
+    def __init__(self, label: str, source: str | None = None, *, skip_bad_rows: bool = False) -> None:
+        self.label = label  # what messages call the file
+        self.unit = "line"  # and what they count in
+        self.contents = Contents(source)
+        self.may_be_empty = False
+        self._skip_bad_rows = skip_bad_rows
+        self._checked: dict[str, str] = {}
+
+    def error(self, reason: str, line: int | None = None) -> InputError:
+        place = f"{self.label}, {self.unit} {line}" if line else self.label
+        return InputError(f"{place}: {reason}")
+
+    def reject(self, line: int, reason: object) -> None:
+        if not self._skip_bad_rows:
+            raise self.error(f"{reason} Fix it, or load the rest with --skip-bad-rows.", line) from None
+        self.contents.rejected.append(Rejection(line, str(reason)))
+
+    def triple(self, subject: object, relation: object, value: object) -> Triple:
+        return self.key(subject, "subject"), self.key(relation, "relation"), self.key(value, "object")
+
+    def key(self, text: object, what: str) -> str:
+        """Check a key once, and give the same string for every repeat of it."""
+        if isinstance(text, str) and (known := self._checked.get(text)):
+            return known
+        checked = limits.check_text(text, what, limits.NAME_CHARACTERS)
+        self._checked[checked] = checked
+        return checked
+
+    def add_name(self, key: object, name: str, description: str = "") -> None:
+        name = limits.check_text(name, "name", limits.NAME_CHARACTERS) if name.strip() else ""
+        description = (
+            limits.check_text(description, "description", limits.TEXT_CHARACTERS) if description.strip() else ""
+        )
+        self.contents.names.append((self.key(key, "key"), name, description))
+
+    def add_pair(self, question: object, answers: Sequence[object]) -> None:
+        asked = limits.check_text(question, "question", limits.QUESTION_CHARACTERS)
+        given = [limits.check_text(answer, "answer", limits.TEXT_CHARACTERS).strip() for answer in answers or [""]]
+        self.contents.pairs.append((asked.strip(), list(dict.fromkeys(given))))
+
+    def finish(self) -> Contents:
+        contents = self.contents
+        contents.names = list(dict.fromkeys(contents.names))
+        if contents == Contents(contents.source) and not self.may_be_empty:
+            raise self.error("It is empty: it holds no facts, pairs or text.")
+        return contents

@@ -1,0 +1,70 @@
+"""Whether a first row with no known headings is the header of a wide table, or a fact like the rest."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from askback.formats.headings import is_common_heading, plain
+
+Verdict = Literal["header", "data", "unsure"]
+
+_RELATION_LIKE = re.compile(
+    r"""
+      ^P\d+$ | ^[/_] | ^<?\w+:\S | ^[a-z]+[A-Z]                          # P27, /film/genre, rdf:type, bornIn
+    | (?i: (^|[\s_]) (is|are|was|were|has|have|had|can) ([\s_]|$)        # is a, has_part
+         | [\s_] (in|of|at|to|by|for|on|with|from|as|into) $             # born in
+         | ^[a-z]{2,}ed$ )                                               # directed
+    | ^[a-z]{2,}[^\Wsui]s$                                               # knows
+    """,
+    re.VERBOSE,
+)
+
+
+def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
+    """`first` has two or more cells, and each row of `body` has as many."""
+    named = is_common_heading(first[0])
+    if not body:
+        return "header" if named and not _is_relation_like(first[1]) else "data"
+    if _recurs(first, body):
+        return "data"
+    odd = [_stands_out(first, body, column) for column in range(len(first))]
+    verbs_below = 2 * sum(_is_relation_like(row[1]) for row in body) > len(body)
+    verbs_throughout = verbs_below and _is_relation_like(first[1])
+    one_style = len({_style(cell) for cell in first}) == 1 and _style(first[0]) != "number"
+    if named and not verbs_throughout:
+        return "header" if one_style or any(odd) or all(map(is_common_heading, first[:2])) else "unsure"
+    if verbs_throughout:
+        return ("header" if odd[0] else "unsure") if named else "data"
+    if odd[1] and not verbs_below and (one_style or not _is_relation_like(first[1])):
+        return "header"
+    if not one_style:
+        return "data"
+    if len(first) != 3 and not verbs_below and (any(odd) or any(map(is_common_heading, first))):
+        return "header"
+    if any(odd) or _style(first[1]) == "capital" or any(map(is_common_heading, first)):
+        return "unsure"
+    return "data"
+
+
+def _recurs(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """A heading is never also a value, but a fact's relation and entities come up again."""
+    relation, entities = first[1], {first[0], *first[2:3]} - {""}
+    if is_common_heading(first[0]) and is_common_heading(relation):
+        return False
+    return any(row[1] == relation or not entities.isdisjoint((row[0], *row[2:3])) for row in body)
+
+
+def _stands_out(first: Sequence[str], body: Sequence[Sequence[str]], column: int) -> bool:
+    below = {_style(row[column]) for row in body if row[column]}
+    return bool(below) and _style(first[column]) not in below
+
+
+def _style(cell: str) -> str:
+    start = plain(cell)[:1]
+    if start.isdigit():
+        return "number"
+    return "capital" if cell.lstrip("_")[:1].isupper() else "small"
+
+
+def _is_relation_like(cell: str) -> bool:
+    return bool(_RELATION_LIKE.search(cell[:200]))

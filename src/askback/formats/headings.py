@@ -1,0 +1,99 @@
+"""The usual names of columns and fields."""
+
+import re
+from collections.abc import Sequence
+
+Roles = dict[str, int]  # what a column is for, and its position
+
+TRIPLE = ("subject", "relation", "object")
+PAIR = ("question", "answer")
+NAME_COLUMNS = ("subject name", "relation name", "object name")
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Best first: beside `subject`, a column named `source` is a citation.
+_PLAIN_RELATION = _words("relation predicate relationship relationtype relationshiptype rel pred edge edgetype verb")
+_USUAL = {
+    "subject": _words("subject head subj headentity entity1 node1 sourceentity from source src start s h entity"),
+    "relation": _PLAIN_RELATION + _words("property attribute p r type label link"),
+    "object": _words("object tail obj tailentity entity2 node2 targetentity to target dst destination end o t value"),
+    "question": _words("question questions questiontext q query faq prompt"),
+    "answer": _words("answer answers answertext a response reply completion"),
+    "key": _words("key id identifier iri uri"),
+    "name": _words("name label fullname"),
+    "description": _words("description"),
+    "aliases": _words("aliases alias"),
+}
+_ROW_NAMES = _words("name fullname entity subject")
+_COMMON = frozenset(
+    _ROW_NAMES
+    + _USUAL["key"]
+    + _words("""
+        title item thing person people employee customer client user username member student author contact product sku
+        code company organisation organization team department project country city town place location book film movie
+        firstname lastname surname email phone address age date year price status category type role colour color
+    """)
+)
+_YES = frozenset(_words("yes y true 1 x ok accept accepted ✓ ✔"))
+_NO = frozenset(_words("no n false 0 reject rejected ✗ ✘"))
+
+
+def plain(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading[:100].casefold())
+
+
+def find_roles(headings: Sequence[str]) -> Roles | None:
+    """The columns of a table of facts, pairs or names, if the headings name them."""
+    words = [plain(heading) for heading in headings]
+    if len(triple := _roles(TRIPLE, words)) == 3:
+        return triple | marks_and_names(headings)
+    if len(pair := _roles(PAIR, words)) == 2 and (len(words) == 2 or len(words[pair["question"]]) > 1):
+        return pair
+    naming = name_roles(headings)
+    return naming if naming and len(naming) == sum(map(bool, words)) else None
+
+
+def name_roles(headings: Sequence[str]) -> Roles:
+    """The columns of a names file, or nothing if the headings lack a key or a name."""
+    roles = _roles(("key", "name", "description", "aliases"), [plain(heading) for heading in headings])
+    return roles if "key" in roles and "name" in roles else {}
+
+
+def marks_and_names(headings: Sequence[str]) -> Roles:
+    """The columns that may stand beside a triple's."""
+    words = [plain(heading) for heading in headings]
+    return {role: words.index(plain(role)) for role in ("holds", "accept", *NAME_COLUMNS) if plain(role) in words}
+
+
+def _roles(wanted: Sequence[str], words: list[str]) -> Roles:
+    return {role: position for role in wanted if (position := _position(_USUAL[role], words)) is not None}
+
+
+def _position(usual: Sequence[str], words: list[str]) -> int | None:
+    return next((words.index(word) for word in usual if word in words), None)
+
+
+def row_name_position(headings: Sequence[str]) -> int | None:
+    """Which column of a wide table says what each row is about, if a heading tells."""
+    return _position(_ROW_NAMES, [plain(heading) for heading in headings])
+
+
+def is_usual(heading: str, role: str) -> bool:
+    return plain(heading) in _USUAL[role]
+
+
+def is_relation_heading(heading: str) -> bool:
+    return plain(heading) in _PLAIN_RELATION
+
+
+def is_common_heading(heading: str) -> bool:
+    word = plain(heading)
+    return word in _COMMON or word.removesuffix("name") in _COMMON or word.removesuffix("id") in _COMMON
+
+
+def yes_or_no(mark: str) -> bool | None:
+    word = mark.strip().casefold().removesuffix(".0").rstrip(".!")
+    return True if word in _YES else False if word in _NO else None

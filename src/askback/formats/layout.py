@@ -1,0 +1,143 @@
+"""Where a table starts, and what its columns are for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from askback.formats import first_row, headings
+from askback.formats.contents import Collector
+from askback.formats.headings import PAIR, TRIPLE, Roles
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+_TITLE_ROWS = 20
+_COUNTER_HEADINGS = ("", "unnamed0", "index", "row", "no", "nr", "n")
+COLUMNS_HELP = (
+    "Pass --columns with three headings or numbers for subject, relation and object (--columns 1,2,3), "
+    "two for question and answer, or one for the column that names each row of a wide table (--columns 1)."
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    start: int  # how many rows of the sample come before the data
+    width: int
+    roles: Roles
+    header: list[str] = field(default_factory=list)
+    relations: dict[int, str] = field(default_factory=dict)  # a wide table's columns
+
+
+def find_layout(sample: Sequence[Row], columns: Sequence[str] | None, into: Collector, *, header: bool) -> Layout:
+    """`sample` is the first rows that are not empty. `header` says that the first is surely a header."""
+    rows = [[cell.strip() for cell in cells] for _, cells in sample]
+    start = 0 if header else _count_titles([line for line, _ in sample], rows)
+    first, body = _trimmed(rows[start]), rows[start + 1 :]
+    if body and all(len(row) == len(rows[start]) + 1 and row[-1] for row in body) and _is_numbered(body):
+        first = ["", *first]  # R leaves out the heading of its row numbers
+    if columns:
+        return _chosen(columns, start, first, body, into, header=header)
+    if roles := headings.find_roles(first):
+        return Layout(start + 1, len(first), roles, first)
+    layout = _guessed(start, first, body, header=header)
+    if layout is None:
+        shown = ", ".join(first)
+        raise into.error(f"It is not clear what the columns are ({shown:.80}). {COLUMNS_HELP}", sample[start][0])
+    return layout
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    return row[: max((position + 1 for position, cell in enumerate(row) if cell), default=0)]
+
+
+def _usual_width(rows: Sequence[list[str]]) -> int:
+    """The commonest width. In a tie, a triple's."""
+    widths = Counter(len(_trimmed(row)) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width == 3, width))
+
+
+def _count_titles(lines: list[int], rows: list[list[str]]) -> int:
+    """A title is narrower than the table, and is a lone cell, or has a known header or an empty row under it."""
+    filled = [sum(map(bool, row)) for row in rows[:_TITLE_ROWS]]
+    start = next((position for position, count in enumerate(filled) if count > 1), 0)
+    for position in range(start + 1, len(filled)):
+        set_apart = lines[position] > lines[position - 1] + 1 and filled[position] >= _usual_width(rows[position:])
+        if max(filled[:position]) < filled[position] and (set_apart or headings.find_roles(rows[position])):
+            return position
+    return start
+
+
+def _is_numbered(rows: Sequence[list[str]]) -> bool:
+    return all(row[0].isdecimal() and len(row[0]) < 19 for row in rows)
+
+
+def _counts_up(rows: Sequence[list[str]]) -> bool:
+    return _is_numbered(rows) and all(int(row[0]) + 1 == int(below[0]) for row, below in pairwise(rows))
+
+
+def _guessed(start: int, first: list[str], body: list[list[str]], *, header: bool) -> Layout | None:
+    """The layout of a table whose first row does not name the columns' roles, or None if it could be several."""
+    counted = bool(body) and headings.plain(first[0]) in _COUNTER_HEADINGS and _is_numbered(body)
+    numbered = len(first) == 4 and first[0] in ("0", "1") and _counts_up([first, *body])
+    skip = int(counted or numbered)
+    cells = first[skip:]
+    in_order = {role: skip + position for position, role in enumerate(PAIR if len(cells) == 2 else TRIPLE)}
+    if len(cells) == 3 and (headings.is_relation_heading(cells[1]) or cells in (["0", "1", "2"], ["V1", "V2", "V3"])):
+        is_header = header or counted or not any(row[skip + 1 : skip + 2] == cells[1:2] for row in body)
+        return Layout(start + is_header, len(first), in_order | headings.marks_and_names(first), first)
+    if len(cells) == 2 and 2 * sum(row[skip].endswith("?") for row in [first, *body] if row[skip:]) > len(body):
+        return Layout(start + (header or not cells[0].endswith("?")), 2 + skip, in_order)
+    if len(cells) < 2:
+        return None
+    whole = [row[skip : len(first)] for row in body if len(row) >= len(first) and _trimmed(row) != first]
+    verdict = "header" if header or counted or not first[0] else first_row.judge(cells, whole)
+    if verdict == "header":
+        return _wide(start, first, body, None, skip)
+    if verdict == "data" and _usual_width([first, *body]) == 3 + skip:
+        return Layout(start, 3 + skip, {role: skip + position for position, role in enumerate(TRIPLE)})
+    return None
+
+
+def _wide(start: int, header: list[str], body: list[list[str]], subject: int | None, skip: int = 0) -> Layout:
+    roles = _row_roles(header, body, skip) if subject is None else {"row": subject}
+    relations = {
+        position: heading for position, heading in enumerate(header) if position >= skip and position != roles["row"]
+    }
+    relations.pop(roles.get("name", -1), None)
+    return Layout(start + 1, len(header), roles, header, relations)
+
+
+def _row_roles(header: list[str], body: list[list[str]], leading: int) -> Roles:
+    """A row is about its name. It goes by the leading column if that is a real key, or tells namesakes apart."""
+    name = headings.row_name_position(header)
+    if name is None or name == leading:
+        return {"row": leading}
+    keys, names = ([row[position] for row in body if len(row) > position] for position in (leading, name))
+    is_key = headings.is_usual(header[leading], "key") and not all(map(str.isdecimal, keys))
+    namesakes = len(set(names)) < len(names) and len(set(keys)) == len(keys)
+    return {"row": leading, "name": name} if is_key or namesakes else {"row": name}
+
+
+def _chosen(
+    columns: Sequence[str], start: int, first: list[str], body: list[list[str]], into: Collector, *, header: bool
+) -> Layout:
+    """The layout that the user gave: by headings, by numbers, or as the header that the file lacks."""
+    words = [headings.plain(cell) for cell in first]
+    if all(headings.plain(column) in words for column in columns) and not all(map(str.isdecimal, columns)):
+        positions, header = [words.index(headings.plain(column)) for column in columns], True
+    elif all(column.isdecimal() and len(column) < 9 and 0 < int(column) <= len(first) for column in columns):
+        positions = [int(column) - 1 for column in columns]
+        header = header or headings.find_roles(first) is not None
+    elif (roles := headings.find_roles(columns)) and not header and not headings.find_roles(first):
+        return Layout(start, len(columns), roles)
+    else:
+        raise into.error(f"It has no columns {', '.join(columns)}. Its first row is: {', '.join(first):.200}.")
+    if len(positions) > 3 or len(set(positions)) < len(positions):
+        raise into.error(COLUMNS_HELP)
+    if len(positions) == 1:
+        return _wide(start, first, body, positions[0], skip=int(not first[0]))
+    roles = dict(zip(TRIPLE if len(positions) == 3 else PAIR, positions, strict=True))
+    if not header:
+        return Layout(start, len(first), roles)
+    extras = {role: at for role, at in headings.marks_and_names(first).items() if at not in positions}
+    return Layout(start + 1, len(first), roles | extras, first)

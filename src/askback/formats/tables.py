@@ -1,0 +1,140 @@
+"""Rows of cells as facts, pairs or names, whether they came from text, a workbook or a frame."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from askback import limits
+from askback.errors import InputError
+from askback.formats import headings
+from askback.formats.cells import unguard
+from askback.formats.contents import Collector
+from askback.formats.headings import NAME_COLUMNS, TRIPLE
+from askback.formats.layout import Layout, Row, find_layout
+
+_SAMPLE_ROWS = 2000
+
+
+def read_table(rows: Iterator[Row], columns: Sequence[str] | None, into: Collector, *, header: bool = False) -> None:
+    """`header` says that the first row is surely one."""
+    sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
+    if not sample:
+        return
+    layout = find_layout(sample, columns, into, header=header)
+    into.may_be_empty |= "accept" in layout.roles
+    data = chain(sample[layout.start :], rows)
+    if layout.roles.keys() == set(TRIPLE):
+        _read_triples(data, layout, into)
+    else:
+        for line, cells in data:
+            _read_row(line, cells, layout, into)
+
+
+def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
+    """A names file: key, name and perhaps a description, in that order unless a header says otherwise."""
+    filled = filter(_is_filled, rows)
+    top = list(islice(filled, 10))
+    roles, width = {"key": 0, "name": 1, "description": 2}, 3
+    for position, (_, cells) in enumerate(top):
+        if named := headings.name_roles(cells):
+            roles, width, top = named, len(cells), top[position + 1 :]
+            break
+    layout = Layout(0, width, roles)
+    for line, cells in chain(top, filled):
+        if len(cells) < 2:
+            raise into.error("A row needs a key and a name, with a tab or a comma between them.", line)
+        if "".join(cells[width:]).strip():
+            raise into.error(f"The row has more than {width} cells. A names file has key, name, description.", line)
+        try:
+            _add_name(cells + [""] * (width - len(cells)), layout, into)
+        except InputError as error:
+            raise into.error(str(error), line) from None
+
+
+def _is_filled(row: Row) -> bool:
+    return bool("".join(row[1]).strip())
+
+
+def _cleaner(layout: Layout) -> Callable[[str], str]:
+    # Only tables with a header are written with guards, so a bare list of triples is taken as it stands.
+    return unguard if layout.header else str.strip
+
+
+class _Keys(dict[str, str]):
+    """Each distinct cell, cleaned and checked once. Its repeats share one string."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._clean = _cleaner(layout)
+
+    def __missing__(self, cell: str) -> str:
+        key = self[cell] = limits.check_text(self._clean(cell), "name", limits.NAME_CHARACTERS)
+        return key
+
+
+def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
+    """The loop that large files spend their time in. Any row out of the ordinary goes to `_read_row`."""
+    keys, add, width = _Keys(layout), into.contents.facts.append, layout.width
+    subject, relation, value = (layout.roles[role] for role in TRIPLE)
+    relation_heading = layout.header[relation] if layout.header else None
+    for line, cells in rows:
+        try:
+            if len(cells) == width and cells[relation] != relation_heading:
+                add((keys[cells[subject]], keys[cells[relation]], keys[cells[value]]))
+                continue
+        except InputError:
+            pass
+        _read_row(line, cells, layout, into)
+
+
+def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> None:
+    cells = list(map(_cleaner(layout), cells))
+    if not any(cells) or cells[: layout.width] == layout.header:  # files joined end to end repeat their header
+        return
+    try:
+        if len(cells) < layout.width or any(cells[layout.width :]):
+            count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+            raise InputError(f"The row has {count}, and the table has {layout.width} columns.")
+        if "row" in layout.roles:
+            _add_entity(cells, layout, into)
+        elif "question" in layout.roles:
+            into.add_pair(cells[layout.roles["question"]], [cells[layout.roles["answer"]]])
+        elif "key" in layout.roles:
+            _add_name(cells, layout, into)
+        else:
+            _add_fact(cells, layout, into)
+    except InputError as error:
+        into.reject(line, error)
+
+
+def _add_fact(cells: list[str], layout: Layout, into: Collector) -> None:
+    row = {role: cells[position] for role, position in layout.roles.items()}
+    if row.get("accept") == "":
+        return
+    mark = row.get("accept") or row.get("holds") or "yes"
+    holds = headings.yes_or_no(mark)
+    if holds is None:
+        raise InputError(f"The row is marked {mark!r:.40}, which is neither yes nor no.")
+    fact = into.triple(row["subject"], row["relation"], row["object"])
+    for key, column in zip(fact, NAME_COLUMNS, strict=True):
+        if name := row.get(column):
+            into.add_name(key, name)
+    (into.contents.facts if holds else into.contents.denials).append(fact)
+
+
+def _add_entity(cells: list[str], layout: Layout, into: Collector) -> None:
+    subject = into.key(cells[layout.roles["row"]], "name of the row")
+    facts = [
+        (subject, into.key(heading, f"heading of column {position + 1}"), into.key(cells[position], "value"))
+        for position, heading in layout.relations.items()
+        if cells[position]
+    ]
+    if "name" in layout.roles:
+        into.add_name(subject, cells[layout.roles["name"]])
+    into.contents.facts.extend(facts)
+
+
+def _add_name(cells: list[str], layout: Layout, into: Collector) -> None:
+    row = {role: cells[position].strip() for role, position in layout.roles.items()}
+    into.add_name(row["key"], row["name"], row.get("description", ""))
+    for alias in row.get("aliases", "").replace("|", ";").split(";"):
+        if alias.strip():
+            into.add_name(row["key"], alias.strip())
