@@ -34,21 +34,31 @@ class Adjacency(NamedTuple):
         return self.edges[self.start[node] : self.end[node]]
 
     def neighbours(self, node: int, step: int) -> np.ndarray:
-        edges = self.of_node(node)
-        return edges[edges.searchsorted(step << 32) : edges.searchsorted((step + 1) << 32)] & NEIGHBOUR
+        return self._with_step(node, step) & NEIGHBOUR
+
+    def fan_out(self, node: int, step: int) -> int:
+        return len(self._with_step(node, step))
 
     def has(self, subject: int, relation: int, object: int) -> bool:
         edges, edge = self.of_node(subject), relation << 33 | object
         at = edges.searchsorted(edge)
         return bool(at < len(edges) and edges[at] == edge)
 
+    def packed(self) -> "Adjacency":
+        """A copy with no gaps, which later writes do not change."""
+        degrees = self.end - self.start
+        end = np.cumsum(degrees)
+        return Adjacency(end - degrees, end, self.edges[np.arange(degrees.sum()) + np.repeat(self.end - end, degrees)])
+
     def triples(self) -> np.ndarray:
         """Every fact, sorted, shape (n, 3)."""
-        degrees = self.end - self.start
-        nodes = np.repeat(np.arange(len(degrees)), degrees)
-        edges = self.edges[np.arange(len(nodes)) + (self.end - np.cumsum(degrees))[nodes]]
+        nodes, edges = np.repeat(np.arange(len(self.end)), self.end - self.start), self.packed().edges
         forward = edges & (1 << 32) == 0
         return np.column_stack([nodes[forward], edges[forward] >> 33, edges[forward] & NEIGHBOUR])
+
+    def _with_step(self, node: int, step: int) -> np.ndarray:
+        edges = self.of_node(node)
+        return edges[edges.searchsorted(step << 32) : edges.searchsorted((step + 1) << 32)]
 
 
 def both_ways(triple: Ids) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,206 @@
+"""Identity: which spellings are one entity or one relation, and what each is called."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from askback.errors import InputError
+
+_IRI = re.compile(r"[A-Za-z][\w+.-]*://|urn:|mailto:|_:")
+
+
+def fold(name: str) -> str:
+    """The form in which names that differ only in letter case, white space or Unicode form are equal."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return " ".join(name.lower().split())
+
+
+def fold_relation(name: str) -> str:
+    """As `fold`, and `born_in`, `BornIn` and `born in` are equal."""
+    return fold(name).replace(" ", "").replace("_", "") or name
+
+
+class Label(NamedTuple):
+    sequence: int
+    name: str
+    description: str
+    declares: bool  # a names file declares its keys; an alias only adds a name
+
+
+class Labels:
+    """The names given to keys. A names file does not say whether a key is an entity or a relation, so both share."""
+
+    def __init__(self) -> None:
+        self.of_key: dict[str, list[Label]] = {}
+        self.changed: list[str] = []  # append-only, for indexes to follow: each key whose labels changed
+        self._key_of: dict[int, str] = {}
+        self._keys_named: dict[str, list[str]] = {}
+        self._indexed = 0
+
+    def add(self, key: str, label: Label) -> None:
+        self.of_key.setdefault(key, []).append(label)
+        self._key_of[label.sequence] = key
+        self.changed.append(key)
+
+    def retract(self, sequence: int) -> None:
+        if (key := self._key_of.pop(sequence, None)) is not None:
+            self.of_key[key] = [label for label in self.of_key[key] if label.sequence != sequence]
+            self.changed.append(key)
+
+    def keys_named(self, name: str) -> list[str]:
+        for key in self.changed[self._indexed :]:
+            for label in self.of_key[key]:
+                self._keys_named.setdefault(fold(label.name), []).append(key)
+        self._indexed = len(self.changed)
+        name = fold(name)
+        keys = dict.fromkeys(self._keys_named.get(name, ()))
+        return [key for key in keys if any(fold(label.name) == name for label in self.of_key[key])]
+
+    def state(self) -> list[Any]:
+        return [[key, *label] for key, labels in self.of_key.items() for label in labels]
+
+
+class Vocabulary:
+    """The entities, or the relations. Each spelling has a number, in order of first use, that never changes.
+
+    Spellings that are one thing form a tree, and the thing's id is the number at its root. So some numbers below
+    `len(vocabulary)` are no id, and have no edges.
+    """
+
+    def __init__(self, labels: Labels, declared: set[str], folding: Callable[[str], str] | None) -> None:
+        self.spellings: list[str] = []
+        self._numbers: dict[str, int] = {}
+        self._parents: dict[int, int] = {}
+        self._children: dict[int, list[int]] = {}
+        self._labels, self._declared, self._folding = labels, declared, folding
+        self._first_folded: dict[str, int] | None = None  # built on first need
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def find(self, key: str) -> int | None:
+        """The id of a key in any spelling or, failing that, of the one thing with that name."""
+        if (id := self.find_key(key)) is not None or self._folding is None:
+            return id
+        ids = self.named(key)
+        if len(ids) > 1:
+            keys = ", ".join(self.key(id) for id in ids[:5])
+            raise InputError(f"{key!r} is the name of more than one thing ({keys}). Give the key that you mean.")
+        return ids[0] if ids else None
+
+    def find_key(self, key: str) -> int | None:
+        number = self._numbers.get(key)
+        if number is None and (folded := self._folded(key)) is not None:
+            number = self._folds().get(folded)
+        return None if number is None else self.root(number)
+
+    def named(self, name: str) -> list[int]:
+        """The ids of all things with this key, name or alias."""
+        ids = (self.find_key(key) for key in [name, *self._labels.keys_named(name)])
+        return list(dict.fromkeys(id for id in ids if id is not None))
+
+    def key(self, id: int) -> str:
+        return self.spellings[id]
+
+    def name(self, id: int) -> str:
+        labels = self._labels.of_key.get(self.spellings[id], ())
+        return next((label.name for label in labels if label.declares and label.name), self.spellings[id])
+
+    def names(self, id: int) -> list[str]:
+        """Its name, then every other that it goes by."""
+        others = (name for number in self.members(id) for name in [self.name(number), *self._label_names(number)])
+        return list(dict.fromkeys(others))
+
+    def description(self, id: int) -> str:
+        labels = (label for number in self.members(id) for label in self._labels.of_key.get(self.key(number), ()))
+        return next((label.description for label in labels if label.description), "")
+
+    def number(self, spelling: str) -> int | None:
+        return self._numbers.get(spelling)
+
+    def root(self, number: int) -> int:
+        while number in self._parents:
+            number = self._parents[number]
+        return number
+
+    def roots(self, numbers: np.ndarray) -> np.ndarray:
+        if not self._parents:
+            return numbers
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return np.array([self.root(number) for number in distinct.tolist()], np.int64)[places]
+
+    def children(self, number: int) -> list[int]:
+        return self._children.get(number, [])
+
+    def members(self, number: int) -> list[int]:
+        """This spelling and all that have joined it."""
+        members = [number]
+        for member in members:
+            members += self.children(member)
+        return members
+
+    def intern(self, spellings: list[str], joined: list[tuple[str, str]]) -> np.ndarray:
+        """The number of each spelling. New ones that join an older one are added to `joined`."""
+        numbers = self._numbers
+        for spelling in dict.fromkeys(spellings):
+            if spelling in numbers:
+                continue
+            number = len(self.spellings)
+            folded = self._folded(spelling)
+            first = number if folded is None else self._folds().setdefault(folded, number)
+            numbers[spelling] = number
+            self.spellings.append(spelling)
+            if first != number:
+                self.join(number, first)
+                joined.append((spelling, self.key(self.root(first))))
+        return np.fromiter(map(numbers.__getitem__, spellings), np.int64, len(spellings))
+
+    def join(self, number: int, parent: int) -> None:
+        self._parents[number] = parent
+        self._children.setdefault(parent, []).append(number)
+
+    def part(self, number: int) -> None:
+        if number in self._parents:
+            self._children[self._parents.pop(number)].remove(number)
+
+    def declare(self, key: str) -> bool:
+        """Before a key becomes exact, undo any joining by spelling. True if there was one."""
+        number, folded = self._numbers.get(key), self._folded(key)
+        if number is None or self._folding is None or folded is None:
+            return False
+        joined = number in self._parents and self._folding(self.key(self._parents[number])) == folded
+        if joined:
+            self.part(number)
+        if joined or self.children(number):
+            self._first_folded = None
+        elif self._first_folded is not None and self._first_folded.get(folded) == number:
+            del self._first_folded[folded]
+        return joined
+
+    def state(self) -> list[Any]:
+        return [self.spellings, list(self._parents.items())]
+
+    def restore(self, state: list[Any]) -> None:
+        self.spellings, parents = state
+        self._numbers = dict(zip(self.spellings, range(len(self.spellings)), strict=True))
+        for number, parent in parents:
+            self.join(number, parent)
+
+    def _label_names(self, number: int) -> list[str]:
+        return [label.name for label in self._labels.of_key.get(self.spellings[number], ()) if label.name]
+
+    def _folded(self, spelling: str) -> str | None:
+        """None for a spelling that is exact."""
+        if self._folding is None or spelling in self._declared or (":" in spelling and _IRI.match(spelling)):
+            return None
+        return self._folding(spelling)
+
+    def _folds(self) -> dict[str, int]:
+        if self._first_folded is None:
+            folds = ((self._folded(self.spellings[number]), number) for number in reversed(range(len(self))))
+            self._first_folded = {folded: number for folded, number in folds if folded is not None}
+        return self._first_folded
