@@ -28,6 +28,13 @@ def suffix_of(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix.removeprefix(".")
 
 
+def as_path(location: Location) -> Path:
+    name = os.fspath(location) if isinstance(location, str | os.PathLike) else None
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise InputError(f"{location!r:.80} is not a path. Name a file.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser fails on a name such as ~draft.csv)
+
+
 def read_file(path: Path, into: Collector) -> bytes:
     try:
         if path.stat().st_size > limits.FILE_BYTES:
@@ -82,15 +89,15 @@ def decode(data: bytes, encoding: str | None, into: Collector) -> str:
     return text
 
 
-def blocks(text: str, into: Collector) -> Iterator[str]:
+def blocks(text: str, into: Collector, *, longest: int = limits.ROW_CHARACTERS) -> Iterator[str]:
     """Whole lines, some thousands at a time, so that a large file is never in memory as separate lines."""
     ending = "\n" if "\n" in text else "\r"
     start = 0
     while start < len(text):
         end = text.find(ending, start + _BLOCK) + 1 or len(text)
         last_line = max(text.rfind(ending, start, end - 1) + 1, start)
-        if end - last_line > limits.ROW_CHARACTERS:
-            reason = f"The line is longer than {limits.ROW_CHARACTERS:,} characters, which is the limit. Split it."
+        if end - last_line > longest:
+            reason = f"The line is longer than {longest:,} characters, which is the limit. Split it."
             raise into.error(reason, text.count(ending, 0, last_line) + 1)
         yield text[start:end]
         if start:  # one block is too little to be worth a bar
@@ -98,8 +105,8 @@ def blocks(text: str, into: Collector) -> Iterator[str]:
         start = end
 
 
-def lines(text: str, into: Collector) -> Iterator[str]:
-    return chain.from_iterable(map(_split_lines, blocks(text, into)))
+def lines(text: str, into: Collector, *, longest: int = limits.ROW_CHARACTERS) -> Iterator[str]:
+    return chain.from_iterable(map(_split_lines, blocks(text, into, longest=longest)))
 
 
 def _split_lines(block: str) -> list[str]:
@@ -112,7 +119,7 @@ def _split_lines(block: str) -> list[str]:
 @contextmanager
 def replacing(location: Location) -> Iterator[IO[str]]:
     """A text stream whose content takes the file's place only once it is whole. A name ending in .gz is gzipped."""
-    path = Path(os.path.realpath(Path(location).expanduser()))
+    path = Path(os.path.realpath(as_path(location)))
     draft = path.parent / f".askback-{uuid.uuid4().hex}.tmp"
     try:
         if path.exists() and not path.is_file():

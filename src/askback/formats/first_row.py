@@ -22,6 +22,11 @@ _RELATION_LIKE = re.compile(
 
 def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     """`first` has two or more cells, and each row of `body` has as many."""
+    verdict = _weigh(first, body)
+    return "unsure" if verdict == "data" and _has_no_relations(body) else verdict
+
+
+def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     named = is_common_heading(first[0])
     if not body:
         return "header" if named and not _is_relation_like(first[1]) else "data"
@@ -44,6 +49,14 @@ def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     if any(odd) or _style(first[1]) == "capital" or any(map(is_common_heading, first)):
         return "unsure"
     return "data"
+
+
+def _has_no_relations(body: Sequence[Sequence[str]]) -> bool:
+    """A long column of nouns that hardly repeat holds names or values, as in a names file."""
+    seconds = {row[1] for row in body}
+    return (
+        len(body) >= 20 and len(seconds) > 0.7 * len(body) and 2 * sum(map(_is_relation_like, seconds)) < len(seconds)
+    )
 
 
 def _recurs(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:

@@ -17,15 +17,20 @@ def _words(text: str) -> tuple[str, ...]:
 # Best first: beside `subject`, a column named `source` is a citation.
 _PLAIN_RELATION = _words("relation predicate relationship relationtype relationshiptype rel pred edge edgetype verb")
 _USUAL = {
-    "subject": _words("subject head subj headentity entity1 node1 sourceentity from source src start s h entity"),
-    "relation": _PLAIN_RELATION + _words("property attribute p r type label link"),
-    "object": _words("object tail obj tailentity entity2 node2 targetentity to target dst destination end o t value"),
+    "subject": _words("subject head subj headentity entity1 node1 sourceentity from source src startid s h entity"),
+    "relation": _PLAIN_RELATION + _words("property attribute p r label type link"),
+    "object": _words("object tail obj tailentity entity2 node2 targetentity to target dst destination endid o t value"),
     "question": _words("question questions questiontext q query faq prompt"),
     "answer": _words("answer answers answertext a response reply completion"),
     "key": _words("key id identifier iri uri"),
     "name": _words("name label fullname"),
     "description": _words("description"),
     "aliases": _words("aliases alias"),
+}
+_UNMISTAKABLE = {
+    "subject": _words("subject head source"),
+    "relation": _PLAIN_RELATION,
+    "object": _words("object tail target"),
 }
 _ROW_NAMES = _words("name fullname entity subject")
 _COMMON = frozenset(
@@ -48,12 +53,37 @@ def plain(heading: str) -> str:
 def find_roles(headings: Sequence[str]) -> Roles | None:
     """The columns of a table of facts, pairs or names, if the headings name them."""
     words = [plain(heading) for heading in headings]
-    if len(triple := _roles(TRIPLE, words)) == 3:
+    if len(triple := _roles(TRIPLE, words)) == 3 and not _is_wide(triple, words):
         return triple | marks_and_names(headings)
-    if len(pair := _roles(PAIR, words)) == 2 and (len(words) == 2 or len(words[pair["question"]]) > 1):
+    pair = _roles(PAIR, [_last_word(heading) for heading in headings]) | _roles(PAIR, words)
+    if len(pair) == 2 and (sum(map(bool, words)) == 2 or len(words[pair["question"]]) > 1):
         return pair
     naming = name_roles(headings)
     return naming if naming and len(naming) == sum(map(bool, words)) else None
+
+
+def _is_wide(triple: Roles, words: list[str]) -> bool:
+    """In `employee, from, to, type`, three of the headings only happen to be a triple's."""
+    return words[triple["relation"]] not in _PLAIN_RELATION and (
+        0 not in triple.values() and is_common_heading(words[0]) and words[0] not in _USUAL["key"]
+    )
+
+
+def _last_word(heading: str) -> str:
+    """What makes "Customer question" a question's heading."""
+    words = heading[:100].split()
+    return plain(words[-1]) if len(words) == 2 and plain(words[-1]) in PAIR and heading[-1].isalpha() else ""
+
+
+def missing_role(headings: Sequence[str]) -> str | None:
+    """What headings lack that are plainly meant for facts or pairs, and so are not a wide table's."""
+    words = [plain(heading) for heading in headings]
+    if "name" in words:
+        return None
+    if "question" in words or "answer" in words or "answers" in words:
+        return "answer" if "question" in words else "question"
+    found = {role for role in TRIPLE if any(word in _UNMISTAKABLE[role] for word in words)}
+    return next(role for role in TRIPLE if role not in found) if len(found) == 2 else None
 
 
 def name_roles(headings: Sequence[str]) -> Roles:

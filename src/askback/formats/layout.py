@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from askback.formats import first_row, headings
+from askback.formats import first_row, headings, wide
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE, Roles
 
@@ -25,7 +25,8 @@ class Layout:
     width: int
     roles: Roles
     header: list[str] = field(default_factory=list)
-    relations: dict[int, str] = field(default_factory=dict)  # a wide table's columns
+    naming: wide.Naming | None = None  # only a wide table has this, and its relations
+    relations: dict[int, str] = field(default_factory=dict)
 
 
 def find_layout(sample: Sequence[Row], columns: Sequence[str] | None, into: Collector, *, header: bool) -> Layout:
@@ -39,6 +40,8 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str] | None, into: Coll
         return _chosen(columns, start, first, body, into, header=header)
     if roles := headings.find_roles(first):
         return Layout(start + 1, len(first), roles, first)
+    if (missing := headings.missing_role(first)) and not any(map(headings.is_relation_heading, first[1:-1])):
+        raise into.error(f"No column is named as the {missing}. {COLUMNS_HELP}", sample[start][0])
     layout = _guessed(start, first, body, header=header)
     if layout is None:
         shown = ", ".join(first)
@@ -98,24 +101,13 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
     return None
 
 
-def _wide(start: int, header: list[str], body: list[list[str]], subject: int | None, skip: int = 0) -> Layout:
-    roles = _row_roles(header, body, skip) if subject is None else {"row": subject}
+def _wide(start: int, header: list[str], body: list[list[str]], subject: int | None, skip: int) -> Layout:
+    whole = [row for row in body if len(row) >= len(header)]
+    naming = wide.find_naming(header, lambda at: [row[at] for row in whole], leading=skip, chosen=subject)
     relations = {
-        position: heading for position, heading in enumerate(header) if position >= skip and position != roles["row"]
+        at: heading for at, heading in enumerate(header) if at >= skip and at not in (naming.subject, naming.name)
     }
-    relations.pop(roles.get("name", -1), None)
-    return Layout(start + 1, len(header), roles, header, relations)
-
-
-def _row_roles(header: list[str], body: list[list[str]], leading: int) -> Roles:
-    """A row is about its name. It goes by the leading column if that is a real key, or tells namesakes apart."""
-    name = headings.row_name_position(header)
-    if name is None or name == leading:
-        return {"row": leading}
-    keys, names = ([row[position] for row in body if len(row) > position] for position in (leading, name))
-    is_key = headings.is_usual(header[leading], "key") and not all(map(str.isdecimal, keys))
-    namesakes = len(set(names)) < len(names) and len(set(keys)) == len(keys)
-    return {"row": leading, "name": name} if is_key or namesakes else {"row": name}
+    return Layout(start + 1, len(header), {}, header, naming, relations)
 
 
 def _chosen(
@@ -135,7 +127,7 @@ def _chosen(
     if len(positions) > 3 or len(set(positions)) < len(positions):
         raise into.error(COLUMNS_HELP)
     if len(positions) == 1:
-        return _wide(start, first, body, positions[0], skip=int(not first[0]))
+        return _wide(start, first, body, positions[0], skip=int(not first[0] and positions != [0]))
     roles = dict(zip(TRIPLE if len(positions) == 3 else PAIR, positions, strict=True))
     if not header:
         return Layout(start, len(first), roles)

@@ -1,11 +1,11 @@
 """Rows of cells as facts, pairs or names, whether they came from text, a workbook or a frame."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import headings
+from askback.formats import headings, wide
 from askback.formats.cells import unguard
 from askback.formats.contents import Collector
 from askback.formats.headings import NAME_COLUMNS, TRIPLE
@@ -20,6 +20,9 @@ def read_table(rows: Iterator[Row], columns: Sequence[str] | None, into: Collect
     if not sample:
         return
     layout = find_layout(sample, columns, into, header=header)
+    if layout.naming and len(sample) == _SAMPLE_ROWS:  # namesakes may be anywhere
+        sample = [*sample[layout.start - 1 :], *filter(_is_filled, rows)]
+        layout = find_layout(sample, columns, into, header=True)
     into.may_be_empty |= "accept" in layout.roles
     data = chain(sample[layout.start :], rows)
     if layout.roles.keys() == set(TRIPLE):
@@ -38,14 +41,13 @@ def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
         if named := headings.name_roles(cells):
             roles, width, top = named, len(cells), top[position + 1 :]
             break
-    layout = Layout(0, width, roles)
     for line, cells in chain(top, filled):
         if len(cells) < 2:
             raise into.error("A row needs a key and a name, with a tab or a comma between them.", line)
         if "".join(cells[width:]).strip():
             raise into.error(f"The row has more than {width} cells. A names file has key, name, description.", line)
         try:
-            _add_name(cells + [""] * (width - len(cells)), layout, into)
+            add_name({role: cells[position] for role, position in roles.items() if position < len(cells)}, into)
         except InputError as error:
             raise into.error(str(error), line) from None
 
@@ -93,48 +95,39 @@ def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> N
         if len(cells) < layout.width or any(cells[layout.width :]):
             count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
             raise InputError(f"The row has {count}, and the table has {layout.width} columns.")
-        if "row" in layout.roles:
-            _add_entity(cells, layout, into)
-        elif "question" in layout.roles:
-            into.add_pair(cells[layout.roles["question"]], [cells[layout.roles["answer"]]])
-        elif "key" in layout.roles:
-            _add_name(cells, layout, into)
+        row = {role: cells[position] for role, position in layout.roles.items()}
+        if layout.naming:
+            values = [(relation, cells[at]) for at, relation in layout.relations.items() if cells[at]]
+            wide.add_entity(layout.naming, cells, values, into)
+        elif "question" in row:
+            into.add_pair(row["question"], [row["answer"]])
+        elif "key" in row:
+            add_name(row, into)
         else:
-            _add_fact(cells, layout, into)
+            add_facts(row, [row["object"]], into)
     except InputError as error:
         into.reject(line, error)
 
 
-def _add_fact(cells: list[str], layout: Layout, into: Collector) -> None:
-    row = {role: cells[position] for role, position in layout.roles.items()}
-    if row.get("accept") == "":
+def add_facts(row: Mapping[str, str], objects: Sequence[str], into: Collector) -> None:
+    """`row` has a text for each role. A suggestion that nobody marked is only a guess, and is left out."""
+    if "accept" in row and not row["accept"].strip():
+        into.may_be_empty = True
         return
-    mark = row.get("accept") or row.get("holds") or "yes"
-    holds = headings.yes_or_no(mark)
+    mark = row.get("accept") or row.get("holds")
+    holds = headings.yes_or_no(mark) if mark else True
     if holds is None:
         raise InputError(f"The row is marked {mark!r:.40}, which is neither yes nor no.")
-    fact = into.triple(row["subject"], row["relation"], row["object"])
-    for key, column in zip(fact, NAME_COLUMNS, strict=True):
+    facts = [into.triple(row["subject"], row["relation"], value) for value in objects]
+    for key, column in zip(facts[0], NAME_COLUMNS, strict=True):
         if name := row.get(column):
             into.add_name(key, name)
-    (into.contents.facts if holds else into.contents.denials).append(fact)
+    (into.contents.facts if holds else into.contents.denials).extend(facts)
 
 
-def _add_entity(cells: list[str], layout: Layout, into: Collector) -> None:
-    subject = into.key(cells[layout.roles["row"]], "name of the row")
-    facts = [
-        (subject, into.key(heading, f"heading of column {position + 1}"), into.key(cells[position], "value"))
-        for position, heading in layout.relations.items()
-        if cells[position]
-    ]
-    if "name" in layout.roles:
-        into.add_name(subject, cells[layout.roles["name"]])
-    into.contents.facts.extend(facts)
-
-
-def _add_name(cells: list[str], layout: Layout, into: Collector) -> None:
-    row = {role: cells[position].strip() for role, position in layout.roles.items()}
-    into.add_name(row["key"], row["name"], row.get("description", ""))
+def add_name(row: Mapping[str, str], into: Collector) -> None:
+    key = row.get("key", "").strip()
+    into.add_name(key, row.get("name", "").strip(), row.get("description", "").strip())
     for alias in row.get("aliases", "").replace("|", ";").split(";"):
         if alias.strip():
-            into.add_name(row["key"], alias.strip())
+            into.add_name(key, alias.strip())

@@ -1,0 +1,125 @@
+"""JSON records as facts, pairs, names or entities."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from askback.errors import InputError
+from askback.formats import backup, headings, memory, tables, wide
+from askback.formats.contents import Collector
+from askback.formats.headings import PAIR, TRIPLE
+from askback.formats.json_text import Numbered
+
+Record = dict[str, Any]
+
+
+def read_json(records: Iterable[Numbered], columns: Sequence[str] | None, into: Collector) -> None:
+    entities: list[tuple[int, Record]] = []
+    for line, record in records:
+        try:
+            if isinstance(record, list):
+                _read_list(record, into)
+            elif not isinstance(record, dict):
+                raise InputError("A record must be a JSON object, or a list of three texts.")
+            elif not _read_object(record, columns, into):
+                entities.append((line, record))
+        except InputError as error:
+            into.reject(line, error)
+    _read_entities(entities, columns, into)
+
+
+def _read_list(record: list[Any], into: Collector) -> None:
+    if len(record) not in (2, 3):
+        raise InputError(f"The list has {len(record)} items. A fact has three, and a question with its answer two.")
+    if len(record) == 2:
+        into.add_pair(record[0], _answers(record[1]))
+    elif into.contents.facts or not headings.find_roles([str(item) for item in record]):
+        into.contents.facts.append(into.triple(*map(_text, record)))
+
+
+def _read_object(record: Record, columns: Sequence[str] | None, into: Collector) -> bool:
+    """Read a record whose fields have roles, and say whether it was one."""
+    if not columns and memory.is_memory_record(record):
+        memory.read_record(record, into)
+        return True
+    if backup.is_entry(record):
+        raise InputError("It is an entry of a backup whose first line is missing. Load the whole backup.")
+    fields = _fields_by_role(tuple(record), tuple(columns or ()))
+    row = {role: record[field] for role, field in fields.items()}
+    if "question" in row:
+        into.add_pair(row["question"], _answers(row["answer"]))
+    elif "key" in row:
+        tables.add_name({role: ";".join(_texts(value)) for role, value in row.items()}, into)
+    elif row:
+        values = _texts(row.pop("object")) or [""]
+        cells = {role: _text(value) for role, value in row.items()}
+        tables.add_facts(cells, values, into)
+    return bool(row)
+
+
+@lru_cache(maxsize=64)
+def _fields_by_role(fields: tuple[str, ...], columns: tuple[str, ...]) -> dict[str, str]:
+    if columns:
+        by_word = {headings.plain(field): field for field in fields}
+        if len(columns) > 3 or any(headings.plain(column) not in by_word for column in columns):
+            raise InputError(f"The record has no fields {', '.join(columns)}. It has: {', '.join(fields):.200}.")
+        roles = {3: TRIPLE, 2: PAIR, 1: ()}[len(columns)]
+        marks = {role: fields[at] for role, at in headings.marks_and_names(fields).items() if roles == TRIPLE}
+        return marks | {role: by_word[headings.plain(column)] for role, column in zip(roles, columns, strict=False)}
+    if positions := headings.find_roles(fields):
+        return {role: fields[position] for role, position in positions.items()}
+    if missing := headings.missing_role(fields):
+        raise InputError(f"The record has no {missing}. If a field of another name holds it, pass --columns.")
+    return {}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | dict):
+        raise InputError("A list or an object stands where a single text should.")
+    return "" if value is None else str(value).lower()
+
+
+def _texts(value: Any) -> list[str]:
+    return [_text(item) for item in value] if isinstance(value, list) else [_text(value)]
+
+
+def _answers(value: Any) -> list[str]:
+    """SQuAD has a list of objects with a `text`, and its tabular form an object with a list of them."""
+    items = value if isinstance(value, list) else [value]
+    return [text for item in items for text in _texts(item.get("text") if isinstance(item, dict) else item)]
+
+
+def _read_entities(records: list[tuple[int, Record]], columns: Sequence[str] | None, into: Collector) -> None:
+    """Records with a field for each relation, as the rows of a wide table."""
+    fields = list(dict.fromkeys(field for _, record in records for field in record))
+    if not fields:
+        return
+    words = [headings.plain(field) for field in fields]
+    keys = (position for position, field in enumerate(fields) if headings.is_usual(field, "key"))
+    naming = wide.find_naming(
+        fields,
+        lambda position: [str(record.get(fields[position], "")) for _, record in records],
+        leading=next(keys, 0),
+        chosen=words.index(headings.plain(columns[0])) if columns else None,
+    )
+    for line, record in records:
+        try:
+            identity = {position: _text(record.get(fields[position])) for position in naming.positions}
+            said = {field: value for field, value in record.items() if field not in naming.headings}
+            wide.add_entity(naming, identity, list(_flatten(said)), into)
+        except InputError as error:
+            into.reject(line, error)
+
+
+def _flatten(value: Any, relation: str = "") -> Iterator[tuple[str, str]]:
+    """Each value with its relation. {"address": {"city": "Cork"}} gives ("address city", "Cork")."""
+    if isinstance(value, dict):
+        for field, inner in value.items():
+            yield from _flatten(inner, relation if relation and field == "name" else f"{relation} {field}".strip())
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _flatten(inner, relation)
+    elif (text := _text(value)).strip():
+        yield relation, text

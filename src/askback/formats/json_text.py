@@ -1,0 +1,94 @@
+"""JSON and JSON Lines as numbered records, in which every number is still the text that was written."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from askback import limits
+from askback.errors import InputError
+from askback.formats import files, headings
+from askback.formats.contents import Collector
+
+Numbered = tuple[int, Any]
+
+_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
+_ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_TWO_RECORDS = re.compile(r"\s*(?:\{[^\r\n]*\}|\[[^\r\n]*\])[ \t]*[\r\n]\s*[\[{]")
+
+
+def read_records(text: str, into: Collector, *, by_line: bool) -> Iterator[Numbered]:
+    """`by_line` says that the file is named as JSON Lines. Either form is read under either name."""
+    if not _TWO_RECORDS.match(text):
+        try:
+            document = _parse(text)
+        except InputError as error:
+            raise into.error(str(error)) from None
+        except json.JSONDecodeError as error:
+            if not by_line:
+                raise into.error(_explain(error), error.lineno) from None
+        else:
+            into.unit = "line" if by_line and "\n" not in text.strip() else "record"
+            return enumerate(_records_in(document), 1)
+    return _read_lines(text, into)
+
+
+def _read_lines(text: str, into: Collector) -> Iterator[Numbered]:
+    for line, written in enumerate(files.lines(text, into), 1):
+        try:
+            if written.strip():
+                yield line, _parse(written)
+        except json.JSONDecodeError as error:
+            into.reject(line, _explain(error))
+        except InputError as error:
+            into.reject(line, error)
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    return f"It is not valid JSON ({error.msg}: column {error.colno})."
+
+
+def _parse(text: str) -> Any:
+    if text.count("{") + text.count("[") > limits.NESTING_LEVELS:
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
+        if any(depth > limits.NESTING_LEVELS for depth in depths):
+            raise InputError(f"It is nested more than {limits.NESTING_LEVELS} levels deep, which is the limit.")
+    return _decode(text)
+
+
+def _is_list_of_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict | list) for item in value)
+
+
+def _records_in(document: Any) -> Iterator[Any]:
+    """Take the records out of what wraps them: a list, named lists, SQuAD's articles, or a mapping by name."""
+    if isinstance(document, list) and not any(isinstance(item, str) for item in document):
+        for item in document:
+            yield from _records_in(item) if isinstance(item, dict) and "paragraphs" in item else [item]
+    elif not isinstance(document, dict) or headings.find_roles(list(document)):
+        yield document
+    elif "@context" in document:
+        raise InputError("JSON-LD is not read. Convert it to Turtle or N-Triples.")
+    elif isinstance(document.get("qas"), list):
+        yield from (pair for pair in document["qas"] if not (isinstance(pair, dict) and pair.get("is_impossible")))
+    elif _is_list_of_records(document.get("paragraphs")):
+        for paragraph in document["paragraphs"]:
+            yield from _records_in(paragraph)
+    elif lists := [value for value in document.values() if _is_list_of_records(value)]:
+        yield from [document] if _is_entity(document) else (item for items in lists for item in _records_in(items))
+    elif 2 * sum(key.rstrip().endswith("?") for key in document) > len(document):
+        yield from ({"question": question, "answer": answer} for question, answer in document.items())
+    elif document and all(isinstance(value, dict) for value in document.values()):
+        for key, value in document.items():
+            is_wrapper = any(map(_is_list_of_records, value.values())) and len(document) == 1
+            yield from _records_in(value) if is_wrapper else [{"key" if "name" in value else "name": key, **value}]
+    elif any(document.values()):
+        yield document
+
+
+def _is_entity(document: dict[str, Any]) -> bool:
+    """Whether an object with lists inside is one named thing, and not a wrapper around facts or pairs."""
+    firsts = [value[0] for value in document.values() if _is_list_of_records(value)]
+    holds_facts = any(isinstance(first, list) or headings.find_roles(list(first)) for first in firsts)
+    return headings.row_name_position(list(document)) is not None and not holds_facts
