@@ -1,0 +1,7 @@
+"""English to the graph's entities, relations and queries."""
+
+from askback.grounding.context import Choice, Context
+from askback.grounding.grounder import Grounder
+from askback.grounding.reading import Reading
+
+__all__ = ["Choice", "Context", "Grounder", "Reading"]
