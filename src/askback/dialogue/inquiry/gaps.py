@@ -1,0 +1,91 @@
+"""Where a relation's paths break between the ends of a pattern, as questions that would mend them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.dialogue.inquiry.peers import Peers
+from askback.graph import View
+from askback.reasoning.edges import largest
+
+PATHS = 12  # of a relation's, the most promising
+WIDTH = 4  # entities kept at each distance along a path
+FURTHER_GAP = 0.2  # the worth of mending a path that is also broken further on
+ANOTHER_VALUE = 0.1  # the chance of one more value, where some are known and there can be many
+
+Path = tuple[int, ...]
+Frontier = dict[int, float]  # entities, and the chance that a walk is at each
+
+
+class Gap(NamedTuple):
+    """A missing fact, from `near` by `step` to `far`, or to anywhere if `far` is None."""
+
+    near: int
+    step: int
+    far: int | None
+    exists: float  # the chance that there is such a fact, if the pattern holds
+    effect: float  # the chance that being told it settles the answer
+    like: int | None = None
+
+
+class Search:
+    """An end that the graph has never seen is any negative id."""
+
+    def __init__(self, view: View, peers: Peers) -> None:
+        self._adjacency = view.adjacency
+        self._peers = peers
+        self._frontiers: dict[tuple[int, Path], Frontier] = {}
+
+    def gaps(self, source: int, role: int, target: int | None, paths: Sequence[tuple[Path, float]]) -> Iterator[Gap]:
+        """For paths that stand for the step `role`, each with its precision. A blank's `target` is None."""
+        habits = self._peers.habits(role)
+        promise = [habits[path[0]].share * p**2 if path and path[0] in habits else 0 for path, p in paths]
+        for rank in largest(np.array(promise), PATHS).tolist():
+            path, precision = paths[rank]
+            for at in range(len(path)):
+                for near, mass in self._frontier(source, path[:at]).items():
+                    if near != target and (at > 0 or path[0] >> 1 != role >> 1):  # not the user's own question
+                        before = path[at - 1] ^ 1 if at else role
+                        beyond = None if target is None else self._frontier(target, reverse(path[at + 1 :]))
+                        yield from self._gaps_at(near, before, path[at], beyond, mass, precision)
+
+    def _gaps_at(
+        self, near: int, role: int, step: int, beyond: Frontier | None, mass: float, precision: float
+    ) -> Iterator[Gap]:
+        if (habit := self._peers.habits(role).get(step)) is None:
+            return
+        known = self._neighbours(near, step)
+        if len(known):
+            exists = habit.share * ANOTHER_VALUE * (1 - 1 / habit.values)
+        else:
+            exists = habit.share**0.5  # a graph records less than people know
+            effect = mass * precision**2 / habit.values * (1 if beyond is None or beyond else FURTHER_GAP)
+            yield Gap(near, step, None, exists, effect, habit.like)
+        for far, share in (beyond or {}).items():
+            if far != near and far not in known:
+                yield Gap(near, step, far, exists * mass * share * precision, precision)
+
+    def _frontier(self, source: int, path: Path) -> Frontier:
+        if not path:
+            return {source: 1.0}
+        if (source, path) not in self._frontiers:
+            reached: Frontier = {}
+            for node, mass in self._frontier(source, path[:-1]).items():
+                neighbours = self._neighbours(node, path[-1])
+                if len(neighbours) == 0:
+                    continue
+                degrees = self._adjacency.end[neighbours] - self._adjacency.start[neighbours]
+                best = largest(degrees, WIDTH)  # people know of the well-connected
+                for to, share in zip(neighbours[best].tolist(), (degrees[best] / degrees.sum()).tolist(), strict=True):
+                    reached[to] = reached.get(to, 0) + mass * share
+            reached.pop(source, None)
+            self._frontiers[source, path] = dict(sorted(reached.items(), key=lambda item: -item[1])[:WIDTH])
+        return self._frontiers[source, path]
+
+    def _neighbours(self, node: int, step: int) -> np.ndarray:
+        return self._adjacency.neighbours(node, step) if node >= 0 else np.zeros(0, np.int64)
+
+
+def reverse(path: Path) -> Path:
+    return tuple(step ^ 1 for step in reversed(path))

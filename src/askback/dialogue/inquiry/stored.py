@@ -1,0 +1,103 @@
+"""Answers that need no inference: what was told or denied, with its sources."""
+
+import numpy as np
+
+from askback.dialogue.inquiry import wording
+from askback.dialogue.inquiry.engine import Case
+from askback.graph import Graph, Ids, View, codes
+from askback.graph.view import Blanks
+from askback.language import phrasing
+from askback.values import Answer, Evidence, Pattern
+
+CITED = 100  # facts that one answer gives evidence for
+
+
+def look_up(view: View, pattern: Pattern) -> Answer | None:
+    ids = view.ids(pattern)
+    if ids is None:
+        return None
+    subject, relation, object = ids
+    if subject is not None and relation is not None and object is not None:
+        return _yes_or_no(view, (subject, relation, object))
+    found = view.match(*ids)
+    if relation is None and subject != object:
+        found = np.concatenate([found, view.match(object, None, subject)])
+    if len(found) == 0:
+        return None
+    triples: list[Ids] = [(s, r, o) for s, r, o in found.tolist()]
+    values, text = _values(view.graph, ids, triples)
+    return Answer("known", text, values[0], values, 1.0, _evidence(view, triples[:CITED], holds=True))
+
+
+def nothing(case: Case) -> Answer:
+    """That nothing is known, saying what in the pattern is new."""
+    subject, relation, object = case.frame.pattern
+    ends = dict.fromkeys(key for key in (subject, object) if key is not None)
+    strangers = [wording.name(case.graph.entities, key) for key in ends if not case.knows(key)]
+    is_new = relation is not None and not case.knows_relation()
+    return wording.unknown(strangers, wording.names(case.graph, case.frame.pattern)[1] if is_new else None)
+
+
+def _yes_or_no(view: View, triple: Ids) -> Answer | None:
+    holds = view.holds(triple)
+    if holds is None:
+        return None
+    text = f"{'Yes' if holds else 'No'}. {wording.sentence(wording.clause(view.graph, triple, holds))}"
+    return Answer("known", text, holds, [holds], float(holds), _evidence(view, [triple], holds=holds))
+
+
+def _values(graph: Graph, ids: Blanks, triples: list[Ids]) -> tuple[list[str], str]:
+    """What fills the blank, and the text that says so. With more than one blank, the values are whole statements."""
+    subject, relation, object = ids
+    name = graph.entities.name
+    if relation is not None and subject is not None:
+        values = [name(triple[2]) for triple in triples]
+        return values, wording.sentence(
+            phrasing.state(name(subject), graph.relations.name(relation), wording.listing(values))
+        )
+    if relation is not None and object is not None:
+        values = [name(triple[0]) for triple in triples]
+        return values, wording.sentence(
+            wording.clause(graph, triples[0]) if len(values) == 1 else wording.listing(values)
+        )
+    if subject is not None and object is not None:
+        values = [graph.relations.name(triple[1]) for triple in triples]
+    else:
+        values = [wording.clause(graph, triple) for triple in triples]
+    return values, _summary(graph, triples)
+
+
+def _summary(graph: Graph, triples: list[Ids]) -> str:
+    """A sentence for each subject and relation."""
+    groups: dict[tuple[int, int], list[str]] = {}
+    for subject, relation, object in triples:
+        groups.setdefault((subject, relation), []).append(graph.entities.name(object))
+    shown = list(groups.items())[: wording.LISTED]
+    clauses = [
+        phrasing.state(graph.entities.name(s), graph.relations.name(r), wording.listing(v)) for (s, r), v in shown
+    ]
+    if left := len(triples) - sum(len(values) for _, values in shown):
+        clauses.append(f"I know {left:,} more {'fact' if left == 1 else 'facts'}")
+    return " ".join(map(wording.sentence, clauses))
+
+
+def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
+    """One item for each fact and each source that asserts it."""
+    graph, table = view.graph, view.graph.assertions
+    wanted = codes.encode(triples)
+    rows = table.rows_of(wanted)
+    rows = rows[(table["retraction"][rows] == 0) & (table["holds"][rows] == holds)]
+    sources: dict[int, dict[str | None, None]] = {}
+    for code, sequence in zip(table["code"][rows].tolist(), table["sequence"][rows].tolist(), strict=True):
+        origin = graph.origins.of(sequence)
+        sources.setdefault(code, {})[origin.source or origin.speaker] = None
+    return [
+        Evidence(
+            "told" if holds else "denied",
+            wording.sentence(wording.clause(graph, triple, holds)),
+            (graph.fact(triple),),
+            source=source,
+        )
+        for triple, code in zip(triples, wanted.tolist(), strict=True)
+        for source in sources[code]
+    ]
