@@ -1,0 +1,159 @@
+"""What English words can be, and their inflections.
+
+The table is lemminflect's. It is read as data, since importing that package imports spaCy.
+"""
+
+import gzip
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+Form = Literal["base", "past", "participle", "gerund", "singular"]
+_FORMS: tuple[Form, ...] = ("past", "participle", "gerund", "singular")  # in the table's order
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+BE = word_set("be is are am was were been being")
+DO = word_set("do does did")
+HAVE = word_set("have has had having")
+MODALS = word_set("can could may might must shall should will would")
+AUXILIARIES = BE | DO | HAVE | MODALS
+FINITE_AUXILIARIES = AUXILIARIES - word_set("be been being having")
+ARTICLES = word_set("a an the")
+POSSESSIVES = word_set("my your his her its our their")
+DETERMINERS = ARTICLES | POSSESSIVES | word_set("this that these those each every some any no all both another")
+PRONOUNS = word_set("i me you he him she her it we us they them this that these those")
+QUESTION_WORDS = word_set("who whom whose what which where when why how")
+PREPOSITIONS = word_set(
+    "aboard about above across after against along alongside amid among amongst around as at before behind below "
+    "beneath beside besides between beyond by despite during except for from in inside into like near of off on onto "
+    "outside over per since than through throughout to toward towards under underneath unlike until upon via with "
+    "within without"
+)
+CONJUNCTIONS = word_set("and or but nor if because while although though unless whether")
+FUNCTION_WORDS = AUXILIARIES | DETERMINERS | PRONOUNS | QUESTION_WORDS | PREPOSITIONS | CONJUNCTIONS | {"not", "there"}
+
+# Verbs whose past form, before a preposition, is active: "died in", unlike "founded in".
+INTRANSITIVE = word_set(
+    "act agree appear apply arrive begin belong collaborate come compete consist contribute debut depend die disappear "
+    "emerge emigrate end exist fall fight flow go graduate grow happen immigrate last lie listen live look migrate "
+    "move occur originate participate perform play refer rely remain report reside result retire return rise run serve "
+    "settle sit speak specialise specialize stand star start stay study suffer talk teach travel vote wait work"
+)
+PERSON_NOUNS = word_set(
+    "actor actress advisor architect artist assistant author boss boy brother captain ceo chair child colleague coach "
+    "composer creator daughter director doctor editor engineer father founder friend girl head husband inventor king "
+    "lead leader man manager mayor member mentor mother owner parent partner performer person president producer queen "
+    "relative screenwriter sibling singer sister son spouse student supervisor teacher wife woman writer"
+)
+
+
+class _Table:
+    def __init__(self) -> None:
+        package = find_spec("lemminflect")
+        assert package and package.origin
+        rows = gzip.decompress((Path(package.origin).parent / "resources" / "infl_lu.csv.gz").read_bytes()).decode()
+        self.verbs: dict[str, list[str]] = {}
+        self.singulars: dict[str, str] = {}  # of each plural that differs from it
+        self.classes: dict[str, set[str]] = {"noun": set(), "adj": set(), "adv": set(), "verb": set()}
+        for row in rows.splitlines():
+            word, word_class, forms = row.split(",", 2)
+            self.classes[word_class].add(word)
+            if word_class == "verb":
+                self.verbs[word] = forms.split(",")
+            elif word_class == "noun":
+                self.singulars.update((plural, word) for plural in forms.split("/") if plural != word)
+        self.readings: dict[str, dict[Form, str]] = {}
+        for verb in self.verbs.keys() - MODALS - {"be"}:
+            past, participle, gerund, singular = self.verbs[verb][:4]
+            self.verbs[verb] = [past, participle or past, gerund, singular]
+        for verb, inflections in self.verbs.items():
+            self.readings.setdefault(verb, {})["base"] = verb
+            for form, spellings in zip(_FORMS, inflections, strict=False):
+                for spelling in filter(None, spellings.split("/")):
+                    self.readings.setdefault(spelling, {}).setdefault(form, verb)
+
+
+_table = cache(_Table)
+
+
+def verb_forms(word: str) -> dict[Form, str]:
+    """Each form of a verb that a lower-case word can be, with the verb: "found" is a base, a past and a participle."""
+    return _table().readings.get(word, {})
+
+
+def is_noun(word: str) -> bool:
+    return word in _table().classes["noun"] or is_plural(word)
+
+
+def is_plural(word: str) -> bool:
+    return word in _table().singulars or word == "people"
+
+
+def is_adjective(word: str) -> bool:
+    return word in _table().classes["adj"]
+
+
+def is_adverb(word: str) -> bool:
+    return word in _table().classes["adv"]
+
+
+def is_known(word: str) -> bool:
+    return word in FUNCTION_WORDS or is_noun(word) or bool(verb_forms(word)) or is_adjective(word) or is_adverb(word)
+
+
+def singular(noun: str) -> str:
+    return _table().singulars.get(noun, noun)
+
+
+@lru_cache(maxsize=8192)
+def base_of(verb: str, form: Form | None = None) -> str:
+    """The dictionary form of a lower-case verb. `form` says which it is, where a spelling serves two verbs."""
+    if verb in AUXILIARIES:
+        return "be" if verb in BE else "have" if verb in HAVE else "do" if verb in DO else verb
+    if forms := verb_forms(verb):
+        return (form and forms.get(form)) or forms.get("past") or next(iter(forms.values()))
+    prefix, hyphen, last = verb.rpartition("-")
+    if hyphen:
+        return prefix + hyphen + base_of(last, form)
+    for ending, base_ending in (("ies", "y"), ("ied", "y"), ("ed", ""), ("ing", ""), ("ss", "ss"), ("s", "")):
+        if form != "base" and verb.endswith(ending):
+            stem = verb.removesuffix(ending) + base_ending
+            return stem + "e" if stem.endswith(("iz", "is", "at", "c", "v")) and ending in ("ed", "ing") else stem
+    return verb
+
+
+@lru_cache(maxsize=8192)
+def inflect(base: str, form: Form) -> str:
+    """A verb's form; by the regular rules if the verb is not in the table."""
+    if form == "base" or base in MODALS:
+        return base
+    position = _FORMS.index(form)
+    if base == "be":
+        return ("was", "been", "being", "is")[position]
+    if inflections := _table().verbs.get(base):
+        return inflections[position].partition("/")[0] or base
+    prefix, hyphen, last = base.rpartition("-")
+    if hyphen:
+        return prefix + hyphen + inflect(last, form)
+    if form == "gerund":
+        return base.removesuffix("e") + "ing"
+    if base.endswith("y") and not base.endswith(("ay", "ey", "oy", "uy")):
+        return base[:-1] + ("ies" if form == "singular" else "ied")
+    if form == "singular":
+        return base + ("es" if base.endswith(("s", "x", "z", "ch", "sh")) else "s")
+    return base.removesuffix("e") + "ed"
+
+
+def article_for(word: str) -> str:
+    """ "a" or "an", by the word's first sound."""
+    if word[:2].isupper():
+        return "an" if word[0] in "AEFHILMNORSX" else "a"
+    word = word.lower()
+    if word.startswith(("hour", "heir", "honor", "honour", "honest")):
+        return "an"
+    return "an" if word[:1] in tuple("aeiou") and not word.startswith(("uni", "us", "ut", "eu", "one")) else "a"
