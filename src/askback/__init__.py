@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from askback.errors import AskbackError, InputError, ModelError, StoreError
+from askback.errors import AskbackError, InputError, ModelError, ReloadError, StoreError
 from askback.values import (
     Answer,
     Candidate,
@@ -12,6 +12,7 @@ from askback.values import (
     Evidence,
     Extraction,
     Fact,
+    InboxItem,
     Pattern,
     Question,
     Rejection,
@@ -33,12 +34,14 @@ __all__ = [
     "Evidence",
     "Extraction",
     "Fact",
+    "InboxItem",
     "InputError",
     "KnowledgeBase",
     "ModelError",
     "Pattern",
     "Question",
     "Rejection",
+    "ReloadError",
     "Reply",
     "Report",
     "Speaker",

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 Triple = tuple[str, str, str]
 Status = Literal["known", "inferred", "unknown"]
 Role = Literal["reader", "contributor", "agent", "expert"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+CONFIDENCE = 0.7  # by default, a yes or a no needs at least this probability
+MAX_QUESTIONS = 5
 
 
 class Fact(NamedTuple):
@@ -146,6 +150,21 @@ class Event:
     time: datetime
     speaker: str | None
     source: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class InboxItem:
+    """Something for an expert: a question with no answer, a fact that awaits confirmation, or a conflict."""
+
+    kind: Literal["question", "unconfirmed", "conflict"]
+    text: str
+    id: int | None = None  # of a question, to answer it by
+    count: int = 1  # how often it was asked, or by how many it was said
+    facts: tuple[Fact, ...] = ()
+    holds: bool = True  # false where what awaits confirmation is a denial
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def as_json(value: Any) -> Any:

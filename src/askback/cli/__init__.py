@@ -1,0 +1,33 @@
+"""The command line: `askback COMMAND KB ...`. Heavy imports wait until a command runs, so that help is instant."""
+
+import gc
+import sys
+
+import typer
+
+from askback.cli import answering, curating, learning, talking
+from askback.cli.output import complain, showing_progress
+from askback.errors import AskbackError
+
+app = typer.Typer(
+    help="A knowledge base that answers what it knows, infers what it can, and asks for the rest.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for commands in (talking, learning, answering, curating):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    # Cycles are rare here, and looking for them among a load's millions of tuples, or at exit, takes seconds.
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        with showing_progress():
+            app()
+    except AskbackError as error:
+        complain(f"askback: {error}")
+        sys.exit(1)
+    finally:
+        gc.freeze()

@@ -45,6 +45,7 @@ class Graph:
         self.assertions = Assertions.empty()
         self.denied: set[Ids] = set()
         self.awaiting: dict[int, Ids] = {}  # by assertion row
+        self.write_ends: list[int] = []  # the version after each write
         self._single_valued: dict[str, bool] = {}
         self._changes = Columns(code=np.zeros(0, np.uint64), added=np.zeros(0, np.bool_))
         self._rebuild()
@@ -69,8 +70,13 @@ class Graph:
         return codes.decode(self._changes["code"][since:]), self._changes["added"][since:]
 
     def as_of(self, version: int) -> Adjacency:
-        last = codes.last_of_each(self._changes["code"][:version])
-        return Adjacency.of(codes.decode(self._changes["code"][last[self._changes["added"][last]]]), len(self.entities))
+        """The edges as they were at a version. Like a view, it is good until the next write."""
+        code, added = self._changes["code"], self._changes["added"]
+        if self.version - version <= max(FEW, REBUILD_SHARE * self.version):
+            first = version + np.unique(code[version:], return_index=True)[1]
+            return View(self, dict(zip(codes.as_ids(code[first]), (~added[first]).tolist(), strict=True))).adjacency
+        last = codes.last_of_each(code[:version])
+        return Adjacency.of(codes.decode(code[last[added[last]]]), len(self.entities))
 
     def triples(self, relation: int | None = None) -> np.ndarray:
         """The facts that hold, in the order that they were told, shape (n, 3)."""
@@ -88,6 +94,10 @@ class Graph:
 
     def fact(self, triple: Ids) -> Fact:
         return Fact(self.entities.key(triple[0]), self.relations.key(triple[1]), self.entities.key(triple[2]))
+
+    def facts(self, triples: np.ndarray) -> list[Fact]:
+        entities, relations = self.entities.spellings, self.relations.spellings
+        return [Fact(entities[s], relations[r], entities[o]) for s, r, o in zip(*triples.T.tolist(), strict=True)]
 
     def single_valued(self, relation: int) -> bool:
         """Whether a subject has one value of it, as the user declared or as its facts show."""
@@ -116,6 +126,7 @@ class Graph:
         outcome = self._settle(rows, asserted, recode=any(regrouped))
         outcome.retracted, outcome.joined = len(retracted), joined
         self.sequence = write.entries[-1][0]
+        self.write_ends.append(self.version)
         self.last_note = notes[-1][0] if notes else self.last_note
         return outcome
 
@@ -126,6 +137,7 @@ class Graph:
             **{f"changes.{name}": column for name, column in self._changes.state().items()},
             **self._relations.state(),
             "position": [self.sequence, self.last_note],
+            "write ends": self.write_ends,
             "labels": self.labels.state(),
             "declared": sorted(self._declared),
             "entities": self.entities.state(),
@@ -136,6 +148,7 @@ class Graph:
 
     def restore(self, state: dict[str, Any]) -> None:
         self.sequence, self.last_note = state["position"]
+        self.write_ends = state["write ends"]
         for key, *label in state["labels"]:
             self.labels.add(key, Label(*label))
         self._declared.update(state["declared"])

@@ -84,9 +84,10 @@ class Vocabulary:
 
     def find(self, key: str) -> int | None:
         """The id of a key in any spelling or, failing that, of the one thing with that name."""
-        if (id := self.find_key(key)) is not None or self._folding is None:
+        if (id := self.find_key(key)) is not None or self._folding is None or key in self._declared:
             return id
-        ids = self.named(key)
+        # A key that is its own name was declared only to be exact.
+        ids = [id for id in self.named(key) if fold(self.key(id)) != fold(key)]
         if len(ids) > 1:
             keys = ", ".join(self.key(id) for id in ids[:5])
             raise InputError(f"{key!r} is the name of more than one thing ({keys}). Give the key that you mean.")

@@ -17,6 +17,7 @@ class Draft:
     def __init__(self, graph: Graph, ledger: Ledger, sequence: int, origin: Origin) -> None:
         self.graph = graph
         self.ledger = ledger
+        self.start = sequence + 1
         self.sequence = sequence  # of the latest entry
         self.report = Report()
         self._writes: list[Write] = []
@@ -40,15 +41,16 @@ class Draft:
         self._entries += [(n, kind, s, r, o, about) for n, (s, r, o) in zip(count(self.sequence + 1), triples)]
         self.sequence += len(triples)
 
-    def retract(self, sequences: Iterable[int]) -> None:
-        """Take back these live entries and all their parts."""
-        wanted = set(map(int, sequences))
-        table = self.graph.assertions
-        wholes = wanted.difference(table["sequence"][table.rows_at(wanted)].tolist())
+    def retract(self, sequences: Iterable[int], *, parts: bool = True) -> None:
+        """Take back these entries, with all their parts. Any that were taken back before are left alone."""
+        wanted, table = set(map(int, sequences)), self.graph.assertions
+        rows = table.rows_at(wanted)
+        wholes = wanted.difference(table["sequence"][rows].tolist())
+        wanted.difference_update(table["sequence"][rows[table["retraction"][rows] != 0]].tolist())
         while wholes:
             related = self.ledger.entries_about(wholes)
             wanted.difference_update(entry.about for entry in related if entry.kind == Kind.RETRACTION)
-            wholes = {entry.sequence for entry in related if entry.kind != Kind.RETRACTION}
+            wholes = {entry.sequence for entry in related if parts and entry.kind != Kind.RETRACTION}
             wanted |= wholes
         for sequence in sorted(wanted):
             self.add(Kind.RETRACTION, about=sequence)

@@ -38,11 +38,15 @@ class Records:
                 head = self.head._replace(epoch=self.ledger.head().epoch)  # an erasure meanwhile spoils what was read
 
     @contextmanager
-    def writing(self, speaker: Speaker | None = None, source: str | None = None) -> Iterator[Draft]:
+    def writing(
+        self, speaker: Speaker | None = None, source: str | None = None, *, experts_only: str = ""
+    ) -> Iterator[Draft]:
         """Draft entries against an up-to-date graph. On leaving, they are stored, all or none, and `report` is filled."""
         name, role = speaker or (None, "expert")
         if role == "reader":
             raise InputError(f"{name} may only read. Ask for a contributor's or an expert's role.")
+        if experts_only and role != "expert":
+            raise InputError(f"Only an expert may {experts_only}.")
         with self.lock:
             with self.ledger.locked() as head:
                 self._follow(head)

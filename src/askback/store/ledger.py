@@ -96,13 +96,13 @@ class Ledger:
     def documents(self, collection: str) -> Documents:
         return Documents(self._database, collection)
 
-    def erase(self, sequences: Iterable[int], starts: Iterable[int], mentions: Collection[str]) -> None:
-        """While `locked`: delete entries, who made the writes at `starts`, each checkpoint, and documents that mention."""
+    def erase(self, sequences: Iterable[int], mentions: Collection[str]) -> None:
+        """While `locked`: delete entries and every checkpoint, and take some names out of origins and documents."""
         with self._database.connection() as connection:
             for among in _among(_entries.sequence, sequences):
                 connection.execute(delete(tables.entries).where(among))
-            for among in _among(_writes.start, starts):
-                connection.execute(update(tables.writes).where(among).values(speaker=None, source=None))
+            for column in (_writes.speaker, _writes.source):
+                connection.execute(update(tables.writes).where(column.in_(mentions)).values({column: None}))
             for mention in mentions:
                 found = tables.documents.c.body.icontains(mention, autoescape=True)
                 connection.execute(delete(tables.documents).where(found, tables.documents.c.collection != TOKENS))

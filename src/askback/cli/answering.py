@@ -1,0 +1,125 @@
+"""Commands that ask."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from askback import arguments
+from askback.cli.learning import read_triples
+from askback.cli.options import (
+    Base,
+    Confidence,
+    Json,
+    SomeTerms,
+    Speaker,
+    Terms,
+    Top,
+    english_or_triple,
+    existing,
+    pattern,
+)
+from askback.cli.output import row, show, show_candidates
+from askback.values import CONFIDENCE, Answer
+
+app = Typer()
+
+
+@app.command()
+def ask(
+    kb: Base,
+    words: Annotated[list[str], Argument(metavar="QUESTION | SUBJECT RELATION OBJECT", help="Write _ for a blank.")],
+    confidence: Confidence = CONFIDENCE,
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """Answer a question in English, or a triple with blanks."""
+    with existing(kb) as base:
+        answer = base.ask(english_or_triple(words), confidence=confidence, speaker=speaker)
+    show(answer, _spoken(answer), json)
+
+
+@app.command()
+def facts(kb: Base, terms: SomeTerms = None, speaker: Speaker = None, json: Json = False) -> None:
+    """List the stored facts that hold, one a line, separated by tabs."""
+    with existing(kb) as base:
+        found = base.facts(pattern(terms), speaker=speaker)
+    show(found, (row(*fact) for fact in found), json)
+
+
+@app.command()
+def predict(kb: Base, terms: Terms, top: Top = 10, speaker: Speaker = None, json: Json = False) -> None:
+    """Guess at one blank, with a probability and a reason for each guess."""
+    with existing(kb) as base:
+        candidates = base.predict(pattern(terms), top, speaker=speaker)
+    show(candidates, (row(f"{c.probability:.2f}", c.name, *c.evidence[:1]) for c in candidates), json)
+
+
+@app.command()
+def score(
+    kb: Base,
+    words: Annotated[list[str], Argument(metavar="FILE | SUBJECT RELATION OBJECT")],
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """Give the probability that each triple is true; nan where there is nothing to go on."""
+    triples = read_triples(Path(words[0])) if len(words) == 1 else arguments.triples(pattern(words))
+    with existing(kb) as base:
+        scores = base.score(triples, speaker=speaker).tolist()
+    show(scores, (row(f"{score:.3f}", *triple) for score, triple in zip(scores, triples, strict=True)), json)
+
+
+@app.command()
+def suggest(
+    kb: Base,
+    terms: SomeTerms = None,
+    top: Top = 20,
+    out: Annotated[Path | None, Option(help="Write a CSV in which to accept or reject each; then load it.")] = None,
+    json: Json = False,
+) -> None:
+    """List the likeliest missing facts."""
+    from askback import formats
+
+    with existing(kb) as base:
+        candidates = base.suggest(pattern(terms), top)
+    if out is None:
+        show_candidates(candidates, json)
+        return
+    formats.write_suggestions(out, candidates)
+    advice = f"Wrote {len(candidates):,} to {out}. Put yes or no in its `accept` column, then load it."
+    show(candidates, [advice], json)
+
+
+@app.command()
+def doubts(kb: Base, top: Top = 20, json: Json = False) -> None:
+    """List the stored facts likeliest to be wrong."""
+    with existing(kb) as base:
+        show_candidates(base.doubts(top), json)
+
+
+@app.command()
+def evaluate(
+    kb: Base,
+    file: Annotated[Path, Argument(help="True triples that are not stored.")],
+    also_true: Annotated[list[Path] | None, Option(help="Other true triples, to filter out. May be repeated.")] = None,
+    json: Json = False,
+) -> None:
+    """Measure filtered MR, MRR and Hits@k."""
+    with existing(kb) as base:
+        result = base.evaluate(read_triples(file), read_triples(*also_true or ()))
+    show(result, [result], json)
+
+
+@app.command()
+def stats(kb: Base, json: Json = False) -> None:
+    """Count what the knowledge base holds."""
+    with existing(kb) as base:
+        counts = base.stats()
+    show(counts, (row(what, count) for what, count in counts.items()), json)
+
+
+def _spoken(answer: Answer) -> Iterator[str]:
+    yield answer.text
+    if answer.questions:
+        yield f"It would help to know: {answer.questions[0].text}"

@@ -1,0 +1,95 @@
+"""Commands that keep a knowledge base in order."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from askback.cli.options import Base, Format, Json, SaidBy, SaidIn, Selected, Speaker, Top, existing, selection
+from askback.cli.output import row, show, show_report
+from askback.errors import InputError
+
+app = Typer()
+
+
+@app.command()
+def inbox(
+    kb: Base,
+    id: Annotated[int | None, Argument(help="An open question's number, to answer it.")] = None,
+    answer: Annotated[list[str] | None, Argument()] = None,
+    dismiss: Annotated[bool, Option("--dismiss", help="Close the question with no answer.")] = False,
+    top: Top = 100,
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """List what needs an expert, or answer one open question."""
+    with existing(kb) as base:
+        if id is None:
+            items = base.inbox(top)
+            rows = [row(item.id or "-", item.kind, f"{item.count}x", item.text) for item in items]
+            show(items, rows or ["The inbox is empty."], json)
+        elif bool(answer) == dismiss:
+            raise InputError("After the question's number, give its answer or --dismiss.")
+        else:
+            show_report(base.answer(id, " ".join(answer) if answer else None, speaker=speaker), json)
+
+
+@app.command()
+def history(
+    kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False
+) -> None:
+    """Show who told, denied or retracted each fact, and when."""
+    with existing(kb) as base:
+        events = base.history(selection(terms), source=source, speaker=speaker)
+    rows = (row(f"{e.time:%Y-%m-%dT%H:%M:%SZ}", e.action, *e.fact, e.speaker or "", e.source or "") for e in events)
+    show(events, rows, json)
+
+
+@app.command()
+def forget(kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False) -> None:
+    """Retract facts, by pattern, entity, source or speaker. History keeps them."""
+    with existing(kb) as base:
+        show_report(base.forget(selection(terms), source=source, speaker=speaker), json)
+
+
+@app.command()
+def erase(kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False) -> None:
+    """As forget, but for good: from the file, the history and the models."""
+    with existing(kb) as base:
+        report = base.erase(selection(terms), source=source, speaker=speaker)
+    show(report, [f"{report.retracted:,} entries erased."], json)
+
+
+@app.command()
+def merge(kb: Base, key: str, into: str, speaker: Speaker = None, json: Json = False) -> None:
+    """Make two entities, or two relations, one."""
+    with existing(kb) as base:
+        show(base.merge(key, into, speaker=speaker), [f"{key} and {into} are now one."], json)
+
+
+@app.command()
+def unmerge(kb: Base, key: str, speaker: Speaker = None, json: Json = False) -> None:
+    """Part what a merge, or a likeness of spelling, has joined."""
+    with existing(kb) as base:
+        show(base.unmerge(key, speaker=speaker), [f"{key} now stands alone."], json)
+
+
+@app.command()
+def declare(
+    kb: Base,
+    relation: str,
+    single_valued: Annotated[bool, Option("--single-valued/--many-valued")] = True,
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """Say whether a subject has only one value of a relation."""
+    with existing(kb) as base:
+        report = base.declare(relation, single_valued=single_valued, speaker=speaker)
+    show(report, [f"{relation} now takes {'one value' if single_valued else 'many values'}."], json)
+
+
+@app.command()
+def export(kb: Base, file: Path, format: Format = None) -> None:
+    """Write the facts to a file or, as JSON Lines, a full backup."""
+    with existing(kb) as base:
+        base.export(file, format=format)

@@ -1,0 +1,94 @@
+"""Commands that hold a conversation."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option, Typer, style
+
+from askback.cli.options import Base, Confidence, Speaker, writable
+from askback.cli.output import bar, complain, safe
+from askback.errors import AskbackError
+from askback.values import CONFIDENCE, MAX_QUESTIONS
+
+if TYPE_CHECKING:
+    from askback.dialogue import Conversation
+    from askback.store import Documents
+
+YOU, ASKBACK = "you>     ", "askback> "
+LEAVING = ("quit", "exit", "bye", "goodbye")
+LINES_REMEMBERED = 200
+COLOURS = {"known": "green", "inferred": "yellow", "unknown": "magenta"}
+
+app = Typer()
+
+
+@app.command()
+def demo() -> None:
+    """Talk to a small graph of well-known facts. Nothing is saved."""
+    from askback import demo
+
+    with demo.knowledge_base() as base:
+        _speak(demo.welcome(base))
+        lines = _typed(base.documents("typed"), "") if sys.stdin.isatty() else _echoed(demo.SCRIPT)
+        _converse(base.conversation(), lines)
+
+
+@app.command()
+def chat(
+    kb: Base,
+    speaker: Speaker = None,
+    confidence: Confidence = CONFIDENCE,
+    max_questions: Annotated[int, Option(min=0, help="How many questions back, for each of yours.")] = MAX_QUESTIONS,
+    engine: Annotated[str | None, Option(help="A paper's system: ikai, ikai-bg or ikai-no-ptl.")] = None,
+) -> None:
+    """Ask and tell in English. What you tell is stored."""
+    with writable(kb, engine=engine) as base:
+        conversation = base.conversation(speaker, confidence=confidence, max_questions=max_questions)
+        if sys.stdin.isatty():
+            _speak(f'I know {base.stats()["facts"]:,} facts. Ask or tell me something, or say "help" or "quit".')
+            _converse(conversation, _typed(base.documents("typed"), speaker or ""))
+        else:
+            _converse(conversation, _echoed(sys.stdin))
+
+
+def _converse(conversation: "Conversation", lines: Iterable[str]) -> None:
+    for line in lines:
+        if line.lower().strip(" .!") in LEAVING:
+            return
+        try:
+            reply = conversation.say(line)
+        except AskbackError as error:
+            if not sys.stdin.isatty():
+                raise
+            complain(error)
+        else:
+            _speak(reply.text, COLOURS[reply.answer.status] if reply.answer else "cyan")
+
+
+def _speak(text: str, colour: str = "cyan") -> None:
+    bar.clear()
+    name = style(ASKBACK, fg=colour, bold=True) if sys.stdout.isatty() else ASKBACK
+    print(name + safe(text).replace("\n", "\n" + " " * len(ASKBACK)), flush=True)
+
+
+def _echoed(lines: Iterable[str]) -> Iterator[str]:
+    for line in filter(None, map(str.strip, lines)):
+        print(YOU + safe(line), flush=True)
+        yield line
+
+
+def _typed(documents: "Documents", speaker: str) -> Iterator[str]:
+    """Lines with editing and history. The history is kept in the knowledge base, where erasing reaches it."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.history import InMemoryHistory
+
+    session: PromptSession[str] = PromptSession(history=InMemoryHistory(documents.get(speaker) or []))
+    while True:
+        try:
+            line = session.prompt(YOU).strip()
+        except (EOFError, KeyboardInterrupt):
+            return
+        if line:
+            yield line
+            documents.put(speaker, [*(documents.get(speaker) or []), safe(line)][-LINES_REMEMBERED:])

@@ -1,0 +1,77 @@
+"""From the user's question to an answer: what was taught, what the graph holds, then what can be inferred."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from askback.dialogue.inquiry import Inquiry
+from askback.dialogue.parts import Parts
+from askback.dialogue.state import Exchange, State
+from askback.grounding.context import Choice
+from askback.teaching import Recall
+from askback.values import Answer
+
+UNKNOWN = Answer("unknown", "I don't know.")
+
+
+def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
+    """The best answer that the user has not rejected. It fills in `exchange`, and writes nothing."""
+    exchange.pair, exchange.recalled = None, False
+    unsure = UNKNOWN
+    for found in _attempts(parts, state, exchange):
+        if isinstance(found, Choice):
+            return found
+        if found.status == "unknown":
+            unsure = found
+        elif str(found.value) not in exchange.rejected:
+            return found
+    exchange.pair, exchange.recalled = None, False
+    return unsure
+
+
+def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
+    """Look the exchange's pattern up or infer it, going on from any questions back so far."""
+    assert exchange.pattern is not None
+    exchange.pair, exchange.recalled = None, False
+    if exchange.inquiry is None:
+        exchange.inquiry = Inquiry(exchange.pattern, state.confidence, state.max_questions if state.may_write else 0)
+    found = parts.machine.advance(exchange.inquiry, state.speaker)
+    return _of_the_opposite(found) if exchange.negated else found
+
+
+def _attempts(parts: Parts, state: State, exchange: Exchange) -> Iterator[Answer | Choice]:
+    if exchange.text is None:
+        yield inquire(parts, state, exchange)
+        return
+    view, context = parts.view(state.speaker), state.context()
+    recall = parts.teacher.recall(view, exchange.text, context)
+    if recall.exact:
+        yield from _recalled(recall, exchange)
+    reading = parts.grounder.question(view, exchange.text, context)
+    from_graph = None
+    if reading is not None and not isinstance(reading, Choice):
+        exchange.pattern, exchange.mentions, exchange.negated = reading.pattern, reading.mentions, reading.negated
+        exchange.pair, exchange.recalled = None, False
+        from_graph = inquire(parts, state, exchange) if reading.pattern else parts.grounder.lookup(view, reading)
+    if from_graph and from_graph.status == "known":
+        yield from_graph
+    yield from _recalled(recall, exchange)
+    exchange.pair, exchange.recalled = None, False
+    if from_graph:
+        yield from_graph
+    if choice := recall.choice or (reading if isinstance(reading, Choice) else None):
+        yield choice
+
+
+def _recalled(recall: Recall, exchange: Exchange) -> Iterator[Answer]:
+    for rank, (found, entry) in enumerate(zip(recall.answers, recall.entries, strict=True)):
+        exchange.pair, exchange.recalled = entry if recall.exact and rank == 0 else None, True
+        yield found
+
+
+def _of_the_opposite(found: Answer) -> Answer:
+    """To "Is Sam not a doctor?", a bare yes or no would mislead, so the text gives the fact alone."""
+    if not isinstance(found.value, bool) or found.probability is None:
+        return found
+    text = found.text.removeprefix("Yes. ").removeprefix("No. ")
+    text = text.replace("Probably yes", "Probably it is so", 1).replace("Probably not", "Probably it is not so", 1)
+    return replace(found, text=text, value=not found.value, values=[not found.value], probability=1 - found.probability)

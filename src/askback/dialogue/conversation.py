@@ -1,0 +1,57 @@
+"""The public handle on a conversation. Each turn holds the knowledge base still; between turns it is free."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any
+
+from askback.dialogue.parts import Parts
+from askback.dialogue.state import State
+from askback.dialogue.turn import Turn
+from askback.values import Answer, Question, Reply
+
+
+class Conversation:
+    def __init__(self, reading: Callable[[], AbstractContextManager[Parts]], state: State) -> None:
+        self._reading = reading
+        self._state = state
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """As JSON's types, for `kb.conversation(state=...)` to resume."""
+        return self._state.to_json()
+
+    def say(self, text: str) -> Reply:
+        """One turn of English: a question, a statement or a reply."""
+        return self._turn(Turn.say, text)
+
+    def ask(self, question: Any) -> Reply:
+        """English, or a triple with `None` for blanks. It is never taken for a statement."""
+        return self._turn(Turn.ask, question)
+
+    def reply(self, response: Any) -> Reply:
+        """To the question just asked: triples, English, `True` or `False`, or anything empty for "I don't know"."""
+        return self._turn(Turn.reply, response)
+
+    def consult(self, question: Any, user: Callable[[Question], Any] | None) -> Answer:
+        """Ask, and put each question back to `user`, until there is an answer or no more may be asked."""
+        self._state.chatty = False
+        reply = self.ask(question)
+        answer = reply.answer or Answer("unknown", reply.text)
+        if user is None:
+            return answer
+        for _ in range(self._state.max_questions):
+            if reply.question is None:
+                break
+            reply = self.reply(user(reply.question))
+            answer = reply.answer or answer
+        return replace(answer, questions=[reply.question] if reply.question else [])
+
+    def _turn(self, take: Callable[[Turn, Any], Reply], said: Any) -> Reply:
+        waiting = self._state.waiting
+        try:
+            with self._reading() as parts:
+                return take(Turn(parts, self._state), said)
+        except BaseException:
+            self._state.waiting = waiting  # a refused reply can be given again
+            raise

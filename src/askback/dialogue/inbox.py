@@ -1,0 +1,118 @@
+"""The experts' inbox: questions that no one could answer, facts that await confirmation, and conflicts."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from askback import limits
+from askback.dialogue import answering, listening
+from askback.dialogue.inquiry import wording
+from askback.dialogue.parts import Parts
+from askback.dialogue.state import Exchange, State
+from askback.entries import Entry, Kind
+from askback.errors import InputError, StoreError
+from askback.graph import fold
+from askback.grounding.context import Choice
+from askback.language import intents
+from askback.records import Notes, conflicts
+from askback.values import CONFIDENCE, InboxItem, Pattern, Report, Speaker
+
+
+def file(parts: Parts, state: State, exchange: Exchange) -> None:
+    """Leave an English question for the experts, once for each time that it is asked."""
+    if exchange.text is None or exchange.filed:
+        return
+    details = {"pattern": None if exchange.negated else exchange.pattern, "rejected": exchange.rejected}
+    with suppress(StoreError):  # a read-only base still answers
+        listening.note(parts, state, Kind.OPEN_QUESTION, exchange.text, json.dumps(details, ensure_ascii=False))
+        exchange.filed = True
+
+
+def items(parts: Parts, top: int) -> list[InboxItem]:
+    return list(islice(chain(_questions(parts), _unconfirmed(parts), _conflicts(parts)), top))
+
+
+def answer(parts: Parts, question: InboxItem | int | str, reply: str | bool | None, speaker: Speaker | None) -> Report:
+    """Store the reply as facts if the question is about the graph, and else as a pair. Then close the question."""
+    if speaker and speaker.role != "expert":
+        raise InputError("Only an expert may answer the inbox.")
+    askings = _find(parts, question.id or 0 if isinstance(question, InboxItem) else question)
+    report = Report()
+    if reply is not None:
+        text = {True: "Yes", False: "No"}[reply] if isinstance(reply, bool) else reply
+        limits.check_text(text, "answer", limits.TEXT_CHARACTERS)
+        state = State(speaker, CONFIDENCE, 0, chatty=False)
+        report = learn(parts, state, askings[0].first, _pattern(askings[0]), text).report
+    with parts.records.writing(speaker) as draft:
+        draft.retract(entry.sequence for entry in askings)
+    return report
+
+
+def learn(parts: Parts, state: State, question: str, pattern: Pattern | None, reply: str) -> listening.Heard:
+    """Learn the answer to a question."""
+    if pattern and pattern.relation and parts.graph.relations.find_key(pattern.relation) is not None:
+        intent, rest = intents.split(reply)
+        if None not in pattern and intent in ("yes", "no") and not rest:
+            return listening.store(parts, state, [tuple(pattern)], holds=intent == "yes")  # type: ignore[list-item]
+        facts = [] if listening.is_sentence(parts, reply) else listening.short_reply(parts, state, reply, pattern)
+        if facts and not isinstance(facts, Choice):
+            return listening.store(parts, state, facts)
+    return listening.Heard(parts.teach([(question, reply)], speaker=state.speaker, source=None))
+
+
+def _open(parts: Parts) -> list[list[Entry]]:
+    """The askings of each open question, the most asked first. Two are one if their words or their patterns are."""
+    groups: defaultdict[object, list[Entry]] = defaultdict(list)
+    first_keys: dict[str, object] = {}
+    for entry in Notes(parts.records, Kind.OPEN_QUESTION).catch_up()[0]:
+        pattern, words = _pattern(entry), _words(entry.first)
+        key = tuple(part and fold(part) for part in pattern) if pattern else words
+        groups[first_keys.setdefault(words, key)].append(entry)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _questions(parts: Parts) -> Iterator[InboxItem]:
+    """Those that have been answered since, in whatever way, are closed here."""
+    for askings in _open(parts):
+        first = askings[0]
+        rejected = [value for entry in askings for value in json.loads(entry.second)["rejected"]]
+        found = answering.answer(parts, State(None, CONFIDENCE, 0), Exchange(first.first, rejected=rejected))
+        if isinstance(found, Choice) or found.status == "unknown":
+            yield InboxItem("question", first.first, first.sequence, len(askings))
+        else:
+            with suppress(StoreError), parts.records.writing() as draft:
+                draft.retract(entry.sequence for entry in askings)
+
+
+def _unconfirmed(parts: Parts) -> Iterator[InboxItem]:
+    graph = parts.graph
+    claims = Counter((triple, bool(graph.assertions["holds"][row])) for row, triple in graph.awaiting.items())
+    for (triple, holds), count in claims.items():
+        text = wording.sentence(wording.clause(graph, triple, holds))
+        yield InboxItem("unconfirmed", text, None, count, (graph.fact(triple),), holds)
+
+
+def _conflicts(parts: Parts) -> Iterator[InboxItem]:
+    for conflict in conflicts.standing(parts.graph):
+        facts = (*conflict.others, conflict.fact)
+        yield InboxItem("conflict", wording.sentence(", but ".join(listening.spoken(parts, [*facts]))), facts=facts)
+
+
+def _find(parts: Parts, question: int | str) -> list[Entry]:
+    words = _words(question) if isinstance(question, str) else None
+    for askings in _open(parts):
+        if any(question == entry.sequence or words == _words(entry.first) for entry in askings):
+            return askings
+    raise InputError(f"The inbox has no open question {question!r}. List it to see those that it has.")
+
+
+def _pattern(entry: Entry) -> Pattern | None:
+    pattern = json.loads(entry.second)["pattern"]
+    return Pattern(*pattern) if pattern else None
+
+
+def _words(question: str) -> str:
+    return re.sub(r"[\s,?.!]+(?: |$)", " ", fold(question)).strip()

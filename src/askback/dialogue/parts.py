@@ -1,0 +1,46 @@
+"""All that follows one graph. Each part is cheap to make, and loads its models when it first needs them."""
+
+from collections.abc import Iterable, Sequence
+
+from askback.dialogue.inquiry import Engine, Machine
+from askback.errors import InputError
+from askback.graph import View
+from askback.grounding import Grounder
+from askback.grounding.context import Context
+from askback.inference import Inference
+from askback.records import Records
+from askback.teaching import Teacher
+from askback.values import Report, Speaker
+
+
+class Parts:
+    def __init__(self, records: Records, engine: Engine | None = None) -> None:
+        self.records = records
+        self.graph = records.graph
+        self.inference = Inference(records)
+        self.grounder = Grounder(records)
+        self.teacher = Teacher(records, self.grounder)
+        self.machine = Machine(records, self.inference, engine)
+
+    def view(self, speaker: Speaker | None) -> View:
+        return self.graph.view(speaker.name if speaker else None)
+
+    def teach(
+        self, pairs: Iterable[tuple[str, str | Sequence[str]]], *, speaker: Speaker | None, source: str | None
+    ) -> Report:
+        lesson = self.teacher.prepare(pairs=pairs)
+        with self.records.writing(speaker, source) as draft:
+            self.teacher.write(lesson, draft, Context(speaker))
+        return draft.report
+
+    def tell_text(self, text: str, *, holds: bool, speaker: Speaker | None, source: str | None) -> Report:
+        lesson = self.teacher.prepare(texts=[(1, text)])
+        with self.records.writing(speaker, source) as draft:
+            if holds:
+                self.teacher.write(lesson, draft, Context(speaker))
+            elif stated := self.teacher.facts(self.view(speaker), lesson, Context(speaker)):
+                for told in stated:
+                    draft.tell([told.fact], holds=not told.holds)
+            else:
+                raise InputError(f"{text!r:.80} states no fact to deny.")
+        return draft.report

@@ -1,0 +1,133 @@
+"""askback's side of a turn: an answer or an acknowledgement, and perhaps one question."""
+
+from dataclasses import replace
+
+from askback.dialogue import answering, inbox, listening
+from askback.dialogue.inquiry import wording
+from askback.dialogue.listening import Heard
+from askback.dialogue.parts import Parts
+from askback.dialogue.state import Exchange, State, Waiting
+from askback.grounding.context import Choice
+from askback.language import phrasing
+from askback.values import Answer, Pattern, Question, Reply, Triple
+
+TURNS_BETWEEN_ASIDES = 5
+TOPICS = 6
+
+
+class Speaking:
+    def __init__(self, parts: Parts, state: State) -> None:
+        self._parts = parts
+        self._state = state
+
+    def answer(self, exchange: Exchange, preface: str = "") -> Reply:
+        self._state.exchange = exchange
+        found = answering.answer(self._parts, self._state, exchange)
+        if isinstance(found, Choice):
+            if found.sort == "question":
+                inbox.file(self._parts, self._state, exchange)
+            reply = self.choose(found, exchange.text or "", preface=preface)
+            assert reply.question is not None
+            return replace(reply, answer=replace(answering.UNKNOWN, questions=[reply.question]))
+        return self.present(exchange, found, preface)
+
+    def present(self, exchange: Exchange, answer: Answer, preface: str = "") -> Reply:
+        state = self._state
+        exchange.answer, text = answer, _joined(preface, answer.text)
+        if answer.status == "unknown":
+            inbox.file(self._parts, state, exchange)
+        if state.chatty:
+            self._focus_on_answer(exchange, answer)
+        if answer.questions:
+            return self.ask(Waiting("inquiry", answer.questions[0]), text, answer)
+        if not state.chatty:
+            return Reply(text, answer)
+        if answer.status == "unknown":
+            return Reply(_joined(text, "I have put the question to the experts." * exchange.filed), answer)
+        if answer.status == "inferred" and state.may_write and (facts := self.claims(exchange)) and answer.value:
+            return self.ask(Waiting("verdict", Question(*facts[0], "Am I right?", "confirm"), facts), text, answer)
+        aside = self._aside()
+        return self.ask(aside, text, answer) if aside else Reply(text, answer)
+
+    def acknowledge(self, heard: Heard, preface: str = "") -> Reply:
+        """Say what was stored. A second value of a single-valued relation is kept, and asked about."""
+        self._state.topics = _ends(heard.told + heard.denied) or self._state.topics
+        text = _joined(preface, listening.noted(self._parts, self._state, heard))
+        text = _joined(text, *(f"But: {rejection.reason}" for rejection in heard.report.rejected[:1]))
+        old: list[Triple] = next(([*conflict.others] for conflict in heard.report.conflicts if conflict.others), [])
+        if not old or not self._state.chatty:
+            return Reply(text)
+        before = phrasing.join(listening.spoken(self._parts, old))
+        question = Question(None, None, None, f"I had that {before}. Does the new fact replace that?", "confirm")
+        return self.ask(Waiting("replace", question, old), text)
+
+    def choose(self, choice: Choice, retry: str, interrupted: Waiting | None = None, preface: str = "") -> Reply:
+        question = options(choice.text, list(choice.options))
+        return self.ask(Waiting("choice", question, [], choice, retry, interrupted), preface)
+
+    def ask(self, waiting: Waiting, preface: str = "", answer: Answer | None = None) -> Reply:
+        self._state.waiting = waiting
+        return Reply(_joined(preface, waiting.question.text), answer, waiting.question)
+
+    def explain(self) -> Reply:
+        answer = self._state.exchange.answer if self._state.exchange else None
+        if answer is None or not answer.evidence:
+            return Reply("I have nothing to go on yet." if answer else "Ask me something first, and I will say why.")
+        lines = ["Because I was told so:" if answer.status == "known" else "It is a guess, from these:"]
+        for evidence in answer.evidence[: wording.LISTED]:
+            lines.append(
+                f"- {wording.sentence(evidence.text)}{f' (from {evidence.source})' if evidence.source else ''}"
+            )
+        return Reply("\n".join(lines), answer)
+
+    def claims(self, exchange: Exchange) -> list[Triple]:
+        """The facts that the last answer stands or falls by."""
+        answer, pattern = exchange.answer, exchange.pattern
+        if answer is None or answer.status == "unknown" or exchange.recalled or exchange.negated:
+            return []
+        if answer.status == "known":
+            return list(dict.fromkeys(fact for evidence in answer.evidence for fact in evidence.facts))
+        if pattern is None:
+            return []
+        if None not in pattern:
+            return [tuple(pattern)]  # type: ignore[list-item]
+        candidates = self._parts.inference.predict(self._parts.view(self._state.speaker), pattern, len(answer.values))
+        return [candidate.fact for candidate in candidates if candidate.name in answer.values]
+
+    def _focus_on_answer(self, exchange: Exchange, answer: Answer) -> None:
+        stated = [fact for evidence in answer.evidence for fact in evidence.facts] if answer.status == "known" else []
+        if exchange.recalled and exchange.text:
+            names = {wording.name(self._parts.graph.entities, key): key for key in _ends(stated)}
+            exchange.mentions |= {name: key for name, key in names.items() if name in exchange.text}
+        asked = [*exchange.mentions.values(), *filter(None, (exchange.pattern or Pattern())[::2])]
+        given = self._parts.graph.entities.named(answer.value) if isinstance(answer.value, str) else []
+        answers = [self._parts.graph.entities.key(id) for id in given] if len(answer.values) == 1 else []
+        self._state.topics = list(dict.fromkeys(asked + answers))[:TOPICS] or self._state.topics
+
+    def _aside(self) -> Waiting | None:
+        """Now and then, ask a second person to confirm what a first has said."""
+        state, graph = self._state, self._parts.graph
+        if state.speaker is None or state.speaker.role in ("reader", "agent") or state.turns < state.quiet_until:
+            return None
+        own = self._parts.view(state.speaker).overlay
+        for triple in graph.awaiting.values():
+            pattern = Pattern(*graph.fact(triple))
+            if triple not in own and not self._parts.machine.passes.has(state.speaker, pattern):
+                state.quiet_until = state.turns + TURNS_BETWEEN_ASIDES
+                question = wording.question(graph, pattern, "confirm")
+                return Waiting("curiosity", replace(question, text=f"By the way, can you check this? {question.text}"))
+        return None
+
+
+def options(text: str, labels: list[str]) -> Question:
+    listed = "".join(f"\n{number}. {label}" for number, label in enumerate(labels, 1))
+    is_plain = len(labels) == 1 and labels[0].rstrip("?.") in text
+    return Question(None, None, None, text if is_plain else text + listed, "choice", tuple(labels))
+
+
+def _ends(facts: list) -> list[str]:
+    return list(dict.fromkeys(key for fact in facts for key in fact[::2]))[:TOPICS]
+
+
+def _joined(*texts: str) -> str:
+    return " ".join(filter(None, texts))

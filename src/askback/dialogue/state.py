@@ -1,0 +1,97 @@
+"""All that a conversation remembers between turns. It holds keys, not ids, and can be stored as JSON."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Literal
+
+from askback.dialogue.inquiry import Inquiry
+from askback.errors import InputError
+from askback.grounding.context import Choice, Context
+from askback.values import Answer, Pattern, Question, Speaker, Triple
+
+
+@dataclass
+class Waiting:
+    """A question that askback has asked, and what its reply is for."""
+
+    purpose: Literal[
+        "inquiry",  # towards the user's own question
+        "curiosity",  # for the good of the whole base
+        "verdict",  # "Am I right?"
+        "choice",  # then `retry` is read again
+        "check",  # whether to store `facts`
+        "replace",  # whether a new value ends `facts`
+        "culprit",  # which of `facts` is wrong
+    ]
+    question: Question
+    facts: list[Triple] = field(default_factory=list)
+    choice: Choice | None = None
+    retry: str = ""
+    interrupted: "Waiting | None" = None
+
+
+@dataclass
+class Exchange:
+    """The user's latest question, and how it was answered."""
+
+    text: str | None = None  # None if it was a triple
+    pattern: Pattern | None = None
+    mentions: dict[str, str] = field(default_factory=dict)  # as typed, and as keys
+    negated: bool = False
+    inquiry: Inquiry | None = None
+    answer: Answer | None = None
+    pair: int | None = None  # the entry that gave the answer, if this very question was taught
+    recalled: bool = False  # the answer came from a pair or a text
+    rejected: list[str] = field(default_factory=list)  # answers that the user has called wrong
+    filed: bool = False  # in the experts' inbox
+
+
+@dataclass
+class State:
+    speaker: Speaker | None
+    confidence: float
+    max_questions: int
+    chatty: bool = True  # False for `ask`, which asks only what it needs in order to answer
+    turns: int = 0
+    quiet_until: int = 0  # the turn from which another's fact may be checked in passing
+    topics: list[str] = field(default_factory=list)  # the entities of the last turn that named any
+    chosen: dict[str, str] = field(default_factory=dict)
+    exchange: Exchange | None = None
+    waiting: Waiting | None = None
+    written: tuple[int, int] | None = None  # the sequences that the last turn wrote, so that it can be taken back
+
+    def context(self, expecting: Pattern | None = None) -> Context:
+        return Context(self.speaker, self.topics, self.chosen, expecting)
+
+    @property
+    def may_write(self) -> bool:
+        return self.speaker is None or self.speaker.role != "reader"
+
+    @property
+    def is_expert(self) -> bool:
+        return self.speaker is None or self.speaker.role == "expert"
+
+    @property
+    def as_contributor(self) -> Speaker | None:
+        """Even a reader may leave a question for the experts."""
+        return self.speaker if self.speaker is None or self.may_write else self.speaker._replace(role="contributor")
+
+    def to_json(self) -> dict[str, Any]:
+        return _adapter().dump_python(self, mode="json")
+
+    def resumed(self, stored: dict[str, Any] | None) -> "State":
+        """A stored conversation, under this state's speaker and settings."""
+        if stored is None:
+            return self
+        try:
+            state: State = _adapter().validate_python(stored)
+        except ValueError:
+            raise InputError("That is not the state of a conversation. Pass what `conversation.state` gave.") from None
+        return replace(state, speaker=self.speaker, confidence=self.confidence, max_questions=self.max_questions)
+
+
+@cache
+def _adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(State)

@@ -1,0 +1,254 @@
+"""The public object. It checks arguments and wires the parts; the logic is theirs."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from askback import arguments, transfer
+from askback.dialogue import Conversation, Parts, State, inbox
+from askback.graph import View
+from askback.records import Records, forgetting, history, identity, overview, telling
+from askback.records.forgetting import Selection
+from askback.store import Documents, Ledger
+from askback.values import (
+    CONFIDENCE,
+    MAX_QUESTIONS,
+    Answer,
+    Candidate,
+    Event,
+    Fact,
+    InboxItem,
+    Question,
+    Report,
+    Speaker,
+    Triple,
+)
+
+Who = str | Speaker | None
+Blanks = tuple[str | None, str | None, str | None]
+File = str | os.PathLike[str]
+
+
+class KnowledgeBase:
+    """A file, a postgresql:// URL, or nothing for memory. Threads may share one object, and processes one location."""
+
+    def __init__(
+        self, location: File | None = None, *, create: bool = True, exact_names: bool = False, engine: Any = None
+    ) -> None:
+        self._records = Records(Ledger(location, create=create, exact_names=exact_names))
+        self._engine = engine
+        self._wired = self._wire()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._records.ledger.close()
+
+    def load(
+        self,
+        path: Any,
+        names: File | Iterable[File] | None = None,
+        *,
+        format: str | None = None,
+        columns: str | Sequence[str] | None = None,
+        encoding: str | None = None,
+        skip_bad_rows: bool = False,
+        reload: transfer.Reload = None,
+        speaker: Who = None,
+    ) -> Report:
+        """Load a file, folder, stream or frame of facts, pairs or prose: all of it, or nothing."""
+        files = transfer.read(path, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
+        return transfer.load(self._records, self._parts().teacher, files, reload, arguments.speaker(speaker))
+
+    def tell(
+        self,
+        what: str | Triple | Iterable[Triple],
+        source: str | None = None,
+        holds: bool = True,
+        *,
+        speaker: Who = None,
+    ) -> Report:
+        """Store English text, one triple or many. With `holds=False`, deny them."""
+        who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
+        if isinstance(what, str):
+            return self._parts().tell_text(what, holds=holds, speaker=who, source=source)
+        return telling.tell(self._records, arguments.triples(what), holds=holds, speaker=who, source=source)
+
+    def teach(
+        self, pairs: Iterable[tuple[str, str | Sequence[str]]], source: str | None = None, *, speaker: Who = None
+    ) -> Report:
+        """Store (question, answer) pairs, with the facts that they state."""
+        who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
+        return self._parts().teach(pairs, speaker=who, source=source)
+
+    def ask(
+        self,
+        question: str | Blanks,
+        user: Callable[[Question], Any] | None = None,
+        max_questions: int = MAX_QUESTIONS,
+        confidence: float = CONFIDENCE,
+        *,
+        speaker: Who = None,
+    ) -> Answer:
+        """Answer English, or a triple with `None` for blanks. What `user` replies to a question back is stored."""
+        state = self._state(speaker, confidence, max_questions)
+        return Conversation(self._reading, state).consult(question, user)
+
+    def conversation(
+        self,
+        speaker: Who = None,
+        *,
+        state: dict[str, Any] | None = None,
+        max_questions: int = MAX_QUESTIONS,
+        confidence: float = CONFIDENCE,
+    ) -> Conversation:
+        """Begin a conversation, or resume one from its `state`."""
+        return Conversation(self._reading, self._state(speaker, confidence, max_questions).resumed(state))
+
+    def facts(self, pattern: Blanks | None = None, *, speaker: Who = None) -> list[Fact]:
+        """The stored facts that hold. Never a guess."""
+        with self.view(speaker) as view:
+            ids = view.ids(arguments.pattern(pattern))
+            return [] if ids is None else view.graph.facts(view.match(*ids))
+
+    def predict(self, pattern: Blanks, top: int = 10, *, speaker: Who = None) -> list[Candidate]:
+        """The likeliest answers, not yet stored, to a pattern with one blank."""
+        with self.view(speaker) as view:
+            return self._wired.inference.predict(view, arguments.pattern(pattern), arguments.count(top, "top"))
+
+    def score(self, triples: Iterable[Triple], *, speaker: Who = None) -> np.ndarray:
+        """P(true) of each triple: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
+        triples = arguments.triples(triples)
+        with self.view(speaker) as view:
+            return self._wired.inference.score(view, triples)
+
+    def suggest(self, pattern: Blanks | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
+        """The likeliest missing facts."""
+        with self.view(speaker) as view:
+            return self._wired.inference.suggest(view, arguments.pattern(pattern), arguments.count(top, "top"))
+
+    def doubts(self, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
+        """The stored facts likeliest to be wrong."""
+        with self.view(speaker) as view:
+            return self._wired.inference.doubts(view, arguments.count(top, "top"))
+
+    def train(
+        self,
+        held_out: Iterable[Triple] | None = None,
+        negatives: Iterable[Triple] | None = None,
+        seconds: float | None = None,
+        seed: int = 0,
+        device: str = "cpu",
+    ) -> Any:
+        """Fit the embeddings, the ranker and the probabilities. `held_out` and `negatives` are not stored."""
+        true, false = (None if given is None else arguments.triples(given) for given in (held_out, negatives))
+        return self._parts().inference.train(held_out=true, negatives=false, seconds=seconds, seed=seed, device=device)
+
+    def needs_training(self) -> bool:
+        with self._reading() as parts:
+            return parts.inference.needs_training()
+
+    def evaluate(self, triples: Iterable[Triple], also_true: Iterable[Triple] = (), *, speaker: Who = None) -> Any:
+        """Filtered MR, MRR and Hits@k on true triples that are not stored."""
+        triples, also_true = arguments.triples(triples), arguments.triples(also_true)
+        with self.view(speaker) as view:
+            return self._wired.inference.evaluate(view, triples, also_true)
+
+    def forget(
+        self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None, by: Who = None
+    ) -> Report:
+        """Retract what fits a pattern or an entity, what a source said, or what a speaker said. History keeps it."""
+        return forgetting.forget(self._records, _selection(pattern, source, speaker), arguments.speaker(by))
+
+    def erase(self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None) -> Report:
+        """As `forget`, but for good: from the file, the history and the models."""
+        return forgetting.erase(self._records, _selection(pattern, source, speaker))
+
+    def history(
+        self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None
+    ) -> list[Event]:
+        """Each time that these facts were told, denied or retracted, oldest first."""
+        with self.view() as view:
+            return history.events(view.graph, _selection(pattern, source, speaker))
+
+    def merge(self, key: str, into: str, *, speaker: Who = None) -> Report:
+        """Make two entities, or two relations, one. It goes by both names, and `into` is its key."""
+        key, into = arguments.name(key, "key"), arguments.name(into, "key")
+        return identity.merge(self._records, key, into, arguments.speaker(speaker))
+
+    def unmerge(self, key: str, *, speaker: Who = None) -> Report:
+        """Part what `merge`, or a likeness of spelling, has joined. Each side gets its own facts back."""
+        return identity.unmerge(self._records, arguments.name(key, "key"), arguments.speaker(speaker))
+
+    def declare(self, relation: str, *, single_valued: bool = True, speaker: Who = None) -> Report:
+        """Say whether a subject has only one value of a relation, whatever its facts suggest."""
+        relation = arguments.name(relation, "relation")
+        return identity.declare(self._records, relation, single_valued, arguments.speaker(speaker))
+
+    def inbox(self, top: int = 100) -> list[InboxItem]:
+        """For the experts: open questions, the most asked first; facts that await confirmation; conflicts."""
+        with self._reading() as parts:
+            return inbox.items(parts, arguments.count(top, "top"))
+
+    def answer(self, question: InboxItem | int | str, answer: str | bool | None, *, speaker: Who = None) -> Report:
+        """Answer an open question, given as its item, its id or its text. `None` dismisses it."""
+        with self._reading() as parts:
+            return inbox.answer(parts, question, answer, arguments.speaker(speaker))
+
+    def export(self, path: File, *, format: str | None = None) -> None:
+        """Write the facts to a file or, as JSON Lines, the whole ledger."""
+        transfer.export(self._records, Path(path), format)
+
+    def stats(self) -> dict[str, int]:
+        with self._reading():
+            return overview.stats(self._records)
+
+    @contextmanager
+    def view(self, speaker: Who = None) -> Iterator[View]:
+        """For fronts: the graph as a speaker sees it, held still."""
+        who = arguments.speaker(speaker)
+        with self._reading():
+            yield self._records.graph.view(who.name if who else None)
+
+    def documents(self, collection: str) -> Documents:
+        """For fronts: somewhere to keep conversations, tokens and jobs."""
+        return self._records.ledger.documents(collection)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Parts]:
+        with self._records.lock:
+            self._records.refresh()
+            if self._wired.graph is not self._records.graph:  # after an erasure
+                self._wired = self._wire()
+            yield self._wired
+
+    def _parts(self) -> Parts:
+        """For long work, which takes the lock only when it must."""
+        with self._reading() as parts:
+            return parts
+
+    def _wire(self) -> Parts:
+        if self._engine is None:
+            return Parts(self._records)
+        from askback.papers import ikai
+
+        return Parts(self._records, ikai.engine(self._engine, self._records))
+
+    @staticmethod
+    def _state(speaker: Who, confidence: float, max_questions: int) -> State:
+        limit = arguments.count(max_questions, "max_questions")
+        return State(arguments.speaker(speaker), arguments.confidence(confidence), limit)
+
+
+def _selection(pattern: Blanks | str | None, source: File | None, speaker: Who) -> Selection:
+    what = arguments.name(pattern, "entity") if isinstance(pattern, str) else arguments.pattern(pattern)
+    who = arguments.speaker(speaker)
+    return Selection(what, arguments.optional_name(source, "source"), who.name if who else None)

@@ -1,0 +1,148 @@
+"""Forgetting retracts, so history keeps what was said. Erasing deletes."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from askback.entries import Entry, Kind, Origin
+from askback.errors import InputError
+from askback.graph import Graph, codes, fold
+from askback.records.records import Records
+from askback.values import Pattern, Report, Speaker
+
+# What a speaker or a source has contributed. Their merges and retractions changed what others said, and stay.
+_SAID = (Kind.NAME, Kind.ALIAS, Kind.TEXT, Kind.PAIR, Kind.WORDING, Kind.OPEN_QUESTION, Kind.PASS)
+_ANY_NOTE = (*_SAID, Kind.MERGE, Kind.PARTING, Kind.SINGLE_VALUED)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The assertions that fit all that is given: a pattern or an entity, a source, a speaker."""
+
+    what: Pattern | str | None = None
+    source: str | None = None
+    speaker: str | None = None
+
+    @property
+    def names_facts(self) -> bool:
+        return self.what not in (None, Pattern())
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """A file's source is its absolute path, but may be given as it was to `load`."""
+        return [] if self.source is None else [self.source, str(Path(self.source).expanduser().resolve())]
+
+    def has_origin(self, origin: Origin) -> bool:
+        return (self.source is None or origin.source in self.sources) and self.speaker in (None, origin.speaker)
+
+    def rows(self, graph: Graph) -> np.ndarray:
+        """Rows of `graph.assertions`, retracted ones too."""
+        table = graph.assertions
+        what = self.what or Pattern()
+        patterns = [Pattern(subject=what), Pattern(object=what)] if isinstance(what, str) else [what]
+        fits = np.zeros(len(table), np.bool_)
+        for ids in filter(None, map(graph.view().ids, patterns)):
+            fits |= codes.matching(table["code"], *ids)
+        rows = np.flatnonzero(fits)
+        if self.source is None and self.speaker is None:
+            return rows
+        return rows[graph.origins.mask(table["sequence"][rows], self.has_origin)]
+
+    def require_something(self, verb: str) -> None:
+        if not self.names_facts and self.source is None and self.speaker is None:
+            raise InputError(f"Say what to {verb}: a pattern, an entity, a source or a speaker.")
+
+
+def forget(records: Records, selection: Selection, by: Speaker | None) -> Report:
+    selection.require_something("forget")
+    if by and by.role != "expert":
+        if selection.speaker not in (None, by.name):
+            raise InputError("Only an expert may forget what someone else has said.")
+        selection = Selection(selection.what, selection.source, by.name)
+    with records.writing(by) as draft:
+        table = draft.graph.assertions
+        rows = selection.rows(draft.graph)
+        rows = rows[table["retraction"][rows] == 0]
+        # The sentence or pair behind a fact would go on answering for it. Its other facts stay.
+        notes = _wholes(records, table["about"][rows]) if selection.names_facts else _said(records, selection)
+        draft.retract(table["sequence"][rows].tolist())
+        draft.retract((note.sequence for note in notes), parts=False)
+    return draft.report
+
+
+def erase(records: Records, selection: Selection) -> Report:
+    selection.require_something("erase")
+    with records.lock:
+        with records.ledger.locked():
+            records.refresh()
+            graph, table = records.graph, records.graph.assertions
+            rows = selection.rows(graph)
+            notes = [] if selection.names_facts else _said(records, selection)
+            names = [] if selection.names_facts else [name for name in (selection.speaker, *selection.sources) if name]
+            if isinstance(selection.what, str) and selection == Selection(selection.what):
+                names = _names_of(graph, selection.what)
+                mentions = _mentions(graph, names)
+                rows = np.union1d(rows, _rows_mentioning(graph, mentions))
+                every_note = records.ledger.notes(_ANY_NOTE, 0, records.head.sequence)
+                notes = [note for note in every_note if mentions(f"{note.first}\n{note.second}\n{note.third}")]
+            notes += _wholes(records, table["about"][rows])
+            sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
+            retractions = [e.sequence for e in records.ledger.entries_about(sequences) if e.kind == Kind.RETRACTION]
+            records.ledger.erase([*sequences, *retractions], names)
+        records.refresh()
+        records.ledger.scrub()
+        records.save_checkpoint()
+    return Report(retracted=len(sequences))
+
+
+def _said(records: Records, selection: Selection) -> list[Entry]:
+    notes = records.ledger.notes(_SAID, 0, records.head.sequence)
+    return [note for note in notes if selection.has_origin(records.graph.origins.of(note.sequence))]
+
+
+def _wholes(records: Records, about: Iterable[int]) -> list[Entry]:
+    """These texts and pairs, and those that they are part of."""
+    found: list[Entry] = []
+    sequences = set(map(int, about)) - {0}
+    while sequences:
+        level = records.ledger.entries(sequences)
+        found += level
+        sequences = {entry.about for entry in level if entry.about}
+    return found
+
+
+def _names_of(graph: Graph, entity: str) -> list[str]:
+    id = graph.entities.find(entity)
+    if id is None:
+        return [entity]
+    return list(
+        dict.fromkeys([entity, *graph.entities.names(id), *map(graph.entities.key, graph.entities.members(id))])
+    )
+
+
+def _mentions(graph: Graph, names: list[str]) -> Callable[[str], bool]:
+    """Whether a text speaks of someone. "Ann's cat" speaks of Ann; the entity "Ann Arbor" does not."""
+    own = set(map(fold, names))
+    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, own))})(?!\w)")
+    labels = (label.name for labels in graph.labels.of_key.values() for label in labels)
+    longer = {name for name in [*graph.entities.spellings, *labels] if named.search(fold(name))}
+    namesakes = [fold(name) for name in longer if name.istitle() and fold(name) not in own]
+
+    def mentions(text: str) -> bool:
+        text = fold(text)
+        if not named.search(text):
+            return False
+        for namesake in namesakes:
+            text = text.replace(namesake, " ")
+        return bool(named.search(text))
+
+    return mentions
+
+
+def _rows_mentioning(graph: Graph, mentions: Callable[[str], bool]) -> np.ndarray:
+    numbers = [number for number, spelling in enumerate(graph.entities.spellings) if mentions(spelling)]
+    return np.flatnonzero(np.isin(codes.decode(graph.assertions["spelled"])[:, ::2], numbers).any(axis=1))

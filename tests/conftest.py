@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import askback
+
+pytest_plugins = ["tests.services"]
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def kb():
+    with askback.KnowledgeBase() as base:
+        yield base
+
+
+@pytest.fixture
+def run(tmp_path):
+    """The real command line, in a process of its own and an empty folder."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "askback", *map(str, arguments)]
+        options.setdefault("input", "")
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=600, **options)
+
+    return run
