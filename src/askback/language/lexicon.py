@@ -36,6 +36,11 @@ PREPOSITIONS = word_set(
 )
 CONJUNCTIONS = word_set("and or but nor if because while although though unless whether")
 FUNCTION_WORDS = AUXILIARIES | DETERMINERS | PRONOUNS | QUESTION_WORDS | PREPOSITIONS | CONJUNCTIONS | {"not", "there"}
+SMALL_WORDS = FUNCTION_WORDS | word_set(
+    "according anyone anything anybody billion eight eleven everybody everyone everything five four hundred including "
+    "many million much neither either nine nobody none nothing one seven several six somebody someone something such "
+    "ten thousand three twelve twenty two whenever whereas wherever whoever yes"
+)
 
 # Verbs whose past form, before a preposition, is active: "died in", unlike "founded in".
 INTRANSITIVE = word_set(
@@ -44,6 +49,14 @@ INTRANSITIVE = word_set(
     "move occur originate participate perform play refer rely remain report reside result retire return rise run serve "
     "settle sit speak specialise specialize stand star start stay study suffer talk teach travel vote wait work"
 )
+# Participles that name a state, and so take "is", where the rest take "was".
+STATES = word_set(
+    "affiliated aligned allied assigned associated attached based bordered called caused classified composed connected "
+    "contained controlled derived employed engaged followed governed headed headquartered included interested involved "
+    "known led licensed linked listed located maintained managed married mentored operated owned preceded regulated "
+    "related represented required situated spoken sponsored stationed stored supervised supported treated used"
+)
+KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")
 PERSON_NOUNS = word_set(
     "actor actress advisor architect artist assistant author boss boy brother captain ceo chair child colleague coach "
     "composer creator daughter director doctor editor engineer father founder friend girl head husband inventor king "
@@ -103,7 +116,7 @@ def is_adverb(word: str) -> bool:
 
 
 def is_known(word: str) -> bool:
-    return word in FUNCTION_WORDS or is_noun(word) or bool(verb_forms(word)) or is_adjective(word) or is_adverb(word)
+    return word in SMALL_WORDS or is_noun(word) or bool(verb_forms(word)) or is_adjective(word) or is_adverb(word)
 
 
 def singular(noun: str) -> str:

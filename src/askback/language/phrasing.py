@@ -30,7 +30,6 @@ _VERBS_OF_PLACE = word_set(
     "base be bear build bury die educate film form found grow happen headquarter hold lie live locate make occur raise "
     "reside set settle situate speak stay study teach work"
 )
-_KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")
 _PERSONAL = PERSON_NOUNS | word_set("citizen employee from resident responsible")
 
 
@@ -126,7 +125,7 @@ def _question_word(form: Verbal, like: str | None) -> str:
     if (parts[-1] in ("in", "at") and is_place) or form.verb == "is from":
         return "Where"
     is_agent = parts[-1] == "by" and main not in _VERBS_OF_THINGS
-    return "Who" if is_agent or main in _VERBS_OF_PEOPLE or not _KIN.isdisjoint(parts) else "What"
+    return "Who" if is_agent or main in _VERBS_OF_PEOPLE or not lexicon.KIN.isdisjoint(parts) else "What"
 
 
 def _is_about_things(verb: str) -> bool:

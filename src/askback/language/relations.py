@@ -12,18 +12,12 @@ from askback.language.lexicon import (
     FUNCTION_WORDS,
     INTRANSITIVE,
     PREPOSITIONS,
+    STATES,
     verb_forms,
     word_set,
 )
 from askback.language.verbs import head_of
 
-# Participles that name a state, and so take "is", where the rest take "was".
-STATES = word_set(
-    "affiliated aligned allied assigned associated attached based bordered called caused classified composed connected "
-    "contained controlled derived employed engaged followed governed headed headquartered included interested involved "
-    "known led licensed linked listed located maintained managed married mentored operated owned preceded regulated "
-    "related represented required situated spoken sponsored stationed stored supervised supported treated used"
-)
 # Nouns of which a thing has just one: "is the capital of", but "is a citizen of".
 _UNIQUE = word_set(
     "author birthplace boss capital ceo chair composer creator currency director employer father founder head husband "

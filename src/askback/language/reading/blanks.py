@@ -1,0 +1,129 @@
+"""Finds a question's blank: which of its words asks, and how far its phrase runs."""
+
+from typing import cast
+
+from askback.language import lexicon
+from askback.language.clause import Asks
+from askback.language.lexicon import DETERMINERS, DO, FINITE_AUXILIARIES, QUESTION_WORDS, word_set
+from askback.language.reading.words import Word, Words, text_of
+
+KINDS = word_set("kind kinds type types sort sorts form forms style")
+_ADVERBS = word_set("when where why how")
+_RELATIVES = word_set("that who whom which whose where when")
+
+
+def question_word(words: Words) -> int | None:
+    """Where the word that asks is. Others only join clauses: "When it rains, what floods?"."""
+    found = [i for i, word in enumerate(words) if word.norm in QUESTION_WORDS]
+    scores = {i: _likelihood(words, i) for i in found}
+    best = max(found, key=lambda i: scores[i], default=None)
+    return best if best is not None and scores[best] > 0 else None
+
+
+def _likelihood(words: Words, i: int) -> int:
+    word = words[i]
+    following = words[i + 1] if i + 1 < len(words) else None
+    opens = all(earlier.is_preposition or earlier.is_adverb or earlier.tag == "CC" for earlier in words[:i])
+    is_inverted = following is not None and following.norm in FINITE_AUXILIARIES
+    if opens:
+        return 9 if word.norm not in ("when", "where") or is_inverted else 1
+    if following is None:
+        return 7
+    if words[0].norm in FINITE_AUXILIARIES:
+        return 0  # "Is Ada the one who called?"
+    after_comma = words[i - 1].text in (",", ":") or (i > 1 and words[i - 1].is_preposition and words[i - 2].text == ",")
+    if word.norm == "what" or (word.norm == "how" and following.norm in ("many", "much", "long")):
+        return 8 if after_comma else 6
+    if word.norm in _ADVERBS:
+        return 5 if is_inverted else 2 if word.norm == "how" else 0
+    if word.norm in ("which", "whose") and not following.is_verb and following.norm not in DETERMINERS:
+        return 5 if after_comma or not words[i - 1].is_nominal else 2
+    return 4 if after_comma else 3 if not words[i - 1].is_nominal else 1
+
+
+def first_verb(words: Words, start: int) -> int | None:
+    """Where the finite verb after a leading question word is: "has" in "Which city built by Rome has walls?"."""
+    if words[start].norm in ("who", "whom") and start + 1 < len(words) and words[start + 1].forms:
+        return start + 1
+    candidates = _outside_relative_clauses(words, start + 1)
+    auxiliary = next((i for i in candidates if words[i].norm in FINITE_AUXILIARIES and words[i].is_auxiliary), None)
+    verb = next((i for i in candidates if _is_main_verb(words, i)), None)
+    if auxiliary is not None and (verb is None or auxiliary <= verb or _only_modifies(words, verb, auxiliary)):
+        return auxiliary
+    if verb is not None:
+        return verb
+    guesses = [i for i in range(start + 1, len(words)) if _could_be_finite(words, i)]
+    return max(guesses, key=lambda i: _verb_likelihood(words, i), default=None)
+
+
+def _outside_relative_clauses(words: Words, start: int) -> list[int]:
+    """The positions from `start` on, less each relative word and the verbs that follow it."""
+    positions, in_relative = [], False
+    for i in range(start, len(words)):
+        word = words[i]
+        if word.norm in _RELATIVES and word.tag != "DT":
+            in_relative = True
+        elif in_relative and word.is_verb:
+            in_relative = word.is_auxiliary and i + 1 < len(words) and (words[i + 1].is_verb or words[i + 1].is_adverb)
+        elif not in_relative:
+            positions.append(i)
+    return positions
+
+
+def _is_main_verb(words: Words, i: int) -> bool:
+    word = words[i]
+    is_tensed = word.is_finite or (word.tag in ("VB", "VBN") and word.dep == "ROOT" and _could_be_finite(words, i))
+    return is_tensed and word.dep != "amod" and words[i - 1].norm not in ("to", "of", "the", "a", "many")
+
+
+def _only_modifies(words: Words, verb: int, auxiliary: int) -> bool:
+    """Whether what was tagged as a verb is part of the question's phrase: "What awards did ...", "What team based in"."""
+    between = words[verb + 1 : auxiliary]
+    if not between or (words[auxiliary].norm in DO and words[auxiliary].dep == "aux" and words[auxiliary + 1 :][:1] and words[auxiliary + 1].norm != "not"):
+        return True
+    is_joined = any(word.tag in ("CC", "WRB") or word.dep == "mark" for word in between)
+    return words[verb].can_be_participle and between[0].is_preposition and not is_joined
+
+
+def _could_be_finite(words: Words, i: int) -> bool:
+    before = words[i - 1]
+    if before.norm in DETERMINERS or before.is_preposition or before.tag == "POS" or before.norm in ("many", "much"):
+        return False
+    return bool(words[i].forms.keys() & {"past", "singular"}) or ("base" in words[i].forms and before.tag == "NNS")
+
+
+def _verb_likelihood(words: Words, i: int) -> int:
+    following = words[i + 1] if i + 1 < len(words) else None
+    has_object = following is not None and (following.norm in DETERMINERS or following.is_proper)
+    is_owner = following is not None and following.norm == "of"
+    return 2 * (not lexicon.is_noun(words[i].norm)) + 2 * has_object + words[i - 1].is_nominal - 3 * is_owner
+
+
+def phrase_end(words: Words, start: int) -> int:
+    """Where a question's phrase ends when it stands in place: "in what year", "what kind of skeleton"."""
+    end = start + 1
+    if words[start].norm in ("who", "whom", "when", "where", "why"):
+        return end
+    if words[start].norm == "how":
+        end += end < len(words) and words[end].tag.startswith(("JJ", "RB"))
+    while end < len(words):
+        word = words[end]
+        is_modifier = word.tag in ("VBN", "VBG", "VBD") and word.dep == "amod"
+        if word.tag.startswith(("NN", "JJ", "CD", "HYPH")) or is_modifier or (end == len(words) - 1 and word.is_verb and words[start].norm != "what"):
+            end += 1
+        elif word.norm == "of" and words[end - 1].norm in KINDS:
+            end += 1
+        else:
+            break
+    return end
+
+
+def blank_for(phrase: Words) -> Word:
+    """One word to stand for a question's phrase. Its text is the noun asked for."""
+    first, *noun = phrase
+    asks = "who" if first.norm == "whom" else first.norm
+    if asks == "how" and noun and noun[0].norm in ("many", "much"):
+        asks = f"how {noun.pop(0).norm}"
+    if noun and (asks in ("who", "when", "where", "why") and noun[0].is_adverb or noun[0].norm in ("else", "exactly")):
+        noun = noun[1:]
+    return Word(text_of(noun), "", tag="RB" if asks in _ADVERBS else "NNP", asks=cast(Asks, asks))

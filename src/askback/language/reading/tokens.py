@@ -1,0 +1,126 @@
+"""Cuts text into sentences of words. Only spaces and outer punctuation cut, so `AC/DC` and `C++` stay whole."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from askback.language import lexicon
+from askback.language.lexicon import FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
+from askback.language.reading.words import Word, Words
+
+APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
+_OPENERS = "([{\"'\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}"
+_CLOSERS = ')]}"\N{RIGHT DOUBLE QUOTATION MARK}' + APOSTROPHES
+_ENDS = ".?!\N{HORIZONTAL ELLIPSIS}"
+_TITLES = word_set("capt col dr gen gov hon lt mr mrs ms mt pres prof rep rev sen sgt st vs v approx ca cf e.g i.e")
+_ABBREVIATIONS = word_set(
+    "apr aug ave bros co corp dec dept etc feb ft inc jan jr ltd nov oct ph.d sep sept sr vol"
+)
+_DOTTED = re.compile(r"(?:[^\W\d]\.){2,}")
+_CLITIC = re.compile(rf"(?<=\w)(?:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|re|ve|ll|d|m))$|(?<=^can)not$", re.IGNORECASE)
+_BARE_CONTRACTION = re.compile(r"(?:(?:does|did|do|is|are|was|were|has|have|could|would|should)(?=nt$)|ca(?=nt$)|(?:what|where)(?=s$))")
+_IN_FULL = {"n't": "not", "nt": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am", "s": "is"}
+_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
+_CHUNK = re.compile(r"[^\s\N{EM DASH}]+|\N{EM DASH}")
+_BULLET = re.compile(r"^[ \t]*(?:[-*\N{BULLET}]|#+|\d\d?[.)])[ \t]+", re.MULTILINE)
+_WRAPPED_LINE = 60  # a shorter line was ended on purpose
+
+
+def paragraphs_of(text: str) -> Iterator[Words]:
+    """The words of each stretch that no sentence can run past: a paragraph, a list's item, a line on its own."""
+    chunks: list[tuple[str, bool]] = []
+    for line in [*_BULLET.sub("\n", unicodedata.normalize("NFC", text)).splitlines(), ""]:
+        found = [(m.group(), m.start() == 0 or line[m.start() - 1].isspace()) for m in _CHUNK.finditer(line)]
+        chunks += found
+        runs_on = bool(found) and (len(line) >= _WRAPPED_LINE or found[-1][0] in FUNCTION_WORDS or line.endswith(","))
+        if chunks and not runs_on:
+            yield _words_of(chunks)
+            chunks = []
+
+
+def sentences_of(words: Words) -> Iterator[Words]:
+    start = 0
+    for i, word in enumerate(words):
+        following = words[i + 1] if i + 1 < len(words) else None
+        if following is None or (following.spaced and _ends_sentence(words, i, following)):
+            yield _normalised(words[start : i + 1])
+            start = i + 1
+
+
+def _words_of(chunks: list[tuple[str, bool]]) -> Words:
+    words = []
+    for i, (chunk, spaced) in enumerate(chunks):
+        for piece in (chunk,) if chunk.isalpha() and chunk[-1] not in "ts" else _pieces(chunk, chunks, i):
+            words.append(Word(piece, piece, spaced))
+            spaced = False
+    return words
+
+
+def _pieces(chunk: str, chunks: list[tuple[str, bool]], i: int) -> list[str]:
+    if not any(character.isalnum() for character in chunk) and len(set(chunk)) == 1 or chunk.lower() in ("'s", *_IN_FULL):
+        return [chunk]
+    core = chunk.lstrip(_OPENERS)
+    before = list(chunk[: len(chunk) - len(core)])
+    stripped = core.rstrip(_CLOSERS + _ENDS + ",;:")
+    after = list(core[len(stripped) :])
+    if after[:1] == ["."] and _keeps_its_dot(stripped, chunks, i):
+        stripped += after.pop(0)
+    while after[:1] == [")"] and stripped.count("(") > stripped.count(")"):
+        stripped += after.pop(0)
+    if clitic := _CLITIC.search(stripped):
+        return [*before, stripped[: clitic.start()], clitic.group(), *after]
+    if bare := _BARE_CONTRACTION.match(stripped.lower()):
+        return [*before, stripped[: bare.end()], stripped[bare.end() :], *after]
+    return [*before, *([stripped] if stripped else []), *after]
+
+
+def _keeps_its_dot(word: str, chunks: list[tuple[str, bool]], i: int) -> bool:
+    following = [chunk for chunk, _ in chunks[i + 1 : i + 3]]
+    if word.lower() in _ABBREVIATIONS or _DOTTED.fullmatch(word + "."):
+        return word.lower() not in ("jan", "co") or bool(following and not following[0][0].isupper())
+    if not following:
+        return False
+    if word.lower() in _TITLES or (word == "No" and following[0][0].isdigit()):
+        return True
+    if len(word) != 1 or not word.isalpha() or following[0].lower() in FUNCTION_WORDS:
+        return False
+    # An initial, unless the letter ends one sentence and a name begins the next: "Ada knows C. Bo knows Go."
+    begins_clause = following[-1] in FINITE_AUXILIARIES or "singular" in lexicon.verb_forms(following[-1])
+    return i == 0 or chunks[i - 1][0][0].isupper() or not begins_clause
+
+
+def _ends_sentence(words: Words, i: int, following: Word) -> bool:
+    last = next((words[j] for j in range(i, max(i - 4, -1), -1) if words[j].text not in _CLOSERS), words[i])
+    if following.text in (*_CLOSERS.replace('"', ""), "''", *_ENDS, ","):
+        return False
+    if last.text[-1] not in _ENDS or (last.is_name and last.text[-1] != "."):
+        return last.is_name and last.text[-2:] in ('."', ".\N{RIGHT DOUBLE QUOTATION MARK}")
+    if last.text in _ENDS:
+        return last is words[i] or not following.text[0].islower()
+    is_title = last.text[:-1].lower() in _TITLES
+    return not is_title and following.text.istitle() and following.text.lower() in FUNCTION_WORDS
+
+
+def _normalised(words: Words) -> Words:
+    """Set each word's norm, now that it is known which capitals are only the sentence's."""
+    lettered = [word for word in words if word.text[0].isalpha() and not word.is_name]
+    small_words = sum(word.text.lower() in FUNCTION_WORDS for word in lettered[1:])
+    is_shouted = all(word.text.isupper() for word in lettered) or (
+        small_words > 0 and all(word.text[0].isupper() for word in lettered if word.spaced)
+    )
+    first = next((word for word in words if word.text[0].isalnum() or word.is_name), None)
+    for i, word in enumerate(words):
+        if word.is_name:
+            continue
+        lower = word.text.lower().replace(APOSTROPHES[1], "'")
+        opens = word is first or (lower in QUESTION_WORDS and words[i - 1].text in (",", ":"))
+        if lower in _IN_FULL and (not word.spaced or "'" in lower):
+            word.norm = word.shown = _IN_FULL[lower]
+            if word.norm == "not" and i:
+                words[i - 1].norm = words[i - 1].shown = _BEFORE_NOT.get(words[i - 1].norm, words[i - 1].norm)
+        elif is_shouted or word.text in ("NOT", "NEVER"):
+            word.norm = lower if lexicon.is_known(lower) or lower == "'s" else word.text
+            word.shown = lower if word.norm == lower else word.text.title()
+        elif opens or lower in ("i", "'s"):
+            word.norm = word.text if word.text in ("US", "IT", "WHO") else lower
+    return words
