@@ -15,13 +15,14 @@ from askback.values import Answer, Pattern, Question, Speaker, Triple
 
 
 class Machine:
-    """Callers hold `records.lock`, after `refresh()`."""
+    """Callers hold `records.lock`, after `refresh()`. Make a new one when `records.graph` is replaced."""
 
     def __init__(self, records: Records, inference: Inference, engine: Engine | None = None) -> None:
         self._records = records
         self._inference = inference
-        self._engine: Engine = engine or Policy(inference)
-        self._passes = Passes(records)
+        self._policy = Policy(inference, records.graph)
+        self._engine = engine or self._policy
+        self.passes = Passes(records)
 
     def advance(self, inquiry: Inquiry, speaker: Speaker | None) -> Answer:
         """Run until there is an answer or a question. While `questions` is not empty, the answer is provisional."""
@@ -35,7 +36,7 @@ class Machine:
         while len(inquiry.stack) > 1 and not self._run(self._case(inquiry, inquiry.stack[-1], view, speaker)):
             inquiry.stack.pop()
         self._run(query)
-        answer = self._engine.answer(query)
+        answer = self._engine_for(query).answer(query)
         return replace(answer, questions=[inquiry.pending]) if inquiry.pending else answer
 
     def hear(self, inquiry: Inquiry, facts: list[Triple], speaker: Speaker | None) -> None:
@@ -46,7 +47,7 @@ class Machine:
         case = self._case(inquiry, inquiry.stack[-1], self._view(speaker), speaker)
         inquiry.asked.append(question.pattern)
         case.frame.questions += 1
-        self._engine.hear(case, question, facts)
+        self._engine_for(case).hear(case, question, facts)
         if question.kind == "example":
             case.frame.set(Bit.RELATION_FOUND, case.knows_relation())
             clues = [fact for fact in facts if case.graph.relations.find(fact[1]) == case.ids[1]]
@@ -55,15 +56,17 @@ class Machine:
     def best_question(self, speaker: Speaker | None) -> Question | None:
         """The question that is worth most to the whole base."""
         view = self._view(speaker)
-        return curiosity.best_question(self._inference, view, lambda pattern: not self._passes.has(speaker, pattern))
+        return curiosity.best_question(self._inference, view, lambda pattern: not self.passes.has(speaker, pattern))
 
     def _view(self, speaker: Speaker | None) -> View:
-        if self._passes.graph is not self._records.graph:
-            self._passes = Passes(self._records)
         return self._records.graph.view(speaker.name if speaker else None)
 
+    def _engine_for(self, case: Case) -> Engine:
+        """Another engine takes only yes/no questions."""
+        return self._policy if None in case.inquiry.pattern else self._engine
+
     def _case(self, inquiry: Inquiry, frame: Frame, view: View, speaker: Speaker | None) -> Case:
-        return Case(inquiry, frame, view, speaker, self._passes)
+        return Case(inquiry, frame, view, speaker, self.passes)
 
     def _run(self, case: Case) -> Question | None:
         """Act on one frame until it has a question or no action is left."""
@@ -78,14 +81,14 @@ class Machine:
         frame = case.frame
         frame.set(Bit.LIMIT_OVER, case.inquiry.limit_over(frame))
         if Bit.PATHS_EXTRACTED in frame.bits:
-            frame.set(Bit.PATHS_COMPLETE, self._engine.has_enough_paths(case))
+            frame.set(Bit.PATHS_COMPLETE, self._engine_for(case).has_enough_paths(case))
         elif Bit.SEARCHED in frame.bits:
             for bit, key in [(Bit.SUBJECT_FOUND, frame.pattern.subject), (Bit.OBJECT_FOUND, frame.pattern.object)]:
-                frame.set(bit, key is None or self._engine.is_connected(case, key))
+                frame.set(bit, key is None or self._engine_for(case).is_connected(case, key))
 
     def _take(self, action: Action, case: Case) -> bool:
         """False if the action had nothing to do."""
-        frame, engine = case.frame, self._engine
+        frame, engine = case.frame, self._engine_for(case)
         askers: dict[Action, Callable[[Case], Question | None]] = {
             Action.ASK_EXAMPLE: engine.example_question,
             Action.ASK_CONNECTING_LINK: engine.connecting_question,
@@ -111,4 +114,4 @@ class Machine:
 
     def _wants_example(self, case: Case) -> bool:
         may_ask = Bit.LIMIT_OVER not in case.frame.bits and case.may_ask(Pattern(None, case.frame.pattern.relation))
-        return may_ask and not case.is_clue and self._engine.wants_example(case)
+        return may_ask and not case.is_clue and self._engine_for(case).wants_example(case)

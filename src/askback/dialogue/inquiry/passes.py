@@ -14,7 +14,7 @@ class Passes:
     """Follows the ledger's PASS entries."""
 
     def __init__(self, records: Records) -> None:
-        self.graph = records.graph
+        self._graph = records.graph
         self._notes = Notes(records, Kind.PASS)
         self._counts: Counter[Key] = Counter()
 
@@ -25,7 +25,7 @@ class Passes:
         return self._counts[_key(speaker.name if speaker else None, pattern)] > 0
 
     def _key_of(self, entry: Entry) -> Key:
-        return _key(self.graph.origins.of(entry.sequence).speaker, Pattern(entry.first, entry.second, entry.third))
+        return _key(self._graph.origins.of(entry.sequence).speaker, Pattern(entry.first, entry.second, entry.third))
 
 
 def _key(speaker: str | None, pattern: Pattern) -> Key:

@@ -20,23 +20,23 @@ class Habit(NamedTuple):
 
 class Peers:
     def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+        self._graph = graph
         self._habits: dict[int, tuple[int, dict[int, Habit]]] = {}
 
     def habits(self, role: int) -> dict[int, Habit]:
         """By step, for the entities that can take the step `role`."""
-        count = int(self.graph.counts[role >> 1])
-        stamp = -self.graph.version if count < SAMPLE else count.bit_length()  # a large relation changes slowly
+        count = int(self._graph.counts[role >> 1])
+        stamp = -self._graph.version if count < SAMPLE else count.bit_length()  # a large relation changes slowly
         if role not in self._habits or self._habits[role][0] != stamp:
             self._habits[role] = stamp, self._survey(role)
         return self._habits[role][1]
 
     def _survey(self, role: int) -> dict[int, Habit]:
-        members = np.unique(self.graph.triples(role >> 1)[:, 2 * (role & 1)])
+        members = np.unique(self._graph.triples(role >> 1)[:, 2 * (role & 1)])
         members = members[:: 1 + len(members) // SAMPLE]
         if len(members) == 0:
             return {}
-        runs = [self.graph.adjacency.of_node(member) for member in members.tolist()]
+        runs = [self._graph.adjacency.of_node(member) for member in members.tolist()]
         edges = np.concatenate(runs)
         steps, owners = edges >> 32, np.repeat(np.arange(len(runs)), list(map(len, runs)))
         starts = np.flatnonzero(np.diff(steps, prepend=-1) | np.diff(owners, prepend=-1))

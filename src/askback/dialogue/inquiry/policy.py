@@ -13,6 +13,7 @@ from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.gaps import Gap, Search, reverse
 from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.speakers import Form, Speakers
+from askback.graph import Graph
 from askback.inference import Inference
 from askback.values import Answer, Pattern, Question, Triple
 
@@ -32,10 +33,10 @@ class Option:
 
 
 class Policy:
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, inference: Inference, graph: Graph) -> None:
         self._inference = inference
         self._speakers = Speakers()
-        self._peers: Peers | None = None
+        self._peers = Peers(graph)
 
     def wants_example(self, case: Case) -> bool:
         if self._is_sure(case):
@@ -165,8 +166,6 @@ class Policy:
         return [*options.values(), *(Option(Pattern(end), "anything", key, 1, 0.1) for end in strangers)]
 
     def _gaps(self, case: Case) -> list[Gap]:
-        if self._peers is None or self._peers.graph is not case.graph:
-            self._peers = Peers(case.graph)
         subject, relation, object = case.ids
         assert relation is not None
         subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject

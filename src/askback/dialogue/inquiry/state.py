@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag, auto
 from typing import Any
 
-from askback.values import Pattern, Question, as_json
+from askback.values import Pattern, Question
 
 CLUE_QUESTIONS = 2  # that one example may lead to
 
@@ -87,16 +87,3 @@ class Inquiry:
 
     def limit_over(self, frame: Frame) -> bool:
         return len(self.asked) >= self.max_questions or (Bit.CLUE in frame.bits and frame.questions >= CLUE_QUESTIONS)
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Inquiry":
-        stack = [
-            Frame(Pattern(**f["pattern"]), Bit(f["bits"]), list(map(Action, f["actions"])), f["questions"], f["notes"])
-            for f in data["stack"]
-        ]
-        asked = [Pattern(**pattern) for pattern in data["asked"]]
-        pending = data["pending"] and Question(**data["pending"] | {"options": tuple(data["pending"]["options"])})
-        return cls(Pattern(**data["pattern"]), data["confidence"], data["max_questions"], stack, asked, pending)

@@ -33,7 +33,7 @@ def nothing(case: Case) -> Answer:
     """That nothing is known, saying what in the pattern is new."""
     subject, relation, object = case.frame.pattern
     ends = dict.fromkeys(key for key in (subject, object) if key is not None)
-    strangers = [wording.name(case.graph.entities, key) for key in ends if not case.knows(key)]
+    strangers = [wording.entity_name(case.graph, key) for key in ends if not case.knows(key)]
     is_new = relation is not None and not case.knows_relation()
     return wording.unknown(strangers, wording.names(case.graph, case.frame.pattern)[1] if is_new else None)
 

@@ -10,14 +10,13 @@ from askback.values import Answer, Candidate, Evidence, Pattern, Question, Tripl
 LISTED = 10  # things that one sentence names
 
 
-def name(vocabulary: Vocabulary, key: str) -> str:
-    id = vocabulary.find_key(key)
-    return key if id is None else vocabulary.name(id)
+def entity_name(graph: Graph, key: str) -> str:
+    return _name(graph, graph.entities, key)
 
 
 def names(graph: Graph, pattern: Pattern | Triple) -> Any:
     vocabularies = graph.entities, graph.relations, graph.entities
-    return tuple(key and name(vocabulary, key) for vocabulary, key in zip(vocabularies, pattern, strict=True))
+    return tuple(key and _name(graph, v, key) for v, key in zip(vocabularies, pattern, strict=True))
 
 
 def clause(graph: Graph, triple: Ids, holds: bool = True) -> str:
@@ -87,3 +86,10 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
 
 def _reason(evidence: list[Evidence]) -> str:
     return f" {sentence(evidence[0].text)}" if evidence else ""
+
+
+def _name(graph: Graph, vocabulary: Vocabulary, key: str) -> str:
+    """A names file may name a key that no fact mentions."""
+    if (id := vocabulary.find_key(key)) is not None:
+        return vocabulary.name(id)
+    return next((label.name for label in graph.labels.of_key.get(key, ()) if label.declares and label.name), key)
