@@ -23,6 +23,7 @@ class Contents:
     texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
     writes: list[Write] = field(default_factory=list)  # only from a full backup
     rejected: list[Rejection] = field(default_factory=list)
+    only_adds: bool = False  # reviewed suggestions: the next sheet saved under this name takes nothing back
 
 
 class Collector:
@@ -32,7 +33,7 @@ class Collector:
         self.label = label  # what messages call the file
         self.unit = "line"  # and what they count in
         self.contents = Contents(source)
-        self.may_be_empty = False
+        self.may_be_empty = False  # as the backup of an empty base is
         self._skip_bad_rows = skip_bad_rows
         self._checked: dict[str, str] = {}
 

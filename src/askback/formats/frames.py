@@ -17,7 +17,7 @@ def is_frame(source: object) -> bool:
     return hasattr(source, "columns") and (hasattr(source, "itertuples") or hasattr(source, "iter_rows"))
 
 
-def read_frame(frame: Any, columns: Sequence[str] | None, into: Collector) -> None:
+def read_frame(frame: Any, columns: Sequence[str], into: Collector) -> None:
     into.unit = "row"
     if hasattr(frame, "itertuples") and (frame.index.name or frame.index.dtype.kind not in "iu"):
         frame = frame.rename_axis([name or "name" for name in frame.index.names]).reset_index(allow_duplicates=True)

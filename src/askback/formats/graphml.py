@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from html import escape
 from typing import IO
-from xml.sax.saxutils import escape
 
 from askback.values import Triple
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WHITE_SPACE = {code: f"&#{code};" for code in b"\t\n\r"}  # a parser would turn these into spaces
 _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
   <key id="name" for="node" attr.name="label" attr.type="string"/>
@@ -32,4 +33,4 @@ def write(stream: IO[str], facts: Sequence[Triple], name_of: Mapping[str, str]) 
 def _xml(text: str) -> str:
     """XML cannot hold most control characters in any form, so they are spelt out, as in \\x01."""
     spelt = _NOT_IN_XML.sub(lambda match: ascii(match[0])[1:-1], text)
-    return escape(spelt, {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
+    return escape(spelt).translate(_WHITE_SPACE)

@@ -13,7 +13,7 @@ from askback.formats.json_text import Numbered
 Record = dict[str, Any]
 
 
-def read_json(records: Iterable[Numbered], columns: Sequence[str] | None, into: Collector) -> None:
+def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
     entities: list[tuple[int, Record]] = []
     for line, record in records:
         try:
@@ -37,14 +37,14 @@ def _read_list(record: list[Any], into: Collector) -> None:
         into.contents.facts.append(into.triple(*map(_text, record)))
 
 
-def _read_object(record: Record, columns: Sequence[str] | None, into: Collector) -> bool:
+def _read_object(record: Record, columns: Sequence[str], into: Collector) -> bool:
     """Read a record whose fields have roles, and say whether it was one."""
     if not columns and memory.is_memory_record(record):
         memory.read_record(record, into)
         return True
     if backup.is_entry(record):
         raise InputError("It is an entry of a backup whose first line is missing. Load the whole backup.")
-    fields = _fields_by_role(tuple(record), tuple(columns or ()))
+    fields = _fields_by_role(tuple(record), tuple(columns))
     row = {role: record[field] for role, field in fields.items()}
     if "question" in row:
         into.add_pair(row["question"], _answers(row["answer"]))
@@ -91,7 +91,7 @@ def _answers(value: Any) -> list[str]:
     return [text for item in items for text in _texts(item.get("text") if isinstance(item, dict) else item)]
 
 
-def _read_entities(records: list[tuple[int, Record]], columns: Sequence[str] | None, into: Collector) -> None:
+def _read_entities(records: list[tuple[int, Record]], columns: Sequence[str], into: Collector) -> None:
     """Records with a field for each relation, as the rows of a wide table."""
     fields = list(dict.fromkeys(field for _, record in records for field in record))
     if not fields:

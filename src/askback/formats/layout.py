@@ -29,10 +29,12 @@ class Layout:
     relations: dict[int, str] = field(default_factory=dict)
 
 
-def find_layout(sample: Sequence[Row], columns: Sequence[str] | None, into: Collector, *, header: bool) -> Layout:
+def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, *, header: bool) -> Layout:
     """`sample` is the first rows that are not empty. `header` says that the first is surely a header."""
     rows = [[cell.strip() for cell in cells] for _, cells in sample]
     start = 0 if header else _count_titles([line for line, _ in sample], rows)
+    if columns:
+        start = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if _positions(columns, row)), start)
     first, body = _trimmed(rows[start]), rows[start + 1 :]
     if body and all(len(row) == len(rows[start]) + 1 and row[-1] for row in body) and _is_numbered(body):
         first = ["", *first]  # R leaves out the heading of its row numbers
@@ -65,24 +67,26 @@ def _count_titles(lines: list[int], rows: list[list[str]]) -> int:
     start = next((position for position, count in enumerate(filled) if count > 1), 0)
     for position in range(start + 1, len(filled)):
         set_apart = lines[position] > lines[position - 1] + 1 and filled[position] >= _usual_width(rows[position:])
-        if max(filled[:position]) < filled[position] and (set_apart or headings.find_roles(rows[position])):
+        known = headings.find_roles(rows[position]) or headings.row_name_position(rows[position]) == 0
+        if max(filled[:position]) < filled[position] and (set_apart or known):
             return position
     return start
 
 
-def _is_numbered(rows: Sequence[list[str]]) -> bool:
-    return all(row[0].isdecimal() and len(row[0]) < 19 for row in rows)
+def _is_numbered(rows: Sequence[list[str]], at: int = 0) -> bool:
+    return all(row[at].isdecimal() and len(row[at]) < 19 for row in rows)
 
 
-def _counts_up(rows: Sequence[list[str]]) -> bool:
-    return _is_numbered(rows) and all(int(row[0]) + 1 == int(below[0]) for row, below in pairwise(rows))
+def _counts_up(rows: Sequence[list[str]], at: int) -> bool:
+    return _is_numbered(rows, at) and all(int(row[at]) + 1 == int(below[at]) for row, below in pairwise(rows))
 
 
 def _guessed(start: int, first: list[str], body: list[list[str]], *, header: bool) -> Layout | None:
     """The layout of a table whose first row does not name the columns' roles, or None if it could be several."""
-    counted = bool(body) and headings.plain(first[0]) in _COUNTER_HEADINGS and _is_numbered(body)
-    numbered = len(first) == 4 and first[0] in ("0", "1") and _counts_up([first, *body])
-    skip = int(counted or numbered)
+    margin = min(next(at for at, cell in enumerate(row) if cell) for row in [first, *body])
+    counted = bool(body) and headings.plain(first[margin]) in _COUNTER_HEADINGS and _is_numbered(body, margin)
+    numbered = len(first) == margin + 4 and first[margin] in ("0", "1") and _counts_up([first, *body], margin)
+    skip = margin + (counted or numbered)
     cells = first[skip:]
     in_order = {role: skip + position for position, role in enumerate(PAIR if len(cells) == 2 else TRIPLE)}
     if len(cells) == 3 and (headings.is_relation_heading(cells[1]) or cells in (["0", "1", "2"], ["V1", "V2", "V3"])):
@@ -93,7 +97,7 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
     if len(cells) < 2:
         return None
     whole = [row[skip : len(first)] for row in body if len(row) >= len(first) and _trimmed(row) != first]
-    verdict = "header" if header or counted or not first[0] else first_row.judge(cells, whole)
+    verdict = "header" if header or counted else first_row.judge([cells[0] or cells[1], *cells[1:]], whole)
     if verdict == "header":
         return _wide(start, first, body, None, skip)
     if verdict == "data" and _usual_width([first, *body]) == 3 + skip:
@@ -110,13 +114,19 @@ def _wide(start: int, header: list[str], body: list[list[str]], subject: int | N
     return Layout(start + 1, len(header), {}, header, naming, relations)
 
 
+def _positions(columns: Sequence[str], row: list[str]) -> list[int]:
+    """Where the row has these headings, or nothing if it lacks one."""
+    wanted, words = [headings.plain(column) for column in columns], [headings.plain(cell) for cell in row]
+    is_header = set(wanted) <= set(words) and not all(map(str.isdecimal, columns))
+    return [words.index(word) for word in wanted] if is_header else []
+
+
 def _chosen(
     columns: Sequence[str], start: int, first: list[str], body: list[list[str]], into: Collector, *, header: bool
 ) -> Layout:
     """The layout that the user gave: by headings, by numbers, or as the header that the file lacks."""
-    words = [headings.plain(cell) for cell in first]
-    if all(headings.plain(column) in words for column in columns) and not all(map(str.isdecimal, columns)):
-        positions, header = [words.index(headings.plain(column)) for column in columns], True
+    if positions := _positions(columns, first):
+        header = True
     elif all(column.isdecimal() and len(column) < 9 and 0 < int(column) <= len(first) for column in columns):
         positions = [int(column) - 1 for column in columns]
         header = header or headings.find_roles(first) is not None

@@ -40,7 +40,7 @@ def read_markdown(text: str, into: Collector) -> None:
         if token.type == "tr_open":
             rows.append((line, []))
         elif token.type == "table_close":
-            tables.read_table(iter(rows), None, into, header=True)
+            tables.read_table(iter(rows), (), into, header=True)
             rows = []
         elif token.type == "inline" and rows:
             rows[-1][1].append(_plain(token))

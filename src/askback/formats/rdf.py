@@ -33,6 +33,12 @@ _NAMING = (
     _ALIAS,
 )
 _MADE_UP_BY_PARSER = re.compile(r"[0-9a-f]{24,32}")
+_TURTLE_TOKEN = re.compile(  # the marks that nest, and the strings, IRIs and comments in which they mean nothing
+    r"""(<<|>>) | <[^<>\s]*+> | \#[^\r\n]*+ | \\.
+    | "{3} (?:[^"\\]|\\.|"(?!""))*+ "{0,3} | "(?:[^"\\]|\\.)*+"?
+    | '{3} (?:[^'\\]|\\.|'(?!''))*+ '{0,3} | '(?:[^'\\]|\\.)*+'?""",
+    re.VERBOSE | re.DOTALL,
+)
 _TOO_DEEP = f"It is nested more than {limits.NESTING_LEVELS} levels deep, which is the limit."
 
 
@@ -56,6 +62,7 @@ class _Reader:
     def __init__(self, file: str, into: Collector) -> None:
         self._file = file
         self._into = into
+        self._nodes: dict[str, None] = {}  # an ordered set
         self._anonymous: dict[str, int] = {}
         self._labels: dict[str, list[tuple[bool, int, int, str]]] = defaultdict(list)
         self._comments: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -76,6 +83,7 @@ class _Reader:
             self._comments[fact[0]].append((_foreignness(value), fact[2]))
         else:
             self._into.contents.facts.append(fact)
+            self._nodes |= dict.fromkeys(fact[:2] if is_literal else fact)
 
     def _key(self, term: Any) -> str:
         if isinstance(term, NamedNode):
@@ -89,12 +97,23 @@ class _Reader:
 
     def finish(self) -> None:
         contents = self._into.contents
+        for key in self._nodes:
+            if key not in self._labels and (name := _name_in(key)):
+                self._labels[key].append((False, 0, 0, name))
         for key in dict.fromkeys([*self._labels, *self._comments]):
             name, *aliases = [label[3] for label in sorted(self._labels[key], key=lambda label: label[:3])] or [""]
             description, *other_comments = [text for _, text in sorted(self._comments[key])] or [""]
             contents.names.append((key, name, description))
             contents.names.extend((key, alias, "") for alias in aliases if alias != name)
             contents.facts.extend((key, _COMMENT, comment) for comment in other_comments)
+
+
+def _name_in(iri: str) -> str:
+    """The words that an IRI ends in, to name a thing that has no label. An opaque id such as Q42 gives none."""
+    if not iri.startswith(("http://", "https://")):
+        return ""
+    ending = unquote(re.split("[/#]", iri)[-1]).replace("_", " ").strip()
+    return ending if iri.count("/") > 2 and ending.isprintable() and re.search(r"[^\W\d]{2}", ending) else ""
 
 
 def _foreignness(literal: Literal) -> int:
@@ -109,9 +128,7 @@ def _unwrap(iri: str) -> str:
 def _checked_turtle(text: str, into: Collector) -> str:
     """Triples inside triples are the one thing that the parser follows by recursion."""
     if text.count("<<") > limits.NESTING_LEVELS:
-        depths = accumulate(
-            re.findall("<<|>>", text), lambda depth, mark: max(0, depth + mark.count("<") - 1), initial=0
-        )
+        depths = accumulate(1 if mark == "<<" else -1 for mark in _TURTLE_TOKEN.findall(text) if mark)
         if any(depth > limits.NESTING_LEVELS for depth in depths):
             raise into.error(_TOO_DEEP)
     return text

@@ -17,7 +17,7 @@ _ABOUT_THE_FOLDER = ("readme", "license", "licence", "changelog")
 @dataclass(frozen=True)
 class _Options:
     format: str | None
-    columns: list[str] | None
+    columns: list[str]
     encoding: str | None
     skip_bad_rows: bool
 
@@ -31,10 +31,8 @@ def read(
     skip_bad_rows: bool = False,
 ) -> list[Contents]:
     """Read a file, each file of a folder, "-" for standard input, an open binary stream, or a frame."""
-    listed = columns.split(",") if isinstance(columns, str) else columns
-    options = _Options(
-        format, [str(column).strip() for column in listed] if columns and listed else None, encoding, skip_bad_rows
-    )
+    listed = columns.split(",") if isinstance(columns, str) and columns else columns or []
+    options = _Options(format, [str(column).strip() for column in listed], encoding, skip_bad_rows)
     if frames.is_frame(source):
         into = Collector("The frame", skip_bad_rows=skip_bad_rows)
         frames.read_frame(source, options.columns, into)
@@ -55,7 +53,7 @@ def read_names(path: files.Location, *, encoding: str | None = None) -> list[Nam
     file, into = files.as_path(path), Collector(str(path))
     format = kinds.stated_format(file.name, None)
     if format not in (None, "csv", "tsv", "excel"):
-        into.contents.names = _read_file(file, _Options(None, None, encoding, skip_bad_rows=False)).names
+        into.contents.names = _read_file(file, _Options(None, [], encoding, skip_bad_rows=False)).names
     elif kinds.is_workbook(data := files.read_file(file, into)):
         for _, rows in workbooks.read_sheets(data, into):
             tables.read_name_rows(workbooks.padded(rows), into)
@@ -100,7 +98,7 @@ def _read_bytes(data: bytes, options: _Options, into: Collector) -> Contents:
     return into.finish()
 
 
-def _read_text(text: str, format: str | None, columns: list[str] | None, into: Collector) -> None:
+def _read_text(text: str, format: str | None, columns: list[str], into: Collector) -> None:
     if format in (None, "excel"):  # some programs give text the ending .xls
         format = kinds.format_by_opening(text) or ("csv" if columns or format or delimited.is_table(text) else "text")
     if format in ("csv", "tsv"):

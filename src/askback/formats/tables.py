@@ -1,20 +1,21 @@
 """Rows of cells as facts, pairs or names, whether they came from text, a workbook or a frame."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from askback import limits
 from askback.errors import InputError
 from askback.formats import headings, wide
 from askback.formats.cells import unguard
 from askback.formats.contents import Collector
-from askback.formats.headings import NAME_COLUMNS, TRIPLE
+from askback.formats.headings import NAME_COLUMNS, TRIPLE, Roles
 from askback.formats.layout import Layout, Row, find_layout
+from askback.values import Rejection
 
 _SAMPLE_ROWS = 2000
 
 
-def read_table(rows: Iterator[Row], columns: Sequence[str] | None, into: Collector, *, header: bool = False) -> None:
+def read_table(rows: Iterator[Row], columns: Sequence[str], into: Collector, *, header: bool = False) -> None:
     """`header` says that the first row is surely one."""
     sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
     if not sample:
@@ -23,7 +24,9 @@ def read_table(rows: Iterator[Row], columns: Sequence[str] | None, into: Collect
     if layout.naming and len(sample) == _SAMPLE_ROWS:  # namesakes may be anywhere
         sample = [*sample[layout.start - 1 :], *filter(_is_filled, rows)]
         layout = find_layout(sample, columns, into, header=True)
-    into.may_be_empty |= "accept" in layout.roles
+    if layout.naming and len(sample) > 3 and wide.is_total(sample[-1][1]):
+        into.contents.rejected.append(Rejection(sample.pop()[0], "The row is a total, not a thing."))
+    into.contents.only_adds |= "accept" in layout.roles
     data = chain(sample[layout.start :], rows)
     if layout.roles.keys() == set(TRIPLE):
         _read_triples(data, layout, into)
@@ -36,12 +39,8 @@ def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
     """A names file: key, name and perhaps a description, in that order unless a header says otherwise."""
     filled = filter(_is_filled, rows)
     top = list(islice(filled, 10))
-    roles, width = {"key": 0, "name": 1, "description": 2}, 3
-    for position, (_, cells) in enumerate(top):
-        if named := headings.name_roles(cells):
-            roles, width, top = named, len(cells), top[position + 1 :]
-            break
-    for line, cells in chain(top, filled):
+    start, roles, width = _find_name_columns(top)
+    for line, cells in chain(top[start:], filled):
         if len(cells) < 2:
             raise into.error("A row needs a key and a name, with a tab or a comma between them.", line)
         if "".join(cells[width:]).strip():
@@ -50,6 +49,20 @@ def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
             add_name({role: cells[position] for role, position in roles.items() if position < len(cells)}, into)
         except InputError as error:
             raise into.error(str(error), line) from None
+
+
+def _find_name_columns(top: list[Row]) -> tuple[int, Roles, int]:
+    """Where the data starts, the columns' roles, and how many there may be."""
+    start = 0
+    for position, (_, cells) in enumerate(top):
+        if roles := headings.name_roles(cells):
+            return position + 1, roles, len(cells)
+    for position, ((line, cells), (next_line, _)) in enumerate(pairwise(top)):
+        if "".join(cells[1:]).strip():
+            break
+        if len(cells) == 1 or next_line > line + 1:  # a title, and not a key that has no name
+            start = position + 1
+    return start, {"key": 0, "name": 1, "description": 2}, 3
 
 
 def _is_filled(row: Row) -> bool:
@@ -111,9 +124,10 @@ def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> N
 
 def add_facts(row: Mapping[str, str], objects: Sequence[str], into: Collector) -> None:
     """`row` has a text for each role. A suggestion that nobody marked is only a guess, and is left out."""
-    if "accept" in row and not row["accept"].strip():
-        into.may_be_empty = True
-        return
+    if "accept" in row:
+        into.contents.only_adds = True
+        if not row["accept"].strip():
+            return
     mark = row.get("accept") or row.get("holds")
     holds = headings.yes_or_no(mark) if mark else True
     if holds is None:

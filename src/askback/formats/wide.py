@@ -42,6 +42,12 @@ def find_naming(
     return Naming(name, (header[name],), identifier=leading, namesakes=namesakes)
 
 
+def is_total(cells: Sequence[str]) -> bool:
+    """Whether a table's last row only adds up the others."""
+    label, *sums = [cell for cell in cells if cell.strip()]
+    return headings.plain(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(sums)))
+
+
 def add_entity(
     naming: Naming, cells: Sequence[str] | Mapping[int, str], values: Sequence[tuple[str, str]], into: Collector
 ) -> None:

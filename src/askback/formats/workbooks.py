@@ -19,7 +19,7 @@ Sheet = tuple[str, Iterator[list[str]]]
 _MOST_ROWS = 2**20  # that a sheet can have
 
 
-def read_workbook(data: bytes, columns: Sequence[str] | None, into: Collector) -> None:
+def read_workbook(data: bytes, columns: Sequence[str], into: Collector) -> None:
     sheets = read_sheets(data, into)
     label, into.unit = into.label, "row"
     for title, rows in sheets:
