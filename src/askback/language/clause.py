@@ -59,7 +59,9 @@ class Clause:
         """The marker that a role has in the active voice, so that the roles of two clauses can be compared."""
         if not self.passive:
             return role.marker
-        if role.marker == "by" and not role.is_time:
+        first = role.text.partition(" ")[0]
+        is_means = first.islower() and first.endswith("ing")  # "by adding salt"
+        if role.marker == "by" and not role.is_time and not is_means and not role.text.endswith(("%", "percent")):
             return "subject"
         return {"subject": "object", "object": "as"}.get(role.marker, role.marker)
 

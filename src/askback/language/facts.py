@@ -29,7 +29,8 @@ def facts_of(clause: Clause) -> list[Pattern]:
         last = next((role for role in others if role.asks or role.answer), others[-1])
         groups = [[*(role for role in others if role is not last), last]]
     else:
-        groups = [_with_what_it_needs(role, others, clause) for role in others]
+        stated = [role for role in others if role.marker not in ("and", "but") or role.asks or role.answer]
+        groups = [_with_what_it_needs(role, others, clause) for role in stated]
         groups.sort(key=lambda group: not (group[-1].asks or group[-1].answer))
     usable = (group for group in groups if not any(role.pronoun for role in (subject, *group)))
     return list(dict.fromkeys(_triple(clause, subject, group) for group in usable if _is_triple(group)))
@@ -57,7 +58,11 @@ def _completes(later: Role, role: Role) -> bool:
 def _is_optional(role: Role, clause: Clause) -> bool:
     if role is clause.roles[1] and clause.lemma.startswith("be ") and not role.is_time:
         return False
-    return role.marker in _SETTINGS or role.marker == "" or clause.slot(role) == "subject"
+    return (
+        role.marker in _SETTINGS
+        or (role.marker == "" and (role.is_time or bool(role.asks)))
+        or clause.slot(role) == "subject"
+    )
 
 
 def _is_triple(group: list[Role]) -> bool:

@@ -72,18 +72,20 @@ class _Table:
         rows = gzip.decompress((Path(package.origin).parent / "resources" / "infl_lu.csv.gz").read_bytes()).decode()
         self.verbs: dict[str, list[str]] = {}
         self.singulars: dict[str, str] = {}  # of each plural that differs from it
+        self.uncountable: set[str] = set()
         self.classes: dict[str, set[str]] = {"noun": set(), "adj": set(), "adv": set(), "verb": set()}
         for row in rows.splitlines():
             word, word_class, forms = row.split(",", 2)
             self.classes[word_class].add(word)
             if word_class == "verb":
-                self.verbs[word] = forms.split(",")
+                past, participle, gerund, singular = forms.split(",")
+                self.verbs[word] = [past, participle or past, gerund, singular]
             elif word_class == "noun":
                 self.singulars.update((plural, word) for plural in forms.split("/") if plural != word)
+                if word in forms.split("/"):
+                    self.uncountable.add(word)
+        self.verbs["be"] = ["was/were", "been", "being", "is"]
         self.readings: dict[str, dict[Form, str]] = {}
-        for verb in self.verbs.keys() - MODALS - {"be"}:
-            past, participle, gerund, singular = self.verbs[verb][:4]
-            self.verbs[verb] = [past, participle or past, gerund, singular]
         for verb, inflections in self.verbs.items():
             self.readings.setdefault(verb, {})["base"] = verb
             for form, spellings in zip(_FORMS, inflections, strict=False):
@@ -105,6 +107,11 @@ def is_noun(word: str) -> bool:
 
 def is_plural(word: str) -> bool:
     return word in _table().singulars or word == "people"
+
+
+def is_countable(word: str) -> bool:
+    """Whether a word is a singular noun that cannot do without an article."""
+    return word in _table().classes["noun"] and word not in _table().uncountable and not is_plural(word)
 
 
 def is_adjective(word: str) -> bool:
@@ -146,8 +153,6 @@ def inflect(base: str, form: Form) -> str:
     if form == "base" or base in MODALS:
         return base
     position = _FORMS.index(form)
-    if base == "be":
-        return ("was", "been", "being", "is")[position]
     if inflections := _table().verbs.get(base):
         return inflections[position].partition("/")[0] or base
     prefix, hyphen, last = base.rpartition("-")

@@ -1,7 +1,8 @@
 """English text to sentences and their clauses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from askback import limits
 from askback.language import pronouns
@@ -10,9 +11,11 @@ from askback.language.reading import names as naming
 from askback.language.reading import prose, questions, repairs, syntax, tokens
 from askback.language.reading.clauses import clauses_of
 from askback.language.reading.names import IsName
+from askback.language.reading.readings import Reading
 from askback.language.reading.words import Words, text_of
 
 LONGEST_SENTENCE = 250  # words and marks; a longer one is not understood
+_BATCH = 128
 
 
 def parse(text: str, names: IsName | None = None) -> list[Sentence]:
@@ -23,8 +26,8 @@ def parse(text: str, names: IsName | None = None) -> list[Sentence]:
 def parse_many(texts: Iterable[str], names: IsName | None = None) -> list[list[Sentence]]:
     """Each text's sentences. Much faster than one text at a time."""
     split = [sentences_in(limits.check_text(text, "text", limits.TEXT_CHARACTERS), names) for text in texts]
-    annotate([words for sentences in split for words in sentences])
-    return [_with_pronouns_resolved([_sentence(words) for words in sentences]) for sentences in split]
+    read = map(_sentence, annotated(words for sentences in split for words in sentences))
+    return [_with_pronouns_resolved(list(islice(read, len(sentences)))) for sentences in split]
 
 
 def sentences_in(text: str, names: IsName | None) -> list[Words]:
@@ -32,24 +35,30 @@ def sentences_in(text: str, names: IsName | None) -> list[Words]:
     return [words for paragraph in paragraphs for words in tokens.sentences_of(paragraph)]
 
 
-def annotate(sentences: Sequence[Words]) -> None:
-    """Give each sentence that is short enough its tree."""
-    readable = [words for words in sentences if len(words) <= LONGEST_SENTENCE]
-    for words in readable:
-        naming.disguise(words)
-    syntax.annotate(readable)
-    for words in readable:
-        repairs.repair_tags(words)
+def is_readable(words: Words) -> bool:
+    return 1 < len(words) <= LONGEST_SENTENCE
 
 
-def asked_clauses(reading: questions.Reading | None) -> tuple[Clause, ...]:
-    frames = reading.frames if reading else []
-    return tuple(clause for frame in frames for clause in clauses_of(replace(frame, modality="asked")))
+def annotated(sentences: Iterable[Words]) -> Iterator[Words]:
+    """The sentences, each with its tree if it is readable. They are parsed a batch at a time."""
+    waiting = iter(sentences)
+    while batch := list(islice(waiting, _BATCH)):
+        readable = list(filter(is_readable, batch))
+        for words in readable:
+            naming.disguise(words)
+        syntax.annotate(readable)
+        for words in readable:
+            repairs.repair_tags(words)
+        yield from batch
+
+
+def asked_clauses(reading: Reading | None) -> tuple[Clause, ...]:
+    return tuple(clauses_of(replace(reading.frame, modality="asked"))) if reading and reading.frame else ()
 
 
 def _sentence(words: Words) -> Sentence:
     text, is_question = text_of(words, asides=True), questions.is_question(words)
-    if len(words) > LONGEST_SENTENCE:
+    if not is_readable(words):
         return Sentence(text, (), is_question)
     if is_question:
         return Sentence(text, asked_clauses(questions.read_question(words)), True)

@@ -34,7 +34,8 @@ def resolve(clauses: Sequence[Clause], earlier: Sequence[Clause]) -> list[Clause
 def with_referent(clause: Clause, role: Role, name: str) -> Clause:
     """The clause with a name in a pronoun's place: "her car" becomes "Nora's car"."""
     owned = role.text.partition(" ")[2]
-    named = replace(role, text=f"{name}'s {owned}" if owned else name, pronoun=False)
+    mark = "'" if name.endswith("s") and verbs.is_plural(name.lower()) else "'s"
+    named = replace(role, text=f"{name}{mark} {owned}" if owned else name, pronoun=False)
     return replace(clause, roles=tuple(named if other is role else other for other in clause.roles))
 
 
@@ -51,10 +52,10 @@ def _resolved(clause: Clause, position: int, context: Sequence[Clause]) -> list[
     if _is_empty_it(clause, role):
         return [clause]
     is_owner = (pronoun in POSSESSIVES and bool(owned)) or (role.marker == "of" and position == 1)
-    if position and owned and is_owner:
-        context = [*context, replace(clause, roles=(subject,))]
+    if position and owned and is_owner and not subject.pronoun and not subject.asks and _could_own(pronoun, subject):
+        return [with_referent(clause, role, subject.text)]
     names = candidates(pronoun, context)
-    if position and not (is_owner and owned):
+    if position and not is_owner:
         names = [name for name in names if name != subject.text]  # "Ada met her" is not about Ada twice
     if any(other.pronoun and other.text.lower() == pronoun for earlier in context for other in earlier.roles):
         return [clause]  # it goes on from a pronoun that is itself in doubt
@@ -63,11 +64,23 @@ def _resolved(clause: Clause, position: int, context: Sequence[Clause]) -> list[
     return [with_referent(clause, role, names[0])] if len(names) == 1 else [clause]
 
 
+def _could_own(pronoun: str, subject: Role) -> bool:
+    """A possessive means its own clause's subject, if that fits: "Volta moved its office"."""
+    head = verbs.head_of(subject.text)
+    if pronoun in _PERSON:
+        return head in PERSON_NOUNS or not head.islower() or not lexicon.is_known(head)
+    return pronoun in _PLURAL or (pronoun in _THING and not verbs.is_plural(subject.text))
+
+
 def _is_empty_it(clause: Clause, role: Role) -> bool:
     """ "It is said that ...", "It rains"."""
     is_anticipating = any(other.text.startswith("that ") or other.marker == "to" for other in clause.roles[1:])
     is_empty = (is_anticipating and clause.lemma.startswith("be")) or clause.lemma in ("rain", "snow", "seem", "take")
-    return role.text.lower() == "it" and role.marker == "subject" and (is_empty or clause.roles[-1].text.startswith("that "))
+    return (
+        role.text.lower() == "it"
+        and role.marker == "subject"
+        and (is_empty or clause.roles[-1].text.startswith("that "))
+    )
 
 
 def _listed_subjects(context: Sequence[Clause]) -> list[str]:

@@ -2,14 +2,14 @@
 
 from typing import cast
 
-from askback.language import lexicon
+from askback.language import lexicon, times
 from askback.language.clause import Asks
 from askback.language.lexicon import DETERMINERS, DO, FINITE_AUXILIARIES, QUESTION_WORDS, word_set
-from askback.language.reading.words import Word, Words, text_of
+from askback.language.reading.words import RELATIVES, Word, Words, text_of
 
 KINDS = word_set("kind kinds type types sort sorts form forms style")
 _ADVERBS = word_set("when where why how")
-_RELATIVES = word_set("that who whom which whose where when")
+TIME_NOUNS = word_set(times.UNITS + " years months days dates decades age")
 
 
 def question_word(words: Words) -> int | None:
@@ -31,7 +31,9 @@ def _likelihood(words: Words, i: int) -> int:
         return 7
     if words[0].norm in FINITE_AUXILIARIES:
         return 0  # "Is Ada the one who called?"
-    after_comma = words[i - 1].text in (",", ":") or (i > 1 and words[i - 1].is_preposition and words[i - 2].text == ",")
+    after_comma = words[i - 1].text in (",", ":") or (
+        i > 1 and words[i - 1].is_preposition and words[i - 2].text == ","
+    )
     if word.norm == "what" or (word.norm == "how" and following.norm in ("many", "much", "long")):
         return 8 if after_comma else 6
     if word.norm in _ADVERBS:
@@ -61,7 +63,7 @@ def _outside_relative_clauses(words: Words, start: int) -> list[int]:
     positions, in_relative = [], False
     for i in range(start, len(words)):
         word = words[i]
-        if word.norm in _RELATIVES and word.tag != "DT":
+        if word.norm in RELATIVES and word.tag != "DT":
             in_relative = True
         elif in_relative and word.is_verb:
             in_relative = word.is_auxiliary and i + 1 < len(words) and (words[i + 1].is_verb or words[i + 1].is_adverb)
@@ -79,7 +81,12 @@ def _is_main_verb(words: Words, i: int) -> bool:
 def _only_modifies(words: Words, verb: int, auxiliary: int) -> bool:
     """Whether what was tagged as a verb is part of the question's phrase: "What awards did ...", "What team based in"."""
     between = words[verb + 1 : auxiliary]
-    if not between or (words[auxiliary].norm in DO and words[auxiliary].dep == "aux" and words[auxiliary + 1 :][:1] and words[auxiliary + 1].norm != "not"):
+    if not between or (
+        words[auxiliary].norm in DO
+        and words[auxiliary].dep == "aux"
+        and words[auxiliary + 1 :][:1]
+        and words[auxiliary + 1].norm != "not"
+    ):
         return True
     is_joined = any(word.tag in ("CC", "WRB") or word.dep == "mark" for word in between)
     return words[verb].can_be_participle and between[0].is_preposition and not is_joined
@@ -109,13 +116,22 @@ def phrase_end(words: Words, start: int) -> int:
     while end < len(words):
         word = words[end]
         is_modifier = word.tag in ("VBN", "VBG", "VBD") and word.dep == "amod"
-        if word.tag.startswith(("NN", "JJ", "CD", "HYPH")) or is_modifier or (end == len(words) - 1 and word.is_verb and words[start].norm != "what"):
+        if (
+            word.tag.startswith(("NN", "JJ", "CD", "HYPH"))
+            or is_modifier
+            or (end == len(words) - 1 and word.is_verb and words[start].norm != "what")
+        ):
             end += 1
         elif word.norm == "of" and words[end - 1].norm in KINDS:
             end += 1
         else:
             break
     return end
+
+
+def asks_for_a_time(blank: Word) -> bool:
+    """ "What year", with no preposition, means "when"."""
+    return blank.asks in ("what", "which") and blank.text.lower().rpartition(" ")[2] in TIME_NOUNS
 
 
 def blank_for(phrase: Words) -> Word:

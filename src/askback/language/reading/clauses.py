@@ -71,7 +71,7 @@ def _add_noun(predicate: Predicate, noun: Words, plural: bool) -> None:
         return
     words = [word.norm if word.norm in FUNCTION_WORDS else word.text for word in noun]
     head = next((i - 1 for i, word in enumerate(words) if i and word == "of"), len(words) - 1)
-    if plural and lexicon.is_plural(words[head]):
+    if plural and lexicon.is_plural(words[head]) and not any(word.tag == "CD" or word.norm == "some" for word in noun):
         words[head] = lexicon.singular(words[head])
         if words[0] not in lexicon.DETERMINERS:
             words.insert(0, lexicon.article_for(words[0]))
@@ -119,7 +119,9 @@ def _combinations(parts: list[_Part], predicate: Predicate, frame: Frame, is_one
     is_mutual = predicate.lemma.split()[0] in _MUTUAL and (
         len(parts) == 1 or (predicate.lemma == "be" and parts[1].words[-1].tag == "NNS" and parts[1].marker == "object")
     )
-    is_mutual = is_mutual or (predicate.lemma in _MUTUAL - {"be"} and all(p.marker in ("in", "on", "at") for p in parts[1:]))
+    is_mutual = is_mutual or (
+        predicate.lemma in _MUTUAL - {"be"} and all(p.marker in ("in", "on", "at") for p in parts[1:])
+    )
     is_work = not _OF_WORKS.isdisjoint(predicate.lemma.split())
     lists = []
     for part in parts:
@@ -143,10 +145,14 @@ def _role(marker: str, words: Words, plural: bool) -> Role:
     first, text = words[0], text_of(words)
     if len(words) == 1 and first.is_name:
         text = _unquoted(text)
-    is_ordinary = first.norm in FUNCTION_WORDS or (plural and first.tag in ("NNS", "JJ") and lexicon.is_known(first.norm))
+    is_ordinary = first.norm in FUNCTION_WORDS or (
+        plural and first.tag in ("NNS", "JJ") and lexicon.is_known(first.norm)
+    )
     if first.position == 0 and is_ordinary and first.norm != "i" and not (len(words) > 1 and words[1].is_proper):
         text = text[0].lower() + text[1:] if text[1:2].islower() or len(first.text) == 1 else text
-    is_pronoun = first.norm in POSSESSIVES or (len(words) == 1 and first.norm.lower() in PRONOUNS and not first.is_proper)
+    is_pronoun = first.norm in POSSESSIVES or (
+        len(words) == 1 and first.norm.lower() in PRONOUNS and not first.is_proper
+    )
     return Role(marker, text, pronoun=is_pronoun or text == "I", answer=any(word.is_answer for word in words))
 
 

@@ -6,7 +6,7 @@ from askback.language.reading.frames import marker_length
 from askback.language.reading.words import Word, Words, supplied, text_of
 
 # Nouns whose value is an adjective: "Ada's favourite colour is blue", unlike "Ada's car is blue".
-_QUALITIES = word_set(
+QUALITIES = word_set(
     "category color colour condition difficulty gender genre language level mood nationality priority rating religion "
     "severity sex shape size state status type"
 )
@@ -49,7 +49,7 @@ def _is_predicate(words: Words) -> bool:
 
 def _is_value(complement: Words, noun: Words) -> bool:
     """Whether a complement says which thing the noun is, and does not just describe it."""
-    if _is_blank(complement) or any(word.norm in _QUALITIES for word in noun):
+    if _is_blank(complement) or any(word.norm in QUALITIES for word in noun):
         return True
     is_adjective = not any(word.is_nominal or word.is_proper for word in complement)
     return not is_adjective and complement[0].norm not in ("a", "an")
@@ -67,7 +67,9 @@ def _relational(phrase: Words) -> tuple[Words, Words] | None:
         owner, noun = [Word("", "", asks="whose")], [supplied(word, "NN") for word in phrase[0].text.split()]
     else:
         return _with_of(phrase, first_preposition)
-    is_plain = _is_noun(noun) or (len(noun) > 2 and noun[-2].norm == "of" and _is_noun(noun[:-2]) and _is_noun(noun[-1:]))
+    is_plain = _is_noun(noun) or (
+        len(noun) > 2 and noun[-2].norm == "of" and _is_noun(noun[:-2]) and _is_noun(noun[-1:])
+    )
     return ([supplied("the", "DT"), *noun], [supplied("of", "IN"), *owner]) if is_plain else None
 
 
@@ -86,7 +88,9 @@ def _is_noun(words: Words) -> bool:
     """A common noun with its modifiers, or a post that is written with capitals ("the CEO")."""
     if not words or words[-1].norm in _QUANTITIES or words[-1].is_name or words[-1].tag == "CD":
         return False
-    if any(word.asks or word.is_answer or word.is_finite or word.tag in ("CC", ",", "WDT", "WP", "IN") for word in words):
+    if any(
+        word.asks or word.is_answer or word.is_finite or word.tag in ("CC", ",", "WDT", "WP", "IN") for word in words
+    ):
         return False
     last = words[-1]
     is_common = not last.norm[0].isupper() and (last.is_nominal or (lexicon.is_noun(last.norm) and len(words) > 1))

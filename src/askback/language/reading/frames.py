@@ -19,7 +19,8 @@ COMPOUND_MARKERS = frozenset(
         "together with"
     ).split(", ")
 )
-_PARTICLES = word_set("up down out off away back")
+_PARTICLES = word_set("up down out off away back forward")
+_CLAUSE_ADVERBS = word_set("not never longer now also still already currently often always sometimes usually once")
 _SCENE = word_set("in at on during since after before until")
 _WHOLE_PHRASES = word_set("dobj dative oprd attr acomp xcomp ccomp advcl advmod npadvmod neg")
 _FREE_ADVERBS = word_set("now instead anymore too yesterday today tomorrow again")
@@ -49,13 +50,28 @@ def verbs_end(words: Words) -> int:
             end = ahead + 1
         elif words[end].norm == "to" and _is_infinitive(words[end + 1 :]):
             end = _skip_adverbs(words, end + 1) + 1
-        elif words[end].norm in _PARTICLES and norms(words[end : end + 2]) not in (["out", "of"], ["away", "from"]):
+        elif (words[end].norm in _PARTICLES or _is_tagged_particle(words, end)) and norms(words[end : end + 2]) not in (
+            ["out", "of"],
+            ["away", "from"],
+        ):
             return end + (words[end].tag == "RP" or words[end].norm != "off")
-        elif last.norm in BE and ahead > end and not {"not", "never", "no"}.isdisjoint(norms(words[end:ahead])):
-            return max(i for i in range(end, ahead) if words[i].norm in ("not", "never", "longer")) + 1
+        elif last.norm in BE and ahead > end:
+            return _after_clause_adverbs(words, end, ahead)
         else:
             break
     return min(end, len(words))
+
+
+def _is_tagged_particle(words: Words, i: int) -> bool:
+    return words[i].tag == "RP" and i + 1 < len(words) and not words[i + 1].asks and words[i].norm != "in"
+
+
+def _after_clause_adverbs(words: Words, start: int, end: int) -> int:
+    """The adverbs after "be" are the verb's in "is not usually a problem", but "very" is not in "is very red"."""
+    following = words[end]
+    if following.is_preposition or following.norm in DETERMINERS or following.asks or following.is_nominal:
+        return end if words[end - 1].norm.endswith("ly") or words[end - 1].norm in _CLAUSE_ADVERBS else start
+    return max((i + 1 for i in range(start, end) if words[i].norm in _CLAUSE_ADVERBS), default=start)
 
 
 def _skip_adverbs(words: Words, i: int) -> int:
@@ -112,7 +128,7 @@ def marker_length(phrase: Words) -> int:
             return length
     first = phrase[0]
     is_rough_number = first.norm in ("about", "around", "over", "under") and first.dep in ("advmod", "quantmod")
-    is_marker = first.is_preposition or first.norm in SUBORDINATORS or first.norm == "including"
+    is_marker = first.is_preposition or first.norm in SUBORDINATORS or first.norm in ("including", "and", "but")
     return int(is_marker and not is_rough_number and not first.asks)
 
 
@@ -120,7 +136,9 @@ def _starts_phrase(words: Words, i: int, current: Words, inside: set[Word]) -> b
     word, before = words[i], words[i - 1]
     if len(current) <= marker_length([*current, *words[i : i + 2]]) or not word.spaced:
         return False
-    if before.tag in ("CC", "POS", "PRP$", "HYPH") or (before.norm in DETERMINERS - {"this", "that"} and not before.asks):
+    if before.tag in ("CC", "POS", "PRP$", "HYPH") or (
+        before.norm in DETERMINERS - {"this", "that"} and not before.asks
+    ):
         return False
     is_gap = bool(word.asks or word.is_answer) and word.head is None
     if is_gap or (before.is_preposition and before.tag != "RP"):
@@ -130,13 +148,17 @@ def _starts_phrase(words: Words, i: int, current: Words, inside: set[Word]) -> b
     is_outside = top.head not in current and top not in before.ancestors()
     if word.norm in _FREE_ADVERBS or (before.norm in _FREE_ADVERBS and len(current) == 1):
         return is_outside or not is_clause
+    if word.tag == "CC":
+        return is_outside and i + 1 < len(words) and words[i + 1].is_verb
     if marker_length(words[i:]) and word.norm != "of":
         is_bound = word.norm in ("than", "per") or _is_inside_a_name(words, i)
         return not is_bound and (is_outside or (not is_clause and _sets_the_scene(words[i:], current)))
-    if word.tag == "CC" or word.norm == "of":
+    if word.norm == "of":
         return False
     if (before.asks or before.is_answer) and before.head is None:
-        return True
+        return not word.is_finite  # "What does Ada think is wrong?"
+    if marker_length(current) and before.text != "," and top.dep in ("dobj", "attr", "oprd") and word.is_nominal:
+        return False  # no object comes after a prepositional phrase
     return is_outside and (top.dep in _WHOLE_PHRASES or before.text == ",") and not _is_one_noun(before, word, top)
 
 

@@ -61,7 +61,9 @@ def _stand_alone(items: list[Words]) -> bool:
         return True
     *earlier, last = items
     inside = {word for item in items for word in item}
-    modifies_last = any(item[-1].tag.startswith("JJ") or item[-1].dep in ("nmod", "amod", "compound") for item in earlier)
+    modifies_last = any(
+        item[-1].tag.startswith("JJ") or item[-1].dep in ("nmod", "amod", "compound") for item in earlier
+    )
     return not modifies_last and last[-1].is_nominal and sum(word.head not in inside for word in inside) <= 1
 
 

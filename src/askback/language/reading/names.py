@@ -25,8 +25,7 @@ _PAIRS = frozenset(
         "turks and caicos, vincent and the, wallis and futuna, andaman and nicobar, tyne and wear, brighton and hove, "
         "rock and roll, rhythm and blues, drum and bass, fish and chips, research and development, track and field, "
         "health and safety, terms and conditions, bed and breakfast, black and white, romeo and juliet"
-    )
-    .split(", ")
+    ).split(", ")
 )
 
 
@@ -87,7 +86,9 @@ def _quotation_end(words: Words, start: int) -> int | None:
         return None
     if start and not words[start].spaced and words[start - 1].text != "(":
         return None
-    end = next((i + 1 for i in range(start + 2, min(start + _LONGEST + 2, len(words))) if words[i].text == closer), None)
+    end = next(
+        (i + 1 for i in range(start + 2, min(start + _LONGEST + 2, len(words))) if words[i].text == closer), None
+    )
     is_everything = end is not None and start == 0 and all(word.is_punctuation for word in words[end:])
     return None if is_everything else end
 

@@ -180,7 +180,11 @@ def _modality(verb: Word) -> Modality | None:
         return _modality(head) if is_run_on else "wished" if head.base in _WISHING else "reported"
     if verb.dep == "advcl":
         opener = verb.subtree()[0].norm
-        is_factual = opener in _FACTUAL or not verb.child(*SUBJECTS) or (opener in ("when", "before", "until", "where") and _is_past(verb))
+        is_factual = (
+            opener in _FACTUAL
+            or not verb.child(*SUBJECTS)
+            or (opener in ("when", "before", "until", "where") and _is_past(verb))
+        )
         return _inherited(verb) if is_factual else None
     if verb.dep in ("relcl", "acl") and not verb.child("mark"):
         return _inherited(verb) if _is_detached(verb) or _is_particular(head) else None
@@ -211,7 +215,9 @@ def _is_past(verb: Word) -> bool:
 
 def _is_particular(noun: Word) -> bool:
     """ "Staff who work at night" does not say that staff work at night, nor "no car that flies" that one flies."""
-    if any(ancestor.child("neg") or ancestor.base in _WISHING | {"need", "seek", "look"} for ancestor in noun.ancestors()):
+    if any(
+        ancestor.child("neg") or ancestor.base in _WISHING | {"need", "seek", "look"} for ancestor in noun.ancestors()
+    ):
         return False
     article = noun.child("det", "nummod", "poss")
     return noun.is_proper or (article is not None and article.norm not in ("no", "any", "every", "each", "all"))

@@ -18,9 +18,12 @@ def repair_statement(words: Words) -> None:
 
 
 def name_read_as_grammar(words: Words) -> None:
-    """A known name, or a capital inside a sentence, is no verb: "Who directed Saving Grace?"."""
+    """A known name, a capital inside a sentence or a word in no dictionary is no verb or adverb: "Saving Grace"."""
     for word in words:
-        if word.is_name or (word.norm[0].isupper() and (word.is_verb or not lexicon.is_known(word.text.lower()) and word is words[-1 - words[-1].is_punctuation])):
+        is_misread = word.is_verb or word.tag in ("RB", "UH", "FW", "IN", "RP", "XX", "ADD")
+        is_unknown = word.norm.isalpha() and not lexicon.is_known(word.norm) and not word.norm.endswith("ly")
+        is_capitalised = word.norm[0].isupper()
+        if word.is_name or (is_misread and is_capitalised) or (word.tag in ("RB", "UH", "RP") and is_unknown):
             word.tag = "NNP"
 
 
@@ -74,11 +77,33 @@ def root_of(words: Words) -> Word:
     return next(word for word in words if word.head is None)
 
 
+def tag_as_finite(verb: Word) -> None:
+    if verb.norm in lexicon.MODALS:
+        verb.tag = "MD"
+    elif not verb.is_finite:
+        verb.tag = "VBZ" if "singular" in verb.forms else "VBD" if "past" in verb.forms else "VBP"
+
+
+def collapse(words: Words, phrase: Words, single: Word) -> Words:
+    """The sentence with one word in a phrase's place, in its tree too."""
+    top = min(phrase, key=lambda word: sum(1 for _ in word.ancestors()))
+    kept = [single if word is top else word for word in words if word is top or word not in phrase]
+    for position, word in enumerate(kept):
+        word.position = position
+    single.spaced = phrase[0].spaced or phrase[0] is words[0]
+    single.attach(top.head, top.dep)
+    for word in phrase:
+        for child in [child for child in word.children if child not in phrase]:
+            child.attach(single, child.dep)
+        word.attach(None, "")
+    return kept
+
+
 def make_root(words: Words, i: int) -> None:
     """Make a word the main verb, with all before it as its subject."""
     verb = words[i]
     verb.attach(None, "ROOT")
-    verb.tag = "VBZ" if "singular" in verb.forms else "VBD" if "past" in verb.forms else "VBP"
+    tag_as_finite(verb)
     _hang(words[:i], verb, "nsubj")
     _hang(words[i + 1 :], verb, "dobj")
     *others, subject = [child for child in verb.children if child.position < i]
@@ -104,7 +129,11 @@ def _must_be_the_verb(words: Words, i: int) -> bool:
     if word.norm in FINITE_AUXILIARIES and word.is_auxiliary:
         return True
     is_plural = before.tag == "NNS" or any(earlier.norm == "and" for earlier in words[:i])
-    if following is None or following.norm in ("of", "by") or not word.forms.keys() & {"past", "base" if is_plural else "singular"}:
+    if (
+        following is None
+        or following.norm in ("of", "by")
+        or not word.forms.keys() & {"past", "base" if is_plural else "singular"}
+    ):
         return False
     has_object = following.norm in DETERMINERS or following.is_proper or following.tag == "CD"
     is_name = before.is_proper or (i == 1 and not lexicon.is_adjective(before.norm))

@@ -1,6 +1,5 @@
 """spaCy's part: a tag and a head for each word."""
 
-import sys
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -14,18 +13,15 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _UNUSED = ["senter", "attribute_ruler", "lemmatizer", "ner"]
-_BATCH = 256
 
 _lock = threading.Lock()  # spaCy's pipes pass a batch to each other through shared state
 
 
 def annotate(sentences: Sequence[Words]) -> None:
     """Make each sentence one tree."""
-    if not sentences:
-        return
-    for start in range(0, len(sentences), _BATCH):
+    if sentences:
         with _lock:
-            _annotate(_pipeline(), sentences[start : start + _BATCH])
+            _annotate(_pipeline(), sentences)
 
 
 def _annotate(pipeline: "Language", sentences: Sequence[Words]) -> None:
@@ -41,7 +37,7 @@ def _annotate(pipeline: "Language", sentences: Sequence[Words]) -> None:
         )
         for words in sentences
     ]
-    for words, doc in zip(sentences, pipeline.pipe(docs, batch_size=_BATCH), strict=True):
+    for words, doc in zip(sentences, pipeline.pipe(docs), strict=True):
         for position, (word, token) in enumerate(zip(words, doc, strict=True)):
             word.position, word.tag, word.dep = position, strings[token.tag], strings[token.dep]
             if (head := token.head.i) != position:

@@ -13,12 +13,12 @@ _OPENERS = "([{\"'\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}"
 _CLOSERS = ')]}"\N{RIGHT DOUBLE QUOTATION MARK}' + APOSTROPHES
 _ENDS = ".?!\N{HORIZONTAL ELLIPSIS}"
 _TITLES = word_set("capt col dr gen gov hon lt mr mrs ms mt pres prof rep rev sen sgt st vs v approx ca cf e.g i.e")
-_ABBREVIATIONS = word_set(
-    "apr aug ave bros co corp dec dept etc feb ft inc jan jr ltd nov oct ph.d sep sept sr vol"
-)
+_ABBREVIATIONS = word_set("apr aug ave bros co corp dec dept etc feb ft inc jan jr ltd nov oct ph.d sep sept sr vol")
 _DOTTED = re.compile(r"(?:[^\W\d]\.){2,}")
 _CLITIC = re.compile(rf"(?<=\w)(?:n[{APOSTROPHES}]t|[{APOSTROPHES}](?:s|re|ve|ll|d|m))$|(?<=^can)not$", re.IGNORECASE)
-_BARE_CONTRACTION = re.compile(r"(?:(?:does|did|do|is|are|was|were|has|have|could|would|should)(?=nt$)|ca(?=nt$)|(?:what|where)(?=s$))")
+_BARE_CONTRACTION = re.compile(
+    r"(?:(?:does|did|do|is|are|was|were|has|have|could|would|should)(?=nt$)|ca(?=nt$)|(?:what|where)(?=s$))"
+)
 _IN_FULL = {"n't": "not", "nt": "not", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am", "s": "is"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CHUNK = re.compile(r"[^\s\N{EM DASH}]+|\N{EM DASH}")
@@ -57,7 +57,11 @@ def _words_of(chunks: list[tuple[str, bool]]) -> Words:
 
 
 def _pieces(chunk: str, chunks: list[tuple[str, bool]], i: int) -> list[str]:
-    if not any(character.isalnum() for character in chunk) and len(set(chunk)) == 1 or chunk.lower() in ("'s", *_IN_FULL):
+    if (
+        not any(character.isalnum() for character in chunk)
+        and len(set(chunk)) == 1
+        or chunk.lower() in ("'s", *_IN_FULL)
+    ):
         return [chunk]
     core = chunk.lstrip(_OPENERS)
     before = list(chunk[: len(chunk) - len(core)])
@@ -96,7 +100,7 @@ def _ends_sentence(words: Words, i: int, following: Word) -> bool:
     if last.text[-1] not in _ENDS or (last.is_name and last.text[-1] != "."):
         return last.is_name and last.text[-2:] in ('."', ".\N{RIGHT DOUBLE QUOTATION MARK}")
     if last.text in _ENDS:
-        return last is words[i] or not following.text[0].islower()
+        return (last is words[i] and not last.spaced) or not following.text[0].islower()
     is_title = last.text[:-1].lower() in _TITLES
     return not is_title and following.text.istitle() and following.text.lower() in FUNCTION_WORDS
 

@@ -8,6 +8,7 @@ from askback.language.clause import Asks
 from askback.language.lexicon import AUXILIARIES, PREPOSITIONS, word_set
 
 NEGATIONS = word_set("not never")
+RELATIVES = word_set("that who whom which whose where when")
 _LOOSE_PUNCTUATION = word_set(", . ; : ! ? - -- \N{EN DASH} \N{EM DASH} ... \N{HORIZONTAL ELLIPSIS}")
 
 
@@ -62,7 +63,9 @@ class Word:
 
     @property
     def can_be_participle(self) -> bool:
-        return "participle" in self.forms or self.norm == "been" or (self.tag in ("VBN", "VBD") and not self.forms)
+        return "participle" in self.forms or (
+            self.norm.endswith("ed") and self.tag in ("VBN", "VBD") and not self.forms
+        )
 
     @property
     def base(self) -> str:

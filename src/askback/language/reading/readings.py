@@ -1,0 +1,25 @@
+"""A question as a statement would word it."""
+
+from dataclasses import dataclass, field
+
+from askback.language.reading.frames import Frame, frame_of, phrases_of
+from askback.language.reading.words import Word, Words
+
+
+@dataclass(slots=True)
+class Reading:
+    order: Words  # still with any "do": "Odile did live in ___"
+    frame: Frame | None
+    blank: Word | None = None
+    verbs: Words = field(default_factory=list)  # the verb group, if it was put together again
+
+
+def reading_of(
+    lead: Words, subject: Words, predicate: Words, blank: Word | None, *, whole: Words | None = None
+) -> Reading:
+    """`whole` is a phrase that follows the verbs and must not be cut."""
+    frame = frame_of(subject, predicate, lead)
+    if whole:
+        after = predicate[predicate.index(whole[-1]) + 1 :]
+        frame.phrases = [whole, *phrases_of(after), *phrases_of(lead)]
+    return Reading([*lead, *subject, *predicate], frame, blank, frame.verbs)
