@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ import numpy as np
 from askback import arguments, transfer
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.graph import View
-from askback.records import Records, forgetting, history, identity, overview, telling
+from askback.records import Draft, Records, forgetting, history, identity, overview, telling
 from askback.records.forgetting import Selection
 from askback.store import Documents, Ledger
 from askback.values import (
@@ -55,7 +55,7 @@ class KnowledgeBase:
     def load(
         self,
         path: Any,
-        names: File | Iterable[File] | None = None,
+        names: File | Sequence[File] | None = None,
         *,
         format: str | None = None,
         columns: str | Sequence[str] | None = None,
@@ -193,10 +193,10 @@ class KnowledgeBase:
         relation = arguments.name(relation, "relation")
         return identity.declare(self._records, relation, single_valued, arguments.speaker(speaker))
 
-    def inbox(self, top: int = 100) -> list[InboxItem]:
+    def inbox(self, top: int = 100, *, kind: str | None = None) -> list[InboxItem]:
         """For the experts: open questions, the most asked first; facts that await confirmation; conflicts."""
         with self._reading() as parts:
-            return inbox.items(parts, arguments.count(top, "top"))
+            return inbox.items(parts, arguments.count(top, "top"), kind)
 
     def answer(self, question: InboxItem | int | str, answer: str | bool | None, *, speaker: Who = None) -> Report:
         """Answer an open question, given as its item, its id or its text. `None` dismisses it."""
@@ -211,12 +211,22 @@ class KnowledgeBase:
         with self._reading():
             return overview.stats(self._records)
 
+    def skills(self) -> dict[str, float]:
+        """How well each relation is predicted, from 0 to 1."""
+        with self._reading() as parts:
+            relations = np.flatnonzero(parts.graph.counts).tolist()
+            return {parts.graph.relations.key(relation): parts.inference.skill(relation) for relation in relations}
+
     @contextmanager
     def view(self, speaker: Who = None) -> Iterator[View]:
         """For fronts: the graph as a speaker sees it, held still."""
         who = arguments.speaker(speaker)
         with self._reading():
             yield self._records.graph.view(who.name if who else None)
+
+    def writing(self, speaker: Who = None, source: str | None = None) -> AbstractContextManager[Draft]:
+        """For fronts: several entries in one transaction."""
+        return self._records.writing(arguments.speaker(speaker), source)
 
     def documents(self, collection: str) -> Documents:
         """For fronts: somewhere to keep conversations, tokens and jobs."""
@@ -238,9 +248,9 @@ class KnowledgeBase:
     def _wire(self) -> Parts:
         if self._engine is None:
             return Parts(self._records)
-        from askback.papers import ikai
+        from askback import papers
 
-        return Parts(self._records, ikai.engine(self._engine, self._records))
+        return papers.parts(self._engine, self._records)
 
     @staticmethod
     def _state(speaker: Who, confidence: float, max_questions: int) -> State:

@@ -11,6 +11,7 @@ from askback.cli.learning import read_triples
 from askback.cli.options import (
     Base,
     Confidence,
+    Engine,
     Json,
     SomeTerms,
     Speaker,
@@ -32,10 +33,11 @@ def ask(
     words: Annotated[list[str], Argument(metavar="QUESTION | SUBJECT RELATION OBJECT", help="Write _ for a blank.")],
     confidence: Confidence = CONFIDENCE,
     speaker: Speaker = None,
+    engine: Engine = None,
     json: Json = False,
 ) -> None:
     """Answer a question in English, or a triple with blanks."""
-    with existing(kb) as base:
+    with existing(kb, engine) as base:
         answer = base.ask(english_or_triple(words), confidence=confidence, speaker=speaker)
     show(answer, _spoken(answer), json)
 
@@ -49,9 +51,11 @@ def facts(kb: Base, terms: SomeTerms = None, speaker: Speaker = None, json: Json
 
 
 @app.command()
-def predict(kb: Base, terms: Terms, top: Top = 10, speaker: Speaker = None, json: Json = False) -> None:
+def predict(
+    kb: Base, terms: Terms, top: Top = 10, speaker: Speaker = None, engine: Engine = None, json: Json = False
+) -> None:
     """Guess at one blank, with a probability and a reason for each guess."""
-    with existing(kb) as base:
+    with existing(kb, engine) as base:
         candidates = base.predict(pattern(terms), top, speaker=speaker)
     show(candidates, (row(f"{c.probability:.2f}", c.name, *c.evidence[:1]) for c in candidates), json)
 
@@ -61,11 +65,12 @@ def score(
     kb: Base,
     words: Annotated[list[str], Argument(metavar="FILE | SUBJECT RELATION OBJECT")],
     speaker: Speaker = None,
+    engine: Engine = None,
     json: Json = False,
 ) -> None:
     """Give the probability that each triple is true; nan where there is nothing to go on."""
     triples = read_triples(Path(words[0])) if len(words) == 1 else arguments.triples(pattern(words))
-    with existing(kb) as base:
+    with existing(kb, engine) as base:
         scores = base.score(triples, speaker=speaker).tolist()
     show(scores, (row(f"{score:.3f}", *triple) for score, triple in zip(scores, triples, strict=True)), json)
 
@@ -103,10 +108,11 @@ def evaluate(
     kb: Base,
     file: Annotated[Path, Argument(help="True triples that are not stored.")],
     also_true: Annotated[list[Path] | None, Option(help="Other true triples, to filter out. May be repeated.")] = None,
+    engine: Engine = None,
     json: Json = False,
 ) -> None:
     """Measure filtered MR, MRR and Hits@k."""
-    with existing(kb) as base:
+    with existing(kb, engine) as base:
         result = base.evaluate(read_triples(file), read_triples(*also_true or ()))
     show(result, [result], json)
 

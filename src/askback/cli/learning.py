@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 from askback import arguments, limits
-from askback.cli.options import Base, Format, Json, Source, Speaker, english_or_triple, existing, writable
+from askback.cli.options import Base, Engine, Format, Json, Source, Speaker, english_or_triple, existing, writable
 from askback.cli.output import complain, show, show_report
 from askback.values import Triple
 
@@ -81,11 +81,12 @@ def train(
     seconds: Annotated[float | None, Option(help="A time budget.")] = None,
     seed: int = 0,
     device: Annotated[str, Option(help="cpu, or cuda with the torch extra.")] = "cpu",
+    engine: Engine = None,
     json: Json = False,
 ) -> None:
     """Fit the embeddings, the ranker and the probabilities."""
     true, false = (read_triples(path) if path else None for path in (held_out, negatives))
-    with existing(kb) as base:
+    with existing(kb, engine) as base:
         summary = base.train(true, false, seconds, seed, device)
     show(summary, [summary], json)
 

@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer, style
 
-from askback.cli.options import Base, Confidence, Speaker, writable
+from askback.cli.options import Base, Confidence, Engine, Speaker, writable
 from askback.cli.output import bar, complain, safe
 from askback.errors import AskbackError
 from askback.values import CONFIDENCE, MAX_QUESTIONS
@@ -24,10 +26,18 @@ app = Typer()
 
 
 @app.command()
-def demo() -> None:
+def demo(web: Annotated[bool, Option("--web", help="Open the web app, not a chat here.")] = False) -> None:
     """Talk to a small graph of well-known facts. Nothing is saved."""
     from askback import demo
 
+    if web:
+        from askback.server import serve
+
+        with TemporaryDirectory() as folder:
+            location = Path(folder) / "demo.kb"
+            demo.knowledge_base(location).close()
+            serve(str(location), port=0, browse=True, examples=[demo.KNOWN, demo.INFERRED, demo.ASKED_BACK])
+        return
     with demo.knowledge_base() as base:
         _speak(demo.welcome(base))
         lines = _typed(base.documents("typed"), "") if sys.stdin.isatty() else _echoed(demo.SCRIPT)
@@ -40,7 +50,7 @@ def chat(
     speaker: Speaker = None,
     confidence: Confidence = CONFIDENCE,
     max_questions: Annotated[int, Option(min=0, help="How many questions back, for each of yours.")] = MAX_QUESTIONS,
-    engine: Annotated[str | None, Option(help="A paper's system: ikai, ikai-bg or ikai-no-ptl.")] = None,
+    engine: Engine = None,
 ) -> None:
     """Ask and tell in English. What you tell is stored."""
     with writable(kb, engine=engine) as base:
@@ -50,6 +60,15 @@ def chat(
             _converse(conversation, _typed(base.documents("typed"), speaker or ""))
         else:
             _converse(conversation, _echoed(sys.stdin))
+
+
+@app.command()
+def mcp(kb: Base, speaker: Annotated[str, Option(help="The name under which the agent writes.")] = "agent") -> None:
+    """Be an agent's memory, over the Model Context Protocol on standard input and output."""
+    from askback.mcp import serve
+
+    with writable(kb) as base:
+        serve(base, speaker)
 
 
 def _converse(conversation: "Conversation", lines: Iterable[str]) -> None:

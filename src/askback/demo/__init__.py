@@ -10,8 +10,8 @@ ASKED_BACK = "Is Odile a citizen of France?"
 SCRIPT = (KNOWN, INFERRED, "Why?", ASKED_BACK, "In Lyon.", "Yes.")
 
 
-def knowledge_base() -> KnowledgeBase:
-    base, folder = KnowledgeBase(), Path(__file__).parent
+def knowledge_base(location: Path | None = None) -> KnowledgeBase:
+    base, folder = KnowledgeBase(location), Path(__file__).parent
     base.load(folder / "world.tsv", names=folder / "names.tsv")
     return base
 

@@ -31,8 +31,11 @@ def file(parts: Parts, state: State, exchange: Exchange) -> None:
         exchange.filed = True
 
 
-def items(parts: Parts, top: int) -> list[InboxItem]:
-    return list(islice(chain(_questions(parts), _unconfirmed(parts), _conflicts(parts)), top))
+def items(parts: Parts, top: int, kind: str | None) -> list[InboxItem]:
+    kinds = {"question": _questions(parts), "unconfirmed": _unconfirmed(parts), "conflict": _conflicts(parts)}
+    if kind is not None and kind not in kinds:
+        raise InputError(f"The inbox's kinds are {', '.join(kinds)}, not {kind!r}.")
+    return list(islice(chain(*kinds.values()) if kind is None else kinds[kind], top))
 
 
 def answer(parts: Parts, question: InboxItem | int | str, reply: str | bool | None, speaker: Speaker | None) -> Report:

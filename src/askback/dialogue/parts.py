@@ -14,10 +14,10 @@ from askback.values import Report, Speaker
 
 
 class Parts:
-    def __init__(self, records: Records, engine: Engine | None = None) -> None:
+    def __init__(self, records: Records, engine: Engine | None = None, inference: Inference | None = None) -> None:
         self.records = records
         self.graph = records.graph
-        self.inference = Inference(records)
+        self.inference = inference or Inference(records)
         self.grounder = Grounder(records)
         self.teacher = Teacher(records, self.grounder)
         self.machine = Machine(records, self.inference, engine)

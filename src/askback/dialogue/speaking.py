@@ -97,7 +97,7 @@ class Speaking:
     def _focus_on_answer(self, exchange: Exchange, answer: Answer) -> None:
         stated = [fact for evidence in answer.evidence for fact in evidence.facts] if answer.status == "known" else []
         if exchange.recalled and exchange.text:
-            names = {wording.name(self._parts.graph.entities, key): key for key in _ends(stated)}
+            names = {wording.entity_name(self._parts.graph, key): key for key in _ends(stated)}
             exchange.mentions |= {name: key for name, key in names.items() if name in exchange.text}
         asked = [*exchange.mentions.values(), *filter(None, (exchange.pattern or Pattern())[::2])]
         given = self._parts.graph.entities.named(answer.value) if isinstance(answer.value, str) else []

@@ -31,6 +31,12 @@ def matching(codes: np.ndarray, subject: int | None, relation: int | None, objec
     return codes & given == encode(np.array([id or 0 for id in pattern]))
 
 
+def touching(codes: np.ndarray, entities: np.ndarray) -> np.ndarray:
+    """A mask of the codes that have, at either end, an entity marked in a mask of entities."""
+    signed = codes.view(np.int64)  # NumPy indexes much faster by these
+    return entities[(codes >> _SHIFTS[0]).view(np.int64)] | entities[signed & (MAX_ENTITIES - 1)]
+
+
 def last_of_each(codes: np.ndarray) -> np.ndarray:
     """The position at which each distinct code last occurs."""
     return len(codes) - 1 - np.unique(codes[::-1], return_index=True)[1]

@@ -78,12 +78,14 @@ class Graph:
         last = codes.last_of_each(code[:version])
         return Adjacency.of(codes.decode(code[last[added[last]]]), len(self.entities))
 
-    def triples(self, relation: int | None = None) -> np.ndarray:
-        """The facts that hold, in the order that they were told, shape (n, 3)."""
+    def triples(self, relation: int | None = None, among: np.ndarray | None = None) -> np.ndarray:
+        """The facts that hold, in the order that they were told, shape (n, 3). `among` is a mask of entities."""
         table = self.assertions
         wanted = table["decides"] & table["holds"]
         if relation is not None:
             wanted &= codes.matching(table["code"], None, relation, None)
+        if among is not None:
+            wanted &= codes.touching(table["code"], among)
         return codes.decode(table["code"][wanted])
 
     def view(self, speaker: str | None = None) -> View:

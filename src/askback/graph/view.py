@@ -53,10 +53,16 @@ class View:
             return triples if object is None else triples[triples[:, 2] == object]
         if object is not None:
             return self._from(object, relation, backward=1)[:, ::-1]
-        triples = self.graph.triples(relation)
+        return self._overlaid(self.graph.triples(relation), [t for t in self.added if relation in (None, t[1])])
+
+    def touching(self, entities: np.ndarray) -> np.ndarray:
+        """The facts with either end in a mask of entities, in the order that they were told."""
+        added = [triple for triple in self.added if entities[triple[0]] or entities[triple[2]]]
+        return self._overlaid(self.graph.triples(among=entities), added)
+
+    def _overlaid(self, triples: np.ndarray, added: list[Ids]) -> np.ndarray:
         for triple in self.hidden:
             triples = triples[(triples != triple).any(axis=1)]
-        added = [triple for triple in self.added if relation in (None, triple[1])]
         return np.concatenate([triples, added]) if added else triples
 
     def _from(self, node: int, relation: int | None, backward: int) -> np.ndarray:

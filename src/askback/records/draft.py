@@ -21,6 +21,7 @@ class Draft:
         self.sequence = sequence  # of the latest entry
         self.report = Report()
         self._writes: list[Write] = []
+        self._retracted: set[int] = set()
         self.begin(origin)
 
     def begin(self, origin: Origin) -> None:
@@ -52,8 +53,9 @@ class Draft:
             wanted.difference_update(entry.about for entry in related if entry.kind == Kind.RETRACTION)
             wholes = {entry.sequence for entry in related if parts and entry.kind != Kind.RETRACTION}
             wanted |= wholes
-        for sequence in sorted(wanted):
+        for sequence in sorted(wanted - self._retracted):
             self.add(Kind.RETRACTION, about=sequence)
+        self._retracted |= wanted
 
     def finish(self) -> list[Write]:
         writes = [write for write in self._writes if write.entries]

@@ -1,17 +1,19 @@
 """Forgetting retracts, so history keeps what was said. Erasing deletes."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from askback.entries import Entry, Kind, Origin
 from askback.errors import InputError
 from askback.graph import Graph, codes, fold
+from askback.records.draft import Draft
 from askback.records.records import Records
+from askback.store import Ledger
 from askback.values import Pattern, Report, Speaker
 
 # What a speaker or a source has contributed. Their merges and retractions changed what others said, and stay.
@@ -34,7 +36,7 @@ class Selection:
     @cached_property
     def sources(self) -> list[str]:
         """A file's source is its absolute path, but may be given as it was to `load`."""
-        return [] if self.source is None else [self.source, str(Path(self.source).expanduser().resolve())]
+        return [] if self.source is None else [self.source, os.path.realpath(self.source)]
 
     def has_origin(self, origin: Origin) -> bool:
         return (self.source is None or origin.source in self.sources) and self.speaker in (None, origin.speaker)
@@ -62,16 +64,22 @@ def forget(records: Records, selection: Selection, by: Speaker | None) -> Report
     if by and by.role != "expert":
         if selection.speaker not in (None, by.name):
             raise InputError("Only an expert may forget what someone else has said.")
-        selection = Selection(selection.what, selection.source, by.name)
+        selection = replace(selection, speaker=by.name)
     with records.writing(by) as draft:
-        table = draft.graph.assertions
-        rows = selection.rows(draft.graph)
-        rows = rows[table["retraction"][rows] == 0]
-        # The sentence or pair behind a fact would go on answering for it. Its other facts stay.
-        notes = _wholes(records, table["about"][rows]) if selection.names_facts else _said(records, selection)
-        draft.retract(table["sequence"][rows].tolist())
-        draft.retract((note.sequence for note in notes), parts=False)
+        retract_assertions(draft, selection.rows(draft.graph))
+        if not selection.names_facts:
+            draft.retract((note.sequence for note in _said(records, selection)), parts=False)
     return draft.report
+
+
+def retract_assertions(draft: Draft, rows: np.ndarray) -> None:
+    """With the sentences and pairs behind them, which would go on answering. Those keep their other facts."""
+    table, origin = draft.graph.assertions, draft.origin
+    rows = rows[table["retraction"][rows] == 0]
+    if origin.role != "expert":
+        rows = rows[draft.graph.origins.mask(table["sequence"][rows], lambda other: other.speaker == origin.speaker)]
+    wholes = [note.sequence for note in _wholes(draft.ledger, table["about"][rows])]
+    draft.retract([*table["sequence"][rows].tolist(), *wholes], parts=False)
 
 
 def erase(records: Records, selection: Selection) -> Report:
@@ -89,7 +97,7 @@ def erase(records: Records, selection: Selection) -> Report:
                 rows = np.union1d(rows, _rows_mentioning(graph, mentions))
                 every_note = records.ledger.notes(_ANY_NOTE, 0, records.head.sequence)
                 notes = [note for note in every_note if mentions(f"{note.first}\n{note.second}\n{note.third}")]
-            notes += _wholes(records, table["about"][rows])
+            notes += _wholes(records.ledger, table["about"][rows])
             sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
             retractions = [e.sequence for e in records.ledger.entries_about(sequences) if e.kind == Kind.RETRACTION]
             records.ledger.erase([*sequences, *retractions], names)
@@ -104,12 +112,12 @@ def _said(records: Records, selection: Selection) -> list[Entry]:
     return [note for note in notes if selection.has_origin(records.graph.origins.of(note.sequence))]
 
 
-def _wholes(records: Records, about: Iterable[int]) -> list[Entry]:
+def _wholes(ledger: Ledger, about: Iterable[int]) -> list[Entry]:
     """These texts and pairs, and those that they are part of."""
     found: list[Entry] = []
     sequences = set(map(int, about)) - {0}
     while sequences:
-        level = records.ledger.entries(sequences)
+        level = ledger.entries(sequences)
         found += level
         sequences = {entry.about for entry in level if entry.about}
     return found

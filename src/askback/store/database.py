@@ -154,6 +154,8 @@ def _sqlite(location: Location, create: bool) -> tuple[Engine, str]:
     path = None if location is None else Path(location).expanduser().absolute()
     if path and not create and not path.exists():
         raise StoreError(f"{name} does not exist. Create it with `askback load {name} FILE`.")
+    if path and path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty, and overwrite it
+        raise StoreError(f"{name} {_SQLITE_CAUSES[sqlite3.SQLITE_NOTADB]}.")
 
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(path or ":memory:", timeout=WAIT_SECONDS, check_same_thread=False)

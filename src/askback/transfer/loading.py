@@ -4,13 +4,12 @@ import json
 import os
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from askback import formats
-from askback.entries import Entry, Kind, Write
+from askback.entries import Entry, Kind, Origin, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
 from askback.graph import Graph, codes
@@ -24,8 +23,8 @@ Reload = Literal["replace", "append"] | None
 
 def read(path: Any, names: Any, encoding: str | None, **options: Any) -> list[Contents]:
     """Names come first, so that the keys which they declare are exact from the start."""
-    paths = [names] if isinstance(names, str | os.PathLike) else list(names or ())
-    named = [Contents(str(Path(file).resolve()), names=formats.read_names(file, encoding=encoding)) for file in paths]
+    paths = list(names or ()) if names is None or isinstance(names, list | tuple) else [names]
+    named = [Contents(_source(file), names=formats.read_names(file, encoding=encoding)) for file in paths]
     sources = {file.source for file in named}
     files = list(named)
     for one in path if isinstance(path, list) else [path]:
@@ -59,6 +58,10 @@ def load(records: Records, teacher: Teacher, files: list[Contents], reload: Relo
     return draft.report
 
 
+def _source(file: Any) -> str | None:
+    return os.path.realpath(file) if isinstance(file, str | os.PathLike) else None
+
+
 def _prepare(records: Records, teacher: Teacher, file: Contents, reload: Reload) -> Any:
     if not file.pairs and not file.texts:
         return None
@@ -75,13 +78,15 @@ def _rows(file: Contents) -> int:
 def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents, list[int]]:
     """What the file has that its source has not yet said, and the entries from its source that it no longer has."""
     graph, table = records.graph, records.graph.assertions
-    if file.source is None or all(origin.source != file.source for origin in graph.origins.all):
+
+    def is_ours(origin: Origin) -> bool:
+        return origin.source == file.source and origin.role == "expert"
+
+    if file.source is None or not any(map(is_ours, graph.origins.all)):
         return file, []
     live, _ = Notes(records, Kind.NAME, Kind.TEXT, Kind.PAIR).catch_up()
-    notes = {note.sequence: note for note in live if graph.origins.of(note.sequence).source == file.source}
-    ours = graph.origins.mask(table["sequence"], lambda origin: origin.source == file.source) & (
-        table["retraction"] == 0
-    )
+    notes = {note.sequence: note for note in live if is_ours(graph.origins.of(note.sequence))}
+    ours = graph.origins.mask(table["sequence"], is_ours) & (table["retraction"] == 0)
     rows = ours & (table["about"] == 0)
     wholes = {note.sequence: _identity(note) for note in notes.values() if not note.about and note.kind != Kind.NAME}
 
@@ -94,6 +99,7 @@ def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents
     wanted = {(question, *answers) for question, answers in file.pairs} | {(text,) for _, text in file.texts}
     stale = stale_facts + stale_denials + [sequence for sequence, whole in wholes.items() if whole not in wanted]
 
+    reload = "append" if file.only_adds else reload
     before = int(rows.sum()) + len(wholes)
     if reload is None and len(stale) > before / 2:
         raise ReloadError(

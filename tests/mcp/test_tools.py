@@ -1,0 +1,102 @@
+import json
+import os
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from askback import KnowledgeBase, Speaker, demo
+
+pytestmark = pytest.mark.anyio
+
+ADA = {"name": "Ada", "entityType": "Person", "observations": ["Speaks Dutch", "Likes AC/DC"]}
+BO = {"name": "ada", "entityType": "person", "observations": ["speaks dutch", "Likes AC/DC"]}
+WORKS = {"from": "Ada", "to": "Volta", "relationType": "works_at"}
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@asynccontextmanager
+async def connected(location):
+    """Gives a function that calls a tool, on a server in a process of its own."""
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "askback", "mcp", location], env=dict(os.environ)
+    )
+    async with Client(server) as client:
+
+        async def call(tool, **arguments):
+            result = await client.call_tool(tool, arguments)
+            [call.text] = [item.text for item in result.content]
+            return {"error": call.text} if result.is_error else result.structured_content
+
+        yield call
+
+
+async def test_the_memory_tools(location, tmp_path):
+    async with connected(location) as call:
+        assert await call("create_entities", entities=[ADA, BO]) == {"entities": [ADA, BO]}
+        assert json.loads(call.text) == [ADA, BO]
+        assert await call("create_relations", relations=[WORKS, WORKS]) == {"relations": [WORKS]}
+        assert await call("create_relations", relations=[WORKS]) == {"relations": []}
+        assert await call("read_graph") == {"entities": [ADA, BO], "relations": [WORKS]}
+        assert await call("open_nodes", names=["ada", "Volta", "Zed"]) == {"entities": [BO], "relations": []}
+        assert (await call("search_nodes", query="c/d"))["entities"] == [ADA, BO]
+
+        additions = [{"entityName": "Ada", "contents": ["Speaks Dutch", "Rows"]}, {"entityName": "Zed", "contents": []}]
+        assert "Entity with name Zed not found" in (await call("add_observations", observations=additions))["error"]
+        added = await call("add_observations", observations=additions[:1])
+        assert added == {"results": [{"entityName": "Ada", "addedObservations": ["Rows"]}]}
+        assert await call("create_entities", entities=[ADA | {"observations": ["Sails"]}]) == {"entities": []}
+        [found] = (await call("search_nodes", query="who sails boats"))["entities"]
+        assert found["observations"] == [*ADA["observations"], "Rows", "Sails"]
+
+        await call(
+            "delete_observations", deletions=[{"entityName": "Ada", "observations": ["Rows", "Sails", "Absent"]}]
+        )
+        with KnowledgeBase(location) as kb, KnowledgeBase(tmp_path / "copy.kb") as copy:
+            assert {event.speaker for event in kb.history()} == {"agent"}
+            kb.export(tmp_path / "memory.jsonl", format="memory")
+            copy.load(tmp_path / "memory.jsonl")
+            assert copy.facts(("ada", None, None)) == kb.facts(("ada", None, None))
+            assert len(copy.facts()) == len(kb.facts())
+
+        deleted = await call("delete_relations", relations=[WORKS | {"to": "Nowhere"}])
+        assert deleted == {"success": True, "message": "Relations deleted successfully"}
+        await call("delete_entities", entityNames=["Ada", "Zed"])
+        assert await call("read_graph") == {"entities": [BO], "relations": []}
+
+
+async def test_ask_reply_explain_tell_and_forget(location):
+    demo.knowledge_base(location).close()
+    async with connected(location) as call:
+        asked = await call("ask", question="Is Odile a citizen of France?")
+        assert (asked["status"], asked["question"]["text"]) == ("unknown", "Where was Odile born?")
+        replied = await call("reply", answer="Lyon")
+        assert (replied["status"], replied["value"]) == ("inferred", True)
+        assert "Lyon is in France" in (await call("explain"))["text"]
+        assert (await call("tell", what=["Odile", "speaks", "French"], source="her CV"))["added"] == 1
+        explained = await call("explain", fact=["Odile", "speaks", "French"])
+        assert explained["history"][0]["source"] == "her CV"
+        assert "Say what to forget" in (await call("forget"))["error"]
+        assert await call("forget", pattern="Odile") == {"retracted": 2}
+
+
+async def test_a_large_graph_comes_in_pages_and_an_agent_is_no_second_person(location):
+    claim = ("Ada", "lives in", "Cork")
+    with KnowledgeBase(location) as kb:
+        kb.tell((f"item {n}", "is in", "the store") for n in range(50_000))
+        kb.tell(claim, speaker=Speaker("ann", "contributor"))
+        async with connected(location) as call:
+            first = await call("read_graph")
+            second = await call("read_graph", offset=first["next"])
+            assert (len(first["relations"]), first["total"]["relations"]) == (500, 50_000)
+            assert second["relations"][0]["from"] == "item 500"
+            listed = await call("ask", question=[None, "is in", "the store"])
+            assert (len(listed["values"]), listed["total"]["values"], listed["next"]) == (100, 50_000, 100)
+            await call("tell", what=claim)
+            assert (await call("ask", question=claim))["status"] == "known"
+        assert kb.facts(claim) == []
