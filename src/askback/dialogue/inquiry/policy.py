@@ -6,6 +6,7 @@ that this speaker knows it, and that it completes a path which can be trusted.
 
 from dataclasses import dataclass, replace
 from math import isnan
+from typing import cast
 
 from askback.dialogue.inquiry import stored, wording
 from askback.dialogue.inquiry.curiosity import FEW_EXAMPLES, example_value
@@ -13,7 +14,7 @@ from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.gaps import Gap, Search, reverse
 from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.speakers import Form, Speakers
-from askback.graph import Graph
+from askback.graph import Graph, Ids
 from askback.inference import Inference
 from askback.values import Answer, Pattern, Question, Triple
 
@@ -53,7 +54,7 @@ class Policy:
         return case.knows(key)
 
     def connecting_question(self, case: Case) -> Question | None:
-        best = self._best(case)
+        best = None if self._is_sure(case) else self._best(case)
         return best and self._ask(case, best, "connecting link")
 
     def extract_paths(self, case: Case) -> None:
@@ -79,13 +80,13 @@ class Policy:
         return case.memo["answer"]
 
     def _conclude(self, case: Case) -> Answer | None:
-        subject, _, object = case.frame.pattern
-        if not case.knows_relation() or not all(case.knows(key) for key in (subject, object) if key is not None):
+        ids = case.view.ids(case.frame.pattern)
+        if ids is None or not case.knows_relation():
             return None
-        if subject is None or object is None:
-            candidates = self._inference.candidates(case.view, case.ids, CANDIDATES)
+        if None in ids:
+            candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
             return wording.choice(candidates, case.inquiry.confidence) if candidates else None
-        probability, evidence = self._inference.judge(case.view, case.ids)
+        probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
         return None if isnan(probability) else wording.verdict(probability, evidence, case.inquiry.confidence)
 
     def _is_sure(self, case: Case) -> bool:

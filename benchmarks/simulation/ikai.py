@@ -1,0 +1,94 @@
+"""IKAI's Tables 4 to 8: as published, as reproduced, and with the default engine on the same queries."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from joblib import Parallel, delayed
+
+from askback.language.encoder import encode
+from askback.papers.ikai import VARIANTS, Settings
+from benchmarks import common
+from benchmarks.simulation import published, runs, split, tables
+from benchmarks.simulation.published import GRAPHS
+from benchmarks.simulation.runs import Run
+from benchmarks.simulation.split import Split
+from benchmarks.simulation.user import Mode, User
+
+SYSTEMS: dict[str, tuple[str | None, Mode]] = {
+    "IKAI": ("ikai", "strict"),
+    "BG": ("ikai-bg", "strict"),
+    "w/o PTL": ("ikai-no-ptl", "strict"),
+    "IKAI, no links": ("ikai", "examples only"),
+    "Default": (None, "strict"),
+    "Default, no links": (None, "examples only"),
+}
+TIMED = 100  # queries to IKAI, whose cost changes little as it learns
+# Which actions are taken hardly depends on how well the LSTM is trained, so Table 8 uses a token one.
+TOKEN = Settings(dimensions=8, sample=4, initial_epochs=0)
+
+
+class Job(NamedTuple):
+    data: Path
+    graph: str
+    seed: int
+    queries: int | None
+    device: str
+    folder: Path
+
+    def prepared(self, system: str) -> Path:
+        return self.folder / f"{self.graph} {system}.kb"
+
+    def split(self) -> Split:
+        parts = split.make(self.data, self.graph, self.seed)
+        return replace(parts, queries=parts.queries[: self.queries])
+
+
+def run_system(job: Job, system: str) -> Run:
+    parts, (variant, mode) = job.split(), SYSTEMS[system]
+    if variant is None:
+        runs.prepare_default(parts, job.prepared(system), job.seed)
+        return runs.play_default(parts, job.prepared(system), mode, job.seed)
+    settings = replace(VARIANTS[variant], seed=job.seed, device=job.device)
+    return runs.play_ikai(parts, settings, encode, User(parts.user, mode, job.seed))[0]
+
+
+def run_strategies(job: Job, limit: int, enough: int) -> tuple[float, Counter[tuple[int, ...]]]:
+    parts, settings = job.split(), replace(TOKEN, enough_paths=enough, seed=job.seed)
+    run, engine = runs.play_ikai(parts, settings, encode, User(parts.user, "strict", job.seed), max_questions=limit)
+    return run.coverage, engine.strategies
+
+
+def time_alone(job: Job) -> tuple[float, float]:
+    """The seconds of a query to IKAI and to the default engine, with nothing else running."""
+    parts = job.split()
+    default = runs.play_default(parts, job.prepared("Default"), "strict", job.seed)
+    parts.queries = parts.queries[:TIMED]
+    settings = Settings(seed=job.seed, device=job.device, initial_epochs=0)
+    ikai, _ = runs.play_ikai(parts, settings, encode, User(parts.user, "strict", job.seed))
+    return float(ikai.seconds.mean()), float(default.seconds.mean())
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--queries", type=int, help="only the first so many of each shuffled stream")
+    parser.add_argument("--device", default="cpu", help="for the LSTM")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        jobs = {g: Job(options.data, g, options.seed, options.queries, options.device, Path(folder)) for g in GRAPHS}
+        calls = {(g, system): delayed(run_system)(jobs[g], system) for g in GRAPHS for system in SYSTEMS}
+        calls |= {limits: delayed(run_strategies)(jobs["wn18"], *limits) for limits in published.TABLE_8}
+        results = dict(zip(calls, Parallel(options.jobs)(calls.values()), strict=True))
+        tables.statistics(split.make(options.data, graph, options.seed) for graph in GRAPHS)
+        tables.prediction(results)
+        tables.over_time(results)
+        tables.responses(results)
+        tables.strategies(results)
+        tables.costs(results, {graph: time_alone(job) for graph, job in jobs.items()})
+
+
+if __name__ == "__main__":
+    main()
