@@ -1,0 +1,189 @@
+"""Builds the fusion that ships in the package, for graphs and relations that training has not seen.
+
+It is fitted on generated tables and on pieces of public training graphs, from a dozen facts to tens of thousands, with
+some relations cut down to a few examples. No triple of any test split in the data folder is used.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import askback.reasoning
+from askback.graph.adjacency import NEIGHBOUR, Adjacency
+from askback.inference.training import index_words
+from askback.reasoning.budget import Clock, path_effort
+from askback.reasoning.devices import device_named
+from askback.reasoning.examples import Examples, falsify, gather
+from askback.reasoning.fitting import fit_fusion
+from askback.reasoning.fusion import JUDGE_INPUTS, SHIPPED, Fusion
+from askback.reasoning.network import Network
+from askback.reasoning.query import FEATURES
+from askback.reasoning.reasoner import Reasoner
+from askback.reasoning.study import study
+from askback.reasoning.training import NOTHING, Training
+from benchmarks import common
+
+Random = np.random.Generator
+
+# The facts in each piece cut from a public graph, and in the one piece that embeddings are trained on.
+PIECES = {
+    "codex-s": ([60, 200, 200, 600, 2000, 33_000], 8000),
+    "codex-m": ([60, 200, 600, 2000, 10_000, 100_000], 30_000),
+    "wn18rr": ([60, 200, 600, 5000, 80_000], 20_000),
+    "yago3-10-quarter": ([200, 2000, 30_000], 10_000),
+    "umls": ([200, 3000], 3000),
+    "kinships": ([600, 5000], 3000),
+}
+GENERATED = [2, 2, 3, 3, 4, 6, 10, 20, 40, 100] * 24  # entities of the largest kind
+ASKED = 300  # held-out facts of one graph, at most
+
+
+def generated(size: int, random: Random) -> np.ndarray:
+    """Tables of a few kinds of thing: links between kinds, values of one row alone, and columns that follow from paths."""
+    sizes = np.maximum(2, size * random.uniform(0.15, 1.2, random.integers(3, 7)) ** 1.5).astype(int)
+    kinds = np.split(np.arange(sizes.sum()), np.cumsum(sizes)[:-1])
+    unused, links, facts = sizes.sum(), [], []
+    for relation in range(random.integers(4, 14)):
+        start = random.integers(len(kinds) - 1)
+        way = random.choice(["link", "own value", "path"], p=[0.3, 0.15, 0.55]) if relation > 1 else "link"
+        if way == "link":
+            end = start + 1 if random.random() < 0.6 else random.integers(len(kinds))
+            weights = np.arange(1, sizes[end] + 1) ** -random.uniform(0, 1)
+            sources = np.repeat(kinds[start], 1 + random.poisson(random.choice([0, 0, 1]), sizes[start]))
+            pairs = np.column_stack([sources, random.choice(kinds[end], len(sources), p=weights / weights.sum())])
+            links.append(pairs)
+        elif way == "own value":
+            pairs, unused = np.column_stack([kinds[start], unused + np.arange(sizes[start])]), unused + sizes[start]
+        else:
+            pairs = _composed(links, random)
+            wrong = random.random(len(pairs)) < random.choice([0, 0, 0.05, 0.3])
+            pairs[wrong, 1] = random.permutation(pairs[:, 1])[wrong]
+        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (random.random(len(pairs)) < random.choice([1, 1, 0.8]))]
+        facts.append(np.insert(pairs, 1, relation, axis=1))
+    return np.unique(np.concatenate(facts), axis=0)
+
+
+def _composed(links: list[np.ndarray], random: Random) -> np.ndarray:
+    pairs = links[random.integers(len(links))][:, :: random.choice([1, 1, 1, -1])]
+    for _ in range(random.choice(3, p=[0.15, 0.5, 0.35])):
+        for link in random.permutation(len(links)):
+            following = links[link][:, :: random.choice([1, 1, 1, -1])]
+            first, second = np.nonzero(pairs[:, 1, None] == following[:, 0])
+            joined = np.unique(np.column_stack([pairs[first, 0], following[second, 1]]), axis=0)
+            if 0 < np.count_nonzero(joined[:, 0] != joined[:, 1]) <= 3 * len(pairs):
+                pairs = joined
+                break
+    return pairs.copy()
+
+
+def piece(facts: np.ndarray, size: int, random: Random) -> np.ndarray:
+    """About `size` facts: all those among the entities that a random walk meets."""
+    if size >= len(facts):
+        return facts
+    adjacency = Adjacency.of(facts, facts.max() + 1)
+    met, inside, at = np.zeros(len(adjacency.start), bool), 0, int(random.choice(facts[:, 0]))
+    trail = [at]
+    while inside < size:
+        neighbours = adjacency.of_node(at) & NEIGHBOUR
+        inside += 0 if met[at] else np.count_nonzero(met[neighbours])
+        met[at], luck = True, random.random()
+        at = int(
+            random.choice(facts[:, 0])
+            if luck < 0.003
+            else trail[random.integers(len(trail))]
+            if luck < 0.3
+            else random.choice(neighbours)
+        )
+        trail.append(at)
+    return facts[met[facts[:, 0]] & met[facts[:, 2]]]
+
+
+def split(facts: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray]:
+    """What stays and what is asked. One relation in four keeps only a few examples."""
+    facts = random.permutation(facts)
+    asked = random.random(len(facts)) < 0.1
+    kept = ~asked
+    for relation in np.unique(facts[:, 1]):
+        rows = np.flatnonzero(facts[:, 1] == relation)
+        if random.random() < 0.25 and 1 < len(rows) < len(facts) / 3:
+            few = min(len(rows) - 1, random.choice([1, 1, 2, 3, 5, 10]))
+            kept[rows], asked[rows] = np.arange(len(rows)) < few, False
+            asked[rows[few : few + 4]] = True
+    asked &= np.isin(facts[:, 1], facts[kept, 1])
+    return facts[kept], facts[asked]
+
+
+def untrained_examples(facts: np.ndarray, random: Random) -> Iterator[Examples]:
+    entities, steps = facts.max() + 1, 2 * facts[:, 1].max() + 2
+    kept, asked = split(facts, random)
+    adjacency, counts = Adjacency.of(kept, entities), np.bincount(kept[:, 1], minlength=steps)
+    connected = adjacency.end > adjacency.start
+
+    @cache
+    def studied(step: int) -> object:
+        return study(adjacency, step, steps=steps, effort=path_effort(counts[step // 2], len(kept)) / 2, seed=0)
+
+    sample = random.permutation(asked)[:ASKED]
+    judged = connected[sample[:, 0]] & connected[sample[:, 2]]  # nothing is judged about an entity with no facts
+    if judged.any():
+        false = falsify(sample[judged], facts, Adjacency.of(facts, entities), random)
+        yield gather(
+            lambda source, step: Reasoner(studied).query(adjacency, source, step),
+            Adjacency.of(asked, entities),
+            true=sample[judged],
+            false=false[connected[false[:, 0]] & connected[false[:, 2]]],
+            ranked=sample[~judged],
+        )
+
+
+def trained_examples(facts: np.ndarray, texts: list[tuple[str, str]], random: Random) -> Examples:
+    facts = random.permutation(facts)
+    training = Training(
+        facts, len(texts), facts[:, 1].max() + 1, index_words(texts), device_named("cpu"), Clock(None), 0
+    )
+    held_out = min(len(facts) // 10, 2 * ASKED)
+    return training.rehearse(facts[held_out:], facts[:held_out], NOTHING, until=1)
+
+
+def renumbered(facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    entities, ends = np.unique(facts[:, ::2], return_inverse=True)
+    return np.insert(ends.reshape(-1, 2), 1, facts[:, 1], axis=1), entities
+
+
+def all_examples(data: Path, random: Random) -> Iterator[Examples]:
+    for size in GENERATED:
+        yield from untrained_examples(generated(size, random), random)
+    tested = {triple for path in data.glob("kg/**/test.tsv.gz") for triple in common.read_tsv(path)}
+    for name, (sizes, trained_size) in PIECES.items():
+        rows = np.array(sorted(set(common.read_tsv(data / "kg" / name / "train.tsv.gz")) - tested))
+        keys, ends = np.unique(rows[:, ::2], return_inverse=True)
+        facts = np.insert(ends.reshape(-1, 2), 1, np.unique(rows[:, 1], return_inverse=True)[1], axis=1)
+        texts = {key: text for key, *text in common.read_tsv(data / "kg" / name / "entities.tsv.gz")}
+        for size in sizes:
+            for _ in range(4 if size < 1000 else 1):
+                yield from untrained_examples(renumbered(piece(facts, size, random))[0], random)
+        facts, entities = renumbered(piece(facts, trained_size, random))
+        yield trained_examples(facts, [texts[key] for key in keys[entities]], random)
+
+
+def main() -> None:
+    arguments = common.parser(__doc__).parse_args()
+    random = np.random.default_rng(arguments.seed)
+    with threadpool_limits(1):
+        examples = Examples.joined(list(all_examples(arguments.data, random)))
+        start = Fusion(Network.random(FEATURES, random), Network.random(JUDGE_INPUTS, random), np.array([1.0, 0, 0, 0]))
+        fitted = fit_fusion(start, examples, step_count=0, passes=16, random=random)
+    np.savez_compressed(Path(askback.reasoning.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
+    asked = examples.answers > 0
+    figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)
+    common.print_table(
+        ["Queries", "Triples", "MRR on them", "Accuracy on them"],
+        [[asked.sum(), len(examples.true), *map(float, figures)]],
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""How much work a graph is worth, and the clock that cuts it short."""
+
+import threading
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Plan(NamedTuple):
+    size: int  # of a vector
+    negatives: int
+    epochs: float
+    held_out: int  # facts, in each round
+    rounds: int  # a small graph gives too few examples in one
+
+    @classmethod
+    def of(cls, facts: int, entities: int) -> "Plan":
+        held_out = min(facts // 10, max(3000, facts // 20), 20_000)
+        return cls(
+            size=32 if entities > 400_000 else 64 if entities > 60_000 or entities < 500 else 128,
+            negatives=64 if entities < 500 else 256 if entities < 5000 or facts > 1_000_000 else 512,
+            epochs=float(np.clip(8 * (270_000 / facts) ** 0.5, 3, 50)),
+            held_out=held_out,
+            rounds=min(3, max(1, 600 // held_out)),
+        )
+
+
+def path_effort(facts_of_relation: int, facts: int) -> float:
+    """The scale of a relation's samples. Those that hold most of the facts draw most of the questions."""
+    return float(np.clip(4 * (facts_of_relation / max(1, facts)) ** 0.5, 0.2, 3))
+
+
+class Clock:
+    """Stages own successive shares of the seconds allowed. With no limit, nothing is ever late."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._start, self._seconds = time.monotonic(), seconds
+        self.stopped = threading.Event()  # tells other threads to give up
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def used(self) -> float:
+        """The share of the time that has gone."""
+        return np.inf if self.stopped.is_set() else self.elapsed / self._seconds if self._seconds else 0.0
+
+    def through(self, first: float, last: float) -> float:
+        """How far the clock is through the stage that runs between these shares."""
+        return (self.used - first) / max(last - first, 1e-3)

@@ -1,0 +1,61 @@
+"""Looking edges up from compiled code, and the few array helpers that every source of evidence shares."""
+
+import numba
+import numpy as np
+
+from askback.graph.adjacency import NEIGHBOUR, Adjacency
+
+kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+
+@kernel
+def first_at_least(values: np.ndarray, low: int, high: int, value: int) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        if values[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def run_end(edges: np.ndarray, low: int, high: int, step: int) -> int:
+    """Where the run of edges with `step` that begins at `low` ends. Most runs are short, so look near first."""
+    past = (step + 1) << 32
+    for _ in range(4):
+        if low == high or edges[low] >= past:
+            return low
+        low += 1
+    return first_at_least(edges, low, high, past)
+
+
+@kernel
+def spans(adjacency: Adjacency, nodes: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each node, where its edges with `step` begin, and how many they are."""
+    start, end, edges = adjacency
+    lows, counts = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
+    for i in range(len(nodes)):
+        lows[i] = first_at_least(edges, start[nodes[i]], end[nodes[i]], step << 32)
+        counts[i] = run_end(edges, lows[i], end[nodes[i]], step) - lows[i]
+    return lows, counts
+
+
+def ranges(lows: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The concatenation of `arange(low, low + count)`."""
+    return np.arange(counts.sum()) + np.repeat(lows - (np.cumsum(counts) - counts), counts)
+
+
+def pairs_of(adjacency: Adjacency, nodes: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """Every edge with `step` from these nodes, as the node's position in `nodes` and the neighbour."""
+    lows, counts = spans(adjacency, nodes, step)
+    return np.repeat(np.arange(len(nodes)), counts), adjacency.edges[ranges(lows, counts)] & NEIGHBOUR
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the `count` largest values, largest first. Ties go to the earlier position on every CPU."""
+    if len(values) <= 4 * count:
+        return np.argsort(-values, kind="stable")[:count]
+    least = np.partition(values, -count)[-count]
+    above = np.flatnonzero(values >= least)
+    return above[np.argsort(-values[above], kind="stable")[:count]]

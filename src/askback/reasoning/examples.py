@@ -1,0 +1,105 @@
+"""What the fusion is fitted on: queries and triples whose answers were held out of the graph, as features."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.graph.adjacency import Adjacency
+from askback.reasoning.query import FEATURES, SHORTLIST, Query
+
+FALSE_FROM = 0.4, 0.4, 0.2  # a false triple's wrong end: the step's answers by frequency, or evenly, or any entity
+
+
+class Examples(NamedTuple):
+    # A row for each query.
+    features: np.ndarray  # (queries, SHORTLIST, FEATURES)
+    sizes: np.ndarray  # of the shortlists
+    right: np.ndarray  # (queries, SHORTLIST)
+    answers: np.ndarray  # how many were held out, on the shortlist or not; 0 if it serves only to judge a triple
+    steps: np.ndarray
+    known: np.ndarray
+    per_source: np.ndarray
+    # A row for each triple to judge.
+    queries: np.ndarray  # (triples, 2): the one from its subject, and the one from its object
+    ends: np.ndarray  # (triples, 2, FEATURES): of the other end in each
+    triples: np.ndarray
+    true: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: "list[Examples]") -> "Examples":
+        before = np.cumsum([0, *(len(part.sizes) for part in parts)])
+        shifted = (part._replace(queries=part.queries + count) for part, count in zip(parts, before, strict=False))
+        return cls(*map(np.concatenate, zip(*shifted, strict=True)))
+
+
+def gather(
+    ask: Callable[[int, int], Query],
+    held_out: Adjacency,
+    *,
+    true: np.ndarray,
+    false: np.ndarray,
+    ranked: np.ndarray,
+) -> Examples:
+    """The `true` and `false` triples are to be judged; the true and the `ranked` ones give the ranker its queries."""
+    judged = np.concatenate([true, false])
+    wanted: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
+    for i, (subject, relation, object) in enumerate(judged.tolist()):
+        wanted[subject, 2 * relation].append((i, 0, object))
+        wanted[object, 2 * relation + 1].append((i, 1, subject))
+    ranking = set(_queries(np.concatenate([true, ranked])))
+    asked = sorted({*wanted, *ranking}, key=lambda query: query[::-1])  # one step's paths stay in the CPU's cache
+    count = len(asked)
+    sizes, answers, known = np.zeros((3, count), np.int64)
+    examples = Examples(
+        features=np.zeros((count, SHORTLIST, FEATURES), np.float32),
+        sizes=sizes,
+        right=np.zeros((count, SHORTLIST), bool),
+        answers=answers,
+        steps=np.array([step for _, step in asked], np.int64),
+        known=known,
+        per_source=np.ones(count),
+        queries=np.zeros((len(judged), 2), np.int64),
+        ends=np.zeros((len(judged), 2, FEATURES), np.float32),
+        triples=judged,
+        true=np.arange(len(judged)) < len(true),
+    )
+
+    for row in range(count):
+        query = ask(*asked[row])
+        triples, sides, others = np.array(wanted.get(asked[row], []), np.int64).reshape(-1, 3).T
+        distinct, places = np.unique(np.concatenate([query.shortlist, others]), return_inverse=True)
+        features, size = query.features(distinct)[places], len(query.shortlist)
+        examples.features[row, :size], examples.ends[triples, sides] = features[:size], features[size:]
+        examples.queries[triples, sides] = row
+        sizes[row], known[row], examples.per_source[row] = size, len(query.known), query.profile.per_source
+        if asked[row] in ranking and query.degree:
+            right = held_out.neighbours(*asked[row])
+            examples.right[row, :size], answers[row] = (query.shortlist[:, None] == right).any(axis=1), len(right)
+    return examples
+
+
+def _queries(triples: np.ndarray) -> Iterable[tuple[int, int]]:
+    for subject, relation, object in triples.tolist():
+        yield subject, 2 * relation
+        yield object, 2 * relation + 1
+
+
+def falsify(true: np.ndarray, facts: np.ndarray, everything: Adjacency, random: np.random.Generator) -> np.ndarray:
+    """For each true triple, one with an end replaced, mostly by an entity that the relation has there in `facts`."""
+    facts = facts[np.argsort(facts[:, 1], kind="stable")]
+    relations, false = facts[:, 1].copy(), []
+    for triple in true.tolist():
+        first, past = relations.searchsorted([triple[1], triple[1] + 1])
+        for _ in range(10):
+            end, way = 2 * random.integers(2), random.choice(3, p=FALSE_FROM)
+            if way == 2 or first == past:
+                entity = random.integers(len(everything.end))
+            else:
+                entity = random.choice(np.unique(facts[random.integers(first, past, 1 + 63 * way), end]))
+            subject, relation, object = (entity if place == end else id for place, id in enumerate(triple))
+            if subject != object and not everything.has(subject, relation, object):
+                false.append((subject, relation, object))
+                break
+    return np.array(false, np.int64).reshape(-1, 3)

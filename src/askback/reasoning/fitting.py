@@ -1,0 +1,135 @@
+"""Fitting the ranker, its calibration and the judge to examples."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.reasoning import network
+from askback.reasoning.examples import Examples
+from askback.reasoning.fusion import Fusion, calibration_inputs, judge_inputs, log_total
+from askback.reasoning.network import Network, sigmoid
+from askback.reasoning.query import SHORTLIST
+
+HEAVIEST = 4  # the most that a query weighs, however many answers it has
+LEANING_PULL = 1.0
+
+
+class Fitted(NamedTuple):
+    fusion: Fusion
+    reciprocal_ranks: np.ndarray  # of each query
+    log_odds: np.ndarray  # of each triple
+
+
+def fit_fusion(
+    start: Fusion, examples: Examples, *, step_count: int, passes: float, random: np.random.Generator
+) -> Fitted:
+    """With a `step_count` of 0, the fusion treats all steps alike, and so suits any graph."""
+    ranker = _fit_ranker(start.ranker, examples, step_count, passes, random)
+    scores = _masked(ranker.scores(examples.features, examples.steps), examples.sizes)
+    totals = log_total(scores)
+    calibration = _calibrate(start.calibration, examples, scores - totals[:, None])
+
+    ends = examples.queries
+    of_ends = ranker.scores(examples.ends.reshape(ends.size, 1, -1), examples.steps[ends.ravel()]).reshape(ends.shape)
+    inputs = judge_inputs(examples.ends, of_ends - totals[ends], (scores.max(axis=1) - totals)[ends])
+    judge = _fit_judge(start.judge, inputs, examples.steps[ends[:, 0]], examples.true, step_count, passes, random)
+    return Fitted(
+        Fusion(ranker, judge, calibration),
+        reciprocal_ranks(scores, examples.right, examples.answers),
+        judge.scores(inputs[:, None], examples.steps[ends[:, 0]])[:, 0],
+    )
+
+
+def fit_leanings(triples: np.ndarray, true: np.ndarray, log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some values are asked about, and wrong, more often than the graph can show. Returns sorted edges
+    (`step << 32 | answer`), and for each a shift of the log odds, by ridge logistic regression."""
+    subjects, relations, objects = triples.T
+    edges, places = np.unique([relations << 33 | objects, (2 * relations + 1) << 32 | subjects], return_inverse=True)
+    shifts, weights = np.zeros(len(edges)), np.where(true, 0.5 / true.mean(), 0.5 / (1 - true.mean()))
+    for side in [*places.reshape(2, -1)] * 6:
+        p = sigmoid(log_odds + shifts[places.reshape(2, -1)].sum(axis=0))
+        slope, curvature = (np.bincount(side, weights * terms, len(edges)) for terms in (true - p, p * (1 - p)))
+        shifts[side] += np.clip((slope - LEANING_PULL * shifts) / (curvature + LEANING_PULL), -1, 1)[side]
+    return edges, shifts
+
+
+def reciprocal_ranks(scores: np.ndarray, right: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """Each query's mean, with its other answers filtered out, and 0 for those that the shortlist missed."""
+    ranked = np.take_along_axis(right, np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    return (ranked / (1 + np.cumsum(~ranked, axis=1))).sum(axis=1) / np.maximum(answers, 1)
+
+
+def _masked(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    return np.where(np.arange(SHORTLIST) < sizes[:, None], scores, -np.inf)
+
+
+def _fit_ranker(
+    start: Network, examples: Examples, step_count: int, passes: float, random: np.random.Generator
+) -> Network:
+    weights = np.minimum(examples.answers, HEAVIEST)
+
+    def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        scores = _masked(scores, examples.sizes[chosen])
+        shares = np.exp(scores - log_total(scores)[:, None])
+        return weights[chosen, None] * (shares - examples.right[chosen] / examples.answers[chosen, None])
+
+    among = np.flatnonzero(examples.answers)
+    updates = int(passes * len(among) / 32) + 50
+    return network.fit(
+        start,
+        examples.features,
+        examples.steps,
+        gradient,
+        among=among,
+        step_count=step_count,
+        updates=updates,
+        batch=32,
+        rate=0.004,
+        random=random,
+    )
+
+
+def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray) -> np.ndarray:
+    """Logistic regression on each query's two best candidates, by Newton's method, shrunk toward `start`."""
+    best = np.argsort(-log_shares, axis=1, kind="stable")[:, :2]
+    query, place = np.nonzero((examples.answers[:, None] > 0) & (best < examples.sizes[:, None]))
+    row = best[query, place]
+    inputs = calibration_inputs(log_shares[query, row], examples.known[query], examples.per_source[query])
+    counts = np.minimum(examples.answers[query], HEAVIEST) / (1 + 2 * place)
+    weights, pull = start.copy(), 10
+    for _ in range(12):
+        p = sigmoid(inputs @ weights)
+        gradient = inputs.T @ (counts * (p - examples.right[query, row])) + pull * (weights - start)
+        curvature = (inputs.T * counts * np.maximum(p * (1 - p), 0.02)) @ inputs + pull * np.eye(len(start))
+        weights -= np.linalg.solve(curvature, gradient)
+    return weights
+
+
+def _fit_judge(
+    start: Network,
+    inputs: np.ndarray,
+    steps: np.ndarray,
+    true: np.ndarray,
+    step_count: int,
+    passes: float,
+    random: np.random.Generator,
+) -> Network:
+    if true.all():
+        return start
+    weights = np.where(true, 0.5 / true.mean(), 0.5 / (1 - true.mean()))  # as if half were true
+
+    def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        return weights[chosen, None] * (sigmoid(scores) - true[chosen, None])
+
+    return network.fit(
+        start,
+        inputs[:, None],
+        steps,
+        gradient,
+        among=np.arange(len(true)),
+        step_count=step_count,
+        updates=int(2 * passes * len(true) / 128) + 50,
+        batch=128,
+        rate=0.003,
+        random=random,
+    )

@@ -1,0 +1,65 @@
+"""The two networks that turn features into probabilities.
+
+The *ranker* scores a query's shortlist. A softmax over those scores and a fixed 0, which stands for "none of these",
+gives each candidate's share. The *judge* sees a triple from both of its ends, and says how likely it is to be true.
+"""
+
+from functools import cache
+from importlib.resources import as_file, files
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.reasoning.network import Network, sigmoid
+from askback.reasoning.query import FEATURES
+
+SHIPPED = "shipped.npz"
+JUDGE_INPUTS = 2 * (FEATURES + 4)
+
+
+class Fusion(NamedTuple):
+    ranker: Network
+    judge: Network
+    calibration: np.ndarray  # the weights of `calibration_inputs`
+
+    def probabilities(self, log_shares: np.ndarray, known: int, per_source: float) -> np.ndarray:
+        """That each candidate is a right answer: more than its share, where several answers may be missing."""
+        return sigmoid(calibration_inputs(log_shares, known, per_source) @ self.calibration)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        networks = {"ranker": self.ranker, "judge": self.judge}
+        named = {f"{name}.{field}": a for name, network in networks.items() for field, a in network._asdict().items()}
+        return named | {"calibration": self.calibration}
+
+    @classmethod
+    def of(cls, arrays: dict[str, np.ndarray]) -> "Fusion":
+        ranker, judge = (Network(*(arrays[f"{name}.{f}"] for f in Network._fields)) for name in ("ranker", "judge"))
+        return cls(ranker, judge, arrays["calibration"])
+
+
+@cache
+def shipped() -> Fusion:
+    """For graphs and relations that training has not seen. `benchmarks/ship_fusion.py` builds it."""
+    with as_file(files(__package__) / SHIPPED) as path, np.load(path, allow_pickle=False) as arrays:
+        return Fusion.of(dict(arrays))
+
+
+def log_total(scores: np.ndarray) -> np.ndarray:
+    """The softmax's denominator along the last axis, "none of these" included."""
+    highest = scores.max(axis=-1, initial=0)
+    return highest + np.log(np.exp(scores - highest[..., None]).sum(axis=-1) + np.exp(-highest))
+
+
+def calibration_inputs(log_shares: np.ndarray, known: np.ndarray | int, per_source: np.ndarray | float) -> np.ndarray:
+    log_shares = np.minimum(log_shares, -1e-4).astype(np.float64)
+    inputs = np.ones((len(log_shares), 4))
+    inputs[:, 0] = log_shares - np.log1p(-np.exp(log_shares))
+    inputs[:, 1], inputs[:, 2] = np.log1p(known), np.log(per_source)
+    return inputs
+
+
+def judge_inputs(features: np.ndarray, log_shares: np.ndarray, best_log_shares: np.ndarray) -> np.ndarray:
+    """From what each end's query says of the other end, (triples, 2, features), to one row a triple."""
+    shares = np.stack([log_shares, best_log_shares], axis=-1).clip(-16, 0)
+    ends = np.concatenate([features, shares / 3 + 1, 2 * np.exp(shares / 2)], axis=-1, dtype=np.float32)
+    return ends.reshape(len(features), -1)

@@ -1,0 +1,85 @@
+"""What training leaves, and the same as named arrays for storing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from askback.reasoning.embeddings import Embedding
+from askback.reasoning.fusion import Fusion
+from askback.reasoning.paths import Rules
+from askback.reasoning.study import Profile, Study
+from askback.reasoning.vectors import FAMILIES, Trained
+from askback.reasoning.words import Words
+
+Arrays = dict[str, np.ndarray]
+_STUDY_FIELDS = (*Rules._fields, *Profile._fields)
+
+
+class Model(NamedTuple):
+    studies: Mapping[int, Study]
+    trained: Trained
+    words: Words
+    fusion: Fusion
+    skill: np.ndarray  # each relation's mean reciprocal rank from its easier end; NaN if too few facts were held out
+    leaning_edges: np.ndarray  # see `fit_leanings`
+    leanings: np.ndarray
+
+    def leaning(self, step: int, answer: int) -> float:
+        at = self.leaning_edges.searchsorted(edge := step << 32 | answer)
+        return float(self.leanings[at]) if at < len(self.leanings) and self.leaning_edges[at] == edge else 0.0
+
+    def arrays(self) -> Arrays:
+        arrays = _named("words", self.words) | self.fusion.arrays() | _StoredStudies.arrays(self.studies)
+        for family, embedding, fold in zip(FAMILIES, self.trained.embeddings, self.trained.folds, strict=True):
+            arrays |= _named(family.name, embedding) | {f"{family.name}.fold": fold}
+        arrays |= {"degrees": self.trained.degrees, "taught": self.trained.taught}
+        return arrays | {"skill": self.skill, "leaning edges": self.leaning_edges, "leanings": self.leanings}
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "Model":
+        embeddings = [Embedding(*_fields(arrays, family.name, Embedding._fields)) for family in FAMILIES]
+        folds = [arrays[f"{family.name}.fold"] for family in FAMILIES]
+        return cls(
+            _StoredStudies(arrays),
+            Trained(embeddings, folds, arrays["degrees"], arrays["taught"]),
+            Words(*_fields(arrays, "words", Words._fields)),
+            Fusion.of(arrays),
+            *(arrays[name] for name in ("skill", "leaning edges", "leanings")),
+        )
+
+
+class _StoredStudies(Mapping[int, Study]):
+    """Each field of every study lies end to end in one array, and a study is cut out when it is wanted."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._columns = _fields(arrays, "studies", _STUDY_FIELDS)
+        self._bounds = arrays["studies.bounds"]
+        self._places = {step: place for place, step in enumerate(arrays["studies.steps"].tolist())}
+
+    def __getitem__(self, step: int) -> Study:
+        firsts, pasts = self._bounds[self._places[step] :][:2]
+        fields = [column[first:past] for column, first, past in zip(self._columns, firsts, pasts, strict=True)]
+        return Study(Rules(*fields[: len(Rules._fields)]), Profile(*fields[len(Rules._fields) :]))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @staticmethod
+    def arrays(studies: Mapping[int, Study]) -> Arrays:
+        rows = [(*study.rules, *study.profile) for study in studies.values()]
+        lengths = [[0] * len(_STUDY_FIELDS), *([len(field) for field in row] for row in rows)]
+        columns = zip(_STUDY_FIELDS, zip(*rows, strict=True), strict=True)
+        arrays = {f"studies.{name}": np.concatenate(column) for name, column in columns}
+        return arrays | {"studies.bounds": np.cumsum(lengths, axis=0), "studies.steps": np.array(list(studies))}
+
+
+def _named(prefix: str, fields: Any) -> Arrays:
+    return {f"{prefix}.{name}": array for name, array in fields._asdict().items()}
+
+
+def _fields(arrays: Arrays, prefix: str, names: Sequence[str]) -> list[np.ndarray]:
+    return [arrays[f"{prefix}.{name}"] for name in names]

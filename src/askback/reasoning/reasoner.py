@@ -1,0 +1,87 @@
+"""Answers queries and judges triples with whatever has been learnt."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from askback.graph.adjacency import Adjacency
+from askback.reasoning.edges import largest
+from askback.reasoning.fusion import Fusion, judge_inputs, log_total, shipped
+from askback.reasoning.query import Query
+from askback.reasoning.study import Study
+from askback.reasoning.vectors import ABSENT, Opinion, Vectors
+from askback.reasoning.words import Words
+
+FEW_EXAMPLES = 16
+
+
+class Ranking:
+    """A query's shortlist, best first."""
+
+    def __init__(self, query: Query, fusion: Fusion) -> None:
+        self.query, self.fusion = query, fusion
+        scores = fusion.ranker.score(query.features(query.shortlist), query.step)
+        order = np.argsort(-scores, kind="stable")
+        self._log_total = log_total(scores)
+        self.entities, self.log_shares = query.shortlist[order], scores[order] - self._log_total
+
+    def probabilities(self, log_shares: np.ndarray) -> np.ndarray:
+        return self.fusion.probabilities(log_shares, len(self.query.known), self.query.profile.per_source)
+
+    def weigh(self, entities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The features and log shares of any entities, on the shortlist or not."""
+        features = self.query.features(entities)
+        return features, self.fusion.ranker.score(features, self.query.step) - self._log_total
+
+    def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Entities and their probabilities, which never rise. Past the shortlist, the order is `beyond`'s."""
+        entities, log_shares = self.entities[:count], self.log_shares[:count]
+        if len(entities) < count:
+            scores = self.beyond(self.query.alone())
+            more = largest(scores, count - len(entities))
+            more = more[scores[more] > -np.inf]
+            if len(more):
+                entities = np.append(entities, more)
+                log_shares = np.minimum.accumulate(np.append(log_shares, self.weigh(more)[1]))
+        return entities, self.probabilities(log_shares)
+
+    def beyond(self, alone: dict[str, np.ndarray]) -> np.ndarray:
+        """A score for each entity off the shortlist, by the best single source. -inf if there is nothing to go on."""
+        query = self.query
+        scores, least = (
+            (alone["TransE"], ABSENT / 2) if query.opinion else (alone["paths"] + alone["similar entities"], 0)
+        )
+        scores = np.where(scores > least, scores, -np.inf)
+        scores[query.known] = scores[query.source] = scores[self.entities] = -np.inf
+        return scores
+
+
+@dataclass
+class Reasoner:
+    study: Callable[[int], Study]
+    vectors: Vectors | None = None
+    words: Words | None = None
+    fusion: Fusion | None = None
+
+    def query(self, adjacency: Adjacency, source: int, step: int, forgotten: Collection[int] = ()) -> Query:
+        """`forgotten` are the entities that have lost a link with the source since the embeddings saw it."""
+        opinion = None
+        if self.vectors and self.vectors.knows(source, step):
+            rivals = self.study(step ^ 1).profile.common
+            opinion = Opinion(self.vectors, adjacency, source, step, rivals, np.fromiter(forgotten, np.int64))
+        likeness = self.words.likeness(adjacency, source, step) if self.words else None
+        return Query(adjacency, source, step, self.study(step), opinion, likeness)
+
+    def rank(self, query: Query) -> Ranking:
+        """The graph's own fusion has hardly met a relation with few examples, and the shipped one has."""
+        familiar = self.vectors and self.vectors.taught(query.step) and query.profile.sizes[0] > FEW_EXAMPLES
+        return Ranking(query, self.fusion if self.fusion and familiar else shipped())
+
+
+def log_odds(forward: Ranking, backward: Ranking) -> float:
+    """That the source of `forward` leads by its step to the source of `backward`, if half of such questions are true."""
+    ends = [forward.weigh(np.array([backward.query.source])), backward.weigh(np.array([forward.query.source]))]
+    features, log_shares = (np.concatenate(parts)[None] for parts in zip(*ends, strict=True))
+    best = np.array([[ranking.log_shares.max(initial=-np.inf) for ranking in (forward, backward)]])
+    return float(forward.fusion.judge.score(judge_inputs(features, log_shares, best), forward.query.step)[0])
