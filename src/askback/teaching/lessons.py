@@ -1,0 +1,91 @@
+"""Pairs and prose, checked and read, ready to be stored."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from askback import limits
+from askback.errors import InputError
+from askback.language import parsing, statements
+from askback.language.clause import Clause, Sentence
+from askback.teaching import batches, vectors
+
+IsName = Callable[[str], bool]
+
+
+class Pair(NamedTuple):
+    question: str
+    answers: list[str]
+    sentences: list[Sentence]  # what it states, one for each answer
+    vector: np.ndarray
+
+
+class Paragraph(NamedTuple):
+    line: int
+    text: str
+    sentences: list[Sentence]
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [clause for sentence in self.sentences if not sentence.is_question for clause in sentence.clauses]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    pairs: list[Pair]
+    paragraphs: list[Paragraph]
+
+
+def prepare(pairs: Iterable[Any], texts: Iterable[tuple[int, str]], is_name: IsName) -> Lesson:
+    if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+        raise InputError(f"Expected pairs of (question, answer), not {pairs!r:.60}.")
+    rows = pairs.items() if isinstance(pairs, Mapping) else pairs
+    checked = [_checked_pair(row, number) for number, row in enumerate(rows, 1)]
+    prose = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
+    return Lesson(batches.map_chunks(_read_pairs, checked, "Reading pairs"), _paragraphs(prose, is_name))
+
+
+def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
+    if not isinstance(row, tuple | list) or len(row) != 2:
+        raise InputError(f"Expected a list of (question, answer) pairs, but item {number} is {row!r:.60}.")
+    question, answer = row
+    question = limits.check_text(question, f"question of pair {number}", limits.QUESTION_CHARACTERS)
+    answers = (answer or [""]) if isinstance(answer, tuple | list) else [answer]
+    answers = [limits.check_text(one, f"answer of pair {number}", limits.TEXT_CHARACTERS).strip() for one in answers]
+    return question.strip(), list(dict.fromkeys(answers))
+
+
+def _read_pairs(pairs: Sequence[tuple[str, list[str]]]) -> list[Pair]:
+    stated = iter(statements.statements_of((question, answer) for question, answers in pairs for answer in answers))
+    encoded = vectors.encode([question for question, _ in pairs])
+    read = []
+    for (question, answers), vector in zip(pairs, encoded, strict=True):
+        sentences = [Sentence(one.text, one.clauses) for _, one in zip(answers, stated, strict=False)]
+        read.append(Pair(question, answers, sentences, vector))
+    return read
+
+
+def _paragraphs(texts: list[tuple[int, str]], is_name: IsName) -> list[Paragraph]:
+    """Workers cannot see the graph. So each lists the spans that might be names, and few texts are read twice."""
+    if len(texts) <= batches.CHUNK:
+        read = parsing.parse_many((text for _, text in texts), is_name) if texts else []
+    else:
+        unaided = batches.map_chunks(_read_unaided, [text for _, text in texts], "Reading text")
+        again = [row for row, (_, spans) in enumerate(unaided) if any(map(is_name, spans))]
+        read = [sentences for sentences, _ in unaided]
+        for row, sentences in zip(again, parsing.parse_many((texts[row][1] for row in again), is_name), strict=True):
+            read[row] = sentences
+    return [Paragraph(line, text, sentences) for (line, text), sentences in zip(texts, read, strict=True)]
+
+
+def _read_unaided(texts: Sequence[str]) -> list[tuple[list[Sentence], set[str]]]:
+    return [(sentences, _spans(text)) for text, sentences in zip(texts, parsing.parse_many(texts), strict=True)]
+
+
+def _spans(text: str) -> set[str]:
+    """The spans of several words that the parser would ask about."""
+    spans: set[str] = set()
+    parsing.sentences_in(text, lambda span: bool(spans.add(span)))  # type: ignore[func-returns-value]
+    return {span for span in spans if " " in span}
