@@ -6,9 +6,9 @@ from os.path import commonprefix
 
 import numpy as np
 
-from askback.language import encoder
+from askback.language import encoder, lexicon
 from askback.language.lexicon import word_set
-from askback.teaching.terms import Term, is_english, stem_of
+from askback.teaching.terms import NOT, Term, is_english, stem_of
 
 SYNONYM = 0.85
 
@@ -89,6 +89,10 @@ get obtain receive
 use utilize utilise employ
 make produce manufacture
 """
+_LIMITING = word_set(
+    "former ex deputy vice assistant acting fake last next previous other only most least best worst north south east "
+    "west northern southern eastern western new upper lower almost nearly half step grand"
+)
 _NEGATING = ("un", "in", "im", "ir", "il", "dis", "non", "de", "anti")
 # Words that frame a question, and may come and go without changing it.
 LIGHT = word_set(
@@ -113,6 +117,12 @@ def are_opposed(one: Term, other: Term) -> bool:
         return True
     shorter, longer = sorted([one.stem, other.stem], key=len)
     return len(shorter) > 3 and longer.endswith(shorter) and longer.removesuffix(shorter) in _NEGATING
+
+
+def is_limiting(term: Term) -> bool:
+    """Whether a phrase is about something else without it: "second", "former", "largest"."""
+    is_superlative = term.text.endswith("est") and not lexicon.is_noun(term.text) and term.sort == "word"
+    return term.is_ordinal or term.stem == NOT or term.text in _LIMITING or is_superlative
 
 
 def are_same(one: Term, other: Term) -> bool:

@@ -1,14 +1,28 @@
 """Answers from what was taught: the same question, a rewording of it, or any part of a statement."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from askback.entries import Entry
-from askback.graph import View
+from askback.graph import View, fold
 from askback.grounding.context import Choice, Context
-from askback.language import phrasing
+from askback.language import encoder, parsing, phrasing
+from askback.teaching import agreement, rewording, selection
 from askback.teaching.lessons import IsName
-from askback.teaching.memory import Memory
+from askback.teaching.memory import Memory, answers_of, clause_of
+from askback.teaching.rewording import Asking, Signs
+from askback.teaching.selection import Ask, Selected
+from askback.teaching.terms import stems_in
 from askback.values import Answer, Evidence
+
+QUESTIONS_COMPARED = 5
+CLAUSES_COMPARED = 24
+FARTHEST = 0.45  # the cosine below which a question is not compared at all
+SURE = 0.5  # the chance at which a rewording is answered
+WORTH_ASKING = 0.01
+OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -19,19 +33,125 @@ class Recall:
     choice: Choice | None = None  # close, but not surely the same
 
 
+class Found(NamedTuple):
+    answer: Answer
+    entry: int
+
+
+class Near(NamedTuple):
+    """A taught pair that a question may be a rewording of."""
+
+    pair: Entry
+    signs: Signs
+
+    @property
+    def chance(self) -> float:
+        return rewording.chance(self.signs)
+
+
 class Recalling:
+    """One question's search."""
+
     def __init__(self, memory: Memory, view: View, context: Context, is_name: IsName) -> None:
         self._memory = memory
         self._view = view
         self._context = context
+        self._is_name = is_name
 
     def recall(self, question: str) -> Recall:
-        pair = self._memory.pair_meant(self._context.chosen.get(question) or question, self._context.speaker)
-        if pair and (answer := self._answer(pair)):
-            return Recall([answer], True, [pair.sequence])
-        return Recall()
+        chosen = self._context.chosen.get(question)
+        pair = self._memory.pair_meant(chosen or question, self._context.speaker)
+        if pair and (exact := self._from_pair(pair, 1.0)):
+            return Recall([exact.answer], True, [exact.entry])
+        if not self._memory.has_questions and not self._memory.has_clauses:
+            return Recall()
+        sentences = parsing.parse(question, names=self._is_name)
+        asks = selection.asks_of(sentences[0]) if len(sentences) == 1 else []
+        near = [] if chosen == "" else self.near(question, asks)
+        reworded = [found for one in near if one.chance >= SURE and (found := self._from_pair(one.pair, one.chance))]
+        distinct: dict[str, Found] = {}
+        for found in reworded + self._from_clauses(asks):
+            distinct.setdefault(fold(str(found.answer.value)), found)
+        answers, entries = [found.answer for found in distinct.values()], [found.entry for found in distinct.values()]
+        return Recall(answers, False, entries, self._choice(question, [one for one in near if one.chance < SURE]))
 
-    def _answer(self, pair: Entry) -> Answer | None:
+    def near(self, question: str, asks: list[Ask]) -> list[Near]:
+        """Likeliest first, without the near misses."""
+        if not self._memory.has_questions:
+            return []
+        vector = encoder.encode([question])[0]
+        nearest = list(islice(self._memory.questions_near(vector, self._context.speaker), QUESTIONS_COMPARED + 1))
+        asked, found = Asking.of(question), []
+        for taught, cosine, pair in nearest[:QUESTIONS_COMPARED]:
+            if cosine < max(FARTHEST, nearest[0][1] - 0.15):
+                break
+            rival = next((other for _, other, theirs in nearest if theirs.second != pair.second), 0.0)
+            signs = rewording.compare(asked, Asking.of(taught), " ".join(answers_of(pair)), cosine, cosine - rival)
+            if signs and rewording.chance(signs) >= WORTH_ASKING and not self._is_turned_round(asks, pair):
+                found.append(Near(pair, signs))
+        return sorted(found, key=lambda one: -one.chance)
+
+    def _is_turned_round(self, asks: list[Ask], pair: Entry) -> bool:
+        """A pair's stored clause saves parsing its question again."""
+        clauses = [clause_of(entry) for entry in self._memory.clauses_of(pair)[:1]]
+        if asks and not clauses:
+            clauses = [clause for sentence in parsing.parse(pair.first) for clause in sentence.clauses]
+        return bool(asks and clauses) and agreement.is_turned_round(asks[0].clause, clauses[0])
+
+    def _choice(self, question: str, near: list[Near]) -> Choice | None:
+        standing = (one.pair.first for one in near if self._memory.standing_answers(self._view, one.pair))
+        questions = list(dict.fromkeys(standing))[:OFFERED]
+        if not questions:
+            return None
+        return Choice("question", question, "Did you mean:", {taught: taught for taught in questions})
+
+    def _from_pair(self, pair: Entry, probability: float) -> Found | None:
         answers = self._memory.standing_answers(self._view, pair)
-        evidence = Evidence("pair", pair.first, source=self._memory.source_of(pair))
-        return Answer("known", phrasing.join(answers), answers[0], answers, 1.0, [evidence]) if answers else None
+        if not answers:
+            return None
+        text = phrasing.join(answers)
+        verdict = {"yes": True, "no": False}.get(text.lower().rstrip(".!")) if _is_yes_or_no(pair.first) else None
+        values = answers if verdict is None else [verdict]
+        facts = (fact for clause in self._memory.clauses_of(pair) for fact in self._memory.facts_of(clause))
+        source = self._memory.source_of(pair)
+        evidence = Evidence("pair", f"{pair.first} {text}", tuple(dict.fromkeys(facts)), source=source)
+        return Found(Answer("known", text, values[0], list(values), probability, [evidence]), pair.sequence)
+
+    def _from_clauses(self, asks: list[Ask]) -> list[Found]:
+        """A question with a list in it is answered by what fits every one of its clauses."""
+        if not asks:
+            return []
+        first, *others = (list(self._selected(ask)) for ask in asks)
+        for selected in others:
+            values = {one.value for one, _ in selected}
+            first = [(one, entry) for one, entry in first if one.value in values]
+        ranked = sorted(first, key=lambda found: (found[0].rank, found[1].about or 0), reverse=True)
+        if asks[0].has_wildcard and len({entry.first for _, entry in ranked}) > 1:
+            return []  # "she" could be either
+        return [self._from_sentence(list(group)) for _, group in groupby(ranked, lambda f: (f[1].about, f[1].first))]
+
+    def _selected(self, ask: Ask) -> Iterator[tuple[Selected, Entry]]:
+        for entry in self._memory.clauses_with(ask.terms, self._context.speaker, CLAUSES_COMPARED):
+            selected = selection.select(ask, clause_of(entry))
+            if selected is None or not self._memory.stands(self._view, entry):
+                continue
+            pair = self._memory.pair_of(entry)
+            # "What colour is the mill?" was taught, and "What size is the mill?" is asked.
+            if not (pair and selected.is_the_answer) or {term.stem for term in ask.kind} <= stems_in(pair.first):
+                yield selected, entry
+
+    def _from_sentence(self, selected: list[tuple[Selected, Entry]]) -> Found:
+        entry = selected[0][1]
+        values = list(dict.fromkeys(one.value for one, _ in selected))
+        facts = tuple(dict.fromkeys(fact for _, clause in selected for fact in self._memory.facts_of(clause)))
+        evidence = Evidence("text", entry.first, facts, source=self._memory.source_of(entry))
+        if isinstance(values[0], bool):
+            said, probability, values = "Yes" if values[0] else "No", float(values[0]), values[:1]
+        else:
+            said, probability = phrasing.capitalise(phrasing.join(map(str, values))).rstrip("."), 1.0
+        answer = Answer("known", f"{said}. {entry.first}", values[0], values, probability, [evidence])
+        return Found(answer, entry.about or entry.sequence)
+
+
+def _is_yes_or_no(question: str) -> bool:
+    return Asking.of(question).seeks == rewording.YES_OR_NO

@@ -10,6 +10,7 @@ from askback.language.lexicon import FINITE_AUXILIARIES
 from askback.teaching.likeness import LIGHT, are_opposed, are_same, likeness
 from askback.teaching.terms import NOT, Term, terms_of
 
+YES_OR_NO = "yes or no"
 _SOUGHT = {
     "time": r"when|(?:what|which) (?:\w+ )?(?:year|date|day|month|century|decade|time|hours)",
     "amount": r"how (?:many|much|long|far|old|big|large|high|tall|deep|often|frequently)"
@@ -21,9 +22,11 @@ _SOUGHT = {
     "thing": r"what|which",
 }
 _SEEKING = re.compile("|".join(rf"(?P<{sought}>\b(?:{words})\b)" for sought, words in _SOUGHT.items()))
-_NEVER_THE_SAME = [{"time", "place"}, {"amount", "place"}, {"time", "manner"}] + [
-    {one, other} for one in ("person", "reason") for other in ("time", "amount", "place", "person") if one != other
-] + [{"person", "manner"}]
+_NEVER_THE_SAME = (
+    [{"time", "place"}, {"amount", "place"}, {"time", "manner"}]
+    + [{one, other} for one in ("person", "reason") for other in ("time", "amount", "place", "person") if one != other]
+    + [{"person", "manner"}]
+)
 _UNORDERED = ("and", "or", "between", "")
 
 
@@ -39,7 +42,7 @@ class Asking(NamedTuple):
         last_clause = text.rpartition(", ")[2] if text.startswith("when ") else text  # "When it rains, who ...?"
         found = _SEEKING.search(last_clause) or _SEEKING.search(text)
         if text.partition(" ")[0] in FINITE_AUXILIARIES:
-            return cls(terms_of(question), "yes or no")
+            return cls(terms_of(question), YES_OR_NO)
         return cls(terms_of(question), found.lastgroup or "" if found else "")
 
 

@@ -116,7 +116,9 @@ def _write_clause(draft: Draft, sentence: Sentence, clause: Clause, facts: list[
 
 def _why_not(sentence: Sentence, *, in_part: bool = False) -> str:
     text = sentence.text if len(sentence.text) <= QUOTED_CHARACTERS else sentence.text[:QUOTED_CHARACTERS] + "..."
-    subject, outcome = (f'Part of "{text}"', "I left that out") if in_part else (f'"{text}"', "I stored nothing from it")
+    subject, outcome = (
+        (f'Part of "{text}"', "I left that out") if in_part else (f'"{text}"', "I stored nothing from it")
+    )
     modalities = ["asked"] if sentence.is_question else [clause.modality for clause in sentence.clauses]
     if reason := next(filter(None, map(_NOT_ASSERTED.get, modalities)), None):
         return f"{subject} {reason}, not a fact, so {outcome}."

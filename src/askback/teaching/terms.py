@@ -61,7 +61,9 @@ def terms_of(text: str, *, opens: bool = True) -> list[Term]:
         typed, stem = token[0], stem_of(token[0])
         begins = opens and (place == 0 or text[max(0, token.start() - 2) : token.start()] in (". ", "? ", "! "))
         follows_name = bool(terms) and terms[-1].sort == "name" and terms[-1].end + 1 == token.start()
-        is_capital = is_cased and (not typed[1:].islower() and len(typed) > 1 if begins else True) and not typed.islower()
+        is_capital = (
+            is_cased and (not typed[1:].islower() and len(typed) > 1 if begins else True) and not typed.islower()
+        )
         if stem in _EMPTY and not (is_capital and _is_short_name(typed, follows_name)):
             before = before if stem in DETERMINERS else stem
             continue

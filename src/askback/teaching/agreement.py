@@ -1,0 +1,173 @@
+"""Whether a taught clause agrees with all that a question says, and which of its phrases the question leaves out."""
+
+from dataclasses import dataclass
+
+from askback.language.clause import Clause, Role
+from askback.language.facts import CONDITIONS
+from askback.language.lexicon import word_set
+from askback.teaching.likeness import are_same, is_limiting, likeness
+from askback.teaching.phrases import OWNER, Phrase, phrases_of
+from askback.teaching.terms import NOT, Term, is_english, stems_in, terms_of
+
+ALIKE = 0.72  # two words that may stand for each other, when all the others agree
+
+PLACES = word_set("in at on inside within throughout across")
+_LIKE_MARKERS = (
+    PLACES | {"during", "of", ""},
+    word_set("to into toward towards onto"),
+    {"because", "because of", "due to"},
+)
+_OF_BEING = word_set("be name call know term locate situate happen occur")  # these say no more than "is"
+_FILLERS = _OF_BEING | word_set("kind type sort")
+_MUTUAL = word_set("marry meet border divorce merge collaborate")
+_UNREAL = word_set("will would might may should must")
+
+
+@dataclass
+class Agreement:
+    """`mentioned` has, for each phrase that the question speaks of, the terms that it uses."""
+
+    clause: Clause
+    phrases: list[Phrase]
+    mentioned: dict[Phrase, list[Term]]
+    has_predicate: bool
+    guesses: int  # words matched by their meaning alone
+
+    @property
+    def left_out(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if phrase not in self.mentioned]
+
+
+def agreement(asked: Clause, terms: list[Term], stated: Clause) -> Agreement | None:
+    """None if the question says anything that the clause does not."""
+    verb = Phrase(Role("", stated.predicate), "", 0, len(stated.predicate), terms_of(stated.predicate, opens=False))
+    phrases = phrases_of(stated)
+    markers = stems_in(" ".join(role.marker for role in stated.roles))
+    wanted = [term for term in terms if term.stem not in markers and (term.stem != NOT or asked.holds)]
+    mentioned = _mentioned(wanted, [verb, *phrases])
+    guesses = len(wanted := [term for term in wanted if term.stem not in _FILLERS])
+    if not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
+        return None
+    found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned), guesses)
+    if _is_unreal(asked) != _is_unreal(stated) or _are_roles_confused(asked, stated, mentioned):
+        return None
+    return found
+
+
+def is_whole(found: Agreement, answer: list[Phrase]) -> bool:
+    """Whether the question, with this answer, leaves out nothing that changes what the clause is about."""
+    covered = {*found.mentioned, *answer}
+    for phrase, following in zip(found.phrases, [*found.phrases[1:], None], strict=False):
+        if phrase not in covered:
+            if phrase.previous is None and (phrase.marker in CONDITIONS or not found.clause.holds):
+                return False
+        elif phrase not in answer:
+            if not _is_meant(phrase, found.mentioned[phrase]) or (phrase.owns and following not in covered):
+                return False
+            if phrase.previous and phrase.previous not in covered and phrase.marker not in {*PLACES, "and", OWNER}:
+                return False  # "the capital of France" is not France
+    return True
+
+
+def is_turned_round(asked: Clause, taught: Clause) -> bool:
+    """Of two questions with the same verb: "Whom does Rui manage?" and "Who manages Rui?"."""
+    if asked.lemma != taught.lemma:
+        return False
+    said = {term.stem for role in asked.roles if not role.asks for term in terms_of(role.text, opens=False)}
+    phrases = (phrase for phrase in phrases_of(taught) if not phrase.role.asks)
+    used = {phrase: [term for term in phrase.terms if term.stem in said] for phrase in phrases}
+    return _are_roles_confused(asked, taught, {phrase: terms for phrase, terms in used.items() if terms})
+
+
+def are_like(marker: str, other: str) -> bool:
+    return marker == other or any(marker in group and other in group for group in _LIKE_MARKERS)
+
+
+def is_copular(clause: Clause) -> bool:
+    return clause.lemma.split()[0] == "be"
+
+
+def slots(asked: Clause, asked_role: Role, stated: Clause, stated_role: Role) -> tuple[str, str]:
+    """The two roles' markers in the same voice. "Descends from" and "is descended from" have the same subject."""
+    active, passive = (stated, asked) if asked.passive else (asked, stated)
+    has_two = "object" in map(active.slot, active.roles) or "subject" in map(passive.slot, passive.roles)
+    if asked.passive != stated.passive and not has_two:
+        return asked_role.marker, stated_role.marker
+    return asked.slot(asked_role), stated.slot(stated_role)
+
+
+def _mentioned(wanted: list[Term], phrases: list[Phrase]) -> dict[Phrase, list[Term]]:
+    """Takes the terms that it matches out of `wanted`. A word said twice goes to the phrase that it fills best."""
+
+    def share(phrase: Phrase) -> tuple[float, int]:
+        shared = sum(any(are_same(term, other) for other in wanted) for term in phrase.terms)
+        return shared / max(1, len(phrase.terms)), shared
+
+    mentioned: dict[Phrase, list[Term]] = {}
+    for phrase in sorted(phrases, key=share, reverse=True):
+        for term in phrase.terms:
+            if same := next((other for other in wanted if are_same(term, other)), None):
+                wanted.remove(same)
+                mentioned.setdefault(phrase, []).append(term)
+    used = {term.stem for terms in mentioned.values() for term in terms}
+    wanted[:] = [term for term in wanted if term.stem not in used]
+    return mentioned
+
+
+def _guess(term: Term, phrases: list[Phrase], mentioned: dict[Phrase, list[Term]]) -> bool:
+    """Match a word with a synonym in the predicate, or in a phrase that is mentioned anyway."""
+    if term.sort != "word" or term.stem == NOT:
+        return False
+    near = [phrases[0], *mentioned]
+    free = [(phrase, other) for phrase in near for other in phrase.terms if other not in mentioned.get(phrase, ())]
+    best = max(free, key=lambda found: likeness(term, found[1]), default=None)
+    if best is None or likeness(term, best[1]) < ALIKE:
+        return False
+    mentioned.setdefault(best[0], []).append(best[1])
+    return True
+
+
+def _has_predicate(asked: Clause, stated: Clause, verb: Phrase, mentioned: dict[Phrase, list[Term]]) -> bool:
+    if used := mentioned.pop(verb, None):
+        return _is_meant(verb, used)
+    ours, theirs = set(asked.lemma.split()), set(stated.lemma.split())
+    if theirs <= _OF_BEING:
+        return is_copular(asked) or ours <= _OF_BEING
+    return not verb.terms and ours == theirs
+
+
+def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
+    """ "The mill" may stand for "the old red mill", but not for "the mill pond" or "the second mill"."""
+    if phrase.role.is_time:
+        return True
+    unused = [term for term in phrase.terms if term not in used]
+    if any(map(is_limiting, unused)):
+        return False
+    head = phrase.terms[-1]
+    is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"
+    return head in used or is_surname or head.text.endswith("ly") or "," in phrase.text.rstrip(",")
+
+
+def _are_roles_confused(asked: Clause, stated: Clause, mentioned: dict[Phrase, list[Term]]) -> bool:
+    """ "Does Tess manage Rui?" has all the words of "Rui manages Tess"."""
+    heads = [phrase for phrase in phrases_of(asked) if phrase.previous is None and not phrase.role.asks]
+    for phrase, used in mentioned.items():
+        stems = {term.stem for term in used}
+        counterparts = [head.role for head in heads if stems <= {term.stem for term in head.terms}]
+        pairs = [slots(asked, role, stated, phrase.role) for role in counterparts]
+        if pairs and phrase.previous is None and all(clash(ours, theirs, asked, stated) for ours, theirs in pairs):
+            return True
+    return False
+
+
+def clash(ours: str, theirs: str, asked: Clause, stated: Clause) -> bool:
+    """Whether two slots cannot hold the same participant. A parser often takes another slot for the object."""
+    if are_like(ours, theirs) or stated.lemma in _MUTUAL:
+        return False
+    if "subject" in (ours, theirs):
+        return not ("object" in (ours, theirs) and (is_copular(asked) or is_copular(stated)))
+    return "object" not in (ours, theirs)
+
+
+def _is_unreal(clause: Clause) -> bool:
+    return not _UNREAL.isdisjoint(clause.predicate.split())

@@ -1,0 +1,191 @@
+"""The selection module: of a clause that agrees with a question, the part that it asks for and does not mention.
+
+After section 3.4 of the paper on incremental knowledge graphs; see docs/benchmarks/pairs.md.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from askback.language.clause import Clause, Role, Sentence
+from askback.language.facts import spoken
+from askback.language.lexicon import PREPOSITIONS, word_set
+from askback.language.times import UNITS, is_time
+from askback.teaching import agreement, phrases
+from askback.teaching.agreement import PLACES, Agreement, are_like, is_copular
+from askback.teaching.likeness import LIGHT, closeness
+from askback.teaching.phrases import Phrase
+from askback.teaching.terms import Term, stems_in, terms_of
+
+OF_ITS_KIND = 0.36  # the closeness of "instrument" and "violin", but not of "instrument" and "chess"
+MOST_CLAUSES = 4
+
+_MARKERS = {
+    "when": word_set("during before after since until when while") | {"prior to"},
+    "where": PLACES | word_set("near to into outside under behind beside above below along over"),
+    "why": {"because", "because of", "due to", "since", "so that"},
+    "how": word_set("by with through via"),
+}
+_SURE, _LIKELY = 2, 1
+
+
+@dataclass(frozen=True)
+class Ask:
+    """One clause of a question."""
+
+    clause: Clause
+    terms: list[Term]  # what an answering clause must say
+    kind: list[Term]  # "city" in "which city", which it need not
+
+    @property
+    def has_wildcard(self) -> bool:
+        return any(role.pronoun and role.text.lower() not in ("i", "you", "we") for role in self.clause.roles[:1])
+
+
+class Selected(NamedTuple):
+    value: str | bool
+    rank: tuple[int, int, int]  # higher is better: the fit to the blank, then fewer guesses, then less left out
+    is_the_answer: bool = False  # the one that its pair was taught with
+
+
+def asks_of(sentence: Sentence) -> list[Ask]:
+    """Words that the parser has lost still count, in every clause."""
+    if not sentence.is_question or len(sentence.clauses) > MOST_CLAUSES:
+        return []
+    said = [stems_in(" ".join([clause.predicate, *map(spoken, clause.roles)])) for clause in sentence.clauses]
+    asks = []
+    for clause, own in zip(sentence.clauses, said, strict=True):
+        others = set().union(*said) - own
+        terms = [term for term in terms_of(sentence.text) if term.stem not in others]
+        kind = []
+        if clause.blank and clause.blank.asks in ("what", "which"):
+            for stem in stems_in(clause.blank.text):
+                kind += [term for term in terms if term.stem == stem and term.sort == "word"][:1]
+        asks.append(Ask(clause, [term for term in terms if term not in kind], sorted(kind, key=lambda t: t.start)))
+    return asks
+
+
+def select(ask: Ask, stated: Clause) -> Selected | None:
+    blank = ask.clause.blank
+    if blank and ask.clause.holds != stated.holds:
+        return None
+    found = agreement.agreement(ask.clause, ask.terms, stated)
+    if found is None or not found.mentioned:
+        return None
+    if not found.has_predicate:
+        return _description(ask, found)
+    if blank is None:
+        verdict = Selected(stated.holds, (_SURE, -found.guesses, -len(found.left_out)))
+        return verdict if agreement.is_whole(found, []) else None
+    options = [option for option in _options(ask, blank, found) if option.value]
+    return max(options, key=lambda option: option.rank, default=None)
+
+
+def _options(ask: Ask, blank: Role, found: Agreement) -> Iterator[Selected]:
+    if blank.asks in ("how many", "how much") or (blank.asks == "how" and blank.text):
+        yield from _amounts(blank, found)
+        return
+    for run in _runs(found):
+        fit, part = _fit(ask, blank, found, run)
+        if fit and agreement.is_whole(found, run) and _is_of_kind(ask, phrases.text_of(part)):
+            role = part[0].role
+            is_all = phrases.text_of(part) == role.text
+            rank = fit, -found.guesses, len(run) - len(found.left_out)
+            yield Selected(phrases.text_of(part), rank, role.answer and is_all)
+
+
+def _runs(found: Agreement) -> Iterator[list[Phrase]]:
+    """Each stretch of one role that the question does not mention. A pronoun is no answer."""
+    for (_, is_mentioned), group in groupby(found.phrases, lambda one: (id(one.role), one in found.mentioned)):
+        run = list(group)
+        if not is_mentioned and any(phrase.terms for phrase in run) and run[0].marker not in ("and", "or"):
+            yield run
+
+
+def _fit(ask: Ask, blank: Role, found: Agreement, run: list[Phrase]) -> tuple[int, list[Phrase]]:
+    """How well a run fills the blank, and the part of it that does."""
+    first = run[0]
+    if blank.asks == "when" or _asks_for_time(ask):
+        return _time_in(run, blank)
+    if blank.asks == "whose":
+        owner = next((place for place, phrase in enumerate(run) if phrase.owns), None)
+        return (_SURE, run[: owner + 1]) if owner == len(run) - 1 else (_SURE * (first.marker == "of"), run)
+    if is_time(phrases.text_of(run)) and not is_copular(found.clause) and first.marker not in ("subject", "object"):
+        return 0, run
+    if blank.asks in _MARKERS and blank.marker in ("", "object"):
+        return _adverbial_in(run, blank, found)
+    if first.previous:
+        is_like = are_like(blank.marker, first.marker) and blank.marker not in ("subject", "")
+        return _LIKELY * is_like, run
+    ours, theirs = agreement.slots(ask.clause, blank, found.clause, first.role)
+    if ours == theirs:
+        return _SURE, run
+    if {ours, theirs} & PREPOSITIONS:
+        return _LIKELY * are_like(ours, theirs), run
+    return _LIKELY * (not agreement.clash(ours, theirs, ask.clause, found.clause) and "" not in (ours, theirs)), run
+
+
+def _asks_for_time(ask: Ask) -> bool:
+    return bool(ask.kind) and ask.kind[-1].stem in set(UNITS.split()) - {"season", "period", "era"}
+
+
+def _time_in(run: list[Phrase], blank: Role) -> tuple[int, list[Phrase]]:
+    first = run[0]
+    if blank.marker in _MARKERS["when"] | {"from", "by"} and blank.marker != first.marker:
+        return 0, run
+    if first.marker in _MARKERS["when"] and blank.marker != first.marker:
+        return _LIKELY * (first.marker not in ("until", "since")), run
+    if is_time(phrases.text_of(run)):
+        return _LIKELY if first.previous else _SURE, run
+    times = [phrase for phrase in run if is_time(phrase.text.rstrip(",")) and phrase.marker in PLACES]
+    return (_LIKELY, times[:1]) if times else (0, run)
+
+
+def _adverbial_in(run: list[Phrase], blank: Role, found: Agreement) -> tuple[int, list[Phrase]]:
+    first = run[0]
+    if first.marker in _MARKERS[blank.asks or ""]:
+        is_agent = found.clause.passive and first.marker == "by" and first.previous is None
+        is_recipient = first.marker == "to" and any(other.marker in PLACES for other in found.left_out)
+        return 0 if is_agent or is_recipient else _LIKELY if first.previous else _SURE, run
+    is_owner = blank.asks == "where" and first.marker == "of" and first.previous is None and found.clause.attribute
+    return _LIKELY * bool(is_owner and first.terms[:1] and first.terms[0].sort == "name"), run
+
+
+def _amounts(blank: Role, found: Agreement) -> Iterator[Selected]:
+    """ "Seven" of "seven trucks" for "how many trucks"; a whole phrase with a number in it for "how much"."""
+    counted = stems_in(blank.text)
+    for phrase in found.phrases:
+        used = found.mentioned.get(phrase, [])
+        numbers = [term for term in phrase.terms if term.sort == "number" and term not in used and not term.is_ordinal]
+        noun = next((term for term in used if term.stem in counted), None)
+        if not numbers or (phrase.role.is_time and not noun) or not agreement.is_whole(found, [phrase]):
+            continue
+        rank = _SURE, -found.guesses, -len(found.left_out)
+        if noun and noun.start > numbers[-1].start:
+            yield Selected(phrase.role.text[phrase.start : numbers[-1].end], rank)
+        elif not used and blank.asks != "how many":
+            yield Selected(phrase.text, rank, phrase.role.answer and phrase.text == phrase.role.text)
+
+
+def _description(ask: Ask, found: Agreement) -> Selected | None:
+    """ "What is Paris?" asks for the predicate itself: "the capital of France"."""
+    stated, blank = found.clause, ask.clause.blank
+    if ask.clause.lemma != "be" or not stated.lemma.startswith("be ") or ask.kind or len(ask.clause.roles) != 2:
+        return None
+    is_subject = all(phrase.role is stated.roles[0] for phrase in found.mentioned)
+    if not (blank and blank.asks in ("who", "what") and is_subject and agreement.is_whole(found, [])):
+        return None
+    words = [stated.predicate.partition(" ")[2], *map(spoken, stated.roles[1:])]
+    return Selected(" ".join(words), (_LIKELY, -found.guesses, 0))
+
+
+def _is_of_kind(ask: Ask, text: str) -> bool:
+    """A name could be of any kind. A common noun shows its own."""
+    kind = [term for term in ask.kind if term.stem not in LIGHT]
+    if not kind or _asks_for_time(ask):
+        return True
+    terms = terms_of(text, opens=False)
+    if any(term.stem == kind[-1].stem or term.sort == "name" for term in terms):
+        return True
+    return closeness(kind[-1].text, text) >= OF_ITS_KIND
