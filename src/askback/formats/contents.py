@@ -69,6 +69,9 @@ class Collector:
         given = [limits.check_text(answer, "answer", limits.TEXT_CHARACTERS).strip() for answer in answers or [""]]
         self.contents.pairs.append((asked.strip(), list(dict.fromkeys(given))))
 
+    def add_text(self, line: int, text: object) -> None:
+        self.contents.texts.append((line, limits.check_text(text, "paragraph", limits.TEXT_CHARACTERS)))
+
     def finish(self) -> Contents:
         contents = self.contents
         contents.names = list(dict.fromkeys(contents.names))

@@ -10,7 +10,7 @@ from itertools import chain, islice, repeat
 from askback import limits
 from askback.formats import files
 from askback.formats.contents import Collector
-from askback.formats.headings import find_roles
+from askback.formats.headings import find_roles, row_name_position
 from askback.formats.layout import Row
 
 _SEPARATORS = "\t,;|"
@@ -33,12 +33,12 @@ def is_table(text: str) -> bool:
     rows = [[cell.strip() for cell in row if cell.strip()] for row in _sample(text, separator)]
     if text.lstrip().startswith(("|", "```")) or not rows:
         return False
-    if any(find_roles(row) for row in rows[:5]):
+    if any(find_roles(row) or (row[1:] and row_name_position(row) == 0) for row in rows[:5]):
         return True
     if separator in "\t|":
         return 2 * sum(len(row) > 1 for row in rows) >= len(rows)
     sentences = sum(not row or row[-1].rstrip("\"')”’").endswith((".", "!", "?", ":")) for row in rows)  # noqa: RUF001
-    terse = sum(len(row) > 1 and len(" ".join(row).split()) <= 3 * len(row) for row in rows)
+    terse = sum(len(row) > 2 and len(" ".join(row).split()) <= 3 * len(row) for row in rows)
     return 2 * sentences < len(rows) <= 2 * terse
 
 
@@ -57,7 +57,7 @@ def _find_separator(text: str) -> str:
         width, agreeing = widths.most_common(1)[0] if widths else (0, 0)
         return any(find_roles(row) for row in rows[:10]), agreeing, separator == "\t", width
 
-    return max(_SEPARATORS, key=merit)
+    return max((mark for mark in _SEPARATORS if mark in text[:_SAMPLE_CHARACTERS]), key=merit, default=",")
 
 
 def _is_quoted(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Whether a first row with no known headings is the header of a wide table, or a fact like the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from askback.formats.headings import is_common_heading, plain
@@ -23,7 +23,8 @@ _RELATION_LIKE = re.compile(
 def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     """`first` has two or more cells, and each row of `body` has as many."""
     verdict = _weigh(first, body)
-    return "unsure" if verdict == "data" and _has_no_relations(body) else verdict
+    doubt = _has_no_relations(body) if verdict == "data" else len(first) == 3 and _reads_as_triples(body)
+    return "unsure" if doubt else verdict
 
 
 def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
@@ -33,7 +34,7 @@ def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     if _recurs(first, body):
         return "data"
     odd = [_stands_out(first, body, column) for column in range(len(first))]
-    verbs_below = 2 * sum(_is_relation_like(row[1]) for row in body) > len(body)
+    verbs_below = _mostly_relations([row[1] for row in body])
     verbs_throughout = verbs_below and _is_relation_like(first[1])
     one_style = len({_style(cell) for cell in first}) == 1 and _style(first[0]) != "number"
     if named and not verbs_throughout:
@@ -44,9 +45,9 @@ def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
         return "header"
     if not one_style:
         return "data"
-    if len(first) != 3 and not verbs_below and (any(odd) or any(map(is_common_heading, first))):
+    if not verbs_below and (len(first) > 3 or _ends_in_numbers(body) or (len(first) == 2 and any(odd))):
         return "header"
-    if any(odd) or _style(first[1]) == "capital" or any(map(is_common_heading, first)):
+    if any(odd) or _style(first[1]) == "capital" or any(map(is_common_heading, first)) or _is_relation_like(first[-1]):
         return "unsure"
     return "data"
 
@@ -54,9 +55,18 @@ def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
 def _has_no_relations(body: Sequence[Sequence[str]]) -> bool:
     """A long column of nouns that hardly repeat holds names or values, as in a names file."""
     seconds = {row[1] for row in body}
-    return (
-        len(body) >= 20 and len(seconds) > 0.7 * len(body) and 2 * sum(map(_is_relation_like, seconds)) < len(seconds)
-    )
+    return len(body) >= 20 and len(seconds) > 0.7 * len(body) and not _mostly_relations(seconds)
+
+
+def _reads_as_triples(body: Sequence[Sequence[str]]) -> bool:
+    """A wide table names each thing once. Here things come up again, beside what look like relations."""
+    things = [row[0] for row in body]
+    repeats = len(set(things)) < len(things) or not set(things).isdisjoint(row[2] for row in body)
+    return repeats and _mostly_relations([row[1] for row in body])
+
+
+def _mostly_relations(cells: Collection[str]) -> bool:
+    return 2 * sum(map(_is_relation_like, cells)) > len(cells)
 
 
 def _recurs(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
@@ -65,6 +75,11 @@ def _recurs(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     if is_common_heading(first[0]) and is_common_heading(relation):
         return False
     return any(row[1] == relation or not entities.isdisjoint((row[0], *row[2:3])) for row in body)
+
+
+def _ends_in_numbers(body: Sequence[Sequence[str]]) -> bool:
+    """A last column of numbers, beside cells that do not repeat as relations would."""
+    return 1 < len(body) == len({row[1] for row in body}) and all(_style(row[-1]) == "number" for row in body)
 
 
 def _stands_out(first: Sequence[str], body: Sequence[Sequence[str]], column: int) -> bool:

@@ -1,16 +1,13 @@
 """pandas and Polars frames, known by their methods so that neither is imported."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import tables
+from askback.formats import headings, tables
 from askback.formats.cells import as_text
 from askback.formats.contents import Collector
-
-_DEFAULT_HEADING = re.compile(r"(column_)?\d{1,2}")
 
 
 def is_frame(source: object) -> bool:
@@ -24,7 +21,7 @@ def read_frame(frame: Any, columns: Sequence[str], into: Collector) -> None:
     values: Iterator[Any] = frame.iter_rows() if hasattr(frame, "iter_rows") else frame.itertuples(False, None)
     rows = enumerate(([_text(value) for value in row] for row in values), 1)
     header = [str(heading) for heading in frame.columns]
-    if all(map(_DEFAULT_HEADING.fullmatch, header)):
+    if not header or headings.are_placeholders(header):
         tables.read_table(rows, columns, into)
     else:
         tables.read_table(chain([(0, header)], rows), columns, into, header=True)

@@ -17,9 +17,9 @@ def _words(text: str) -> tuple[str, ...]:
 # Best first: beside `subject`, a column named `source` is a citation.
 _PLAIN_RELATION = _words("relation predicate relationship relationtype relationshiptype rel pred edge edgetype verb")
 _USUAL = {
-    "subject": _words("subject head subj headentity entity1 node1 sourceentity from source src startid s h entity"),
+    "subject": _words("subject head subj s h headentity entity1 node1 sourceentity from source src startid entity"),
     "relation": _PLAIN_RELATION + _words("property attribute p r label type link"),
-    "object": _words("object tail obj tailentity entity2 node2 targetentity to target dst destination endid o t value"),
+    "object": _words("object tail obj o t tailentity entity2 node2 targetentity target to dst destination endid value"),
     "question": _words("question questions questiontext q query faq prompt"),
     "answer": _words("answer answers answertext a response reply completion"),
     "key": _words("key id identifier iri uri"),
@@ -32,14 +32,17 @@ _UNMISTAKABLE = {
     "relation": _PLAIN_RELATION,
     "object": _words("object tail target"),
 }
-_ROW_NAMES = _words("name fullname entity subject")
+_QUALIFIED = re.compile(r"\A(subject|head|source|relation|predicate|object|tail|target)(id|name|label|node)\Z")
+_PLACEHOLDER = re.compile(r"(col|column|field|v)?[01]")
+_ROW_NAMES = _words("name fullname entity")
 _COMMON = frozenset(
     _ROW_NAMES
     + _USUAL["key"]
     + _words("""
-        title item thing person people employee customer client user username member student author contact product sku
-        code company organisation organization team department project country city town place location book film movie
-        firstname lastname surname email phone address age date year price status category type role colour color
+        subject title item thing person people employee customer client user username member student author contact
+        product sku code company organisation organization team department project country city town place location
+        book film movie firstname lastname surname email phone address age date year price
+        status category type role colour color
     """)
 )
 _YES = frozenset(_words("yes y true 1 x ok accept accepted ✓ ✔"))
@@ -53,7 +56,10 @@ def plain(heading: str) -> str:
 def find_roles(headings: Sequence[str]) -> Roles | None:
     """The columns of a table of facts, pairs or names, if the headings name them."""
     words = [plain(heading) for heading in headings]
-    if len(triple := _roles(TRIPLE, words)) == 3 and not _is_wide(triple, words):
+    if "source" in words and "target" in words:  # then `from` is a date
+        words = ["since" if word == "from" else word for word in words]
+    stems = [_QUALIFIED.sub(r"\1", word) for word in words]
+    if len(triple := _roles(TRIPLE, stems) | _roles(TRIPLE, words)) == 3 and not _is_wide(triple, words):
         return triple | marks_and_names(headings)
     pair = _roles(PAIR, [_last_word(heading) for heading in headings]) | _roles(PAIR, words)
     if len(pair) == 2 and (sum(map(bool, words)) == 2 or len(words[pair["question"]]) > 1):
@@ -115,8 +121,23 @@ def is_usual(heading: str, role: str) -> bool:
     return plain(heading) in _USUAL[role]
 
 
-def is_relation_heading(heading: str) -> bool:
-    return plain(heading) in _PLAIN_RELATION
+def are_in_order(headings: Sequence[str]) -> bool:
+    """Whether three headings of the user's own stand over triples: `person, relation, thing`."""
+    _, middle, last = map(plain, headings)
+    return (
+        middle in _PLAIN_RELATION
+        or (middle in ("attribute", "property") and last == "value")
+        or are_placeholders(headings)
+    )
+
+
+def are_placeholders(headings: Sequence[str]) -> bool:
+    """What pandas, R or a spreadsheet calls columns that nobody named: 0, 1, 2 or Column1, Column2, Column3."""
+    words = [plain(heading) for heading in headings]
+    stem = words[0][:-1]
+    return bool(_PLACEHOLDER.fullmatch(words[0])) and any(
+        words == [f"{stem}{start + step}" for step in range(len(words))] for start in ((0, 1) if stem else (0,))
+    )
 
 
 def is_common_heading(heading: str) -> bool:

@@ -21,7 +21,7 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
                 _read_list(record, into)
             elif not isinstance(record, dict):
                 raise InputError("A record must be a JSON object, or a list of three texts.")
-            elif not _read_object(record, columns, into):
+            elif not _read_object(line, record, columns, into):
                 entities.append((line, record))
         except InputError as error:
             into.reject(line, error)
@@ -37,13 +37,16 @@ def _read_list(record: list[Any], into: Collector) -> None:
         into.contents.facts.append(into.triple(*map(_text, record)))
 
 
-def _read_object(record: Record, columns: Sequence[str], into: Collector) -> bool:
+def _read_object(line: int, record: Record, columns: Sequence[str], into: Collector) -> bool:
     """Read a record whose fields have roles, and say whether it was one."""
     if not columns and memory.is_memory_record(record):
         memory.read_record(record, into)
         return True
     if backup.is_entry(record):
         raise InputError("It is an entry of a backup whose first line is missing. Load the whole backup.")
+    if "text" in record and record.keys() <= {"text", "id"}:
+        into.add_text(line, record["text"])
+        return True
     fields = _fields_by_role(tuple(record), tuple(columns))
     row = {role: record[field] for role, field in fields.items()}
     if "question" in row:
@@ -100,14 +103,15 @@ def _read_entities(records: list[tuple[int, Record]], columns: Sequence[str], in
     keys = (position for position, field in enumerate(fields) if headings.is_usual(field, "key"))
     naming = wide.find_naming(
         fields,
-        lambda position: [str(record.get(fields[position], "")) for _, record in records],
+        lambda position: [str(record.get(fields[position]) or "") for _, record in records],
         leading=next(keys, 0),
         chosen=words.index(headings.plain(columns[0])) if columns else None,
     )
+    naming_fields = [fields[position] for position in naming.not_relations]
     for line, record in records:
         try:
             identity = {position: _text(record.get(fields[position])) for position in naming.positions}
-            said = {field: value for field, value in record.items() if field not in naming.headings}
+            said = {field: value for field, value in record.items() if field not in naming_fields}
             wide.add_entity(naming, identity, list(_flatten(said)), into)
         except InputError as error:
             into.reject(line, error)

@@ -42,7 +42,7 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
         return _chosen(columns, start, first, body, into, header=header)
     if roles := headings.find_roles(first):
         return Layout(start + 1, len(first), roles, first)
-    if (missing := headings.missing_role(first)) and not any(map(headings.is_relation_heading, first[1:-1])):
+    if (missing := headings.missing_role(first)) and not (len(first) > 2 and headings.are_in_order(first[-3:])):
         raise into.error(f"No column is named as the {missing}. {COLUMNS_HELP}", sample[start][0])
     layout = _guessed(start, first, body, header=header)
     if layout is None:
@@ -62,13 +62,14 @@ def _usual_width(rows: Sequence[list[str]]) -> int:
 
 
 def _count_titles(lines: list[int], rows: list[list[str]]) -> int:
-    """A title is narrower than the table, and is a lone cell, or has a known header or an empty row under it."""
+    """A title is narrower than the table: a lone cell, a comment, or a row over a known header or an empty row."""
     filled = [sum(map(bool, row)) for row in rows[:_TITLE_ROWS]]
     start = next((position for position, count in enumerate(filled) if count > 1), 0)
     for position in range(start + 1, len(filled)):
         set_apart = lines[position] > lines[position - 1] + 1 and filled[position] >= _usual_width(rows[position:])
         known = headings.find_roles(rows[position]) or headings.row_name_position(rows[position]) == 0
-        if max(filled[:position]) < filled[position] and (set_apart or known):
+        comments = all(row[0].startswith("#") for row in rows[:position])
+        if max(filled[:position]) < filled[position] and (set_apart or known or comments):
             return position
     return start
 
@@ -89,7 +90,7 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
     skip = margin + (counted or numbered)
     cells = first[skip:]
     in_order = {role: skip + position for position, role in enumerate(PAIR if len(cells) == 2 else TRIPLE)}
-    if len(cells) == 3 and (headings.is_relation_heading(cells[1]) or cells in (["0", "1", "2"], ["V1", "V2", "V3"])):
+    if len(cells) == 3 and headings.are_in_order(cells):
         is_header = header or counted or not any(row[skip + 1 : skip + 2] == cells[1:2] for row in body)
         return Layout(start + is_header, len(first), in_order | headings.marks_and_names(first), first)
     if len(cells) == 2 and 2 * sum(row[skip].endswith("?") for row in [first, *body] if row[skip:]) > len(body):
@@ -108,9 +109,7 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
 def _wide(start: int, header: list[str], body: list[list[str]], subject: int | None, skip: int) -> Layout:
     whole = [row for row in body if len(row) >= len(header)]
     naming = wide.find_naming(header, lambda at: [row[at] for row in whole], leading=skip, chosen=subject)
-    relations = {
-        at: heading for at, heading in enumerate(header) if at >= skip and at not in (naming.subject, naming.name)
-    }
+    relations = {at: heading for at, heading in enumerate(header) if at >= skip and at not in naming.not_relations}
     return Layout(start + 1, len(header), {}, header, naming, relations)
 
 

@@ -109,6 +109,6 @@ def _without(label: re.Pattern[str], text: str) -> str:
 def _add_texts(blocks: list[_Block], into: Collector) -> None:
     for line, text, _ in blocks:
         try:
-            into.contents.texts.append((line, limits.check_text(text, "paragraph", limits.TEXT_CHARACTERS)))
+            into.add_text(line, text)
         except InputError as error:
             into.reject(line, error)

@@ -37,28 +37,21 @@ def read(
         into = Collector("The frame", skip_bad_rows=skip_bad_rows)
         frames.read_frame(source, options.columns, into)
         return [into.finish()]
-    if isinstance(source, str) and source == "-":
-        return [_read_stream(sys.stdin.buffer, "Standard input", options)]
-    if isinstance(source, str | os.PathLike):
-        path = files.as_path(source)
-        return [_read_file(file, options) for file in (_files_in(path) if os.path.isdir(path) else [path])]  # noqa: PTH112
-    if hasattr(source, "read"):
-        name = getattr(source, "name", None)
-        return [_read_stream(source, name if isinstance(name, str) and name else "The stream", options)]
-    raise InputError(f"Cannot load a {type(source).__name__}. Give a path, an open binary file or a data frame.")
+    is_folder = _is_path(source) and os.path.isdir(files.as_path(source))  # noqa: PTH112 (Path.is_dir may raise)
+    return [_read_one(one, options) for one in (_files_in(files.as_path(source)) if is_folder else [source])]
 
 
-def read_names(path: files.Location, *, encoding: str | None = None) -> list[Name]:
-    """Read a table of key, name and perhaps description, or the names in a JSON or RDF file."""
-    file, into = files.as_path(path), Collector(str(path))
-    format = kinds.stated_format(file.name, None)
-    if format not in (None, "csv", "tsv", "excel"):
-        into.contents.names = _read_file(file, _Options(None, [], encoding, skip_bad_rows=False)).names
-    elif kinds.is_workbook(data := files.read_file(file, into)):
+def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
+    """Read a file or stream that is a table of key, name and perhaps description, or has names in JSON or RDF."""
+    data, into = _open(source, skip_bad_rows=False)
+    format = kinds.stated_format(into.label, None)
+    if kinds.is_workbook(data):
         for _, rows in workbooks.read_sheets(data, into):
             tables.read_name_rows(workbooks.padded(rows), into)
-    else:
+    elif format in (None, "csv", "tsv", "excel"):
         tables.read_name_rows(delimited.read_rows(files.decode(data, encoding, into), into, tabs=format == "tsv"), into)
+    else:
+        _read_text(files.decode(data, encoding, into), format, [], into)
     if not into.contents.names:
         raise into.error("It holds no names. A names file has the columns key, name and, if you like, description.")
     return into.finish().names
@@ -75,19 +68,29 @@ def _files_in(folder: Path) -> list[Path]:
     return found
 
 
-def _read_file(path: Path, options: _Options) -> Contents:
-    # A pipe's path, such as /dev/stdin, holds something else each time, so it is no source to reload.
-    source = os.path.realpath(path) if os.path.isfile(path) else None  # noqa: PTH113
-    into = Collector(str(path), source, skip_bad_rows=options.skip_bad_rows)
-    return _read_bytes(files.read_file(path, into), options, into)
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike) and source != "-"
 
 
-def _read_stream(stream: Any, name: str, options: _Options) -> Contents:
-    into = Collector(name, skip_bad_rows=options.skip_bad_rows)
-    return _read_bytes(files.read_stream(stream, into), options, into)
+def _open(source: Any, *, skip_bad_rows: bool) -> tuple[bytes, Collector]:
+    if _is_path(source):
+        path = files.as_path(source)
+        # A pipe's path, such as /dev/stdin, holds something else each time, so it is no source to reload.
+        resolved = os.path.realpath(path) if os.path.isfile(path) else None  # noqa: PTH113 (Path.is_file may raise)
+        into = Collector(str(path), resolved, skip_bad_rows=skip_bad_rows)
+        return files.read_file(path, into), into
+    if isinstance(source, str):
+        into = Collector("Standard input", skip_bad_rows=skip_bad_rows)
+        return files.read_stream(sys.stdin.buffer, into), into
+    if not hasattr(source, "read"):
+        raise InputError(f"Cannot load a {type(source).__name__}. Give a path, an open binary file or a data frame.")
+    name = getattr(source, "name", None)
+    into = Collector(name if isinstance(name, str) and name else "The stream", skip_bad_rows=skip_bad_rows)
+    return files.read_stream(source, into), into
 
 
-def _read_bytes(data: bytes, options: _Options, into: Collector) -> Contents:
+def _read_one(source: Any, options: _Options) -> Contents:
+    data, into = _open(source, skip_bad_rows=options.skip_bad_rows)
     format = kinds.stated_format(into.label, options.format)
     if kinds.is_workbook(data):
         workbooks.read_workbook(data, options.columns, into)

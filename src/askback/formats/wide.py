@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from askback.formats import headings
@@ -11,35 +11,69 @@ from askback.formats.contents import Collector
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|key|code|sku|number|no|nr|e-?mail)\W*$)|[a-z]I[dD]$")
 
 
+Cells = Sequence[str] | Mapping[int, str]
+
+
 @dataclass(frozen=True)
 class Naming:
     """Which columns say what a row is about."""
 
-    subject: int
-    headings: tuple[str, ...]  # of the columns that name the row, and so are not relations
-    name: int | None = None  # the subject's name, where the subject is a key
-    identifier: int | None = None  # tells `namesakes` apart
+    name: tuple[int, ...]  # one column, or a first name's and a last name's
+    identifier: int | None = None
+    is_key: bool = False  # the identifier is the row's key; otherwise it only tells `namesakes` apart
     namesakes: frozenset[str] = frozenset()
 
     @property
     def positions(self) -> list[int]:
-        return [position for position in (self.subject, self.name, self.identifier) if position is not None]
+        return [*self.name] if self.identifier is None else [*self.name, self.identifier]
+
+    @property
+    def not_relations(self) -> list[int]:
+        return self.positions if self.is_key else [*self.name]
+
+    def key_and_name(self, cells: Cells) -> tuple[str, str]:
+        """The name is empty where the key is all there is to it."""
+        name = _joined(cells[position] for position in self.name)
+        if self.identifier is not None and self.is_key:
+            return cells[self.identifier], name
+        if self.identifier is not None and name.casefold() in self.namesakes:
+            return f"{name} ({cells[self.identifier]})", name
+        return name, ""
 
 
 def find_naming(
     header: Sequence[str], column: Callable[[int], list[str]], *, leading: int, chosen: int | None
 ) -> Naming:
     """A row is about its name, or else its leading cell. An id such as E17 is a key, but 17 could be anything's."""
-    name = headings.row_name_position(header) if chosen is None else chosen
-    if name is None or name == leading or chosen is not None or not _IDENTIFIER.search(header[leading]):
-        subject = leading if name is None else name
-        return Naming(subject, (header[subject],))
+    name = _name_columns(header, leading) if chosen is None else (chosen,)
+    if leading in name or chosen is not None or not _IDENTIFIER.search(header[leading]):
+        return Naming(name)
     identifiers = column(leading)
     if headings.is_usual(header[leading], "key") and all(key and not key.isdecimal() for key in identifiers):
-        return Naming(leading, (header[leading], header[name]), name=name)
-    bearers = Counter(called.casefold() for called, _ in set(zip(column(name), identifiers, strict=True)))
-    namesakes = frozenset(called for called, count in bearers.items() if called and count > 1)
-    return Naming(name, (header[name],), identifier=leading, namesakes=namesakes)
+        return Naming(name, leading, is_key=True)
+    names = map(_joined, zip(*map(column, name), strict=True))
+    bearers = Counter(called.casefold() for called, _ in set(zip(names, identifiers, strict=True)))
+    return Naming(
+        name, leading, namesakes=frozenset(called for called, count in bearers.items() if called and count > 1)
+    )
+
+
+def _name_columns(header: Sequence[str], leading: int) -> tuple[int, ...]:
+    if (name := headings.row_name_position(header)) is not None:
+        return (name,)
+    words = [headings.plain(heading) for heading in header]
+    first = [position for position, word in enumerate(words) if word in ("firstname", "givenname", "forename")]
+    last = [position for position, word in enumerate(words) if word in ("lastname", "familyname", "surname")]
+    if first and last:
+        return first[0], last[0]
+    follows_id = _IDENTIFIER.search(header[leading]) and "".join(words[leading + 1 : leading + 2]).endswith(
+        ("name", "title")
+    )
+    return (leading + 1 if follows_id else leading,)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " ".join(filter(None, parts))
 
 
 def is_total(cells: Sequence[str]) -> bool:
@@ -48,14 +82,10 @@ def is_total(cells: Sequence[str]) -> bool:
     return headings.plain(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(sums)))
 
 
-def add_entity(
-    naming: Naming, cells: Sequence[str] | Mapping[int, str], values: Sequence[tuple[str, str]], into: Collector
-) -> None:
+def add_entity(naming: Naming, cells: Cells, values: Sequence[tuple[str, str]], into: Collector) -> None:
     """`values` are the row's filled cells, each with its relation."""
-    subject, name = cells[naming.subject], "" if naming.name is None else cells[naming.name]
-    if naming.identifier is not None and subject.casefold() in naming.namesakes:
-        subject, name = f"{subject} ({cells[naming.identifier]})", subject
-    subject = into.key(subject, "name of the row")
+    key, name = naming.key_and_name(cells)
+    subject = into.key(key, "name of the row")
     facts = [
         (subject, into.key(relation, "heading of a column"), into.key(value, "value")) for relation, value in values
     ]

@@ -1,0 +1,25 @@
+import pytest
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Save text or bytes under a name, exactly as given."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def loaded(kb, file):
+    """The facts that a new base holds after loading this content."""
+
+    def load(name, content, **options):
+        kb.load(file(name, content), **options)
+        return set(kb.facts())
+
+    return load

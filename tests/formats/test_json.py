@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from askback import formats
+
+FACT = {"subject": "Ada", "relation": "knows", "object": "Bo"}
+
+
+def lines(*records):
+    return "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.txt"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines(FACT),
+        lines(FACT, FACT),
+        lines({"s": "Ada", "p": "knows", "o": "Bo", "source": "the minutes"}),
+        json.dumps([FACT], indent=2),
+        json.dumps({"name": "Team", "version": 2, "facts": [FACT]}),
+        json.dumps({"data": {"edges": [{"source": "Ada", "target": "Bo", "type": "knows"}]}}),
+        json.dumps([["head", "relation", "tail"], ["Ada", "knows", "Bo"]]),
+        lines(["Ada", "knows", "Bo"], ["Ada", "knows", "Bo"]),
+        json.dumps([{"knows": "Bo", "name": "Ada", "phone": None}]),
+        json.dumps({"Ada": {"knows": ["Bo"]}}),
+    ],
+)
+def test_the_shapes_of_a_fact(loaded, name, content):
+    assert loaded(name, content) == {("Ada", "knows", "Bo")}
+
+
+def test_numbers_stay_as_written_and_nested_values_are_kept(loaded):
+    record = '{"name": "Ada", "price": 1.50, "ok": true, "address": {"city": "Cork"}, "pets": [{"name": "Rex"}]}'
+    said = {("price", "1.50"), ("ok", "true"), ("address city", "Cork"), ("pets", "Rex")}
+    assert {fact[1:] for fact in loaded("a.jsonl", record)} == said
+
+
+def test_a_record_that_does_not_hold_is_a_denial(kb, file):
+    kb.load(file("a.jsonl", lines(FACT | {"holds": False})))
+    assert kb.facts() == []
+    assert kb.score([("Ada", "knows", "Bo")])[0] == 0
+
+
+def test_fields_can_be_named(loaded):
+    assert loaded("a.jsonl", lines({"x": "Bo", "y": "Ada", "z": "knows"}), columns="y,z,x") == {("Ada", "knows", "Bo")}
+
+
+ASKED = {"id": "1", "question": "Who built the mill?", "answers": [{"text": "Oren", "answer_start": 4}] * 2}
+UNANSWERABLE = {"question": "Who burnt it?", "answers": [], "is_impossible": True}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"version": "v2", "data": [{"title": "Mill", "paragraphs": [{"context": "x", "qas": [ASKED, UNANSWERABLE]}]}]},
+        {"title": "Mill", "question": "Who built the mill?", "answers": {"text": ["Oren"], "answer_start": [4]}},
+        {"faq": [{"q": "Who built the mill?", "a": "Oren"}]},
+        {"Who built the mill?": "Oren"},
+        [["Who built the mill?", ["Oren"]]],
+    ],
+)
+def test_the_shapes_of_a_pair(file, document):
+    [contents] = formats.read(file("a.json", json.dumps(document)))
+    assert (contents.pairs, contents.facts) == ([("Who built the mill?", ["Oren"])], [])
+
+
+def test_a_record_of_text_is_prose(file):
+    assert formats.read(file("a.jsonl", lines({"text": "Ada likes tea."})))[0].texts == [(1, "Ada likes tea.")]
+
+
+def test_a_memory_file_keeps_exact_names_and_may_lack_observations(loaded):
+    content = lines(
+        {"type": "entity", "name": "Ada", "entityType": "person", "observations": ["Likes tea"]},
+        {"type": "entity", "name": "ADA", "entityType": "law"},
+        {"type": "relation", "from": "Ada", "to": "Bo", "relationType": "knows"},
+    )
+    assert loaded("memory.jsonl", content) == {
+        ("Ada", formats.ENTITY_TYPE, "person"),
+        ("Ada", formats.OBSERVATION, "Likes tea"),
+        ("ADA", formats.ENTITY_TYPE, "law"),
+        ("Ada", "knows", "Bo"),
+    }
