@@ -54,6 +54,9 @@ def stands_alone(answer: str, reading: Reading | None) -> bool:
         words[1] in DETERMINERS | {"to", "on", "us"} or words[1].isdigit()
     )
     if answer.endswith((".", "!")):
+        is_order |= "base" in lexicon.verb_forms(first) and bool(
+            reading and reading.blank and reading.blank.asks == "how"
+        )
         return is_order or first in _PERSONAL or _has_a_verb(words)
     return first in _PERSONAL and _has_a_verb(words) and not (reading and reading.blank and reading.blank.asks == "why")
 

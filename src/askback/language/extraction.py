@@ -1,8 +1,8 @@
 """Open information extraction: what a text asserts, as subject, relation and object."""
 
 from askback.language import verbs
-from askback.language.clause import Clause
-from askback.language.facts import spoken
+from askback.language.clause import Clause, Sentence
+from askback.language.facts import spoken, without_object
 from askback.language.parsing import parse
 from askback.values import Extraction
 
@@ -12,16 +12,26 @@ def extract(text: str) -> list[Extraction]:
 
     A negated clause keeps its "not" in the relation. Questions, conditions, wishes and hearsay give nothing.
     """
-    clauses = (clause for sentence in parse(text) for clause in sentence.clauses)
-    found = (_extraction(clause) for clause in clauses if clause.modality == "asserted")
+    found = (
+        _extraction(clause, sentence)
+        for sentence in parse(text)
+        for clause in sentence.clauses
+        if clause.modality == "asserted"
+    )
     return list(dict.fromkeys(extraction for extraction in found if extraction))
 
 
-def _extraction(clause: Clause) -> Extraction | None:
+def _extraction(clause: Clause, sentence: Sentence) -> Extraction | None:
     subject, *others = clause.roles
-    if not others:
+    verb = clause.predicate if clause.holds else verbs.negate(clause.predicate)
+    if others:
+        first, *rest = others
+        relation = verb if first.marker in ("object", "") else f"{verb} {first.marker}"
+        object = " ".join([first.text, *map(spoken, rest)])
+    elif split := without_object(verb):
+        relation, object = split
+    else:
         return None
-    first, *rest = others
-    verb = verbs.agree(clause.predicate if clause.holds else verbs.negate(clause.predicate), subject.text)
-    relation = verb if first.marker in ("object", "") else f"{verb} {first.marker}"
-    return Extraction(subject.text, relation, " ".join([first.text, *map(spoken, rest)]), clause.confidence)
+    opening = sentence.text[: len(subject.text)]
+    as_typed = opening if opening.lower() == subject.text.lower() else subject.text
+    return Extraction(as_typed, verbs.agree(relation, subject.text), object, clause.confidence)

@@ -2,7 +2,7 @@
 
 from askback.language import lexicon, verbs
 from askback.language.clause import Clause, Role
-from askback.language.lexicon import AUXILIARIES, word_set
+from askback.language.lexicon import word_set
 from askback.values import Pattern
 
 # Roles that only set the scene: a clause stays true, and whole, without them.
@@ -23,7 +23,8 @@ def facts_of(clause: Clause) -> list[Pattern]:
         return []
     subject, *others = clause.roles
     if not others:
-        return [] if subject.pronoun else _without_object(clause.predicate, subject)
+        split = without_object(clause.predicate)
+        return [Pattern(_value(subject), *split)] if split and not subject.pronoun else []
     if not clause.holds or any(role.marker in CONDITIONS for role in others):
         # "Oren did not build the mill in 1900" does not deny that he built it, so the roles stay together.
         last = next((role for role in others if role.asks or role.answer), others[-1])
@@ -89,12 +90,9 @@ def _value(role: Role) -> str | None:
     return None if role.asks else role.text
 
 
-def _without_object(predicate: str, subject: Role) -> list[Pattern]:
-    """ "The mill was sold" is (the mill, was, sold), and "The mill burned" is (the mill, did, burn)."""
-    first, *rest = predicate.split()
-    if first in AUXILIARIES:
-        return [Pattern(_value(subject), first, " ".join(rest))] if rest else []
-    forms = lexicon.verb_forms(first)
-    if base := forms.get("singular") or forms.get("past"):
-        return [Pattern(_value(subject), "does" if "singular" in forms else "did", " ".join([base, *rest]))]
-    return []
+def without_object(predicate: str) -> tuple[str, str] | None:
+    """A relation and an object for a verb that has none: "was sold" is "was" and "sold"; "burned", "did" and "burn"."""
+    auxiliary, rest = verbs.split(predicate)
+    if rest[:1] == ["not"]:
+        auxiliary, rest = f"{auxiliary} not", rest[1:]
+    return (auxiliary, " ".join(rest)) if rest and rest not in (["have"], ["do"]) else None

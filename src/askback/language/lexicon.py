@@ -34,6 +34,7 @@ PREPOSITIONS = word_set(
     "outside over per since than through throughout to toward towards under underneath unlike until upon via with "
     "within without"
 )
+PARTICLES = word_set("up down out off away back forward")
 CONJUNCTIONS = word_set("and or but nor if because while although though unless whether")
 FUNCTION_WORDS = AUXILIARIES | DETERMINERS | PRONOUNS | QUESTION_WORDS | PREPOSITIONS | CONJUNCTIONS | {"not", "there"}
 SMALL_WORDS = FUNCTION_WORDS | word_set(
@@ -56,6 +57,13 @@ STATES = word_set(
     "known led licensed linked listed located maintained managed married mentored operated owned preceded regulated "
     "related represented required situated spoken sponsored stationed stored supervised supported treated used"
 )
+# Plurals that are seldom the verb that is spelt alike.
+MOSTLY_NOUNS = word_set(
+    "addresses awards comments contacts costs credits details emails goals groups headquarters interests labels "
+    "languages links names notes parents partners phones points prices projects records results rights "
+    "sports states tags terms titles types"
+)
+GIVING = word_set("allow ask award deny give grant hand lend offer owe pay promise sell send show teach tell")
 KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")
 PERSON_NOUNS = word_set(
     "actor actress advisor architect artist assistant author boss boy brother captain ceo chair child colleague coach "
@@ -81,7 +89,7 @@ class _Table:
                 past, participle, gerund, singular = forms.split(",")
                 self.verbs[word] = [past, participle or past, gerund, singular]
             elif word_class == "noun":
-                self.singulars.update((plural, word) for plural in forms.split("/") if plural != word)
+                self.singulars.update((plural, word) for plural in forms.split("/") if plural not in (word, ""))
                 if word in forms.split("/"):
                     self.uncountable.add(word)
         self.verbs["be"] = ["was/were", "been", "being", "is"]

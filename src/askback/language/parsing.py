@@ -53,7 +53,17 @@ def annotated(sentences: Iterable[Words]) -> Iterator[Words]:
 
 
 def asked_clauses(reading: Reading | None) -> tuple[Clause, ...]:
-    return tuple(clauses_of(replace(reading.frame, modality="asked"))) if reading and reading.frame else ()
+    if reading is None or reading.frame is None:
+        return ()
+    return resolved_within(clauses_of(replace(reading.frame, modality="asked")), reading)
+
+
+def resolved_within(clauses: Sequence[Clause], reading: Reading) -> tuple[Clause, ...]:
+    """With the pronouns that the question itself explains: "When Ada left, where did she go?"."""
+    if not any(role.pronoun for clause in clauses for role in clause.roles):
+        return tuple(clauses)
+    opening = [clause for frame in prose.opening_clauses(reading.order) for clause in clauses_of(frame)]
+    return tuple(pronouns.resolve(clauses, opening))
 
 
 def _sentence(words: Words) -> Sentence:

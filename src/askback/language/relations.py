@@ -11,6 +11,7 @@ from askback.language.lexicon import (
     FINITE_AUXILIARIES,
     FUNCTION_WORDS,
     INTRANSITIVE,
+    PARTICLES,
     PREPOSITIONS,
     STATES,
     verb_forms,
@@ -23,13 +24,7 @@ _UNIQUE = word_set(
     "author birthplace boss capital ceo chair composer creator currency director employer father founder head husband "
     "inventor leader manager mayor mother opposite owner president publisher spouse wife"
 )
-_MOSTLY_NOUNS = word_set(
-    "addresses awards comments contacts costs credits details emails goals groups headquarters interests labels "
-    "languages links names notes parents partners phones points prices projects records results rights "
-    "sports states tags terms titles types"
-)
 _MOSTLY_VERBS = word_set("cause eat hate know like love need own play read say see teach treat use visit want")
-_PARTICLES = word_set("up out down away back")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -96,10 +91,12 @@ def wording(relation: str) -> Verbal | Nominal:
 def _as_verb(word: str, rest: list[str], is_column_head: bool) -> list[str] | None:
     """The finite verb that a relation's first word stands for, if it is a verb."""
     forms = verb_forms(word) or ({"past": word, "participle": word} if re.fullmatch(r"[a-z-]{3,}ed", word) else {})
-    marked = bool(rest) and (rest[-1] in PREPOSITIONS or rest[-1] in _PARTICLES)
+    marked = bool(rest) and (rest[-1] in PREPOSITIONS or rest[-1] in PARTICLES)
     could_be_noun = lexicon.is_noun(word)
     if "singular" in forms:
-        is_noun = could_be_noun and (rest[:1] == ["of"] or (not marked and (is_column_head or word in _MOSTLY_NOUNS)))
+        is_noun = could_be_noun and (
+            rest[:1] == ["of"] or (not marked and (is_column_head or word in lexicon.MOSTLY_NOUNS))
+        )
         return None if is_noun else [word]
     if "past" in forms or "participle" in forms:
         if is_column_head or (_is_bare_noun(rest) and "participle" in forms):
@@ -141,7 +138,7 @@ def _is_only_adverb(word: str) -> bool:
 
 def _is_bare_noun(parts: list[str]) -> bool:
     """Whether the words are a common noun with no article: "part", "official language"."""
-    if not parts or not FUNCTION_WORDS.isdisjoint(parts) or not _PARTICLES.isdisjoint(parts):
+    if not parts or not FUNCTION_WORDS.isdisjoint(parts) or not PARTICLES.isdisjoint(parts):
         return False
     is_participle = "participle" in verb_forms(parts[0]) and "base" not in verb_forms(parts[0])
     return all(word.islower() for word in parts) and lexicon.is_noun(parts[-1]) and not is_participle

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from askback import limits
-from askback.language import answers, lexicon, parsing, phrasing, pronouns
+from askback.language import answers, lexicon, parsing, phrasing
 from askback.language.clause import Sentence, Statement
-from askback.language.lexicon import DETERMINERS, DO, FUNCTION_WORDS, QUESTION_WORDS
+from askback.language.lexicon import DETERMINERS, FUNCTION_WORDS, QUESTION_WORDS
 from askback.language.reading.clauses import clauses_of
 from askback.language.reading.names import IsName
+from askback.language.reading.predicates import without_do
 from askback.language.reading.questions import read_question
 from askback.language.reading.readings import Reading
 from askback.language.reading.words import Word, Words, norms, supplied, text_of
@@ -18,7 +19,6 @@ _VERDICT = re.compile(
     r"(?P<yes>yes|yeah|yep|true|correct)|no|nope|false|(?:do|does|did|is|are|was|were) not", re.IGNORECASE
 )
 _ABBREVIATED = re.compile(r"\b(?:[A-Za-z]\.[A-Za-z]|Inc|Ltd|Jr|Sr|Co|etc)\.$")
-_FORM_AFTER: dict[str, lexicon.Form] = {"do": "base", "does": "singular", "did": "past"}
 
 
 def declarative(question: str, answer: str) -> str:
@@ -48,7 +48,7 @@ def _asking_sentence(question: str, names: IsName | None) -> Words:
 
 def _statement(question: str, words: Words, answer: str) -> Statement:
     reading = read_question(words) if parsing.is_readable(words) else None
-    asked = Sentence(question, tuple(pronouns.resolve(parsing.asked_clauses(reading), [])), is_question=True)
+    asked = Sentence(question, parsing.asked_clauses(reading), is_question=True)
     essence = answers.essence(answer, reading) if reading else answer
     if answers.stands_alone(essence, reading):
         return Statement(answer, (), asked)
@@ -58,7 +58,7 @@ def _statement(question: str, words: Words, answer: str) -> Statement:
         return Statement(_ended(question + joint + answer), (), asked)
     # An answer is its teacher's word. A "might" or an "if" of the question stays in the facts' own wording.
     clauses = [replace(clause, modality="asserted") for clause in clauses_of(stated.frame)]
-    return Statement(_sentence(stated), tuple(pronouns.resolve(clauses, [])), asked)
+    return Statement(_sentence(stated), parsing.resolved_within(clauses, stated), asked)
 
 
 def _bare(answer: str) -> str:
@@ -153,11 +153,7 @@ def _chosen(reading: Reading, answer: str) -> Reading | None:
 
 def _sentence(reading: Reading) -> str:
     """With the question's "do" folded into its verb: "did live" is "lived"."""
-    verbs = reading.verbs
-    spellings = {word: word.norm for word in verbs if word.norm.islower()}
-    main = next((word for word in verbs[1:] if word.is_verb), None)
-    if main and verbs[0].norm in DO and "not" not in norms(verbs[: verbs.index(main)]):
-        spellings[main] = lexicon.inflect(main.base, _FORM_AFTER[verbs[0].norm])
-        spellings[verbs[0]] = ""
+    spellings = {word: word.norm for word in reading.verbs if word.norm.islower()}
+    spellings |= without_do(reading.verbs, singular=False)
     words = [replace(word, text=spellings[word], spaced=True) if word in spellings else word for word in reading.order]
     return _ended(phrasing.capitalise(text_of(words, asides=True))).replace(" can not ", " cannot ")

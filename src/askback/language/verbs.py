@@ -14,6 +14,8 @@ def split(verb: str) -> tuple[str, list[str]]:
     parts = verb.split()
     position = _finite(parts)
     adverbs, finite, rest = parts[:position], parts[position], parts[position + 1 :]
+    if finite == "cannot":
+        return "can", [*adverbs, "not", *rest]
     following = next((word for word in rest if not word.endswith("ly") and word != "not"), "")
     is_perfect = following == "been" or "participle" in verb_forms(following)
     is_main = (finite in HAVE and not is_perfect) or (finite in DO and rest[:1] != ["not"])

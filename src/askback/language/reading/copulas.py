@@ -35,12 +35,12 @@ def recast(subject: Words, phrases: list[Words]) -> tuple[Words, Words, list[Wor
 
 
 def _is_blank(phrase: Words) -> bool:
-    return len(phrase) == 1 and bool(phrase[0].asks or phrase[0].is_answer)
+    return len(phrase) == 1 and phrase[0].is_blank
 
 
 def _is_predicate(words: Words) -> bool:
     """An adjective, or a noun that is true only with what follows it: "is the largest city in France"."""
-    if any(word.asks or word.is_answer or word.is_finite or word.tag in ("CC", "WDT", "WP") for word in words):
+    if any(word.is_blank or word.is_finite or word.tag in ("CC", "WDT", "WP") for word in words):
         return False
     if words[0].norm == "the":
         return not words[-1].is_proper and words[-1].is_nominal
@@ -88,9 +88,7 @@ def _is_noun(words: Words) -> bool:
     """A common noun with its modifiers, or a post that is written with capitals ("the CEO")."""
     if not words or words[-1].norm in _QUANTITIES or words[-1].is_name or words[-1].tag == "CD":
         return False
-    if any(
-        word.asks or word.is_answer or word.is_finite or word.tag in ("CC", ",", "WDT", "WP", "IN") for word in words
-    ):
+    if any(word.is_blank or word.is_finite or word.tag in ("CC", ",", "WDT", "WP", "IN") for word in words):
         return False
     last = words[-1]
     is_common = not last.norm[0].isupper() and (last.is_nominal or (lexicon.is_noun(last.norm) and len(words) > 1))

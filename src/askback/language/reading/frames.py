@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from askback.language import lexicon
 from askback.language.clause import Modality
-from askback.language.lexicon import BE, DETERMINERS, DO, HAVE, MODALS, word_set
+from askback.language.lexicon import BE, DETERMINERS, DO, HAVE, MODALS, PARTICLES, word_set
 from askback.language.reading.words import Word, Words, norms, text_of, trimmed
 from askback.language.times import is_time
 
@@ -19,7 +19,6 @@ COMPOUND_MARKERS = frozenset(
         "together with"
     ).split(", ")
 )
-_PARTICLES = word_set("up down out off away back forward")
 _CLAUSE_ADVERBS = word_set("not never longer now also still already currently often always sometimes usually once")
 _SCENE = word_set("in at on during since after before until")
 _WHOLE_PHRASES = word_set("dobj dative oprd attr acomp xcomp ccomp advcl advmod npadvmod neg")
@@ -48,9 +47,11 @@ def verbs_end(words: Words) -> int:
         last, ahead = words[end - 1], _skip_adverbs(words, end)
         if last.norm in ("not", "never") or (ahead < len(words) and _continues(last, words[ahead:])):
             end = ahead + 1
+        elif words[end].tag == "CC" and end + 1 < len(words) and words[end + 1].is_verb and not last.is_auxiliary:
+            end += 2  # "designed and built"
         elif words[end].norm == "to" and _is_infinitive(words[end + 1 :]):
             end = _skip_adverbs(words, end + 1) + 1
-        elif (words[end].norm in _PARTICLES or _is_tagged_particle(words, end)) and norms(words[end : end + 2]) not in (
+        elif (words[end].norm in PARTICLES or _is_tagged_particle(words, end)) and norms(words[end : end + 2]) not in (
             ["out", "of"],
             ["away", "from"],
         ):
@@ -89,7 +90,7 @@ def _is_verbs_adverb(word: Word, following: Word) -> bool:
 def _continues(auxiliary: Word, rest: Words) -> bool:
     """Whether the next word is the verb that an auxiliary calls for."""
     word = rest[0]
-    if word.asks or word.is_answer:
+    if word.is_blank:
         return False
     if auxiliary.norm in MODALS:
         return word.is_verb or "base" in word.forms
@@ -105,7 +106,7 @@ def _continues(auxiliary: Word, rest: Words) -> bool:
 
 def _is_infinitive(words: Words) -> bool:
     word = words[_skip_adverbs(words, 0)] if words else None
-    if word is None or word.asks or word.is_answer:
+    if word is None or word.is_blank:
         return False
     return word.tag == "VB" or ("base" in word.forms and not lexicon.is_noun(word.norm) and word.tag != "JJ")
 
@@ -140,7 +141,7 @@ def _starts_phrase(words: Words, i: int, current: Words, inside: set[Word]) -> b
         before.norm in DETERMINERS - {"this", "that"} and not before.asks
     ):
         return False
-    is_gap = bool(word.asks or word.is_answer) and word.head is None
+    is_gap = word.is_blank and word.head is None
     if is_gap or (before.is_preposition and before.tag != "RP"):
         return not before.is_preposition
     top = _top(word, inside)
@@ -155,7 +156,7 @@ def _starts_phrase(words: Words, i: int, current: Words, inside: set[Word]) -> b
         return not is_bound and (is_outside or (not is_clause and _sets_the_scene(words[i:], current)))
     if word.norm == "of":
         return False
-    if (before.asks or before.is_answer) and before.head is None:
+    if before.is_blank and before.head is None:
         return not word.is_finite  # "What does Ada think is wrong?"
     if marker_length(current) and before.text != "," and top.dep in ("dobj", "attr", "oprd") and word.is_nominal:
         return False  # no object comes after a prepositional phrase
@@ -182,7 +183,7 @@ def _is_inside_a_name(words: Words, i: int) -> bool:
 
 def _sets_the_scene(phrase: Words, current: Words) -> bool:
     """Whether a phrase that the parser hung on a noun belongs to the verb: "born in Lyon in 1990"."""
-    if len(phrase) > 1 and (phrase[1].asks or phrase[1].is_answer):
+    if len(phrase) > 1 and phrase[1].is_blank:
         return True
     if any(word.tag in ("JJS", "RBS") or word.norm in ("first", "last", "only") for word in current):
         return False  # "has the best bread in Cork"

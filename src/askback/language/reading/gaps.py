@@ -1,14 +1,13 @@
 """Where a question's blank belongs, among the words from its verb on."""
 
 from askback.language import lexicon
-from askback.language.lexicon import BE, word_set
+from askback.language.lexicon import BE, GIVING, word_set
 from askback.language.reading import inversion
 from askback.language.reading.frames import SUBORDINATORS, verbs_end
 from askback.language.reading.inversion import NAMING
 from askback.language.reading.words import Word, Words, norms
 
 _THINKING = word_set("say think believe claim feel argue state suggest find hope fear conclude decide estimate predict")
-_GIVING = word_set("allow ask award deny give grant offer owe pay promise sell send show teach tell")
 # Verbs that "to" follows with no object between: "What did Ada want to buy?", unlike "What did Ada use to open it?".
 _CATENATIVES = word_set(
     "want try attempt need plan hope begin start continue decide agree refuse fail seek intend have"
@@ -45,7 +44,7 @@ def follows_a_participle(be: Word, rest: Words, blank: Word) -> bool:
         return True
     if after and not after[0].is_preposition and after[0].norm not in SUBORDINATORS:
         return False
-    if rest[verb].base in NAMING | _GIVING:
+    if rest[verb].base in NAMING | GIVING:
         return not after or (rest[verb].base in NAMING and after[0].norm not in ("after", "as"))
     takes_object = last.tag in ("VBG", "VB") and (not after or end > 2)
     is_indefinite = rest[0].norm in ("a", "an")
@@ -60,7 +59,7 @@ def lacks_a_preposition(predicate: Words, blank: Word) -> bool:
     """ "Which city was Ada born?" leaves out its "in"."""
     end = verbs_end(predicate)
     verb = predicate[end - 1]
-    if not blank.text or blank.asks not in ("what", "which") or verb.base in NAMING | _GIVING:
+    if not blank.text or blank.asks not in ("what", "which") or verb.base in NAMING | GIVING:
         return False
     is_passive = end > 1 and predicate[end - 2].norm in BE and verb.can_be_participle
     has_object = end < len(predicate) and (predicate[end].is_nominal or predicate[end].tag in ("DT", "PRP$"))

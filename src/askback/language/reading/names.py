@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
+from askback.language.reading.tokens import APOSTROPHES
 from askback.language.reading.words import Word, Words, text_of
 
 IsName = Callable[[str], bool]
@@ -31,7 +32,7 @@ _PAIRS = frozenset(
 
 def join_names(words: Words, is_name: IsName | None) -> Words:
     """A paragraph's words, with each known name and short quotation as one word, and asides out of the way."""
-    is_cased = any(word.text[0].isupper() for word in words[1:] if word.text != "I")
+    is_cased = _is_cased(words)
     joined: Words = []
     i = 0
     while i < len(words):
@@ -54,7 +55,7 @@ def is_one_name(before: str, after: str) -> bool:
 
 def disguise(sentence: Words) -> None:
     """The parser goes by a word's look, so give symbols, rare names and names typed in lower case a familiar one."""
-    is_cased = any(word.text[0].isupper() for word in sentence[1:] if word.text != "I")
+    is_cased = _is_cased(sentence)
     for word in sentence:
         text = word.text
         if word.shown or not any(character.isalnum() for character in text):
@@ -67,6 +68,12 @@ def disguise(sentence: Words) -> None:
             word.shown = _PLAIN_NAME if word is sentence[0] else text.capitalize()
     if len(sentence) > 2 and _is_a_name_spelt_as_a_word(sentence[0], sentence[1], sentence[-1].text):
         sentence[0].shown = sentence[0].norm = _PLAIN_NAME
+
+
+def _is_cased(words: Words) -> bool:
+    """Whether the writer marks names with capitals, and names alone."""
+    lettered = [word.text for word in words[1:] if word.text[0].isalpha() and word.text != "I"]
+    return any(text[0].isupper() for text in lettered) and not all(text.isupper() for text in lettered)
 
 
 def _looks_like_a_name(word: str) -> bool:
@@ -106,30 +113,41 @@ def _aside_end(words: Words, start: int) -> int | None:
 
 def _name_end(words: Words, start: int, is_name: IsName, is_cased: bool) -> int | None:
     """Where the longest known name that begins here ends."""
-    if words[start].is_punctuation or (not words[start].spaced and words[start].text[0] in "'\u2019"):
+    first = words[start]
+    if first.is_punctuation or (not first.spaced and first.text[0] in APOSTROPHES):
         return None
-    opens = start == 0 or words[start - 1].text in ".?!"
+    opens = start == 0 or words[start - 1].text in (".", "?", "!")
     for end in range(min(start + _LONGEST, len(words)), start, -1):
-        span = words[start:end]
-        is_everything = opens and all(word.is_punctuation for word in words[end : end + 1])
-        if not is_everything and _could_be_a_name(span, opens, is_cased) and is_name(text_of(span)):
+        span, following = words[start:end], words[end : end + 1]
+        if opens and not _could_open_a_sentence(span, following):
+            continue
+        if _could_be_a_name(span, is_cased) and is_name(text_of(span)):
             return end
     return None
 
 
-def _could_be_a_name(span: Words, opens: bool, is_cased: bool) -> bool:
+def _could_open_a_sentence(span: Words, following: Words) -> bool:
+    """A first word's capital is no sign of a name: "Born in Lyon, ...", "Who is ...", "Perhaps ..."."""
+    first = span[0].text.lower()
+    if not following or following[0].text in (".", "?", "!"):
+        return False
+    if first in QUESTION_WORDS | FINITE_AUXILIARIES:
+        return len(span) > 2 and span[1].text[0].isupper()
+    is_subject = following[0].text in FINITE_AUXILIARIES or following[0].forms.keys() & {"past", "singular"}
+    return len(span) > 1 or not lexicon.is_known(first) or (bool(is_subject) and first not in FUNCTION_WORDS)
+
+
+def _could_be_a_name(span: Words, is_cased: bool) -> bool:
     """A graph may have entities named "born" or "The Director". Ordinary words are still read as such."""
-    first = span[0].text
-    if span[-1].text in ",;:.?" or (opens and first.lower() in QUESTION_WORDS | FINITE_AUXILIARIES and len(span) < 3):
+    texts = [word.text if is_cased else word.text.lower() for word in span]
+    if texts[-1] in (",", ";", ":", ".", "?") or (len(span) == 1 and _NUMBER.fullmatch(texts[0])):
         return False
-    if _NUMBER.fullmatch(first) and len(span) == 1:
-        return False
-    content = [word.text for word in span if word.text.lower() not in FUNCTION_WORDS]
+    content = [text for text in texts if text.lower() not in FUNCTION_WORDS]
     if not content:
-        return is_cased and not opens and first[0].isupper() and first != "I"
-    if any(word.text == "'s" for word in span[1:-1]) and is_cased and span[-1].text.islower():
-        return False
-    if not content[0].islower() or not lexicon.is_known(content[0]):
+        return texts[0][0].isupper() and texts[0] != "I"  # "Them", "The Who"
+    if "'s" in texts and is_cased and texts[-1].islower():
+        return False  # "Ada's employer"
+    if not lexicon.is_known(content[0]):
         return True
-    is_description = first.lower() in ARTICLES and (is_cased or len(span) == 2)
-    return len(span) > 1 and not is_description and (not is_cased or len(content) > 1)
+    is_description = texts[0].lower() in ARTICLES and (is_cased or len(span) == 2)
+    return len(span) > 1 and not is_description and (len(content) > 1 or not is_cased)

@@ -1,5 +1,7 @@
 """Puts a question in a statement's order, with one word standing for its blank."""
 
+import re
+
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, HAVE, QUESTION_WORDS, word_set
 from askback.language.reading import be_questions, blanks, gaps, inversion, prose, repairs
 from askback.language.reading.frames import marker_length
@@ -7,6 +9,10 @@ from askback.language.reading.readings import Reading, reading_of
 from askback.language.reading.words import Word, Words, norms, supplied, trimmed
 
 _REQUESTS = word_set("name list give identify")
+_POLITE = re.compile(
+    r"(?:(?:can|could|would|will) you (?:please )?)?(?:tell|show) me|do you (?:happen to )?(?:know|remember)"
+    r"|i (?:want|need|would like) to know|i wonder"
+)
 _OPENERS = word_set("and so but ok okay then please")
 _ROUGHLY = word_set("about approximately around roughly")
 _BEFORE_A_PREPOSITION = word_set("according prior due up out next")
@@ -18,6 +24,8 @@ def is_question(words: Words) -> bool:
     if not said or said[-1] == "?":
         return bool(said)
     first, second = [*said, ""][:2]
+    if _embedded_question(words) is not None:
+        return True
     if first in FINITE_AUXILIARIES:
         is_condition = first in ("had", "should", "were") and "," in said
         return not is_condition and (first, second) != ("do", "not")
@@ -32,12 +40,35 @@ def read_question(sentence: Words) -> Reading | None:
         words = words[1:]
     if len(words) < 2 or _asks_twice(words):
         return None
+    if (asking := _embedded_question(words)) is not None:
+        return _indirect(words[asking:])
     if words[0].norm in _REQUESTS and words[1].norm != "of":
         return _request(words[1 + (words[1].norm == "me") :])
     asking = blanks.question_word(words)
     if asking is None:
         return _yes_or_no(sentence, words)
     return _fronted(words, asking) or _in_place(sentence, words, asking)
+
+
+def _embedded_question(words: Words) -> int | None:
+    """Where the real question begins in "Can you tell me who built it?"."""
+    start = next((i for i, word in enumerate(words[:8]) if word.norm in QUESTION_WORDS | {"if", "whether"}), 0)
+    return start if len(words) > start + 2 and _POLITE.fullmatch(" ".join(norms(words[:start]))) else None
+
+
+def _indirect(words: Words) -> Reading | None:
+    """Its order is a statement's already: "where Odile lives", "whether Ada speaks Thai"."""
+    if words[0].norm in ("if", "whether"):
+        return _by_its_first_verb(words[1:], None)
+    start = next((i for i in range(1, len(words)) if _begins_a_subject(words[i])), len(words))
+    if any(word.is_finite or word.is_auxiliary for word in words[:start]) or start == len(words):
+        return _fronted(words, 0)
+    blank = blanks.blank_for(words[:start])
+    return _by_its_first_verb([*words[start:], blank], blank)
+
+
+def _begins_a_subject(word: Word) -> bool:
+    return word.is_proper or word.tag in ("DT", "PRP", "PRP$")
 
 
 def _asks_twice(words: Words) -> bool:
@@ -164,7 +195,7 @@ def _in_place(sentence: Words, words: Words, asking: int) -> Reading | None:
     return Reading(order, frame, blank) if frame else _by_its_first_verb(order, blank)
 
 
-def _by_its_first_verb(words: Words, blank: Word) -> Reading:
+def _by_its_first_verb(words: Words, blank: Word | None) -> Reading:
     """When the tree is no help, all before the first verb is the subject."""
     verb = blanks.first_verb(words, 0)
     if verb is None:

@@ -1,10 +1,14 @@
 """Mends the faults that the parser often makes. Each rule changes a sentence's tree in place."""
 
+from itertools import pairwise
+
 from askback.language import lexicon
-from askback.language.lexicon import DETERMINERS, FINITE_AUXILIARIES, PRONOUNS, QUESTION_WORDS
-from askback.language.reading.words import Word, Words
+from askback.language.lexicon import ARTICLES, DETERMINERS, FINITE_AUXILIARIES, PRONOUNS, QUESTION_WORDS, word_set
+from askback.language.reading.words import Word, Words, norms
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+_MODIFIERS = ("punct", "det", "amod", "compound", "poss", "advmod", "neg")
+_OFFICES = lexicon.PERSON_NOUNS | word_set("analyst chairman minister secretary senator spokesman spokeswoman")
 
 
 def repair_tags(words: Words) -> None:
@@ -13,7 +17,14 @@ def repair_tags(words: Words) -> None:
 
 
 def repair_statement(words: Words) -> None:
-    for rule in (verb_read_as_noun, subject_list_cut_short, verb_in_a_list_of_nouns):
+    rules = (
+        verb_read_as_noun,
+        verb_joined_to_a_noun,
+        subject_list_cut_short,
+        verb_in_a_list_of_nouns,
+        description_read_as_part_of_a_name,
+    )
+    for rule in rules:
         rule(words)
 
 
@@ -21,39 +32,52 @@ def name_read_as_grammar(words: Words) -> None:
     """A known name, a capital inside a sentence or a word in no dictionary is no verb or adverb: "Saving Grace"."""
     for word in words:
         is_misread = word.is_verb or word.tag in ("RB", "UH", "FW", "IN", "RP", "XX", "ADD")
-        is_unknown = word.norm.isalpha() and not lexicon.is_known(word.norm) and not word.norm.endswith("ly")
-        is_capitalised = word.norm[0].isupper()
-        if word.is_name or (is_misread and is_capitalised) or (word.tag in ("RB", "UH", "RP") and is_unknown):
+        is_unknown = word.tag in ("RB", "UH", "RP") and not lexicon.is_known(word.norm) and not word.norm.endswith("ly")
+        if word.is_name or (is_misread and word.norm[0].isupper()) or (is_unknown and word.norm.isalpha()):
             word.tag = "NNP"
 
 
 def contracted_verb(words: Words) -> None:
-    """ "'s" is "is" or "has" after a pronoun or a question word, and wherever it is tagged as a verb."""
-    for i, word in enumerate(words):
-        if word.norm == "'s" and i and (word.is_verb or words[i - 1].norm in PRONOUNS | QUESTION_WORDS | {"there"}):
-            word.norm = "has" if i + 1 < len(words) and words[i + 1].norm in ("been", "got") else "is"
-            word.tag = "VBZ"
+    """ "'s" is "is" or "has" after a pronoun, before an article, and wherever it is tagged as a verb."""
+    said = ["", *norms(words), ""]
+    for word, before, after in zip(words, said, said[2:], strict=False):
+        follows_pronoun = before in PRONOUNS | QUESTION_WORDS | {"there"}
+        if word.norm == "'s" and (word.is_verb or follows_pronoun or after in ARTICLES | {"not", "from", "in", "at"}):
+            word.norm, word.tag = "has" if after in ("been", "got") else "is", "VBZ"
 
 
 def verb_read_as_noun(words: Words) -> None:
     """ "Mira chairs the board" has a verb, though the parser finds none, or none with a subject."""
     root = root_of(words)
-    if root.is_verb and root.child(*SUBJECTS):
+    if (root.is_verb and root.child(*SUBJECTS)) or words[0].is_auxiliary:
         return
     for i in range(1, len(words)):
-        if _must_be_the_verb(words, i):
-            make_root(words, i)
+        if words[i - 1].norm in QUESTION_WORDS:
             return
+        if _must_be_the_verb(words, i):
+            _make_root(words, i)
+            return
+
+
+def verb_joined_to_a_noun(words: Words) -> None:
+    """In "Ada does not eat meat and drinks tea", "drinks" is joined to "eat", not to "meat"."""
+    for word in words:
+        if word.dep == "conj" and word.is_finite and word.head and word.head.is_nominal:
+            verb = next((above for above in word.ancestors() if above.is_verb), None)
+            joiner = word.head.child("cc")
+            if verb and joiner:
+                joiner.attach(verb, "cc")
+                word.attach(verb, "conj")
 
 
 def subject_list_cut_short(words: Words) -> None:
     """In "Ada, Bo and Cy speak Thai", the first names belong to the subject."""
     root = root_of(words)
     subject = root.child("nsubj", "nsubjpass")
-    if subject is None or not subject.is_proper:
-        return
-    before = words[: subject.subtree()[-1].position + 1]
-    if any(word.norm == "and" for word in before) and all(w.is_proper or w.norm in (",", "and") for w in before):
+    before = words[: root.position]
+    while before and (before[-1].is_auxiliary or before[-1].is_adverb):
+        before = before[:-1]
+    if subject and "and" in norms(before) and all(word.is_proper or word.norm in (",", "and") for word in before):
         for word in before:
             if word.head is root and word is not subject:
                 word.attach(subject, "conj")
@@ -62,15 +86,34 @@ def subject_list_cut_short(words: Words) -> None:
 def verb_in_a_list_of_nouns(words: Words) -> None:
     """In "Ada owns Volta and chairs its board", "chairs" is a second verb."""
     root = root_of(words)
+    if (root.child("aux", "auxpass") or root).tag != "VBZ":
+        return
     for i in range(root.position + 2, len(words) - 1):
         word, following = words[i], words[i + 1]
-        is_misread = words[i - 1].norm == "and" and not word.is_verb and "singular" in word.forms
-        if is_misread and root.tag == "VBZ" and (following.norm in DETERMINERS - {"that"} or following.is_proper):
-            words[i - 1].attach(root, "cc")
+        if words[i - 1].norm not in ("and", "but") or word.is_verb or "singular" not in word.forms:
+            continue
+        has_object = following.norm in DETERMINERS - {"that"} or following.is_proper
+        could_have_one = following.is_nominal and word.norm not in lexicon.MOSTLY_NOUNS
+        could_have_one |= following.is_preposition and word.base in lexicon.INTRANSITIVE
+        if has_object or (could_have_one and words[i - 2].tag != "NNS"):
             word.attach(root, "conj")
             word.tag = "VBZ"
+            words[i - 1].attach(root, "cc")
             _hang(words[i + 1 :], word, "dobj")
             return
+
+
+def description_read_as_part_of_a_name(words: Words) -> None:
+    """ "The Irish writer Edna Daly" names Edna Daly, and says that she is an Irish writer."""
+    for office, first_name in pairwise(words):
+        name = office.head
+        if office.dep != "compound" or office.norm not in _OFFICES or name is None or not first_name.is_proper:
+            continue
+        if name.is_proper and name.dep not in ("appos", "compound", "poss") and not name.child("conj"):
+            description = [child for child in name.children if child.position < office.position]
+            for word in description:
+                word.attach(office, word.dep)
+            office.dep = "appos"
 
 
 def root_of(words: Words) -> Word:
@@ -99,7 +142,7 @@ def collapse(words: Words, phrase: Words, single: Word) -> Words:
     return kept
 
 
-def make_root(words: Words, i: int) -> None:
+def _make_root(words: Words, i: int) -> None:
     """Make a word the main verb, with all before it as its subject."""
     verb = words[i]
     verb.attach(None, "ROOT")
@@ -107,33 +150,29 @@ def make_root(words: Words, i: int) -> None:
     _hang(words[:i], verb, "nsubj")
     _hang(words[i + 1 :], verb, "dobj")
     *others, subject = [child for child in verb.children if child.position < i]
+    subject.dep = "nsubj"
     for other in others:
         other.attach(subject, "compound")
 
 
 def _hang(span: Words, verb: Word, dep: str) -> None:
+    """Make a span's loose words a verb's dependants."""
     inside = set(span)
     for word in span:
         if word.head not in inside:
-            is_kept = word.dep in ("punct", "det", "amod", "compound", "poss", "advmod", "neg") and dep != "nsubj"
-            word.attach(verb, "prep" if word.is_preposition else word.dep if is_kept else dep)
+            word.attach(verb, "prep" if word.is_preposition else word.dep if word.dep in _MODIFIERS else dep)
 
 
 def _must_be_the_verb(words: Words, i: int) -> bool:
     word, before = words[i], words[i - 1]
-    following = words[i + 1] if i + 1 < len(words) and not words[i + 1].is_punctuation else None
-    if before.norm in DETERMINERS or before.is_preposition or before.norm in ("and", "'s", "who", "which", ","):
-        return False
-    if words[0].is_verb and words[0].norm in lexicon.AUXILIARIES or any(w.norm in QUESTION_WORDS for w in words[:i]):
+    following = words[i + 1] if i + 1 < len(words) else None
+    if before.norm in DETERMINERS or before.is_preposition or before.norm in ("and", "'s", ","):
         return False
     if word.norm in FINITE_AUXILIARIES and word.is_auxiliary:
         return True
-    is_plural = before.tag == "NNS" or any(earlier.norm == "and" for earlier in words[:i])
-    if (
-        following is None
-        or following.norm in ("of", "by")
-        or not word.forms.keys() & {"past", "base" if is_plural else "singular"}
-    ):
+    is_plural = before.tag == "NNS" or "and" in norms(words[:i])
+    agrees = word.forms.keys() & {"past", "base" if is_plural else "singular"}
+    if not agrees or following is None or following.is_punctuation or following.norm in ("of", "by"):
         return False
     has_object = following.norm in DETERMINERS or following.is_proper or following.tag == "CD"
     is_name = before.is_proper or (i == 1 and not lexicon.is_adjective(before.norm))

@@ -4,15 +4,13 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from askback.language.models import PARSER
 from askback.language.reading.words import Words
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-_UNUSED = ["senter", "attribute_ruler", "lemmatizer", "ner"]
+# Our words are cut already, and lemmas come from the lexicon. Leaving these out makes loading five times faster.
+_UNUSED = ["tokenizer", "strings", "senter", "attribute_ruler", "lemmatizer", "ner"]
+_NO_TOKENIZER = "askback.no_tokenizer"
 
 _lock = threading.Lock()  # spaCy's pipes pass a batch to each other through shared state
 
@@ -21,36 +19,49 @@ def annotate(sentences: Sequence[Words]) -> None:
     """Make each sentence one tree."""
     if sentences:
         with _lock:
-            _annotate(_pipeline(), sentences)
+            _parser().annotate(sentences)
 
 
-def _annotate(pipeline: "Language", sentences: Sequence[Words]) -> None:
-    from spacy.tokens import Doc
+class _Parser:
+    def __init__(self, folder: Path) -> None:
+        import spacy
+        from thinc.api import NumpyOps
+        from threadpoolctl import ThreadpoolController
 
-    strings = pipeline.vocab.strings
-    docs = [
-        Doc(
-            pipeline.vocab,
-            words=[word.shown or word.text for word in words],
-            spaces=[*(word.spaced for word in words[1:]), False],
-            sent_starts=[True] + [False] * (len(words) - 1),
+        spacy.registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda _: None)
+        self._pipeline = spacy.load(
+            folder, exclude=_UNUSED, config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}}
         )
-        for words in sentences
-    ]
-    for words, doc in zip(sentences, pipeline.pipe(docs), strict=True):
-        for position, (word, token) in enumerate(zip(words, doc, strict=True)):
-            word.position, word.tag, word.dep = position, strings[token.tag], strings[token.dep]
-            if (head := token.head.i) != position:
-                word.head = words[head]
-                words[head].children.append(word)
+        self._threads = ThreadpoolController()
+        operations = NumpyOps(use_blis=False)  # NumPy's matrix products make parsing 1.7 times as fast
+        for name, pipe in self._pipeline.pipeline:
+            for layer in pipe.model.walk():  # type: ignore[attr-defined]
+                layer.ops = operations
+            for label in self._pipeline.pipe_labels.get(name, []):
+                self._pipeline.vocab.strings.add(label)
+
+    def annotate(self, sentences: Sequence[Words]) -> None:
+        from spacy.tokens import Doc
+
+        # Outside a memory zone, spaCy keeps every word that it has ever seen.
+        with self._pipeline.memory_zone(), self._threads.limit(limits=1, user_api="blas"):
+            docs = [
+                Doc(
+                    self._pipeline.vocab,
+                    words=[word.shown or word.text for word in words],
+                    spaces=[*(word.spaced for word in words[1:]), False],
+                    sent_starts=[True] + [False] * (len(words) - 1),
+                )
+                for words in sentences
+            ]
+            for words, doc in zip(sentences, self._pipeline.pipe(docs), strict=True):
+                for position, (word, token) in enumerate(zip(words, doc, strict=True)):
+                    word.position, word.tag, word.dep = position, token.tag_, token.dep_
+                    if (head := token.head.i) != position:
+                        word.head = words[head]
+                        words[head].children.append(word)
 
 
 @cache
-def _pipeline() -> "Language":
-    return PARSER.load(_read)
-
-
-def _read(folder: Path) -> "Language":
-    import spacy
-
-    return spacy.load(folder, exclude=_UNUSED)
+def _parser() -> _Parser:
+    return PARSER.load(_Parser)

@@ -105,6 +105,13 @@ def _ends_sentence(words: Words, i: int, following: Word) -> bool:
     return not is_title and following.text.istitle() and following.text.lower() in FUNCTION_WORDS
 
 
+def _has_a_stray_capital(word: str, before: Word, is_second: bool) -> bool:
+    """ "In 1990, Who won?", "In Which year ...", "Who Wrote Emma?"."""
+    if word in QUESTION_WORDS:
+        return before.text in (",", ":") or (is_second and before.is_preposition)
+    return is_second and before.norm == "who" and bool(lexicon.verb_forms(word).keys() & {"past", "singular"})
+
+
 def _normalised(words: Words) -> Words:
     """Set each word's norm, now that it is known which capitals are only the sentence's."""
     lettered = [word for word in words if word.text[0].isalpha() and not word.is_name]
@@ -117,7 +124,7 @@ def _normalised(words: Words) -> Words:
         if word.is_name:
             continue
         lower = word.text.lower().replace(APOSTROPHES[1], "'")
-        opens = word is first or (lower in QUESTION_WORDS and words[i - 1].text in (",", ":"))
+        opens = word is first or (i > 0 and _has_a_stray_capital(lower, words[i - 1], words[i - 1] is first))
         if lower in _IN_FULL and (not word.spaced or "'" in lower):
             word.norm = word.shown = _IN_FULL[lower]
             if word.norm == "not" and i:

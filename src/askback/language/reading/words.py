@@ -9,7 +9,7 @@ from askback.language.lexicon import AUXILIARIES, PREPOSITIONS, word_set
 
 NEGATIONS = word_set("not never")
 RELATIVES = word_set("that who whom which whose where when")
-_LOOSE_PUNCTUATION = word_set(", . ; : ! ? - -- \N{EN DASH} \N{EM DASH} ... \N{HORIZONTAL ELLIPSIS}")
+_LOOSE_PUNCTUATION = word_set(", . ; : ! ? / - -- \N{EN DASH} \N{EM DASH} ... \N{HORIZONTAL ELLIPSIS}")
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +27,11 @@ class Word:
     position: int = -1
     asks: Asks | None = None  # it stands for a question's blank, and `text` is the noun asked for
     is_answer: bool = False
+
+    @property
+    def is_blank(self) -> bool:
+        """Filled or not."""
+        return self.asks is not None or self.is_answer
 
     @property
     def is_verb(self) -> bool:
