@@ -1,0 +1,165 @@
+"""Keeping a knowledge base in order: the inbox, duplicates, forgetting and exporting."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Query
+from fastapi.responses import StreamingResponse
+from pydantic import Field, StrictBool
+
+from askback.browsing import Duplicate, entities
+from askback.server.replies import Fact, Page, Report, Value
+from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
+from askback.server.visits import Expert, Writer, reads, writes
+
+DISTINCT = "distinct entities"
+ENDINGS = {"jsonl": "jsonl", "csv": "csv", "tsv": "tsv", "turtle": "ttl", "ntriples": "nt", "graphml": "graphml"}
+
+InboxKind = Literal["question", "unconfirmed", "conflict"]
+ExportFormat = Literal["jsonl", "csv", "tsv", "turtle", "ntriples", "graphml", "memory"]
+
+router = APIRouter(prefix="/api", tags=["Curating"])
+
+
+class InboxWanted(Paging):
+    kind: InboxKind | None = None
+
+
+class InboxItem(Value):
+    kind: InboxKind
+    text: str
+    id: int | None
+    count: int
+    facts: list[Fact]
+    holds: bool
+
+
+class Answering(Body):
+    answer: StrictBool | Text | None = Field(description="Null dismisses the question.")
+
+
+class Selection(Body):
+    """What fits all that is given. At least one is needed."""
+
+    pattern: Pattern | None = None
+    entity: Name | None = None
+    source: Name | None = None
+    speaker: Name | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        if self.entity and self.pattern:
+            raise HTTPException(422, "Give an entity or a pattern, not both.")
+        return {"pattern": self.entity or self.pattern, "source": self.source, "speaker": self.speaker}
+
+
+class Key(Body):
+    key: Name
+
+
+class Merging(Key):
+    into: Name
+
+
+class Declaring(Body):
+    relation: Name
+    single_valued: bool = True
+
+
+@router.get("/inbox")
+@writes  # it closes the questions that have been answered since
+def inbox(visit: Expert, wanted: Annotated[InboxWanted, Query()]) -> Page[InboxItem]:
+    """Open questions, the most asked first; facts that await confirmation; conflicts."""
+    with visit.kb.view() as view:
+        found = visit.kb.inbox(wanted.offset + wanted.limit + 1, kind=wanted.kind)
+        shown = wanted.cut(found)
+        names = entities.names_in(view.graph, (fact for item in shown for fact in item.facts))
+    page = wanted.page(shown, len(found), names)
+    if page.next is not None:
+        page.total = None  # to count the rest, each question would have to be asked again
+    return page
+
+
+@router.post("/inbox/{id}")
+@writes
+def answer(visit: Expert, id: int, body: Answering) -> Report:
+    """Answer an open question. To confirm or reject a fact, tell or deny it."""
+    return Report.of(visit.kb.answer(id, body.answer, speaker=visit.speaker))
+
+
+@router.get("/duplicates")
+@reads
+def duplicates(visit: Expert, paging: Paged) -> Page[Duplicate]:
+    """Pairs of entities that may be one, the likeliest first."""
+    with visit.kb.view() as view:
+        found = visit.service.indexes(view).duplicates.find()
+    distinct = dict(visit.kb.documents(DISTINCT).items())
+    found = [pair for pair in found if _pair_id(pair.entity.key, pair.into.key) not in distinct]
+    return paging.page(paging.cut(found), len(found))
+
+
+@router.post("/duplicates/dismiss", status_code=204)
+@writes
+def dismiss_duplicate(visit: Expert, body: Merging) -> None:
+    """Say that two entities are not one, so that the pair is not offered again."""
+    visit.kb.documents(DISTINCT).put(_pair_id(body.key, body.into), True)
+
+
+@router.post("/forget")
+@writes
+def forget(visit: Writer, body: Selection) -> Report:
+    """Retract facts; history keeps them. Only an expert may retract what someone else has said."""
+    return Report.of(visit.kb.forget(**body.arguments(), by=visit.speaker))
+
+
+@router.post("/erase")
+@writes
+def erase(visit: Expert, body: Selection) -> Report:
+    """As forget, but for good: from the database, the history, the conversations and the models."""
+    return Report.of(visit.kb.erase(**body.arguments()))
+
+
+@router.post("/merge")
+@writes
+def merge(visit: Expert, body: Merging) -> Report:
+    """Make two entities, or two relations, one."""
+    return Report.of(visit.kb.merge(body.key, body.into, speaker=visit.speaker))
+
+
+@router.post("/unmerge")
+@writes
+def unmerge(visit: Expert, body: Key) -> Report:
+    """Part what a merge, or a likeness of spelling, has joined."""
+    return Report.of(visit.kb.unmerge(body.key, speaker=visit.speaker))
+
+
+@router.post("/declare")
+@writes
+def declare(visit: Expert, body: Declaring) -> Report:
+    """Say whether a subject has only one value of a relation."""
+    return Report.of(visit.kb.declare(body.relation, single_valued=body.single_valued, speaker=visit.speaker))
+
+
+@router.get("/export", response_class=StreamingResponse, responses={200: {"content": {"application/octet-stream": {}}}})
+@reads
+def export(visit: Expert, format: ExportFormat = "jsonl") -> StreamingResponse:
+    """Download the facts or, as JSON Lines, the whole ledger."""
+    folder = tempfile.TemporaryDirectory()  # also removed if the download never starts
+    path = Path(folder.name) / f"askback.{ENDINGS.get(format, 'jsonl')}"
+    visit.kb.export(path, format=format)
+
+    def blocks() -> Iterator[bytes]:
+        with folder, path.open("rb") as file:
+            while block := file.read(2**20):
+                yield block
+
+    headers = {"Content-Disposition": f'attachment; filename="{path.name}"'}
+    return StreamingResponse(blocks(), headers=headers, media_type="application/octet-stream")
+
+
+def _pair_id(*keys: str) -> str:
+    """A digest, so that an erased name does not linger here."""
+    return hashlib.sha256(json.dumps(sorted(keys)).encode()).hexdigest()

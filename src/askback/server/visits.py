@@ -1,0 +1,102 @@
+"""Who a request is from, what their role allows, and which of the service's threads does the work."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import PurePath
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from askback.knowledge_base import KnowledgeBase
+from askback.server.service import Service
+from askback.values import Role, Speaker
+
+T = TypeVar("T")
+Endpoint = Callable[..., Any]
+
+NO_TOKEN = "Send a valid token as `Authorization: Bearer TOKEN`. Make one with `askback token KB NAME --role ROLE`."
+
+_bearer = HTTPBearer(auto_error=False, description="From `askback token`. Not needed on a base that never had one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    service: Service
+    speaker: Speaker | None  # None on an open server, whose one user is its expert
+
+    @property
+    def kb(self) -> KnowledgeBase:
+        return self.service.kb
+
+    @property
+    def name(self) -> str | None:
+        return self.speaker.name if self.speaker else None
+
+    @property
+    def role(self) -> Role:
+        return self.speaker.role if self.speaker else "expert"
+
+    def shown(self, source: str) -> str:
+        """Only an expert, who may forget a source, is shown where a file lies on the server."""
+        return PurePath(source).name if self.role != "expert" and os.path.isabs(source) else source  # noqa: PTH117
+
+
+async def on(thread: Executor, work: Callable[..., T], *arguments: Any) -> T:
+    return await asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
+
+
+def reads(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint on the thread that answers questions."""
+    return _queued(endpoint, lambda service: service.reading)
+
+
+def glances(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint that uses only `service.records`, ahead of any questions."""
+    return _queued(endpoint, lambda service: service.door)
+
+
+def writes(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint on the thread that may wait for a load to end."""
+
+    @wraps(endpoint)
+    def when_free(visit: Visit, **arguments: Any) -> Any:
+        visit.service.wait_for_other_writers()
+        return endpoint(visit=visit, **arguments)
+
+    return _queued(when_free, lambda service: service.writing)
+
+
+def _queued(endpoint: Endpoint, thread: Callable[[Service], Executor]) -> Callable[..., Awaitable[Any]]:
+    @wraps(endpoint)
+    async def queued(visit: Visit, **arguments: Any) -> Any:
+        return await on(thread(visit.service), lambda: endpoint(visit=visit, **arguments))
+
+    return queued
+
+
+def _identify(service: Service, token: str | None) -> Visit:
+    speaker = service.tokens.speaker(token) if token else None
+    if speaker is None and not service.is_open():
+        raise HTTPException(401, NO_TOKEN, {"WWW-Authenticate": "Bearer"})
+    return Visit(service, speaker)
+
+
+def _admitting(*roles: Role) -> Any:
+    async def admit(request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> Visit:
+        service: Service = request.app.state.service
+        visit = await on(service.door, _identify, service, given.credentials if given else None)
+        if visit.role not in roles:
+            raise HTTPException(403, f"This needs the role of {' or '.join(roles)}, and yours is {visit.role}.")
+        return visit
+
+    return Depends(admit)
+
+
+Anyone = Annotated[Visit, _admitting("reader", "contributor", "agent", "expert")]
+Writer = Annotated[Visit, _admitting("contributor", "agent", "expert")]
+Expert = Annotated[Visit, _admitting("expert")]
