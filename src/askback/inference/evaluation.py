@@ -1,19 +1,21 @@
 """Filtered ranks of true triples, from both ends, with ties at their mean rank."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 
 import numpy as np
 
 from askback import progress
 from askback.errors import InputError
 from askback.graph import View
-from askback.inference.learnt import Learnt
-from askback.reasoning.reasoner import Ranking
 from askback.values import Triple
 
 FUSED = "fused"
+
+# From a source and a step to every entity's score, higher for better: FUSED, and by each source of evidence alone.
+Scorer = Callable[[int, int], dict[str, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -50,29 +52,31 @@ class Evaluation(Ranks):
         return "\n".join([super().__str__(), *sources])
 
 
-def evaluate(learnt: Learnt, view: View, triples: Iterable[Triple], also_true: Iterable[Triple]) -> Evaluation:
+def evaluate(view: View, triples: Iterable[Triple], also_true: Iterable[Triple], scorer: Scorer) -> Evaluation:
     """A name that the graph has never seen stays in: it ties with every entity that there is no evidence for."""
     asked, true = _by_query(view, triples), _by_query(view, also_true)
     if not asked:
         raise InputError("There are no triples to evaluate. Pass some that are true and not stored.")
-    by_relation, by_source = defaultdict(list), defaultdict(list)
-    entities = max(2, len(view.adjacency.start))
-    for done, (query, answers) in enumerate(sorted(asked.items(), key=lambda item: item[0][::-1])):
-        source, step = query
-        others = [answer for answer, _ in [*answers, *true.get(query, [])] if answer >= 0]
-        scores = _scores(learnt.rank(view, source, step)) if min(query) >= 0 else {}
-        if scores:
-            others += view.adjacency.neighbours(source, step).tolist()
-        for name in [FUSED, *learnt.sources]:
-            ranks = _ranks(scores[name] if name in scores else np.zeros(entities), [a for a, _ in answers], others)
-            by_source[name] += ranks
-        for (answer, relation), rank in zip(answers, by_source[FUSED][-len(answers) :], strict=True):
+    by_relation, rows, blind = defaultdict(list), [], np.zeros(max(2, len(view.adjacency.start)))
+    for done, query in enumerate(sorted(asked, key=lambda query: query[::-1])):
+        answers, relations = zip(*asked[query], strict=True)
+        filtered = [answer for answer, _ in [*asked[query], *true.get(query, [])] if answer >= 0]
+        scores = {}
+        if min(query) >= 0:
+            scores = scorer(*query)
+            filtered += view.adjacency.neighbours(*query).tolist()
+        ranks = defaultdict(partial(_ranks, blind, answers, filtered))
+        ranks |= {name: _ranks(of_source, answers, filtered) for name, of_source in scores.items()}
+        for relation, rank in zip(relations, ranks[FUSED], strict=True):
             by_relation[relation].append(rank)
+        rows.append(ranks)
         progress.report("Evaluating", (done + 1) / len(asked))
+    names = dict.fromkeys(name for ranks in rows for name in ranks)
+    by_source = {name: Ranks.of(rank for ranks in rows for rank in ranks[name]) for name in names}
     return Evaluation(
-        **asdict(Ranks.of(by_source.pop(FUSED))),
+        **asdict(by_source.pop(FUSED)),
         by_relation={relation: Ranks.of(ranks) for relation, ranks in by_relation.items()},
-        by_source={name: Ranks.of(ranks) for name, ranks in by_source.items()},
+        by_source=by_source,
     )
 
 
@@ -88,17 +92,7 @@ def _by_query(view: View, triples: Iterable[Triple]) -> dict[tuple[int, int], li
     return queries
 
 
-def _scores(ranking: Ranking) -> dict[str, np.ndarray]:
-    """Every entity's score by each source. Fused, they are in the order that `predict` gives, after the stored ones."""
-    alone = ranking.query.alone()
-    fused = ranking.beyond(alone)
-    fused[ranking.entities] = 1e5 - np.arange(len(ranking.entities))
-    for scores in (fused, *alone.values()):
-        scores[ranking.query.known] = np.inf
-    return {FUSED: fused, **alone}
-
-
-def _ranks(scores: np.ndarray, answers: list[int], filtered: list[int]) -> list[float]:
+def _ranks(scores: np.ndarray, answers: Sequence[int], filtered: list[int]) -> list[float]:
     wanted = [scores[answer] if answer >= 0 else scores.min() for answer in answers]
-    scores[filtered] = np.nan
-    return [1 + (np.count_nonzero(scores > score) + np.count_nonzero(scores >= score)) / 2 for score in wanted]
+    rivals = np.delete(scores, filtered)
+    return [1 + (np.count_nonzero(rivals > score) + np.count_nonzero(rivals >= score)) / 2 for score in wanted]

@@ -10,7 +10,7 @@ from askback.errors import InputError
 from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.inference import review, training
-from askback.inference.evaluation import Evaluation, evaluate
+from askback.inference.evaluation import FUSED, Evaluation, evaluate
 from askback.inference.evidence import Explainer, triple_of
 from askback.inference.learnt import Learnt
 from askback.inference.verdicts import SECOND_VALUE, Denials, Verdict
@@ -144,7 +144,17 @@ class Inference:
         )
 
     def evaluate(self, view: View, triples: Iterable[Triple], also_true: Iterable[Triple] = ()) -> Evaluation:
-        return evaluate(self._learnt(), view, triples, also_true)
+        return evaluate(view, triples, also_true, partial(self.scores, view))
+
+    def scores(self, view: View, source: int, step: int) -> dict[str, np.ndarray]:
+        """What `evaluate` ranks by. Fused, entities are in the order that `predict` gives, after the stored answers."""
+        ranking = self._learnt().rank(view, source, step)
+        alone = ranking.query.alone()
+        fused = ranking.beyond(alone)
+        fused[ranking.entities] = 1e5 - np.arange(len(ranking.entities))
+        for scores in (fused, *alone.values()):
+            scores[ranking.query.known] = np.inf
+        return {FUSED: fused, **alone}
 
     def needs_training(self) -> bool:
         learnt = self._state()[0]

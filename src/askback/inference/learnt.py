@@ -15,7 +15,7 @@ from askback.reasoning.budget import path_effort
 from askback.reasoning.model import Model
 from askback.reasoning.reasoner import Ranking, Reasoner
 from askback.reasoning.study import Study, study
-from askback.reasoning.vectors import FAMILIES, Vectors
+from askback.reasoning.vectors import Vectors
 
 TINY, SMALL = 256, 20_000  # changes
 GROWTH = 0.25  # since training, before its paths give way
@@ -28,7 +28,6 @@ class Learnt:
         self.trained_at: int = checkpoint["version"] if checkpoint else 0
         self.trained_counts = checkpoint["counts"] if checkpoint else np.zeros(0, np.int64)
         self.vectors = Vectors(model.trained) if model else None
-        self.sources = ["paths", "similar entities", *(family.name for family in FAMILIES if model)]
         self._reasoner = (
             Reasoner(self.study, self.vectors, model.words, model.fusion) if model else Reasoner(self.study)
         )

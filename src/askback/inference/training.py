@@ -49,10 +49,7 @@ def train(
 ) -> TrainingSummary:
     from askback.reasoning.training import Training  # joblib is slow to import
 
-    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
-        raise InputError(f"The time allowed must be a positive number of seconds, not {seconds!r}.")
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    check_options(seconds, seed)
     arrays, clock = device_named(device), Clock(seconds)
     with records.lock:
         records.refresh()
@@ -71,6 +68,13 @@ def train(
             CHECKPOINT, model.arrays() | {"version": version, "counts": counts}, epoch, model=True
         )
     return TrainingSummary(*sizes, fitted_on, mrr, clock.elapsed)
+
+
+def check_options(seconds: float | None, seed: int) -> None:
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise InputError(f"The time allowed must be a positive number of seconds, not {seconds!r}.")
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
 
 
 def index_words(texts: Sequence[tuple[str, str]]) -> Words:
