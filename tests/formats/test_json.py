@@ -73,12 +73,14 @@ def test_a_record_of_text_is_prose(file):
 def test_a_memory_file_keeps_exact_names_and_may_lack_observations(loaded):
     content = lines(
         {"type": "entity", "name": "Ada", "entityType": "person", "observations": ["Likes tea"]},
-        {"type": "entity", "name": "ADA", "entityType": "law"},
+        {"type": "entity", "name": "ADA", "entityType": "Person"},
+        {"type": "entity", "name": "Cy", "entityType": ""},
         {"type": "relation", "from": "Ada", "to": "Bo", "relationType": "knows"},
     )
     assert loaded("memory.jsonl", content) == {
         ("Ada", formats.ENTITY_TYPE, "person"),
         ("Ada", formats.OBSERVATION, "Likes tea"),
-        ("ADA", formats.ENTITY_TYPE, "law"),
+        ("ADA", formats.ENTITY_TYPE, "Person"),
+        ("Cy", formats.ENTITY_TYPE, "entity"),
         ("Ada", "knows", "Bo"),
     }

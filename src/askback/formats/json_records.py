@@ -15,17 +15,23 @@ Record = dict[str, Any]
 
 def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
     entities: list[tuple[int, Record]] = []
+    is_memory = False
     for line, record in records:
         try:
             if isinstance(record, list):
                 _read_list(record, into)
             elif not isinstance(record, dict):
                 raise InputError("A record must be a JSON object, or a list of three texts.")
+            elif not columns and memory.is_memory_record(record):
+                memory.read_record(record, into)
+                is_memory = True
             elif not _read_object(line, record, columns, into):
                 entities.append((line, record))
         except InputError as error:
             into.reject(line, error)
     _read_entities(entities, columns, into)
+    if is_memory:
+        memory.keep_lone_entities(into)
 
 
 def _read_list(record: list[Any], into: Collector) -> None:
@@ -39,9 +45,6 @@ def _read_list(record: list[Any], into: Collector) -> None:
 
 def _read_object(line: int, record: Record, columns: Sequence[str], into: Collector) -> bool:
     """Read a record whose fields have roles, and say whether it was one."""
-    if not columns and memory.is_memory_record(record):
-        memory.read_record(record, into)
-        return True
     if backup.is_entry(record):
         raise InputError("It is an entry of a backup whose first line is missing. Load the whole backup.")
     if "text" in record and record.keys() <= {"text", "id"}:

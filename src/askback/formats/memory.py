@@ -10,6 +10,7 @@ from askback.values import Triple
 
 ENTITY_TYPE = "entity type"
 OBSERVATION = "observation"
+UNTYPED = "entity"  # a fact cannot have a blank end
 
 
 def is_memory_record(record: dict[str, Any]) -> bool:
@@ -18,17 +19,26 @@ def is_memory_record(record: dict[str, Any]) -> bool:
 
 def read_record(record: dict[str, Any], into: Collector) -> None:
     if record.get("type") == "relation" or "relationType" in record:
-        facts = [into.triple(record.get("from", ""), record.get("relationType", ""), record.get("to", ""))]
-        names = [facts[0][0], facts[0][2]]
+        subject, relation, value = into.triple(*(record.get(field, "") for field in ("from", "relationType", "to")))
+        told = [(relation, value)]
     else:
-        names = [into.key(record.get("name", ""), "name")]
+        subject = into.key(record.get("name", ""), "name")
         observations = record.get("observations") or []
         if not isinstance(observations, list):
             raise InputError("The observations must be a list of texts.")
-        told = [(ENTITY_TYPE, record.get("entityType")), *((OBSERVATION, text) for text in observations)]
-        facts = [(names[0], relation, into.key(text, relation)) for relation, text in told if text]
-    into.contents.facts.extend(facts)
-    into.contents.names.extend((name, name, "") for name in names)  # which makes them exact, as that server has them
+        given = [(ENTITY_TYPE, record.get("entityType")), *((OBSERVATION, text) for text in observations)]
+        told = [(relation, into.key(text, relation)) for relation, text in given if text]
+    into.contents.facts.extend((subject, relation, value) for relation, value in told)
+    # Declaring a key makes it exact, as that server has it.
+    into.contents.names.extend((key, "", "") for key in [subject, *(value for _, value in told)])
+
+
+def keep_lone_entities(into: Collector) -> None:
+    """An entity with no type, observation or relation needs one fact, or it would be lost."""
+    contents = into.contents
+    mentioned = {key for subject, _, value in contents.facts for key in (subject, value)}
+    lone = dict.fromkeys(key for key, name, _ in contents.names if not name and key not in mentioned)
+    contents.facts.extend((key, ENTITY_TYPE, UNTYPED) for key in lone)
 
 
 def write(stream: IO[str], facts: Iterable[Triple]) -> None:
