@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from askback.distributing import cluster
 from askback.errors import AskbackError, InputError, ModelError, ReloadError, StoreError
 from askback.values import (
     Answer,
@@ -46,6 +47,7 @@ __all__ = [
     "Report",
     "Speaker",
     "StoreError",
+    "cluster",
     "declarative",
     "extract",
 ]

@@ -5,8 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from askback import arguments, limits
-from askback.cli.options import Base, Engine, Format, Json, Source, Speaker, english_or_triple, existing, writable
+from askback import arguments, distributing, limits
+from askback.cli.options import (
+    Base,
+    Cluster,
+    Engine,
+    Format,
+    Json,
+    Source,
+    Speaker,
+    english_or_triple,
+    existing,
+    writable,
+)
 from askback.cli.output import complain, show, show_report
 from askback.values import Triple
 
@@ -25,6 +36,7 @@ def load(
     reload: Annotated[str | None, Option(help="For an edited file: replace its old rows, or append to them.")] = None,
     exact_names: Annotated[bool, Option("--exact-names", help="In a new base, never join spellings.")] = False,
     train: Annotated[bool, Option(help="Train afterwards, if enough has changed.")] = True,
+    cluster: Cluster = None,
     speaker: Speaker = None,
     json: Json = False,
 ) -> None:
@@ -33,7 +45,7 @@ def load(
 
     # Read first, so that a bad file leaves no new knowledge base behind.
     contents = transfer.read(files, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
-    with writable(kb, exact_names=exact_names) as base:
+    with distributing.cluster(cluster), writable(kb, exact_names=exact_names) as base:
         show_report(base.load(contents, reload=reload, speaker=speaker), json)  # type: ignore[arg-type]
         del contents
         if train and base.needs_training():
@@ -82,11 +94,12 @@ def train(
     seed: int = 0,
     device: Annotated[str, Option(help="cpu, or cuda with the torch extra.")] = "cpu",
     engine: Engine = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Fit the embeddings, the ranker and the probabilities."""
     true, false = (read_triples(path) if path else None for path in (held_out, negatives))
-    with existing(kb, engine) as base:
+    with distributing.cluster(cluster), existing(kb, engine) as base:
         summary = base.train(true, false, seconds, seed, device)
     show(summary, [summary], json)
 

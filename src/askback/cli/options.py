@@ -25,6 +25,7 @@ SaidBy = Annotated[str | None, Option("--speaker", help="Only what this speaker 
 SaidIn = Annotated[str | None, Option("--source", help="Only what came from this file or source.")]
 Top = Annotated[int, Option(min=0, help="How many to list.")]
 Confidence = Annotated[float, Option(help="The probability that a yes or a no needs, from 0.5 to 1.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")]
 Engine = Annotated[str | None, Option(help="A paper's own system: ikai, ikai-bg, ikai-no-ptl, transe or complex.")]
 Format = Annotated[str | None, Option("--format", help="The file's format, if its name does not say.")]
 

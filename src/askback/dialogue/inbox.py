@@ -55,8 +55,9 @@ def answer(parts: Parts, question: InboxItem | int | str, reply: str | bool | No
 
 
 def learn(parts: Parts, state: State, question: str, pattern: Pattern | None, reply: str) -> listening.Heard:
-    """Learn the answer to a question."""
-    if pattern and pattern.relation and parts.graph.relations.find_key(pattern.relation) is not None:
+    """Learn the answer to a question. One that was taught as a pair is taught again, since a pair is answered first."""
+    was_taught = parts.teacher.recall(parts.view(state.speaker), question, state.context()).exact
+    if not was_taught and pattern and pattern.relation and parts.graph.relations.find_key(pattern.relation) is not None:
         intent, rest = intents.split(reply)
         if None not in pattern and intent in ("yes", "no") and not rest:
             return listening.store(parts, state, [tuple(pattern)], holds=intent == "yes")  # type: ignore[list-item]
