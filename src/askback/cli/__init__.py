@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from askback.cli import answering, curating, learning, talking
+from askback.cli import answering, curating, learning, serving, talking
 from askback.cli.output import complain, showing_progress
 from askback.errors import AskbackError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (talking, learning, answering, curating):
+for commands in (talking, learning, answering, curating, serving):
     app.add_typer(commands.app)
 
 

@@ -6,13 +6,11 @@ from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult
 from pydantic import BaseModel, Field
 
-from askback.formats import ENTITY_TYPE, OBSERVATION
+from askback.formats import ENTITY_TYPE, OBSERVATION, UNTYPED
 from askback.mcp.agent import ADDS, READS, REMOVES, Agent, result, tool
 from askback.mcp.knowledge_tools import Offset
 from askback.mcp.memory import Memory
 from askback.values import Triple
-
-UNTYPED = "entity"  # a fact cannot have a blank end
 
 
 class Entity(BaseModel):
