@@ -15,11 +15,14 @@ PLACES = word_set("in at on inside within throughout across")
 _LIKE_MARKERS = (
     PLACES | {"during", "of", ""},
     word_set("to into toward towards onto"),
+    word_set("by with through via"),
     {"because", "because of", "due to"},
 )
 _OF_BEING = word_set("be name call know term locate situate happen occur")  # these say no more than "is"
 _FILLERS = _OF_BEING | word_set("kind type sort")
 _MUTUAL = word_set("marry meet border divorce merge collaborate")
+_PREDICATE = "predicate"
+_NAMED_BY_OF = word_set("city town village region state province county island country nation kingdom month year")
 _UNREAL = word_set("will would might may should must")
 
 
@@ -38,14 +41,16 @@ class Agreement:
         return [phrase for phrase in self.phrases if phrase not in self.mentioned]
 
 
-def agreement(asked: Clause, terms: list[Term], stated: Clause) -> Agreement | None:
-    """None if the question says anything that the clause does not."""
-    verb = Phrase(Role("", stated.predicate), "", 0, len(stated.predicate), terms_of(stated.predicate, opens=False))
+def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str]) -> Agreement | None:
+    """None if the question says anything that is not in the clause, or among the stems that it implies."""
+    verb = Phrase(
+        Role(_PREDICATE, stated.predicate), "", 0, len(stated.predicate), terms_of(stated.predicate, opens=False)
+    )
     phrases = phrases_of(stated)
     markers = stems_in(" ".join(role.marker for role in stated.roles))
     wanted = [term for term in terms if term.stem not in markers and (term.stem != NOT or asked.holds)]
     mentioned = _mentioned(wanted, [verb, *phrases])
-    guesses = len(wanted := [term for term in wanted if term.stem not in _FILLERS])
+    guesses = len(wanted := [term for term in wanted if term.stem not in _FILLERS | implied])
     if not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
         return None
     found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned), guesses)
@@ -64,9 +69,16 @@ def is_whole(found: Agreement, answer: list[Phrase]) -> bool:
         elif phrase not in answer:
             if not _is_meant(phrase, found.mentioned[phrase]) or (phrase.owns and following not in covered):
                 return False
-            if phrase.previous and phrase.previous not in covered and phrase.marker not in {*PLACES, "and", OWNER}:
-                return False  # "the capital of France" is not France
+            if phrase.previous and phrase.previous not in covered and not _stands_without(phrase, phrase.previous):
+                return False
     return True
+
+
+def _stands_without(phrase: Phrase, previous: Phrase) -> bool:
+    """ "The city of Cork" is Cork, but "the mayor of Cork" is not."""
+    if phrase.marker == "of":
+        return len(previous.terms) == 1 and previous.terms[0].stem in _NAMED_BY_OF and previous.previous is None
+    return phrase.marker in {*PLACES, "and", "or", OWNER}
 
 
 def is_turned_round(asked: Clause, taught: Clause) -> bool:
@@ -143,7 +155,8 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     unused = [term for term in phrase.terms if term not in used]
     if any(map(is_limiting, unused)):
         return False
-    head = phrase.terms[-1]
+    head = phrase.terms[-1] if phrase.role.marker == _PREDICATE else phrase.head
+    assert head is not None
     is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"
     return head in used or is_surname or head.text.endswith("ly") or "," in phrase.text.rstrip(",")
 

@@ -1,8 +1,10 @@
 """Pairs and prose, checked and read, ready to be stored."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -10,15 +12,26 @@ from askback import limits
 from askback.errors import InputError
 from askback.language import parsing, statements
 from askback.language.clause import Clause, Sentence
+from askback.language.facts import facts_of
 from askback.teaching import batches, vectors
+from askback.values import Triple
 
 IsName = Callable[[str], bool]
+
+
+class Stated(NamedTuple):
+    """One clause of a pair, worked out as far as it can be without the graph."""
+
+    sentence: str
+    clause: str  # as stored
+    holds: bool
+    triples: list[Triple]
 
 
 class Pair(NamedTuple):
     question: str
     answers: list[str]
-    sentences: list[Sentence]  # what it states, one for each answer
+    stated: list[Stated]
     vector: np.ndarray
 
 
@@ -36,6 +49,17 @@ class Paragraph(NamedTuple):
 class Lesson:
     pairs: list[Pair]
     paragraphs: list[Paragraph]
+
+
+def triples_of(clause: Clause) -> list[Triple]:
+    """What a clause asserts, as it words it."""
+    patterns = facts_of(clause) if clause.modality == "asserted" else []
+    whole = [cast(Triple, tuple(pattern)) for pattern in patterns if all(part and part.strip() for part in pattern)]
+    return [triple for triple in whole if max(map(len, triple)) <= limits.NAME_CHARACTERS]
+
+
+def as_stored(clause: Clause) -> str:
+    return json.dumps(clause.to_json(), ensure_ascii=False)
 
 
 def prepare(pairs: Iterable[Any], texts: Iterable[tuple[int, str]], is_name: IsName) -> Lesson:
@@ -58,12 +82,13 @@ def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
 
 
 def _read_pairs(pairs: Sequence[tuple[str, list[str]]]) -> list[Pair]:
-    stated = iter(statements.statements_of((question, answer) for question, answers in pairs for answer in answers))
+    each = iter(statements.statements_of((question, answer) for question, answers in pairs for answer in answers))
     encoded = vectors.encode([question for question, _ in pairs])
     read = []
     for (question, answers), vector in zip(pairs, encoded, strict=True):
-        sentences = [Sentence(one.text, one.clauses) for _, one in zip(answers, stated, strict=False)]
-        read.append(Pair(question, answers, sentences, vector))
+        clauses = ((statement.text, clause) for statement in islice(each, len(answers)) for clause in statement.clauses)
+        stated = [Stated(sentence, as_stored(clause), clause.holds, triples_of(clause)) for sentence, clause in clauses]
+        read.append(Pair(question, answers, stated, vector))
     return read
 
 

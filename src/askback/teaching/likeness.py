@@ -2,7 +2,6 @@
 
 from difflib import SequenceMatcher
 from functools import lru_cache
-from os.path import commonprefix
 
 import numpy as np
 
@@ -90,8 +89,8 @@ use utilize utilise employ
 make produce manufacture
 """
 _LIMITING = word_set(
-    "former ex deputy vice assistant acting fake last next previous other only most least best worst north south east "
-    "west northern southern eastern western new upper lower almost nearly half step grand"
+    "former ex deputy vice assistant acting fake last next previous most least best worst north south east "
+    "west northern southern eastern western upper lower almost nearly half step grand"
 )
 _NEGATING = ("un", "in", "im", "ir", "il", "dis", "non", "de", "anti")
 # Words that frame a question, and may come and go without changing it.
@@ -122,7 +121,8 @@ def are_opposed(one: Term, other: Term) -> bool:
 def is_limiting(term: Term) -> bool:
     """Whether a phrase is about something else without it: "second", "former", "largest"."""
     is_superlative = term.text.endswith("est") and not lexicon.is_noun(term.text) and term.sort == "word"
-    return term.is_ordinal or term.stem == NOT or term.text in _LIMITING or is_superlative
+    is_new = term.text == "new" and term.sort == "name"  # New York is not York
+    return term.is_ordinal or term.stem == NOT or term.text in _LIMITING or is_superlative or is_new
 
 
 def are_same(one: Term, other: Term) -> bool:
@@ -142,8 +142,8 @@ def likeness(one: Term, other: Term) -> float:
     if not _sides().get(one.stem, set()).isdisjoint(_sides().get(other.stem, ())):
         return SYNONYM
     cosine = closeness(one.text, other.text)
-    shared = len(commonprefix([one.text, other.text]))
-    is_derived = shared >= max(4, min(len(one.stem), len(other.stem)) - 2) and cosine > 0.5  # "invade", "invasion"
+    root = max(4, min(len(one.stem), len(other.stem)) - 2)
+    is_derived = one.text[:root] == other.text[:root] and cosine > 0.5  # "invade", "invasion"
     return max(cosine, SYNONYM) if is_derived else cosine
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from askback.language import lexicon
 from askback.language.clause import Clause, Role
-from askback.language.lexicon import ARTICLES, PREPOSITIONS
+from askback.language.lexicon import ARTICLES, PREPOSITIONS, word_set
 from askback.teaching.terms import Term, terms_of
 
 OWNER = "'s"
-_LINKS = (PREPOSITIONS - {"like", "about", "around", "over", "per"}) | {"and", "or", "that", "which", "who", "when"}
+_JOINING = word_set("and or that which who when it he she they")
+_LINKS = (PREPOSITIONS - {"like", "about", "around", "over", "per"}) | _JOINING
 _WORD = re.compile(r"\S+")
 _OWNS = re.compile(r"(?:['\u2019]s|(?<=s)['\u2019])$")
 
@@ -30,6 +31,12 @@ class Phrase:
     @property
     def text(self) -> str:
         return self.role.text[self.start : self.end]
+
+    @property
+    def head(self) -> Term | None:
+        """The word that it is about: "actions" in "actions performed"."""
+        plain = [term for term in self.terms if term.sort != "word" or not term.text.endswith(("ed", "ly"))]
+        return (plain or self.terms or [None])[-1]
 
 
 def phrases_of(clause: Clause) -> list[Phrase]:

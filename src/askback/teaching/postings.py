@@ -22,7 +22,7 @@ class Postings:
         self._waiting.append(clause)
 
     def best(self, terms: list[Term]) -> Iterator[int]:
-        """The sequences of the clauses with all of the names and numbers, by the rarity of the words that they share."""
+        """The clauses with all of the names and numbers, by the rarity of the words that they share."""
         self._catch_up()
         needed = {term.stem for term in terms if term.sort != "word"}
         stems = sorted({term.stem for term in terms} & self._with_stem.keys())

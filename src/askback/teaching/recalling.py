@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from askback.entries import Entry
 from askback.graph import View, fold
 from askback.grounding.context import Choice, Context
-from askback.language import encoder, parsing, phrasing
+from askback.language import parsing, phrasing
 from askback.teaching import agreement, rewording, selection
 from askback.teaching.lessons import IsName
-from askback.teaching.memory import Memory, answers_of, clause_of
-from askback.teaching.rewording import Asking, Signs
+from askback.teaching.memory import Memory, clause_of
 from askback.teaching.selection import Ask, Selected
-from askback.teaching.terms import stems_in
 from askback.values import Answer, Evidence
 
-QUESTIONS_COMPARED = 5
 CLAUSES_COMPARED = 24
-FARTHEST = 0.45  # the cosine below which a question is not compared at all
 SURE = 0.5  # the chance at which a rewording is answered
 WORTH_ASKING = 0.01
 OFFERED = 3
@@ -42,11 +38,7 @@ class Near(NamedTuple):
     """A taught pair that a question may be a rewording of."""
 
     pair: Entry
-    signs: Signs
-
-    @property
-    def chance(self) -> float:
-        return rewording.chance(self.signs)
+    chance: float
 
 
 class Recalling:
@@ -67,7 +59,7 @@ class Recalling:
             return Recall()
         sentences = parsing.parse(question, names=self._is_name)
         asks = selection.asks_of(sentences[0]) if len(sentences) == 1 else []
-        near = [] if chosen == "" else self.near(question, asks)
+        near = [] if chosen == "" else self._near(question, asks)
         reworded = [found for one in near if one.chance >= SURE and (found := self._from_pair(one.pair, one.chance))]
         distinct: dict[str, Found] = {}
         for found in reworded + self._from_clauses(asks):
@@ -75,21 +67,13 @@ class Recalling:
         answers, entries = [found.answer for found in distinct.values()], [found.entry for found in distinct.values()]
         return Recall(answers, False, entries, self._choice(question, [one for one in near if one.chance < SURE]))
 
-    def near(self, question: str, asks: list[Ask]) -> list[Near]:
+    def _near(self, question: str, asks: list[Ask]) -> list[Near]:
         """Likeliest first, without the near misses."""
-        if not self._memory.has_questions:
-            return []
-        vector = encoder.encode([question])[0]
-        nearest = list(islice(self._memory.questions_near(vector, self._context.speaker), QUESTIONS_COMPARED + 1))
-        asked, found = Asking.of(question), []
-        for taught, cosine, pair in nearest[:QUESTIONS_COMPARED]:
-            if cosine < max(FARTHEST, nearest[0][1] - 0.15):
-                break
-            rival = next((other for _, other, theirs in nearest if theirs.second != pair.second), 0.0)
-            signs = rewording.compare(asked, Asking.of(taught), " ".join(answers_of(pair)), cosine, cosine - rival)
-            if signs and rewording.chance(signs) >= WORTH_ASKING and not self._is_turned_round(asks, pair):
-                found.append(Near(pair, signs))
-        return sorted(found, key=lambda one: -one.chance)
+        neighbours = rewording.neighbours(self._memory, question, self._context.speaker)
+        compared = ((neighbour.pair, rewording.compare(question, neighbour)) for neighbour in neighbours)
+        near = (Near(pair, rewording.chance(signs)) for pair, signs in compared if signs)
+        likely = [one for one in near if one.chance >= WORTH_ASKING and not self._is_turned_round(asks, one.pair)]
+        return sorted(likely, key=lambda one: -one.chance)
 
     def _is_turned_round(self, asks: list[Ask], pair: Entry) -> bool:
         """A pair's stored clause saves parsing its question again."""
@@ -132,12 +116,9 @@ class Recalling:
 
     def _selected(self, ask: Ask) -> Iterator[tuple[Selected, Entry]]:
         for entry in self._memory.clauses_with(ask.terms, self._context.speaker, CLAUSES_COMPARED):
-            selected = selection.select(ask, clause_of(entry))
-            if selected is None or not self._memory.stands(self._view, entry):
-                continue
             pair = self._memory.pair_of(entry)
-            # "What colour is the mill?" was taught, and "What size is the mill?" is asked.
-            if not (pair and selected.is_the_answer) or {term.stem for term in ask.kind} <= stems_in(pair.first):
+            selected = selection.select(ask, clause_of(entry), entry.first, pair.first if pair else "")
+            if selected and self._memory.stands(self._view, entry):
                 yield selected, entry
 
     def _from_sentence(self, selected: list[tuple[Selected, Entry]]) -> Found:
@@ -154,4 +135,4 @@ class Recalling:
 
 
 def _is_yes_or_no(question: str) -> bool:
-    return Asking.of(question).seeks == rewording.YES_OR_NO
+    return rewording.sought(question) == rewording.YES_OR_NO

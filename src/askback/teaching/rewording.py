@@ -3,12 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
+from askback.entries import Entry
+from askback.language import encoder
 from askback.language.lexicon import FINITE_AUXILIARIES
 from askback.teaching.likeness import LIGHT, are_opposed, are_same, likeness
+from askback.teaching.memory import Memory, answers_of
 from askback.teaching.terms import NOT, Term, terms_of
+from askback.values import Speaker
+
+COMPARED = 5
+FARTHEST = 0.4  # the cosine below which a question is not compared at all
+BEHIND = 0.15  # nor one this far behind the nearest
 
 YES_OR_NO = "yes or no"
 _SOUGHT = {
@@ -30,27 +38,18 @@ _NEVER_THE_SAME = (
 _UNORDERED = ("and", "or", "between", "")
 
 
-class Asking(NamedTuple):
-    """A question, as it is compared."""
-
-    terms: list[Term]
-    seeks: str
-
-    @classmethod
-    def of(cls, question: str) -> "Asking":
-        text = question.lower()
-        last_clause = text.rpartition(", ")[2] if text.startswith("when ") else text  # "When it rains, who ...?"
-        found = _SEEKING.search(last_clause) or _SEEKING.search(text)
-        if text.partition(" ")[0] in FINITE_AUXILIARIES:
-            return cls(terms_of(question), YES_OR_NO)
-        return cls(terms_of(question), found.lastgroup or "" if found else "")
+class Neighbour(NamedTuple):
+    question: str  # the pair's own, or a remembered rewording of it
+    pair: Entry
+    cosine: float
+    lead: float  # over the nearest question with another answer
 
 
 class Signs(NamedTuple):
     """What speaks for and against two questions being one."""
 
     cosine: float
-    lead: float  # of the cosine, over the nearest question with another answer
+    lead: float
     shared: float
     added: float  # how much the asked question says that the taught one does not
     worst_added: float
@@ -70,20 +69,42 @@ def chance(signs: Signs) -> float:
     return 1 / (1 + math.exp(-max(-30, BIAS + sum(w * sign for w, sign in zip(WEIGHTS, signs, strict=True)))))
 
 
-def compare(asked: Asking, taught: Asking, answer: str, cosine: float, lead: float) -> Signs | None:
+def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:
+    if not memory.has_questions:
+        return []
+    nearest = list(islice(memory.questions_near(encoder.encode([question])[0], speaker), COMPARED + 1))
+    return [
+        Neighbour(taught, pair, cosine, cosine - next((c for _, c, other in nearest if other.second != pair.second), 0))
+        for taught, cosine, pair in nearest[:COMPARED]
+        if cosine >= max(FARTHEST, nearest[0][1] - BEHIND)
+    ]
+
+
+def sought(question: str) -> str:
+    """What sort of answer it wants."""
+    text = question.lower()
+    if text.partition(" ")[0] in FINITE_AUXILIARIES:
+        return YES_OR_NO
+    last_clause = text.rpartition(", ")[2] if text.startswith("when ") else text  # "When it rains, who ...?"
+    found = _SEEKING.search(last_clause) or _SEEKING.search(text)
+    return found.lastgroup or "" if found else ""
+
+
+def compare(question: str, neighbour: Neighbour) -> Signs | None:
     """None for a near miss: another year, ordinal, name, number or negation, an opposite, or exchanged roles."""
-    added, dropped = _unmatched(asked.terms, taught.terms), _unmatched(taught.terms, asked.terms)
-    if {asked.seeks, taught.seeks} in _NEVER_THE_SAME or _is_near_miss(added, dropped):
+    asked, taught = terms_of(question), terms_of(neighbour.question)
+    added, dropped = _unmatched(asked, taught), _unmatched(taught, asked)
+    seeking = {sought(question), sought(neighbour.question)}
+    if seeking in _NEVER_THE_SAME or _is_near_miss(added, dropped):
         return None
-    if _are_exchanged(asked.terms, taught.terms) or _mentions(added, answer):
+    if _are_exchanged(asked, taught) or _mentions(added, answers_of(neighbour.pair)[0]):
         return None
-    added_by, dropped_by = _distances(added, taught.terms), _distances(dropped, asked.terms)
-    differs = asked.seeks != taught.seeks
-    is_vague = not {asked.seeks, taught.seeks}.isdisjoint(["thing", ""])
+    added_by, dropped_by = _distances(added, taught), _distances(dropped, asked)
+    differs, is_vague = len(seeking) > 1, not seeking.isdisjoint(["thing", ""])
     return Signs(
-        cosine,
-        min(lead, 0.25),
-        math.log1p(len(asked.terms) - len(added)),
+        neighbour.cosine,
+        min(neighbour.lead, 0.25),
+        math.log1p(len(asked) - len(added)),
         sum(added_by),
         max(added_by, default=0),
         sum(dropped_by),

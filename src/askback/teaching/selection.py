@@ -1,11 +1,11 @@
 """The selection module: of a clause that agrees with a question, the part that it asks for and does not mention.
 
-After section 3.4 of the paper on incremental knowledge graphs; see docs/benchmarks/pairs.md.
+After section 3.4 of Osama and Abu-Elkheir, "Can Incremental Learning help with KG Completion?".
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from askback.language.clause import Clause, Role, Sentence
@@ -16,7 +16,7 @@ from askback.teaching import agreement, phrases
 from askback.teaching.agreement import PLACES, Agreement, are_like, is_copular
 from askback.teaching.likeness import LIGHT, closeness
 from askback.teaching.phrases import Phrase
-from askback.teaching.terms import Term, stems_in, terms_of
+from askback.teaching.terms import NOT, Term, stems_in, terms_of
 
 OF_ITS_KIND = 0.36  # the closeness of "instrument" and "violin", but not of "instrument" and "chess"
 MOST_CLAUSES = 4
@@ -53,7 +53,7 @@ def asks_of(sentence: Sentence) -> list[Ask]:
     """Words that the parser has lost still count, in every clause."""
     if not sentence.is_question or len(sentence.clauses) > MOST_CLAUSES:
         return []
-    said = [stems_in(" ".join([clause.predicate, *map(spoken, clause.roles)])) for clause in sentence.clauses]
+    said = [stems_in(_as_said(clause)) for clause in sentence.clauses]
     asks = []
     for clause, own in zip(sentence.clauses, said, strict=True):
         others = set().union(*said) - own
@@ -66,11 +66,32 @@ def asks_of(sentence: Sentence) -> list[Ask]:
     return asks
 
 
-def select(ask: Ask, stated: Clause) -> Selected | None:
+def select(ask: Ask, stated: Clause, sentence: str, asked_before: str) -> Selected | None:
+    """`sentence` is the clause's own. `asked_before` is the question of its pair, if it has one."""
+    implied = stems_in(asked_before) - stems_in(sentence) - {NOT}  # the noun of "Which idealist ...?"
+    selected = _select(ask, _as_owned(stated) if ask.clause.lemma == "have" and stated.attribute else stated, implied)
+    if selected and selected.is_the_answer and not {term.stem for term in ask.kind} <= stems_in(asked_before):
+        return None  # "What colour is the mill?" was taught, and "What size is the mill?" is asked
+    return selected
+
+
+def _as_said(clause: Clause) -> str:
+    return " ".join([clause.predicate, *map(spoken, clause.roles)])
+
+
+def _as_owned(stated: Clause) -> Clause:
+    """ "5,000 is the population of Cork" as "Cork has the population of 5,000"."""
+    value, owner, *rest = stated.roles
+    noun = Role("object", f"the {stated.attribute}")
+    roles = replace(owner, marker="subject"), noun, replace(value, marker="of"), *rest
+    return replace(stated, predicate="has", lemma="have", roles=roles)
+
+
+def _select(ask: Ask, stated: Clause, implied: set[str]) -> Selected | None:
     blank = ask.clause.blank
     if blank and ask.clause.holds != stated.holds:
         return None
-    found = agreement.agreement(ask.clause, ask.terms, stated)
+    found = agreement.agreement(ask.clause, ask.terms, stated, implied)
     if found is None or not found.mentioned:
         return None
     if not found.has_predicate:
@@ -88,6 +109,7 @@ def _options(ask: Ask, blank: Role, found: Agreement) -> Iterator[Selected]:
         return
     for run in _runs(found):
         fit, part = _fit(ask, blank, found, run)
+        part = [part[0], *takewhile(lambda phrase: phrase.marker != "when", part[1:])]
         if fit and agreement.is_whole(found, run) and _is_of_kind(ask, phrases.text_of(part)):
             role = part[0].role
             is_all = phrases.text_of(part) == role.text
@@ -116,8 +138,10 @@ def _fit(ask: Ask, blank: Role, found: Agreement, run: list[Phrase]) -> tuple[in
     if blank.asks in _MARKERS and blank.marker in ("", "object"):
         return _adverbial_in(run, blank, found)
     if first.previous:
-        is_like = are_like(blank.marker, first.marker) and blank.marker not in ("subject", "")
-        return _LIKELY * is_like, run
+        marker = ask.clause.slot(blank).rpartition(" ")[2]
+        is_agent = marker == "subject" and first.marker == "by" and found.clause.passive
+        is_named = marker != "subject" and any(term.stem == kind.stem for term in first.terms for kind in ask.kind[-1:])
+        return _LIKELY * (is_agent or is_named or (marker != "" and are_like(marker, first.marker))), run
     ours, theirs = agreement.slots(ask.clause, blank, found.clause, first.role)
     if ours == theirs:
         return _SURE, run

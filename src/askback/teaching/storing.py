@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from askback.entries import Entry, Kind
 from askback.grounding import Grounder
 from askback.language import phrasing
-from askback.language.clause import Clause, Sentence
+from askback.language.clause import Sentence
 from askback.records import Draft
 from askback.teaching import vectors
-from askback.teaching.lessons import Pair, Paragraph
+from askback.teaching.lessons import Pair, Paragraph, as_stored
 from askback.teaching.memory import FROM_THE_GRAPH, Memory, answers_of, key_of
 from askback.teaching.telling import Teller, Told
 from askback.values import Conflict, Fact, Rejection, Speaker
@@ -34,7 +34,7 @@ def write_paragraphs(paragraphs: Iterable[Paragraph], draft: Draft, teller: Tell
             stated = [(clause, facts) for clause in clauses if (facts := teller.tell(clause))]
             for clause, facts in stated:
                 whole = whole or draft.add(Kind.TEXT, paragraph.text)
-                told += _write_clause(draft, sentence, clause, facts, whole)
+                told += _write_clause(draft, sentence.text, as_stored(clause), facts, whole)
             if not stated or len(stated) < len(sentence.clauses):
                 draft.report.rejected.append(Rejection(paragraph.line, _why_not(sentence, in_part=bool(stated))))
         if not paragraph.sentences:
@@ -99,16 +99,14 @@ def _conflict(pair: Pair, others: list[str]) -> Conflict:
 
 def _write_statements(pair: Pair, whole: int, draft: Draft, teller: Teller) -> list[Told]:
     told: list[Told] = []
-    for sentence in pair.sentences:
-        for clause in sentence.clauses:
-            facts = [Told(fact, clause.holds) for fact in teller.facts(clause)]
-            told += _write_clause(draft, sentence, clause, facts, whole)
+    for sentence, clause, holds, triples in pair.stated:
+        told += _write_clause(draft, sentence, clause, [Told(fact, holds) for fact in teller.linked(triples)], whole)
     draft.report.added += not told  # the pair is knowledge, even with no fact
     return told
 
 
-def _write_clause(draft: Draft, sentence: Sentence, clause: Clause, facts: list[Told], whole: int) -> list[Told]:
-    part = draft.add(Kind.TEXT, sentence.text, json.dumps(clause.to_json(), ensure_ascii=False), about=whole)
+def _write_clause(draft: Draft, sentence: str, clause: str, facts: list[Told], whole: int) -> list[Told]:
+    part = draft.add(Kind.TEXT, sentence, clause, about=whole)
     for fact, holds in facts:
         draft.add(Kind.TOLD if holds else Kind.DENIED, *fact, about=part)
     return facts

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from askback import limits
 from askback.graph import View, fold
 from askback.grounding import Grounder
 from askback.grounding.context import Choice, Context
 from askback.language.clause import Clause
-from askback.language.facts import facts_of
 from askback.language.lexicon import word_set
-from askback.teaching.lessons import Paragraph
+from askback.teaching.lessons import Paragraph, triples_of
 from askback.values import Pattern, Triple
 
 # With these, "now" alone means "instead". "Sam now speaks Thai" takes nothing away.
@@ -23,13 +21,6 @@ _SUBJECT, _OBJECT = 0, 2
 class Told(NamedTuple):
     fact: Triple
     holds: bool
-
-
-def triples_of(clause: Clause) -> list[Triple]:
-    """What a clause asserts, as it words it."""
-    patterns = facts_of(clause) if clause.modality == "asserted" else []
-    whole = [cast(Triple, tuple(pattern)) for pattern in patterns if all(part and part.strip() for part in pattern)]
-    return [triple for triple in whole if max(map(len, triple)) <= limits.NAME_CHARACTERS]
 
 
 def first_choice(grounder: Grounder, view: View, paragraphs: Iterable[Paragraph], context: Context) -> Choice | None:
@@ -48,7 +39,7 @@ class Teller:
         self._pending: defaultdict[Pattern, dict[Triple, bool]] = defaultdict(dict)
 
     def tell(self, clause: Clause) -> list[Told]:
-        facts = self.facts(clause)
+        facts = self.linked(triples_of(clause))
         superseded = self._superseded(clause, facts) if clause.holds and clause.change else []
         told = [Told(fact, clause.holds) for fact in facts] + [Told(fact, False) for fact in superseded]
         for fact, holds in told:
@@ -56,8 +47,8 @@ class Teller:
                 self._pending[_without(_folded(fact), end)][fact] = holds
         return told
 
-    def facts(self, clause: Clause) -> list[Triple]:
-        linked = (self._grounder.fact(self.view, triple, self._context, ask=False) for triple in triples_of(clause))
+    def linked(self, triples: list[Triple]) -> list[Triple]:
+        linked = (self._grounder.fact(self.view, triple, self._context, ask=False) for triple in triples)
         return list(dict.fromkeys(cast(Iterator[Triple], linked)))
 
     def _superseded(self, clause: Clause, facts: list[Triple]) -> list[Triple]:
@@ -77,7 +68,8 @@ class Teller:
         for position in reversed(range(len(clause.roles))):
             roles = list(clause.roles)
             roles[position] = replace(roles[position], text=clause.replaces or "")
-            old = [fact for fact in self.facts(replace(clause, roles=tuple(roles))) if fact not in facts]
+            as_before = self.linked(triples_of(replace(clause, roles=tuple(roles))))
+            old = [fact for fact in as_before if fact not in facts]
             if held := [fact for fact in old if _folded(fact) in map(_folded, self._holding(fact, _OBJECT))]:
                 return held
         return []
