@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from askback.language.clause import Clause, Role
-from askback.language.facts import CONDITIONS
 from askback.language.lexicon import word_set
 from askback.teaching.likeness import are_same, is_limiting, likeness
 from askback.teaching.phrases import OWNER, Phrase, phrases_of
@@ -23,6 +22,7 @@ _FILLERS = _OF_BEING | word_set("kind type sort")
 _MUTUAL = word_set("marry meet border divorce merge collaborate")
 _PREDICATE = "predicate"
 _NAMED_BY_OF = word_set("city town village region state province county island country nation kingdom month year")
+_PROVISOS = {"if", "unless", "except", "as long as", "in case of"}
 _UNREAL = word_set("will would might may should must")
 
 
@@ -64,7 +64,7 @@ def is_whole(found: Agreement, answer: list[Phrase]) -> bool:
     covered = {*found.mentioned, *answer}
     for phrase, following in zip(found.phrases, [*found.phrases[1:], None], strict=False):
         if phrase not in covered:
-            if phrase.previous is None and (phrase.marker in CONDITIONS or not found.clause.holds):
+            if phrase.previous is None and (phrase.marker in _PROVISOS or not found.clause.holds):
                 return False
         elif phrase not in answer:
             if not _is_meant(phrase, found.mentioned[phrase]) or (phrase.owns and following not in covered):
