@@ -68,7 +68,7 @@ def is_sentence(parts: Parts, text: str) -> bool:
 
 
 def is_plausible(parts: Parts, text: str, facts: list[Triple]) -> bool:
-    """Whether a short reply is surely meant as the answer: it names known things, or is written as a name or a value."""
+    """Whether a short reply is surely meant as the answer: it names known things, or looks like a name or a value."""
     graph = parts.graph
     if all(graph.view().ids(fact) is not None for fact in facts):
         return True

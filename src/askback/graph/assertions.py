@@ -82,7 +82,7 @@ class Assertions(Columns):
         self["decides"][rows[codes.last_of_each(code)]] = True
 
     def _cross_verify(self, rows: list[int], origins: Origins) -> None:
-        """One fact's rows: an expert's is accepted, and so is the second of two people who agree. An agent is no person."""
+        """Of one fact's rows, accept an expert's, or the second of two people who agree. An agent is no person."""
         holds = self["holds"]
         accepted = None
         waiting: dict[tuple[str | None, str], int] = {}

@@ -15,7 +15,7 @@ Blanks = tuple[int | None, int | None, int | None]
 
 
 class View:
-    """`overlay` tells (True), denies (False) or hides (None) some facts. It may use entity ids past the graph's last."""
+    """`overlay` tells (True), denies (False) or hides (None) some facts. It may use new entity ids."""
 
     def __init__(self, graph: "Graph", overlay: dict[Ids, bool | None]) -> None:
         self.graph = graph

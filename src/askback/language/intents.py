@@ -10,15 +10,16 @@ Intent = Literal["yes", "no", "wrong", "unsure", "drop", "why", "ask me", "help"
 _THAT_IS = r"(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)) "
 _PRONOUN_VERB = r"(?:he|she|it|they) (?:is|are|was|were|does|do|did|has|have)"
 _PHRASES: dict[Intent, str] = {
-    "unsure": r"(?:(?:sorry|no),? )?(?:i (?:really )?(?:do ?n[o']?t|can ?n?[o']?t) (?:know|remember|recall|say|tell(?: you)?)"
-    r"(?: that| it| either)?|don'?t know|(?:i have )?no (?:idea|clue)|(?:i'?m |i am )?(?:not sure|unsure)|dunno|idk|pass"
+    "unsure": r"(?:i (?:really )?)?(?:do ?n[o']?t|can ?n?[o']?t) (?:know|remember|recall|say|tell(?: you)?)"
+    r"(?: that| it| either)?|(?:i have )?no (?:idea|clue)|(?:i'?m |i am )?(?:not sure|unsure)|dunno|idk|pass"
     r"|skip(?: it| that)?|maybe|perhaps|possibly|probably(?: not)?|i (?:think|guess)(?: so| not)?|who knows|unknown|n/a"
     r"|neither|none(?: of (?:them|these|those))?|nothing|nobody|no one|nowhere"
-    r"|(?:they(?:'re| are) )?(?:not related|unrelated)|they aren'?t(?: related)?)",
-    "wrong": rf"(?:no )?(?:{_THAT_IS})?(?:wrong|incorrect|mistaken|false|untrue|not (?:right|correct|true|it|what i (?:meant|asked)))"
+    r"|(?:they(?:'re| are) )?(?:not related|unrelated)|they aren'?t related",
+    "wrong": rf"(?:no )?(?:{_THAT_IS})?"
+    r"(?:wrong|incorrect|mistaken|false|untrue|not (?:right|correct|true|it|what i (?:meant|asked)))"
     r"|(?:that|it) isn'?t (?:right|correct|true)|wrong answer|undo(?: that)?|scratch that",
-    "yes": rf"(?:yes|yeah|yep|yup|y)(?:,? {_PRONOUN_VERB}| please)?|(?:{_THAT_IS})?(?:right|correct|true)|exactly|indeed"
-    r"|of course|sure|definitely|absolutely|certainly|confirm(?:ed)?",
+    "yes": rf"(?:yes|yeah|yep|yup|y)(?:,? {_PRONOUN_VERB}| please)?|(?:{_THAT_IS})?(?:right|correct|true)"
+    r"|exactly|indeed|of course|sure|definitely|absolutely|certainly|confirm(?:ed)?",
     "no": rf"(?:no|nope|nah|n)(?:,? {_PRONOUN_VERB}(?:n'?t| not))?|not at all|(?:certainly|of course|definitely) not",
     "drop": r"never ?mind|forget (?:it|that|about it)|cancel|stop(?: asking)?|enough|whatever|let'?s move on",
     "why": r"why(?: not| so| is that| do you (?:think|say) (?:so|that))?|how (?:come|do you know(?: that)?)"
@@ -36,7 +37,8 @@ _OPENINGS = {
 }
 _POLITE = ("okay", "hello", "thanks")
 _REQUEST = re.compile(
-    r"(?:please )?(?:(?:tell|show|give) me|list|name (?:a|all|the|some)|describe|count|compare|i(?:'d like| want) to know)\b",
+    r"(?:please )?(?:(?:tell|show|give) me|list|name (?:a|all|the|some)"
+    r"|describe|count|compare|i(?:'d like| want) to know)\b",
     re.IGNORECASE,
 )
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[ ?.]*", re.IGNORECASE)

@@ -41,7 +41,7 @@ class Records:
     def writing(
         self, speaker: Speaker | None = None, source: str | None = None, *, experts_only: str = ""
     ) -> Iterator[Draft]:
-        """Draft entries against an up-to-date graph. On leaving, they are stored, all or none, and `report` is filled."""
+        """Draft entries against an up-to-date graph. On leaving, all are stored or none, and `report` is filled."""
         name, role = speaker or (None, "expert")
         if role == "reader":
             raise InputError(f"{name} may only read. Ask for a contributor's or an expert's role.")
