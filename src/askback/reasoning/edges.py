@@ -54,8 +54,23 @@ def pairs_of(adjacency: Adjacency, nodes: np.ndarray, step: int) -> tuple[np.nda
 
 def largest(values: np.ndarray, count: int) -> np.ndarray:
     """The positions of the `count` largest values, largest first. Ties go to the earlier position on every CPU."""
-    if len(values) <= 4 * count:
+    if 0 < count <= 64 and values.dtype == np.float32:
+        return _few_largest(values, count)
+    if not 0 < 4 * count < len(values):
         return np.argsort(-values, kind="stable")[:count]
-    least = np.partition(values, -count)[-count]
-    above = np.flatnonzero(values >= least)
+    above = np.flatnonzero(values >= np.partition(values, -count)[-count])
     return above[np.argsort(-values[above], kind="stable")[:count]]
+
+
+@kernel
+def _few_largest(values: np.ndarray, count: int) -> np.ndarray:
+    places, kept = np.empty(count + 1, np.int64), np.empty(count + 1, np.float32)
+    size, least = 0, np.float32(-np.inf)
+    for place, value in enumerate(values):
+        if value > least:
+            at = size
+            while at > 0 and kept[at - 1] < value:
+                places[at], kept[at], at = places[at - 1], kept[at - 1], at - 1
+            places[at], kept[at], size = place, value, min(size + 1, count)
+            least = kept[size - 1] if size == count else least
+    return places[:size]

@@ -45,10 +45,6 @@ class Embedding(NamedTuple):
     shift: Array  # (steps, size)
 
 
-def queries(family: Family, embedding: Embedding, sources: Array, steps: Array) -> np.ndarray:
-    return family.product(np, embedding.entity[sources], embedding.turn[steps]) + embedding.shift[steps]
-
-
 def offsets(family: Family, vectors: Array, bias: Array, xp: Any = np) -> Array:
     return bias[:, 0] - 0.5 * xp.einsum("ij,ij->i", vectors, vectors) if family.distance else bias[:, 0]
 

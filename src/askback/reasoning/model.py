@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from askback.reasoning.embeddings import Embedding
 from askback.reasoning.fusion import Fusion
 from askback.reasoning.paths import Rules
 from askback.reasoning.study import Profile, Study
-from askback.reasoning.vectors import FAMILIES, Trained
+from askback.reasoning.vectors import FAMILIES, Table, Trained
 from askback.reasoning.words import Words
 
 Arrays = dict[str, np.ndarray]
@@ -31,18 +30,18 @@ class Model(NamedTuple):
 
     def arrays(self) -> Arrays:
         arrays = _named("words", self.words) | self.fusion.arrays() | _StoredStudies.arrays(self.studies)
-        for family, embedding, fold in zip(FAMILIES, self.trained.embeddings, self.trained.folds, strict=True):
-            arrays |= _named(family.name, embedding) | {f"{family.name}.fold": fold}
+        for table, fold in zip(self.trained.tables, self.trained.folds, strict=True):
+            arrays |= _named(table.family.name, table) | {f"{table.family.name}.fold": fold}
         arrays |= {"degrees": self.trained.degrees, "taught": self.trained.taught}
         return arrays | {"skill": self.skill, "leaning edges": self.leaning_edges, "leanings": self.leanings}
 
     @classmethod
     def of(cls, arrays: Arrays) -> "Model":
-        embeddings = [Embedding(*_fields(arrays, family.name, Embedding._fields)) for family in FAMILIES]
+        tables = [Table(family, *_fields(arrays, family.name, Table._fields[1:])) for family in FAMILIES]
         folds = [arrays[f"{family.name}.fold"] for family in FAMILIES]
         return cls(
             _StoredStudies(arrays),
-            Trained(embeddings, folds, arrays["degrees"], arrays["taught"]),
+            Trained(tables, folds, arrays["degrees"], arrays["taught"]),
             Words(*_fields(arrays, "words", Words._fields)),
             Fusion.of(arrays),
             *(arrays[name] for name in ("skill", "leaning edges", "leanings")),
@@ -78,7 +77,7 @@ class _StoredStudies(Mapping[int, Study]):
 
 
 def _named(prefix: str, fields: Any) -> Arrays:
-    return {f"{prefix}.{name}": array for name, array in fields._asdict().items()}
+    return {f"{prefix}.{name}": array for name, array in fields._asdict().items() if isinstance(array, np.ndarray)}
 
 
 def _fields(arrays: Arrays, prefix: str, names: Sequence[str]) -> list[np.ndarray]:

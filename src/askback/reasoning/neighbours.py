@@ -55,7 +55,7 @@ def _by_trait(adjacency: Adjacency, source: int, step: int) -> tuple:
     table, best = np.zeros((room, 4), np.float32), np.zeros(room, np.int64)
     counts, counted = np.zeros(room, np.int32), np.empty(PEERS * ANSWERS, np.int64)
     place, peers, met = np.zeros(len(start), np.int32), np.zeros(len(traits) * PEERS + 1, np.int64), 1
-    likeness, fit = np.zeros(len(peers)), 0.0
+    likeness, fit = np.zeros(len(peers), np.float32), 0.0
     for trait in traits:
         shared, back = trait & NEIGHBOUR, trait >> 32 ^ 1
         first = first_at_least(edges, start[shared], end[shared], back << 32)

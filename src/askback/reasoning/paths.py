@@ -12,7 +12,7 @@ from askback.reasoning.discovery import discover
 from askback.reasoning.edges import kernel, largest
 from askback.reasoning.walks import BUCKETS, LONGEST, arrivals
 
-FOUND, KEPT = 600, 160
+FOUND, KEPT, FEW = 500, 160, 12
 PAIRS, TRIAL, SOURCES = 200, 40, 400
 
 
@@ -22,6 +22,9 @@ class Rules(NamedTuple):
     paths: np.ndarray  # (paths, LONGEST)
     confidence: np.ndarray  # (paths, BUCKETS): precision, shrunk where the cases are few
     precision: np.ndarray  # (paths,): the same over all buckets
+
+    def only(self, paths: np.ndarray) -> "Rules":
+        return Rules(*(field[paths] for field in self))
 
     def steps(self, path: int) -> tuple[int, ...]:
         return tuple(step for step in self.paths[path].tolist() if step >= 0)
@@ -56,7 +59,11 @@ def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int
         counts = counts[:, kept] + _count(adjacency, step, paths, sources[TRIAL:])
     worth = _worth(counts)
     kept = np.sort(largest(worth, min(KEPT, np.count_nonzero(worth))))
-    return _rules(paths[kept], counts[:, kept], len(pairs))
+    rules = _rules(paths[kept], counts[:, kept], len(pairs))
+    surest = rules.confidence.max(axis=1)
+    if len(surest) > FEW:  # beside so many better paths, one that is never sure only costs time
+        rules = rules.only(surest >= 0.3 * np.sort(surest)[-FEW])
+    return rules
 
 
 def _longest(adjacency: Adjacency) -> int:

@@ -7,9 +7,9 @@ import numpy as np
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.edges import largest
 from askback.reasoning.neighbours import vote
+from askback.reasoning.opinion import Opinion
 from askback.reasoning.paths import follow, strength
 from askback.reasoning.study import Study, describe
-from askback.reasoning.vectors import Opinion
 from askback.reasoning.walks import BUCKETS
 from askback.reasoning.words import Likeness
 

@@ -8,9 +8,10 @@ import numpy as np
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.edges import largest
 from askback.reasoning.fusion import Fusion, judge_inputs, log_total, shipped
+from askback.reasoning.opinion import Opinion
 from askback.reasoning.query import Query
 from askback.reasoning.study import Study
-from askback.reasoning.vectors import ABSENT, Opinion, Vectors
+from askback.reasoning.vectors import ABSENT, Vectors
 from askback.reasoning.words import Words
 
 FEW_EXAMPLES = 16

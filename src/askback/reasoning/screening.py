@@ -6,10 +6,9 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.edges import largest, spans
-from askback.reasoning.embeddings import queries
-from askback.reasoning.paths import Rules, follow
+from askback.reasoning.paths import follow
 from askback.reasoning.study import Study, describe
-from askback.reasoning.vectors import FAMILIES, Vectors
+from askback.reasoning.vectors import Vectors
 
 STRONGEST = 8  # paths
 CHUNK = 8192  # facts
@@ -20,8 +19,7 @@ def promise(
 ) -> Iterator[tuple[int, float]]:
     """Up to `sample` sources, each with a guess at the confidence of its best missing answer."""
     everyone, rules, usual = np.arange(len(adjacency.start)), study.rules, reverse.profile
-    best = np.sort(largest(rules.precision, STRONGEST))
-    strongest = Rules(*(field[best] for field in rules))
+    strongest = rules.only(np.sort(largest(rules.precision, STRONGEST)))
     beginnings = {*strongest.paths[:, 0].tolist(), *usual.usual_steps[largest(usual.usual_shares, 3)].tolist()} - {-1}
     able = sum(spans(adjacency, everyone, beginning)[1] > 0 for beginning in beginnings) + np.zeros(len(everyone))
     lacking = spans(adjacency, everyone, step)[1] == 0
@@ -58,7 +56,7 @@ def oddness(
 
 def _margins(vectors: Vectors, sources: np.ndarray, step: int, answers: np.ndarray, rivals: np.ndarray) -> np.ndarray:
     """How far each answer's score lies above the best of the step's common answers."""
-    embedding, offsets = vectors.embeddings[0], vectors.offsets[0]
-    asked = queries(FAMILIES[0], embedding, sources, step)
-    best = (asked @ embedding.entity[rivals].T + offsets[rivals]).max(axis=1)
-    return np.einsum("ij,ij->i", asked, embedding.entity[answers]) + offsets[answers] - best
+    table = vectors.tables[0]
+    asked = table.queries(sources, step)
+    best = (asked @ table.rows(rivals).T + table.offset[rivals]).max(axis=1, initial=-100)
+    return np.einsum("ij,ij->i", asked, table.rows(answers)) + table.offset[answers] - best

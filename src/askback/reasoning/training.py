@@ -193,7 +193,7 @@ def _conditions(intact: Reasoner, adjacency: Adjacency, random: np.random.Genera
     assert intact.vectors
     trained = intact.vectors.trained
     lot = random.random(len(trained.degrees))
-    worn = Vectors(trained._replace(degrees=trained.degrees * (lot > 0.5)))
+    worn = Vectors(trained.without(lot <= 0.5))
     newcomers = np.flatnonzero((lot > 0.05) & (lot <= 0.5))
     worn.refold(adjacency, newcomers, np.zeros(len(newcomers)))
     later, bare = Reasoner(intact.study, worn), Reasoner(intact.study)

@@ -14,8 +14,8 @@ from askback.reasoning.edges import first_at_least, kernel, run_end
 
 LONGEST = 5
 BUCKETS = 8  # of mass, each a third of the one before
-WIDTH = 384  # walks that one step may produce
-FRONTIER = 128  # walks that one step may continue
+WIDTH = 256  # walks that one step may produce
+FRONTIER = 64  # walks that one step may continue
 ROOM = WIDTH + FRONTIER
 
 

@@ -52,8 +52,8 @@ class Likeness:
         self._cosines[self._row[source]] = 0
         self.best = entities[largest(self._cosines @ np.ones(4, np.float32), NEAREST // 2)]
         self.best = self.best[self._cosines[self._row[self.best]].any(axis=1)]
-        nearest = largest(self._cosines[:, 3], NEAREST)
-        self._voters = adjacency, entities[nearest], self._cosines[nearest, 3].astype(np.float64) ** 2, step
+        nearest = largest(self._cosines[:, 3].copy(), NEAREST)
+        self._voters = adjacency, entities[nearest], self._cosines[nearest, 3] ** 2, step
         self._most = self._cosines[self._row[self.best]].max(axis=0, initial=0) + 0.05
 
     def features(self, entities: np.ndarray) -> np.ndarray:
