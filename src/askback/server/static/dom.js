@@ -7,7 +7,7 @@ const ICONS = {
   load: "M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v5h16v-5",
   overview: "M5 20v-7M12 20V4M19 20V9",
   send: "M12 19V5M6 11l6-6 6 6",
-  plus: "M12 5v14M5 12h14",
+  restart: "M4.5 12a7.5 7.5 0 1 0 2.4-5.5L4 9M4 4v5h5",
   theme: "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5z",
   leave: "M10 4H4v16h6M15 8l4 4-4 4M9 12h10",
   known: "M5 12.5l4.5 4.5L19 7.5",

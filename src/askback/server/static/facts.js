@@ -25,13 +25,13 @@ export function factLine(fact, name) {
 /** A file goes by its name; its whole path is in the tooltip. */
 export const sourceTag = (source) => h("span.tag", { title: source }, source.replace(/^(\/|\w:\\).*[\\/]/, ""));
 
-/** Everything said of one fact, or of an entity. */
+/** Everything said of an entity or a pattern. A single fact is not spelled out again on each line. */
 export function history(query) {
   const row = (event, page) =>
     h(
       "li",
       h(`strong.${event.action}`, event.action),
-      query.entity && factLine(event.fact, naming(page.names)),
+      !query.object && factLine(event.fact, naming(page.names)),
       event.speaker && h("span", "by ", h("span.name", event.speaker)),
       event.source && sourceTag(event.source),
       h("time.muted", when(event.time)),

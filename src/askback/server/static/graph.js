@@ -5,14 +5,13 @@ import { entityAddress } from "./facts.js";
 
 const NODE_HEIGHT = 30;
 const PADDING = 11;
-const WIDEST_NODE = 210;
 const ROW = 40;
 const OUTLINE_ROW = 54;
 const INDENT = 30;
 const BEND = 44; // the run in which an edge leaves its parent's row for its own
 const ARROW_ROOM = 26;
 const ARC_DEPTH = 36;
-const NARROWEST = 0.72; // how far the columns may be squeezed before an outline reads better
+const COLUMN_WIDTHS = [280, 210, 170, 140]; // if long names must be cut shorter than this, an outline reads better
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -73,31 +72,31 @@ function columns(nodes, guess, centred, width, name) {
   const hasArc = isChain && ends?.every(Boolean);
   if (!hasArc) nodes = withGuess(nodes, guess, name);
   for (const node of nodes) node.column = centred && node.depth === 1 && !node.outward ? -1 : node.depth;
-  const usedWidth = placeAcross(nodes, width, isChain);
-  if (usedWidth === null) return null;
+  const widest = COLUMN_WIDTHS.find((limit) => placeAcross(nodes, limit, isChain) <= width);
+  if (!widest) return null;
+  const usedWidth = placeAcross(nodes, widest, isChain);
   const height = placeDown(nodes) * ROW + (hasArc ? ARC_DEPTH : 0);
   const edges = nodes.filter((node) => node.parent).map((node) => sideEdge(node, isChain));
   return picture(usedWidth, height, edges, hasArc && arc(...ends, name(guess.relation)), nodes.map(box));
 }
 
-function placeAcross(nodes, width, isChain) {
+/** Returns the width taken. No name or label is wider than `widest`. */
+function placeAcross(nodes, widest, isChain) {
   const numbers = [...new Set(nodes.map((node) => node.column))].sort((a, b) => a - b);
   const lanes = numbers.map((column) => {
     const members = nodes.filter((node) => node.column === column);
-    const labels = Math.min(WIDEST_NODE, Math.max(...members.map((node) => measure(node.label ?? "", 12))));
-    const gap = column ? labels + ARROW_ROOM + (isChain ? 14 : BEND) : 0;
-    return { column, members, gap, width: Math.max(...members.map((node) => boxWidth(node, WIDEST_NODE))) };
+    const labels = Math.min(widest, Math.max(...members.map((node) => measure(node.label ?? "", 12))));
+    const gap = column ? labels + ARROW_ROOM + (isChain ? 4 : BEND) : 0;
+    return { column, members, gap, width: Math.max(...members.map((node) => boxWidth(node, widest))) };
   });
-  const scale = Math.min(1, (width - 2) / lanes.reduce((sum, lane) => sum + lane.width + lane.gap, 0));
-  if (scale < NARROWEST) return null;
   let x = 1;
   for (const { column, members, gap, width: laneWidth } of lanes) {
-    if (column > 0) x += gap * scale;
+    if (column > 0) x += gap;
     for (const node of members) {
-      node.width = boxWidth(node, laneWidth * scale);
-      node.x = column < 0 ? x + laneWidth * scale - node.width : x;
+      node.width = boxWidth(node, laneWidth);
+      node.x = column < 0 ? x + laneWidth - node.width : x;
     }
-    x += (laneWidth + (column < 0 ? gap : 0)) * scale;
+    x += laneWidth + (column < 0 ? gap : 0);
   }
   return x + 1;
 }

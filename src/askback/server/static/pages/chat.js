@@ -63,7 +63,7 @@ export async function chat(page, { me, refresh }) {
   }
 
   const turns = (localStorage.getItem(memory) && (await get(path()).catch(unlessGone))?.turns) || [];
-  const again = Object.assign(button(".quiet.square", icon("plus"), restart), { title: "New conversation" });
+  const again = Object.assign(button(".quiet.square", icon("restart"), restart), { title: "New conversation" });
   const submit = h("button.primary.square", { "aria-label": "Send" }, icon("send"));
   const scroller = h("div.scroller", thread);
   show(log, turns.length ? turns.map(exchange) : welcome(me, take));

@@ -22,7 +22,7 @@ function question(found) {
   return {
     body: [h("p.title", found.text), h("small.muted", `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`)],
     answer,
-    actions: [["d", "Dismiss", () => answer(null), "Dismissed."]],
+    actions: [["Delete", "Dismiss", () => answer(null), "Dismissed."]],
   };
 }
 
@@ -31,8 +31,8 @@ function claim(found) {
     body: h("p.title", found.text),
     detail: () => history(found.facts[0]),
     actions: [
-      ["y", "Confirm", () => tell(found.facts, found.holds), "Confirmed. Everyone sees it now."],
-      ["n", "Reject", () => tell(found.facts, !found.holds), "Rejected."],
+      ["Y", "Confirm", () => tell(found.facts, found.holds), "Confirmed. Everyone sees it now."],
+      ["N", "Reject", () => tell(found.facts, !found.holds), "Rejected."],
     ],
   };
 }
@@ -47,7 +47,7 @@ function conflict(found, name) {
   return {
     body: h("p.title", found.text),
     detail: () => history({ subject: found.facts[0].subject, relation }),
-    actions: [...found.facts.slice(0, 9).map(keep), ["a", "Allow several", allow, `“${name(relation)}” now takes many values.`]],
+    actions: [...found.facts.slice(0, 9).map(keep), ["A", "Allow several", allow, `“${name(relation)}” now takes many values.`]],
   };
 }
 
@@ -58,8 +58,8 @@ function suggestion(found, name) {
       h("small.muted", found.evidence[0]?.text),
     ],
     actions: [
-      ["y", "True", () => tell([found.fact], true), "Stored."],
-      ["n", "False", () => tell([found.fact], false), "Denied."],
+      ["Y", "True", () => tell([found.fact], true), "Stored."],
+      ["N", "False", () => tell([found.fact], false), "Denied."],
     ],
   };
 }
@@ -70,8 +70,8 @@ function duplicate({ entity, into, reason, shared_facts: shared }) {
   return {
     body: [h("p.title", side(entity), " and ", side(into)), h("small.muted", reason, shared > 0 && ` They share ${count(shared, "fact")}.`)],
     actions: [
-      ["y", "Merge", () => post("merge", pair), `Merged into ${into.name}.`],
-      ["n", "Not the same", () => post("duplicates/dismiss", pair), "Kept apart."],
+      ["Y", "Merge", () => post("merge", pair), `Merged into ${into.name}.`],
+      ["N", "Not the same", () => post("duplicates/dismiss", pair), "Kept apart."],
     ],
   };
 }
@@ -101,7 +101,7 @@ export async function inbox(page, { query }) {
   }
 
   const hint = (keys, text) => h("span", keys.map((key) => h("kbd", key)), text);
-  const hints = h("p.hints.muted", hint(["↑", "↓"], "move"), hint(["←", "→"], "change list"), hint(["Enter"], "answer"));
+  const hints = h("p.hints.muted", hint(["↑", "↓"], "move"), hint(["←", "→"], "change list"));
   show(page, heading("Inbox", "What only a person can settle."), h("div.tabs", TABS.map(link)), list, hints);
   listen(page, list, tab);
   await fill();
@@ -123,8 +123,8 @@ function row({ body, detail, answer, actions }, settled) {
     }
   }
   const buttons = actions.map(([key, label, work, done]) => {
-    const one = button("", [h("span", label), h("kbd", { "aria-hidden": "true" }, key.toUpperCase())], () => act(work, done));
-    one.dataset.key = key;
+    const one = button("", [h("span", label), h("kbd", { "aria-hidden": "true" }, key)], () => act(work, done));
+    one.dataset.key = key.toLowerCase();
     return one;
   });
   const input = h("input", { "aria-label": "Answer", placeholder: "Type the answer", required: true, autocomplete: "off" });
@@ -141,8 +141,8 @@ function select(list, place) {
 }
 
 function listen(page, list, tab) {
-  const moves = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
-  const turns = { ArrowRight: 1, l: 1, ArrowLeft: -1, h: -1 };
+  const moves = { ArrowDown: 1, ArrowUp: -1 };
+  const turns = { ArrowRight: 1, ArrowLeft: -1 };
   document.addEventListener("keydown", function onKey(event) {
     if (!page.isConnected) return document.removeEventListener("keydown", onKey);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -151,11 +151,12 @@ function listen(page, list, tab) {
     const isTyping = target.matches("input");
     const action = [...(current?.querySelectorAll("[data-key]") ?? [])].find((one) => one.dataset.key === key.toLowerCase());
     if (isTyping && key === "Escape") current.focus();
-    else if (isTyping && key !== "ArrowDown" && key !== "ArrowUp") return;
+    else if (isTyping && !(key in moves)) return;
     else if (key in moves) select(list, [...list.children].indexOf(current) + moves[key]);
     else if (key in turns) location.hash = address(TABS.at((TABS.indexOf(tab) + turns[key]) % TABS.length));
     else if (key === "Enter" && target === current) current.querySelector("input")?.focus();
     else if (action && !event.repeat) action.click();
+    else if (key.length === 1 && target === current) return current.querySelector("input")?.focus(); // and type it
     else return;
     event.preventDefault();
   });
