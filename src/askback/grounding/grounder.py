@@ -1,54 +1,66 @@
-"""The package's one door."""
+"""The package's one door. Callers hold `records.lock`, after `refresh()`."""
 
 from collections.abc import Sequence
 
 from askback.graph import View
+from askback.grounding import answers, learning, own_words, statements
 from askback.grounding.context import Choice, Context
+from askback.grounding.entities import Entities
 from askback.grounding.names import Names, loose
+from askback.grounding.questions import Reader
 from askback.grounding.reading import Reading
+from askback.grounding.relations import Relations
+from askback.grounding.remembered import Remembered
+from askback.grounding.scope import Scope
 from askback.records import Records
-from askback.values import Answer, Pattern, Triple
+from askback.values import Answer, Triple
 
 
 class Grounder:
+    """Its indexes are built on first need, and follow the graph from then on."""
+
     def __init__(self, records: Records) -> None:
         self._records = records
-        self._graph = records.graph
-        self._index = Names(records.graph)
-
-    @property
-    def _names(self) -> Names:
-        if self._graph is not self._records.graph:
-            self._graph, self._index = self._records.graph, Names(self._records.graph)
-        return self._index
+        self._start()
 
     def is_name(self, text: str) -> bool:
-        return bool(self._names.called(loose(text)))
+        self._follow_erasure()
+        return bool(self._entities.names.called(loose(text)))
 
     def entity(self, view: View, mention: str, context: Context) -> str | Choice:
-        return self._key(view, mention)
-
-    def _key(self, view: View, mention: str) -> str:
-        ids = [id for id in self._names.called(loose(mention)) if view.degree(id)]
-        return view.graph.entities.key(ids[0]) if len(ids) == 1 else mention
+        """A mention's key, or the mention if it is new. It is to fill the blank of `context.expecting`."""
+        subject, relation, _ = context.expecting or (None, None, None)
+        id = None if relation is None else view.graph.relations.find_key(relation)
+        steps = [] if id is None else [2 * id + (subject is not None)]
+        return statements.entity(self._scope(view, context), mention, steps, ask=True)
 
     def fact(self, view: View, triple: Triple, context: Context, *, ask: bool) -> Triple | Choice:
-        return self._key(view, triple[0]), triple[1], self._key(view, triple[2])
+        """A stated triple as the keys to store. Without `ask`, whatever is not sure keeps its words."""
+        return statements.fact(self._scope(view, context), triple, ask=ask)
 
     def question(self, view: View, text: str, context: Context) -> Reading | Choice | None:
-        from askback.language.facts import facts_of
-        from askback.language.parsing import parse
-
-        clauses = [clause for sentence in parse(text, names=self.is_name) for clause in sentence.clauses]
-        if len(clauses) != 1 or len(patterns := facts_of(clauses[0])) != 1:
-            return None
-        subject, relation, object = patterns[0]
-        mentions = {name: self._key(view, name) for name in (subject, object) if name}
-        pattern = Pattern(mentions.get(subject or ""), relation, mentions.get(object or ""))
-        return Reading(pattern, mentions, not clauses[0].holds)
+        scope = self._scope(view, context)
+        reader = Reader(scope)
+        return reader.read(text) or reader.suggestion() or own_words.read(scope, text, self.is_name)
 
     def lookup(self, view: View, reading: Reading) -> Answer | None:
-        return None
+        """The answer to a reading that has no pattern, if stored facts give one."""
+        return answers.answer(view, reading)
 
     def wordings(self, view: View, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[list[Triple] | None]:
-        return [None for _ in pairs]
+        """For each pair, the texts of the wording entries that it teaches, or None if the graph does not yield it."""
+        return learning.wordings(self._scope(view, Context()), pairs)
+
+    def _scope(self, view: View, context: Context) -> Scope:
+        self._follow_erasure()
+        return Scope(view, context, self._entities, self._relations, self._remembered)
+
+    def _follow_erasure(self) -> None:
+        if self._graph is not self._records.graph:
+            self._start()
+
+    def _start(self) -> None:
+        self._graph = self._records.graph
+        self._remembered = Remembered(self._records)
+        self._entities = Entities(Names(self._graph), self._remembered, exact=self._records.ledger.exact_names)
+        self._relations = Relations(self._graph)

@@ -1,0 +1,83 @@
+"""Answers to the readings that are more than one triple, from stored facts alone."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from askback.graph import Ids, View
+from askback.grounding import paths
+from askback.grounding.amounts import amount
+from askback.grounding.findings import Finding, Proof
+from askback.grounding.reading import Reading
+from askback.language import phrasing
+from askback.values import Answer, Evidence
+
+CITED = 100  # answers that get evidence
+CONNECTIONS = 3
+
+
+def answer(view: View, reading: Reading) -> Answer | None:
+    things, subject = reading.things, reading.subject
+    if things is None:
+        return None
+    if reading.mode == "between" and subject:
+        return _between(view, subject, things)
+    if reading.mode == "verify" and subject:
+        return _verdict(view, subject, things, negated=reading.negated)
+    if not things.proofs:
+        return None
+    names = [view.graph.entities.name(entity) for entity in things.proofs]
+    evidence = _evidence(view, things.proofs.values())
+    if reading.mode == "count" and not (len(names) == 1 and things.steps and amount(names[0]) and not things.steps[0] % 2):
+        count = str(len(names))
+        return Answer("known", _sentence(f"I know of {len(names):,}: {_listing(names)}"), count, [count], 1.0, evidence)
+    return Answer("known", _text(names, evidence, things), names[0], names, 1.0, evidence)
+
+
+def _text(names: list[str], evidence: list[Evidence], things: Finding) -> str:
+    listed = _sentence(f"{_listing(names)}, of the {things.measured:,} that I can compare" if things.measured > 2 else _listing(names))
+    if len(names) > 1 or not evidence:
+        return listed
+    return evidence[0].text if len(evidence[0].facts) == 1 and not things.measured else f"{listed} {evidence[0].text}"
+
+
+def _verdict(view: View, subject: Finding, things: Finding, *, negated: bool) -> Answer | None:
+    for holds, shown in ((True, things.proofs), (False, things.refuted or {})):
+        if subject.proofs and all(entity in shown for entity in subject.proofs):
+            evidence = _evidence(view, (proof + shown[entity][::-1 if things.steps else 1] for entity, proof in subject.proofs.items()))
+            reason = evidence[0].text if evidence else ""
+            text = reason if negated else f"{'Yes' if holds else 'No'}. {reason}"
+            value = holds != negated
+            return Answer("known", text.strip(), value, [value], float(value), evidence)
+    return None
+
+
+def _between(view: View, first: Finding, second: Finding) -> Answer | None:
+    routes = (route for a in first.proofs for b in second.proofs for route in paths.shortest(view, a, b))
+    evidence = _evidence(view, islice(routes, CONNECTIONS))
+    if not evidence:
+        return None
+    values = [item.text.removesuffix(".") for item in evidence]
+    return Answer("known", " ".join(item.text for item in evidence), values[0], values, 1.0, evidence)
+
+
+def _evidence(view: View, proofs: Iterable[Proof]) -> list[Evidence]:
+    evidence = []
+    for proof in islice(filter(None, proofs), CITED):
+        facts = list(dict.fromkeys(proof))
+        clauses = [_clause(view, fact) for fact in facts]
+        text = f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if clauses[1:] else clauses[0]
+        evidence.append(Evidence("path" if clauses[1:] else "told", _sentence(text), tuple(map(view.graph.fact, facts))))
+    return evidence
+
+
+def _clause(view: View, fact: Ids) -> str:
+    graph = view.graph
+    return phrasing.state(graph.entities.name(fact[0]), graph.relations.name(fact[1]), graph.entities.name(fact[2]))
+
+
+def _sentence(text: str) -> str:
+    return phrasing.capitalise(text).removesuffix(".") + "."
+
+
+def _listing(items: list[str]) -> str:
+    return phrasing.join(items if len(items) <= 11 else [*items[:10], f"{len(items) - 10:,} more"])

@@ -1,0 +1,280 @@
+"""A small grammar of the phrases in questions. It gives every reading, and the graph picks the one that makes sense.
+
+It needs no parser, so a cold start is quick, and lower case or a title such as "Gone with the Wind" cannot mislead it.
+No word is skipped: what it cannot place, it does not read.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, wraps
+from itertools import islice
+
+from askback.grounding import degrees, senses
+from askback.grounding.senses import Phrase, Words
+from askback.grounding.shapes import Both, Bounded, Either, Every, Extreme, Kind, Linked, Name, Shape, Sharing
+from askback.language import lexicon
+from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, FUNCTION_WORDS, PREPOSITIONS, word_set
+
+MOST_READINGS = 48  # of one phrase
+IS = Phrase("be")
+
+_DETERMINERS = ARTICLES | word_set("all some any other")
+_RELATIVES = word_set("that who which")
+_NEVER_IN_VERBS = lexicon.QUESTION_WORDS | word_set("that and or not than 's same if")
+_OWNING = word_set("of for in on at to")
+_ANYONE = word_set("someone anyone somebody anybody everyone something anything everything")
+# After a name, these say what it is and no more: "the Alder project".
+_CLASSES = word_set(
+    "album book city company department division film group language movie novel office party project river series "
+    "team ticket genre category region account service"
+)
+_NOT_CLASSES = word_set("first second third last next former new old original sequel prequel remake future ex late")
+
+
+def _readings(rule: Callable[[Words], Iterator[Shape]]) -> Callable[[Words], tuple[Shape, ...]]:
+    @lru_cache(maxsize=8192)
+    @wraps(rule)
+    def cached(words: Words) -> tuple[Shape, ...]:
+        return tuple(islice(rule(words), MOST_READINGS)) if words else ()
+
+    return cached
+
+
+def is_name(word: str) -> bool:
+    return word[0] == "X"
+
+
+def splits(words: Words) -> Iterator[tuple[Words, Words]]:
+    return ((words[:at], words[at:]) for at in range(1, len(words)))
+
+
+def around(words: Words, *markers: str) -> Iterator[tuple[Words, Words]]:
+    """The words before and after each of these markers."""
+    return ((words[:at], words[at + 1 :]) for at in range(1, len(words) - 1) if words[at] in markers)
+
+
+@lru_cache(maxsize=8192)
+def is_noun(words: Words) -> bool:
+    """ "manager", "place of birth", "imdb rating"."""
+    if not 0 < len(words) <= 5 or words[0] in FUNCTION_WORDS or words[-1] in FUNCTION_WORDS:
+        return False
+    if any(is_name(word) or word == "'s" or (word in FUNCTION_WORDS and word != "of") for word in words):
+        return False
+    return lexicon.is_noun(words[-1]) or not lexicon.is_known(words[-1]) or words[-1].endswith("ing")
+
+
+@lru_cache(maxsize=8192)
+def is_verb(words: Words) -> bool:
+    """ "was born in", "is a citizen of", "directed by", "in"."""
+    if not 0 < len(words) <= 9 or any(is_name(word) or word in _NEVER_IN_VERBS for word in words):
+        return False
+    return words[0] not in ARTICLES and words[0] != "of" and not (lexicon.is_plural(words[0]) and not lexicon.verb_forms(words[0]))
+
+
+@_readings
+def things(words: Words) -> Iterator[Shape]:
+    """A noun phrase."""
+    if words[0] in _DETERMINERS or (words[0] == "both" and "and" in words):
+        yield from things(words[1:])
+        return
+    if len(words) == 1 and is_name(words[0]):
+        yield Name(int(words[0][1:]))
+    if words[0] in ("name", "names", "title", "titles", "one") and words[1:2] == ("of",):
+        yield from things(words[2:])
+    if is_noun(words):
+        yield Kind(words, Every())
+    if len(words) <= 3 and is_name(words[-1]) and is_noun(words[:-1]) and _NOT_CLASSES.isdisjoint(words):
+        yield from things(words[-1:])  # "the film X"
+    yield from _possessed(words)
+    yield from _qualified(words)
+    yield from _superlative(words)
+    for first, second in around(words, "or"):
+        yield from (Either(one, other) for one in things(first) for other in things(second))
+
+
+def _possessed(words: Words) -> Iterator[Shape]:
+    for owner, noun in around(words, "'s"):
+        if is_noun(noun):
+            yield from _having(noun, owner)
+        for at in (1, 2):  # "X's latest film"
+            for measure, side in degrees.graded(noun[:at], 2) if is_noun(noun[at:]) else ():
+                yield from (Extreme(measure, side, among) for among in _having(noun[at:], owner))
+    for noun, owner in around(words, *_OWNING):
+        if is_noun(noun := senses.without_articles(noun)):
+            yield from _having(noun, owner)
+    if is_name(words[0]) and is_noun(noun := words[1:]):
+        yield from _having(noun, words[:1])  # "the X director"
+        yield from (Kind(noun, Linked(IS.reversed(), name)) for name in things(words[:1]))  # "X composers"
+        if len(noun) == 1 and noun[0] in _CLASSES:
+            yield from things(words[:1])
+        if len(noun) == 2 and "participle" in lexicon.verb_forms(noun[0]):  # "X directed films"
+            yield from (Kind(noun[1:], made) for made in predicate((noun[0], "by", words[0])))
+
+
+def _having(noun: Words, owner: Words) -> Iterator[Shape]:
+    for source in things(owner):
+        if noun[-1].startswith("co-") and not isinstance(source, Kind):
+            yield Sharing(senses.noun((noun[-1][3:],)).reversed(), source, noun[:-1])
+        phrase = senses.noun(noun)
+        linked = Linked(phrase, source)
+        yield Kind((phrase.noun,), linked) if phrase.noun else linked
+
+
+def _qualified(words: Words) -> Iterator[Shape]:
+    for head, rest in splits(words[:6]):
+        rest = words[len(head) :]
+        if is_name(head[0]) and is_noun(head[1:]):  # "X films directed by Y"
+            nouns = [(head[1:], Linked(IS.reversed(), name)) for name in things(head[:1])]
+        elif is_noun(head) or (len(head) == 1 and head[0] in _ANYONE):
+            nouns = [(() if head[0] in _ANYONE else head, None)]
+        else:
+            continue
+        for noun, also in nouns:
+            for found in relative(rest):
+                yield Kind(noun, Both(found, also) if also else found)
+
+
+def _superlative(words: Words) -> Iterator[Shape]:
+    for at in range(1, min(2, len(words)) + 1):
+        rest = words[at + 1 :] if words[at : at + 1] in (("of",), ("among",)) else words[at:]
+        for measure, side in degrees.graded(words[:at], 2):
+            yield from (Extreme(measure, side, among) for among in (things(rest) if rest else [Every()]))
+
+
+@_readings
+def relative(words: Words) -> Iterator[Shape]:
+    """What follows a noun and narrows it."""
+    first, rest = words[0], words[1:]
+    if first in _RELATIVES:
+        yield from predicate(rest)
+        yield from gap(rest)
+    elif first == "where":
+        yield from gap((*rest, "at"))
+    elif first in PREPOSITIONS and rest[:1] == ("which",):
+        yield from gap((*rest[1:], first))
+    elif first == "whose":
+        yield from whose(rest)
+    elif first not in AUXILIARIES:
+        forms = lexicon.verb_forms(first)
+        if first in PREPOSITIONS or "participle" in forms or "gerund" in forms or not forms:
+            yield from predicate(words)
+        yield from gap(words)
+
+
+@_readings
+def whose(words: Words) -> Iterator[Shape]:
+    for noun, rest in splits(words):
+        if is_noun(noun):
+            owned = (*predicate(rest), *(things(rest[1:]) if rest[0] in BE else ()))
+            yield from (Linked(senses.noun(noun).reversed(), found) for found in owned)
+            if rest[0] in BE:  # "whose salary is over 100"
+                yield from _compared(("has", *noun, *rest[1:]))
+
+
+@_readings
+def predicate(words: Words) -> Iterator[Shape]:
+    """A verb phrase, as the things of which it is true."""
+    if words[0] in BE:
+        yield from (found for found in things(words[1:]) if not isinstance(found, Name | Either))
+    for verb, rest in splits(words):
+        if not is_verb(verb):
+            break
+        if not DO.issuperset(verb) and (verb[-1] not in ARTICLES or rest[0] not in ARTICLES):
+            yield from (found for end in things(rest) for found in _linked(verb, end, backward=True))
+            for first, second in around(rest, "and"):
+                yield from (Both(a, b) for a in predicate(verb + first) for b in predicate(verb + second))
+    yield from _the_same(words)
+    yield from _compared(words)
+    for first, second in around(words, "and"):
+        yield from (Both(one, other) for one in predicate(first) for other in predicate(second))
+    for owned, noun in around(words, "as"):  # "has X as director"
+        if owned[0] in lexicon.HAVE and is_noun(noun := tuple(w for w in noun if w not in lexicon.DETERMINERS)):
+            yield from (Linked(senses.noun(noun).reversed(), end) for end in things(owned[1:]))
+    for measure, side in degrees.graded(words, 2) if not any(map(is_name, words)) else ():
+        yield Extreme(measure, side, Every())
+
+
+@_readings
+def gap(words: Words) -> Iterator[Shape]:
+    """A clause that lacks its object, as the things that would complete it: "did X direct", "X was born in"."""
+    auxiliary, clause = (words[:1], words[1:]) if words[0] in AUXILIARIES else ((), words)
+    for subject, rest in [*splits(clause), (clause, ())]:
+        verb = auxiliary + rest
+        if is_verb(verb) and (rest or auxiliary[0] in BE) and (auxiliary or rest[0] not in PREPOSITIONS):
+            for source in things(subject):
+                if BE.issuperset(verb) and not isinstance(source, Name):
+                    yield source
+                yield from _linked(verb, source, backward=False)
+        elif rest[-1:] and rest[-1] in PREPOSITIONS and "same" in rest:  # "X works in the same team as"
+            yield from _the_same(verb + subject)
+        if auxiliary and rest[1:2] in (("whose",), ("that",)) and words[-1] in PREPOSITIONS:
+            yield from gap((*auxiliary, *subject, *rest[1:-1], rest[0], rest[-1]))  # "did films appear that ... in"
+
+
+def _linked(verb: Words, end: Shape, *, backward: bool) -> Iterator[Shape]:
+    phrase = senses.verb(verb)
+    if not (backward and phrase.is_copula and not isinstance(end, Name | Either)):
+        yield Linked(phrase.reversed() if backward else phrase, end)
+    if verb[0] in ("can", "could"):
+        yield from _linked(verb[1:], end, backward=backward) if verb[1:] else ()
+    jointly = [word.removeprefix("co-") for word in verb if word != "together"]
+    if tuple(jointly) != verb and jointly[-1:] == ["with"] and len(jointly) > 1:
+        action = jointly[:-1]
+        kind = tuple(action[-1:]) if len(action) > 1 and lexicon.is_plural(action[-1]) else ()
+        for marker in ([], ["in"], ["at"]):
+            yield Sharing(senses.verb(action[: len(action) - len(kind)] + marker), end, kind)
+
+
+def _the_same(words: Words) -> Iterator[Shape]:
+    """ "has the same manager as X", "shares actors with X", "was born in the same city as X"."""
+    for before, other in around(words, "as", "with", "of"):
+        before = senses.without_articles(before)
+        at = before.index("same") if "same" in before else next((i + 1 for i, w in enumerate(before) if senses.stem(w) == "share"), 0)
+        verb, noun = before[:at], tuple(word for word in before[at:] if word != "same")
+        if at and is_verb(verb) and is_noun(noun):
+            action = senses.verb(verb)
+            for source in things(other):
+                yield Sharing(senses.noun(noun), source) if action.sense in ("have", "share") else Sharing(action, source, noun)
+
+
+def _compared(words: Words) -> Iterator[Shape]:
+    for before, after in around(words, "than"):
+        for limit, unit in _limits(after):
+            if not any(map(is_name, before)):
+                yield from _bounded(before, limit, unit)
+    for verb, rest in splits(words):
+        if not is_verb(verb):
+            break
+        for length in (1, 2):
+            marker, after = rest[:length], rest[length:]
+            for limit, unit in _limits(after) if marker in degrees.LIMITS or marker in degrees.TIME_LIMITS else ():
+                if marker in degrees.TIME_LIMITS and not unit:
+                    yield Bounded(degrees.of_verb(verb, dated=True), degrees.TIME_LIMITS[marker], limit)
+                elif marker in degrees.LIMITS:
+                    yield from _beyond(verb, degrees.LIMITS[marker], limit, unit)
+        if len(rest) == 4 and rest[::2] == ("between", "and") and is_name(rest[1]) and is_name(rest[3]):
+            (low,), (high,) = things(rest[1:2]), things(rest[3:])
+            for measure in (degrees.of_verb(verb, dated=True), degrees.of_verb(verb)):
+                yield Both(Bounded(measure, (0, 1), low), Bounded(measure, (-1, 0), high))
+
+
+def _bounded(comparative: Words, limit: Shape, unit: Words) -> Iterator[Shape]:
+    if not unit or unit == ("years",):
+        yield from (Bounded(measure, (side,), limit) for measure, side in degrees.graded(comparative, 1))
+    if len(comparative) > 1 and (side := degrees.side_of(comparative[-1])):
+        yield from _beyond(comparative[:-1], (side,), limit, unit)
+
+
+def _beyond(verb: Words, sides: tuple[int, ...], limit: Shape, unit: Words) -> Iterator[Shape]:
+    if len(unit) == 2 and (measure := degrees.quality(unit[1])[:1]):  # "30 years old"
+        yield Bounded(measure, sides, limit, unit[0])
+    elif len(unit) < 2:
+        yield Bounded(degrees.of_verb(verb), sides, limit, "".join(unit))
+    if unit and (measure := degrees.of_object(verb, unit)):
+        yield Bounded(measure, sides, limit)
+
+
+def _limits(words: Words) -> Iterator[tuple[Shape, Words]]:
+    """A thing to compare with, or a number and its unit."""
+    if 1 < len(words) <= 3 and is_name(words[0]) and not any(is_name(word) or word in FUNCTION_WORDS for word in words[1:]):
+        yield from ((name, () if words[1] in AUXILIARIES else words[1:]) for name in things(words[:1]))
+    yield from ((found, ()) for found in things(words[:-1] if words[-1:] and words[-1] in BE | DO else words))

@@ -1,0 +1,129 @@
+"""One step of a question: which relation a phrase means for these things, and where it leads."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from askback.grounding import kinds, places, senses, suggestions, thesaurus
+from askback.grounding.amounts import sort_of
+from askback.grounding.context import Choice
+from askback.grounding.findings import Finding, follow
+from askback.grounding.relations import Match, sort_of_noun
+from askback.grounding.scope import Scope
+from askback.grounding.senses import REGIONS, Phrase, Words
+from askback.grounding.titles import Closeness
+from askback.language.lexicon import word_set
+
+FITS_TRIED = 3  # things of a set
+# With these verbs, the noun says which relation is meant: "Which department does Ann work in?"
+_LIGHT = word_set("be have belong use follow fall practice practise play work live speak hold locate base sit make come")
+_LIGHT_BACKWARD = ("speak in", "use in", "be in", "be on", "be for")
+
+
+def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Finding | None:
+    matches = candidates(scope, phrase, kind)
+    if not matches:
+        return None
+    fitting = [match for match in matches if fits(scope, source, match.step)]
+    best, doubt = _best(scope, source, phrase, fitting or matches)
+    if not best:
+        return None
+    noun = " ".join(kinds.noun_of(kind))
+    steps = list(dict.fromkeys(match.step for match in best))
+    direct = follow(scope.view, source.proofs, steps)
+    proofs = direct
+    if phrase.backward and phrase.sense.endswith((" in", " at")) and any(m.meaning and m.meaning.located for m in best):
+        proofs = follow(scope.view, places.within(scope, source.proofs, countries_only=noun in REGIONS and phrase.sense == "be in"), steps)
+    whole = len(proofs) == len(direct) == len(follow(scope.view, source.proofs, steps[:1]) if steps[1:] else direct)
+    found = Finding(proofs, source.misfits + (not fitting), source.doubt or doubt, None, source, tuple(steps), whole)
+    for wanted in dict.fromkeys(sort_of_noun(match.gives) for match in best[:1] if match.gives):
+        found = kinds.narrow(scope, found, (wanted,)) or found
+    return kinds.narrow(scope, found, kind, best, outward=not phrase.backward)
+
+
+def candidates(scope: Scope, phrase: Phrase, kind: Words = ()) -> list[Match]:
+    """What a phrase can mean where things of a kind are asked for, closest first."""
+    noun = kinds.noun_of(kind)
+    sort = sort_of_noun(" ".join(noun))
+    found = [
+        match._replace(closeness=max(closeness, match.closeness))
+        for variant, closeness in _variants(phrase, sort)
+        for match in scope.matches(variant)
+        if phrase.backward or _suits(match, sort)
+    ]
+    if noun and noun[-1] not in kinds.ANYTHING and _is_light(phrase):
+        found = _by_noun(scope, phrase, noun, found)
+    if noun and not phrase.backward and not phrase.is_noun:  # "plays instrument"
+        found = scope.matches(Phrase(" ".join([phrase.sense, *map(senses.stem, noun)]))) + found
+    exact = [match for match in found if noun and match.gives == noun[-1]]  # "birth city" beside "birth country"
+    found += [match._replace(step=match.step ^ 1) for match in found if match.meaning and match.meaning.mutual]
+    return sorted(exact if exact and noun[-1] in REGIONS else found, key=lambda match: match.closeness)
+
+
+def _variants(phrase: Phrase, sort: str) -> Iterator[tuple[Phrase, Closeness]]:
+    yield phrase, Closeness.SAME
+    verb, _, marker = phrase.sense.rpartition(" ")
+    if marker not in ("in", "at", "on") or phrase.is_noun:
+        return
+    for other in ("in", "at", "on") if sort == "time" else ("in", "at") if marker != "on" else ():
+        if other != marker:
+            yield phrase._replace(sense=f"{verb} {other}"), Closeness.LOOSE
+    if sort == "time" and verb != "be":  # columns headed "Expires" and "Due"
+        for sense in (verb, f"'s {verb}"):
+            yield phrase._replace(sense=sense, noun="time"), Closeness.LOOSE
+
+
+def _suits(match: Match, sort: str) -> bool:
+    """ "Where is Ann?" does not ask for her department, though she "is in" that too."""
+    if sort and match.gives:
+        return sort_of_noun(match.gives) == sort
+    if sort == "place" and match.closeness == Closeness.LOOSE and match.meaning:
+        return match.meaning.located or match.meaning.name in ("employer", "school", "citizenship", "address")
+    return True
+
+
+def _is_light(phrase: Phrase) -> bool:
+    if phrase.backward:
+        return phrase.sense in _LIGHT_BACKWARD
+    words = phrase.sense.split()
+    return words[0] in _LIGHT and len(words) <= 2
+
+
+def _by_noun(scope: Scope, phrase: Phrase, noun: Words, by_verb: list[Match]) -> list[Match]:
+    named = senses.noun(noun)
+    by_noun = scope.matches(named)
+    verb_steps = {match.step for match in by_verb}
+    if both := [match._replace(closeness=Closeness.SAME) for match in by_noun if match.step in verb_steps]:
+        return both + [match for match in by_verb if match.closeness == Closeness.SAME and noun[-1] in REGIONS]
+    if noun[-1] in REGIONS and not phrase.sense.startswith("be"):  # where one lives is not one's "country" of any sort
+        by_noun = [match for match in by_noun if match.closeness == Closeness.SAME]
+    by_noun = [match._replace(closeness=max(match.closeness, Closeness.LOOSE)) for match in by_noun]
+    is_specific = bool(by_noun) or any(member.plain for member in thesaurus.members(named.sense))
+    if is_specific and not phrase.backward and noun[-1] not in REGIONS:
+        by_verb = [match for match in by_verb if match.closeness == Closeness.SAME and not by_noun]
+    return by_noun + by_verb
+
+
+def fits(scope: Scope, source: Finding, step: int) -> bool:
+    if not source.proofs:
+        sorts = scope.relations.profile(scope.view, step).sorts
+        return source.name is None or not sorts or sort_of(source.name) in sorts
+    return _leads_on(scope, source, step) or any(
+        scope.relations.fits(scope.view, entity, step) for entity in islice(source.proofs, FITS_TRIED)
+    )
+
+
+def _leads_on(scope: Scope, source: Finding, step: int) -> bool:
+    return any(scope.view.adjacency.fan_out(entity, step) for entity in source.proofs)
+
+
+def _best(scope: Scope, source: Finding, phrase: Phrase, matches: list[Match]) -> tuple[list[Match], Choice | None]:
+    """The closest matches that have facts, or else the closest. A name that is only near the words may need asking."""
+    sure = [match for match in matches if match.closeness <= Closeness.LOOSE]
+    if sure:
+        pool = [match for match in sure if _leads_on(scope, source, match.step)] or sure
+        return [match for match in pool if match.closeness == pool[0].closeness], None
+    best = [match for match in matches if match.closeness == matches[0].closeness]
+    if best[0].closeness == Closeness.PARTIAL and len({match.step // 2 for match in best}) == 1:
+        return best, None
+    choice = suggestions.choice(scope, phrase, [match.step for match in best])
+    return (best, choice) if choice else ([], None)

@@ -1,0 +1,91 @@
+"""The noun in "which composers": it narrows the answers wherever the graph can tell."""
+
+from askback.grounding import places, senses
+from askback.grounding.amounts import amount, sort_of
+from askback.grounding.findings import Finding, Proof, follow
+from askback.grounding.grammar import IS
+from askback.grounding.names import loose
+from askback.grounding.relations import Match
+from askback.grounding.scope import Scope
+from askback.grounding.senses import REGIONS, TIME_NOUNS, Words
+from askback.grounding.titles import Closeness
+from askback.language import lexicon
+from askback.language.lexicon import word_set
+
+ANYONE = word_set("person people one individual human")
+ANYTHING = ANYONE | word_set("thing item entity name place location amount")
+_STAFF = word_set("employee staff worker colleague member user customer student")
+_GENDERS = {"woman": "female", "girl": "female", "lady": "female", "man": "male", "boy": "male"}
+_IDLE = word_set("main primary other different all")
+
+
+def noun_of(kind: Words) -> Words:
+    """In the singular, and without words that narrow nothing."""
+    words = tuple(word for word in kind if word not in _IDLE) or kind
+    return (*words[:-1], {"people": "person", "movies": "movie"}.get(words[-1], lexicon.singular(words[-1]))) if words else ()
+
+
+def narrow(scope: Scope, found: Finding, kind: Words, matches: list[Match] | None = None, *, outward: bool = False) -> Finding | None:
+    """Those of a kind, among what some matches led to. None if the noun says something that cannot be checked."""
+    if not (noun := noun_of(kind)):
+        return found
+    word, meanings = " ".join(noun), {match.meaning.name for match in matches or () if match.meaning}
+    if word in TIME_NOUNS:
+        return found.keeping(entity for entity in found.proofs if sort_of(scope.name(entity)) == "time" or _is_year(scope.name(entity)))
+    if word == "amount":
+        return found.keeping(entity for entity in found.proofs if any(map(str.isdigit, scope.name(entity))))
+    if word in ANYONE or word in ("place", "location"):
+        return found.keeping(entity for entity in found.proofs if sort_of(scope.name(entity)) != "time")
+    own = [match.step for match in scope.matches(senses.noun(noun)) if match.closeness <= Closeness.PARTIAL]
+    if word in ANYTHING or (matches and all(match.step in own or match.gives == word for match in matches)):
+        return found
+    if word in REGIONS:
+        return found.narrowed(places.of_level(scope, found.proofs, word, outward=outward, trusting="location" in meanings or not meanings & _EVENTS))
+    if members := _members(scope, noun):
+        return found.narrowed({entity: proof + members[entity] for entity, proof in found.proofs.items() if entity in members})
+    if len(noun) > 1 or word in _GENDERS:
+        return None
+    return _by_likeness(scope, found, word, own, "location" in meanings)
+
+
+_EVENTS = {"birthplace", "death place", "home", "grave", "headquarters", "workplace", "upbringing"}
+
+
+def every(scope: Scope, kind: Words) -> Finding | None:
+    """All the things that the graph shows to be of a kind."""
+    if not (noun := noun_of(kind)):
+        return None
+    if members := _members(scope, noun):
+        return Finding(members)
+    proofs: dict[int, Proof] = {}
+    for match in scope.matches(senses.noun(noun)):
+        if match.closeness == Closeness.SAME:
+            for subject, relation, object in scope.view.match(None, match.step // 2, None).tolist():
+                proofs.setdefault(subject if match.step % 2 else object, ((subject, relation, object),))
+    return Finding(proofs) if proofs else None
+
+
+def _members(scope: Scope, noun: Words) -> dict[int, Proof]:
+    """Of the class that has this name."""
+    name = " ".join(noun)
+    classes = scope.entities.called(scope.view, loose(name), _GENDERS.get(name, ""))
+    steps = [match.step for match in scope.matches(IS.reversed()) if not match.meaning or match.meaning.name != "genre" or name not in ("film", "movie")]
+    return follow(scope.view, dict.fromkeys(classes, ()), list(dict.fromkeys(steps)))
+
+
+def _by_likeness(scope: Scope, found: Finding, word: str, own: list[int], is_location: bool) -> Finding | None:
+    """For a noun that is no class in the graph. A sheet of tickets never says that its rows are tickets."""
+    adjacency = scope.view.adjacency
+    if own and ((senses.is_role(word) and word not in _STAFF) or is_location):
+        return found.keeping(e for e in found.proofs if any(adjacency.fan_out(e, step ^ 1) for step in own))
+    jobs = [match.step for match in scope.matches(senses.noun(("occupation",))) if match.closeness == Closeness.SAME]
+    if word not in _STAFF and any(adjacency.fan_out(entity, step) for entity in found.proofs for step in jobs):
+        return None  # their occupations are known, and this is not among them
+    if is_location:
+        return found.keeping(e for e, proof in found.proofs.items() if len(proof) == 1 and not places.holds_others(scope, e))
+    return found
+
+
+def _is_year(name: str) -> bool:
+    value = amount(name)
+    return value is not None and not value.unit and value.low.is_integer() and "," not in name

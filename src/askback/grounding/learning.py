@@ -1,0 +1,164 @@
+"""Learns wording from pairs whose answers the graph already yields.
+
+That an answer is reachable proves little: someone may have died where they were born. So a path is taken for a
+question's meaning only if other pairs of the same template bear it out, or its relations' names are like the words.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from askback.grounding import hops, mentions, paths, shapes, suggestions
+from askback.grounding.findings import follow, without
+from askback.grounding.mentions import Template
+from askback.grounding.names import loose
+from askback.grounding.questions import Reader, template_key
+from askback.grounding.remembered import meaning
+from askback.grounding.requests import requests
+from askback.grounding.scope import Scope
+from askback.grounding.senses import Phrase
+from askback.language.lexicon import FUNCTION_WORDS, word_set
+from askback.values import Triple
+
+Path = tuple[int, ...]
+
+TEMPLATES_TRIED = 2
+AGREEING = 0.7  # the share of a template's pairs that must bear its path out
+BEYOND_DOUBT = 5  # pairs that overrule the thesaurus
+ALIKE = 0.35  # the cosine between a lone pair's words and its relations' names
+_QUALIFIERS = word_set("not never no first second third last former next previous favourite favorite before after")
+
+
+@dataclass(frozen=True)
+class Example:
+    position: int
+    template: Template
+    answers: frozenset[int]
+
+    @property
+    def topic(self) -> int:
+        return self.template.referents[0].ids[0]
+
+
+def wordings(scope: Scope, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[list[Triple] | None]:
+    taught: list[list[Triple] | None] = [None] * len(pairs)
+    by_template: defaultdict[str, list[Example]] = defaultdict(list)
+    for position, (question, answers) in enumerate(pairs):
+        if not (ids := _entities(scope, answers)):
+            continue
+        for template in _templates(scope, question, ids):
+            attempt = Reader(scope).attempt(template)
+            things = attempt.reading.things if attempt and not attempt.doubt else None
+            if things and attempt and attempt.reading.mode == "list" and ids <= things.proofs.keys():
+                taught[position] = []
+            elif len(template.referents) == 1 and len(template.referents[0].ids) == 1:
+                by_template[template_key(template.words)].append(Example(position, template, ids))
+            if things:
+                break
+    for key, examples in by_template.items():
+        for example, entries in _lessons(scope, key, examples):
+            if taught[example.position] is None:
+                taught[example.position] = entries
+    return taught
+
+
+def _entities(scope: Scope, answers: Sequence[str]) -> frozenset[int]:
+    """Empty unless the graph knows every answer."""
+    found = []
+    for answer in answers:
+        ids = scope.entities.called(scope.view, loose(answer))
+        if len(ids) > 1:
+            ids = [id for id in scope.view.graph.entities.named(answer) if id in ids]
+        if len(ids) != 1:
+            return frozenset()
+        found += ids
+    return frozenset(found)
+
+
+def _templates(scope: Scope, question: str, answers: frozenset[int]) -> list[Template]:
+    """The likeliest that have a name."""
+    templates = (template for template in mentions.templates(scope, question, guessing=False) if template.referents)
+    return [template for template, _ in zip(templates, range(TEMPLATES_TRIED), strict=False)]
+
+
+def _lessons(scope: Scope, key: str, examples: list[Example]) -> Iterator[tuple[Example, list[Triple]]]:
+    """Each example that the template's path explains carries the entries, so that forgetting one leaves the rest."""
+    candidates = list(dict.fromkeys(path for example in examples[:4] for path in _paths(scope, example)))
+    votes = {path: [example for example in examples if example.answers in _ends(scope, example.topic, path)] for path in candidates}
+    if not votes:
+        return
+    template = examples[0].template
+    words = " ".join(word for word in template.words if word not in FUNCTION_WORDS and word not in ("X0", "'s"))
+    most = max(map(len, votes.values()))
+    tied = [path for path in votes if len(votes[path]) == most]
+    path = max(tied, key=lambda path: (_agreement(scope, template, path), -len(path), _likeness(scope, words, path))) if tied[1:] else tied[0]
+    distinct = len({example.answers for example in votes[path]})
+    if most < AGREEING * len(examples) or (distinct < BEYOND_DOUBT and _agreement(scope, template, path) < 0):
+        return
+    if distinct == 1 and not _is_convincing(scope, votes[path][0], words, path):
+        return
+    others = Counter(example.answers == _ends(scope, example.topic, path)[1] for example in votes[path])[False] == 0
+    entries = [(key, meaning({"steps": scope.stored(path), "others": others and len(path) > 1}), "template")]
+    entries += _phrase_taught(scope, template, path) if distinct > 1 else []
+    yield from ((example, entries) for example in votes[path])
+
+
+def _paths(scope: Scope, example: Example) -> Iterator[Path]:
+    """Those that give exactly the answers."""
+    answer = min(example.answers, key=scope.view.degree)
+    for length in range(1, min(paths.LONGEST, len(example.template.words) // 2) + 1):
+        found = {tuple(step for step, _ in path) for path in paths.of_length(scope.view, example.topic, answer, length)}
+        exact = [path for path in sorted(found) if example.answers in _ends(scope, example.topic, path)]
+        yield from exact
+
+
+def _ends(scope: Scope, topic: int, path: Path) -> tuple[set[int], set[int]]:
+    """Where a path leads, with and without coming back to its start on the way."""
+    everything = elsewhere = {topic: ()}
+    for step in path:
+        everything = dict.fromkeys(follow(scope.view, everything, [step]), ())
+        elsewhere = without(dict.fromkeys(follow(scope.view, elsewhere, [step]), ()), [topic])
+    return set(everything), set(elsewhere)
+
+
+def _chains(template: Template, path: Path) -> Iterator[list[Phrase]]:
+    chains = (shapes.chain(request.things) for request in requests(template.words) if request.mode == "list")
+    return (chain for chain in chains if chain and len(chain) == len(path))
+
+
+def _unmatched(scope: Scope, chain: list[Phrase], path: Path) -> list[tuple[Phrase, int]]:
+    steps = zip(chain, path, strict=True)
+    return [(phrase, step) for phrase, step in steps if all(m.step != step for m in hops.candidates(scope, phrase))]
+
+
+def _agreement(scope: Scope, template: Template, path: Path) -> int:
+    """How many of the path's steps the words name, or -1 if they are known to mean something else."""
+    scores = []
+    for chain in _chains(template, path):
+        unmatched = _unmatched(scope, chain, path)
+        differs = any(hops.candidates(scope, phrase) or suggestions.differs(scope, phrase, step) for phrase, step in unmatched)
+        scores.append(-1 if differs else len(path) - len(unmatched))
+    return -1 if -1 in scores and not any(score > 0 for score in scores) else max(scores, default=0)
+
+
+def _is_convincing(scope: Scope, example: Example, words: str, path: Path) -> bool:
+    """Whether a pair that no other bears out is still no coincidence."""
+    if any(word in _QUALIFIERS or word[0].isdigit() for word in example.template.words):
+        return False
+    if any(scope.view.graph.counts[step // 2] < 2 for step in path):
+        return False
+    return len(example.answers) > 2 or _likeness(scope, words, path) >= ALIKE
+
+
+def _likeness(scope: Scope, words: str, path: Path) -> float:
+    return min(suggestions.likeness(words, suggestions.title(scope, step // 2)) for step in path) if words else 0.0
+
+
+def _phrase_taught(scope: Scope, template: Template, path: Path) -> list[Triple]:
+    """The one phrase of the template that was not known, which then serves in other questions too."""
+    unknown = [unmatched[0] for chain in _chains(template, path) if len(unmatched := _unmatched(scope, chain, path)) == 1]
+    unknown = [(phrase, step) for phrase, step in unknown if not hops.candidates(scope, phrase) and not FUNCTION_WORDS.issuperset(phrase.sense.split())]
+    if not unknown:
+        return []
+    phrase, step = min(unknown, key=lambda found: len(found[0].sense))
+    return [(phrase.sense, meaning(scope.stored([step ^ phrase.backward])), "asking")]

@@ -1,0 +1,50 @@
+"""A question about a relation or a thing that the graph lacks, as the triple that a statement would store."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from askback.grounding import hops
+from askback.grounding.context import Choice
+from askback.grounding.reading import Reading
+from askback.grounding.scope import Scope
+from askback.grounding.titles import Closeness, phrases_of
+from askback.language.facts import facts_of
+from askback.language.parsing import parse
+from askback.values import Pattern
+
+
+def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | Choice | None:
+    clauses = [clause for sentence in parse(text, names=is_name) for clause in sentence.clauses]
+    if len(clauses) != 1 or clauses[0].modality not in ("asked", "asserted"):
+        return None
+    clause, blank = clauses[0], clauses[0].blank
+    patterns = facts_of(replace(clause, holds=True))
+    if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose"))):
+        return None
+    subject, words, object = patterns[0]
+    keys = {}
+    for mention in filter(None, (subject, object)):
+        referent = scope.entities.referent(scope.view, mention, scope.context)
+        is_sure = len(referent.ids) == 1 and referent.certainty != "possible"
+        if len(referent.ids) > 1 and referent.certainty == "named":
+            return scope.entities.choice(scope.view, referent, referent.ids)
+        keys[mention] = scope.key(referent.ids[0]) if is_sure else mention
+    pattern = _with_relation(scope, Pattern(keys.get(subject or ""), words, keys.get(object or "")))
+    if blank and (blank.text or blank.asks in ("when", "where")) and _has_answers(scope, pattern):
+        return None  # the grammar could not show that they are of the kind asked for
+    return Reading(pattern, keys, not clause.holds)
+
+
+def _with_relation(scope: Scope, pattern: Pattern) -> Pattern:
+    phrase = next(phrases_of(pattern.relation or ""))[0]
+    steps = {match.step for match in hops.candidates(scope, phrase) if match.closeness == Closeness.SAME}
+    if len(steps) != 1:
+        return pattern
+    relation, backward = divmod(steps.pop(), 2)
+    ends = (pattern.object, pattern.subject) if backward else (pattern.subject, pattern.object)
+    return Pattern(ends[0], scope.view.graph.relations.key(relation), ends[1])
+
+
+def _has_answers(scope: Scope, pattern: Pattern) -> bool:
+    ids = scope.view.ids(pattern)
+    return ids is not None and len(scope.view.match(*ids)) > 0

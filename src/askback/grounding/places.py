@@ -1,0 +1,71 @@
+"""Places lie inside others: whoever was born in Lyon was born in France."""
+
+from itertools import islice
+
+from askback.grounding import countries, senses
+from askback.grounding.findings import Proof, follow, without
+from askback.grounding.names import loose
+from askback.grounding.scope import Scope
+from askback.grounding.senses import Phrase
+from askback.grounding.titles import Closeness
+
+DEPTH = 4
+MOST_PLACES = 20_000
+_TOWNS = ("city", "town", "village")
+_OF_TOWNS = (Phrase("bear in", noun="place"), Phrase("live in"), Phrase("base in"), Phrase("'s capital"))
+
+
+def within(scope: Scope, places: dict[int, Proof], *, countries_only: bool = False) -> dict[int, Proof]:
+    """These places, and those inside them."""
+    steps, found, last = [step ^ 1 for step in _outward(scope)], dict(places), places
+    for _ in range(DEPTH if steps else 0):
+        last = without(follow(scope.view, last, steps), found)
+        if countries_only:
+            last = {place: proof for place, proof in last.items() if _level(scope, place)}
+        found |= islice(last.items(), MOST_PLACES)
+    return found
+
+
+def of_level(scope: Scope, places: dict[int, Proof], noun: str, *, outward: bool, trusting: bool) -> dict[int, Proof]:
+    """Those that are a city, say. `outward` looks around each for one. `trusting` keeps what may be one."""
+    found: dict[int, Proof] = {}
+    steps = _outward(scope)
+    for place, proof in places.items():
+        around = last = {place: proof}
+        for _ in range(DEPTH if outward else 0):
+            last = without(follow(scope.view, last, steps), around)
+            around = around | last
+        shown = next((other for other in around if _is_shown(scope, other, noun)), None)
+        if shown is not None:
+            found.setdefault(shown, around[shown])
+        elif not _level(scope, place) and (noun in _TOWNS or (trusting and len(around) == 1) or (trusting and noun not in ("country", "nation", "continent"))):
+            found.setdefault(place, proof)
+    return found
+
+
+def _outward(scope: Scope) -> list[int]:
+    phrases = (Phrase("be in"), Phrase("'s country"), Phrase("'s continent"))
+    matches = (match for phrase in phrases for match in scope.matches(phrase) if match.closeness == Closeness.SAME)
+    return list(dict.fromkeys(match.step for match in matches))
+
+
+def _level(scope: Scope, place: int) -> str:
+    name = loose(scope.name(place))
+    return "continent" if name in countries.CONTINENTS else "country" if countries.names_of(name) else ""
+
+
+def _is_shown(scope: Scope, place: int, noun: str) -> bool:
+    noun = "country" if noun == "nation" else noun
+    if level := _level(scope, place):
+        return level == noun
+    description = scope.view.graph.entities.description(place).lower().split()
+    if noun in description[: next((at for at, word in enumerate(description) if word in ("in", "of")), None)]:
+        return True
+    phrases = [senses.noun((noun,)), *(_OF_TOWNS if noun in _TOWNS else ())]
+    matches = (match for phrase in phrases for match in scope.matches(phrase) if match.closeness <= Closeness.LOOSE)
+    return any(scope.view.adjacency.fan_out(place, match.step ^ 1) for match in matches)
+
+
+def holds_others(scope: Scope, place: int) -> bool:
+    """Whether it is a town or a country, as far as the graph shows."""
+    return bool(_level(scope, place)) or _is_shown(scope, place, "city")

@@ -1,0 +1,150 @@
+"""Finds the relations that a phrase can mean, and what fits each.
+
+A *step* is a relation with a direction, as in `graph.adjacency`: 2r forward, 2r + 1 backward.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.graph import Graph, View
+from askback.grounding import thesaurus, titles
+from askback.grounding.amounts import Sort, sort_of
+from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Phrase
+from askback.grounding.thesaurus import Meaning, Member
+from askback.grounding.titles import Closeness
+
+SAMPLE = 32  # entities that show what a step's sources are like
+
+
+class Match(NamedTuple):
+    step: int
+    closeness: Closeness
+    states: bool = False  # a statement so worded may be stored under it
+    gives: str = ""  # the sort of time or place that it leads to, if the words say: "year"
+    meaning: Meaning | None = None
+
+
+class Profile(NamedTuple):
+    """What the entities at which a step starts have in common."""
+
+    steps: frozenset[int]
+    sorts: frozenset[Sort]
+
+
+class _Title(NamedTuple):
+    number: int
+    name: str
+    phrase: Phrase
+    closeness: Closeness
+
+
+def sort_of_noun(noun: str) -> str:
+    return "time" if noun in TIME_NOUNS else "place" if noun in PLACE_NOUNS else ""
+
+
+def steps_of(view: View, entity: int) -> set[int]:
+    return set(np.unique(view.adjacency.of_node(entity) >> 32).tolist())
+
+
+class Relations:
+    """Follows the graph's relations and their labels."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._titles: dict[str, list[_Title]] = {}  # by sense
+        self._spellings = self._labels = 0  # how many of each are indexed
+        self._matches: dict[Phrase, list[Match]] = {}
+        self._matched_at = 0
+        self._profiles: dict[int, tuple[int, Profile]] = {}
+
+    def matches(self, phrase: Phrase) -> list[Match]:
+        """By name and by the thesaurus, whether or not the relations have facts."""
+        if self._matched_at != self._graph.sequence:
+            self._catch_up()
+        if phrase not in self._matches:
+            found = [*self._by_name(phrase), *self._by_meaning(phrase)]
+            self._matches[phrase] = sorted(dict.fromkeys(found), key=lambda match: match.closeness)
+        return self._matches[phrase]
+
+    def fits(self, view: View, entity: int, step: int) -> bool:
+        """Whether an entity has this step, or is like those that do."""
+        if view.adjacency.fan_out(entity, step):
+            return True
+        sort, profile = sort_of(self._graph.entities.name(entity)), self.profile(view, step)
+        if sort != "thing" and sort in profile.sorts:
+            return True
+        own = steps_of(view, entity)
+        return 2 * len(own & profile.steps) >= len(own)
+
+    def profile(self, view: View, step: int) -> Profile:
+        count = int(self._graph.counts[step // 2])
+        if not view.overlay and self._profiles.get(step, (None,))[0] == count:
+            return self._profiles[step][1]
+        ends = view.match(None, step // 2, None)[:, 2 * (step % 2)]
+        sample = set(ends[:: len(ends) // SAMPLE + 1].tolist())
+        steps = frozenset().union(*(steps_of(view, entity) for entity in sample))
+        profile = Profile(steps, frozenset(sort_of(self._graph.entities.name(entity)) for entity in sample))
+        if not view.overlay:
+            self._profiles[step] = count, profile
+        return profile
+
+    def _by_name(self, phrase: Phrase) -> Iterator[Match]:
+        meanings = [member.meaning for member in thesaurus.members(phrase.sense) if member.plain]
+        for title in self._with_sense(phrase.sense):
+            if match := self._match(phrase, title, phrase.backward, [phrase.noun, title.phrase.noun]):
+                yield match._replace(meaning=next(iter(meanings), None))
+
+    def _by_meaning(self, phrase: Phrase) -> Iterator[Match]:
+        for own, other in thesaurus.alternatives(phrase.sense):
+            if other.phrase.sense == phrase.sense or other.phrase.sense not in self._titles:
+                continue
+            against = phrase.backward ^ own.phrase.backward
+            for title in self._with_sense(other.phrase.sense):
+                nouns = [phrase.noun, own.phrase.noun, other.phrase.noun, title.phrase.noun]
+                nouns.append("place" if own.meaning.located else "")
+                if match := self._match(phrase, title, against ^ other.phrase.backward, nouns):
+                    closeness = max(match.closeness, _closeness(own))
+                    states = match.states and closeness == Closeness.SAME and other.plain
+                    yield Match(match.step, closeness, states, "" if against else _first(nouns), own.meaning)
+
+    def _match(self, phrase: Phrase, title: _Title, backward: bool, nouns: list[str]) -> Match | None:
+        if len({sort_of_noun(noun) for noun in nouns if noun}) > 1 or (title.phrase.past and not phrase.past):
+            return None
+        closeness = max(title.closeness, Closeness.LOOSE if phrase.past != title.phrase.past else Closeness.SAME)
+        step = 2 * self._graph.relations.root(title.number) + (backward ^ title.phrase.backward)
+        return Match(step, closeness, closeness == Closeness.SAME, "" if phrase.backward else _first(nouns))
+
+    def _with_sense(self, sense: str) -> Iterator[_Title]:
+        """A label may have been retracted since it was indexed."""
+        return (title for title in self._titles.get(sense, ()) if title.name in self._names(title.number))
+
+    def _names(self, number: int) -> list[str]:
+        key = self._graph.relations.key(number)
+        labels = [label.name for label in self._graph.labels.of_key.get(key, ()) if label.name]
+        return [key, *(name for name in labels if not (titles.is_path(key) and name.startswith(_domain(key))))]
+
+    def _catch_up(self) -> None:
+        relations, changed = self._graph.relations, self._graph.labels.changed
+        relabelled = (relations.number(key) for key in changed[self._labels :])
+        numbers = [number for number in relabelled if number is not None]
+        for number in dict.fromkeys([*numbers, *range(self._spellings, len(relations))]):
+            for name in self._names(number):
+                for phrase, closeness in titles.phrases_of(name):
+                    self._titles.setdefault(phrase.sense, []).append(_Title(number, name, phrase, closeness))
+        self._spellings, self._labels, self._matched_at = len(relations), len(changed), self._graph.sequence
+        self._matches.clear()
+
+
+def _closeness(member: Member) -> Closeness:
+    return Closeness.DOUBTFUL if not member.asks else Closeness.SAME if member.tells else Closeness.LOOSE
+
+
+def _first(nouns: list[str]) -> str:
+    return next(filter(None, nouns), "")
+
+
+def _domain(path: str) -> str:
+    """How a label begins that only spells its path out."""
+    return " ".join(path.replace("_", " ").split("/")[1:3])

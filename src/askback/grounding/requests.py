@@ -1,0 +1,200 @@
+"""Whole questions: what each asks to be done with the things that its phrases stand for."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from askback.grounding import degrees, senses
+from askback.grounding.grammar import around, gap, is_name, is_noun, predicate, splits, things, whose
+from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
+from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape
+from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
+
+LONGEST = 30  # words, a name counting as one
+
+_COURTESY = re.compile(
+    r"^(?:(?:please|so|and|ok|okay|hey|hi|also|then) )*(?:(?:can|could|would|will) you (?:please )?)?"
+    r"(?:do you know |i (?:want|need|would like) to know |i wonder |(?:tell|show|give|remind|get) me (?!about)"
+    r"|(?:name|list|find|show) (?!of ))?| (?:please|again|now|today|right now)$|(?<=^who) in the world| listed as"
+)
+_NAME = r"(?:the )?(?:[a-z]+ )?(X\d)"
+_ABOUT = re.compile(
+    r"(?:what (?:else )?(?:do you know|is known|can you (?:tell me|say)|have you got|do you have) (?:about|of|on)"
+    r"|tell me (?:more |everything |all |something )?about|describe|(?:everything|anything|facts) about"
+    r"|do you know(?: anything about)?|what you know about) (.+)"
+)
+_BETWEEN = re.compile(
+    rf"how (?:is|are|was|were) {_NAME} (?:and|(?:related|connected|linked) (?:to|with)) {_NAME}(?: related| connected| linked)?"
+    rf"|what (?:is|was|are) the (?:relation|relationship|connection|link)s? between {_NAME} and {_NAME}"
+    rf"|what (?:do|does) {_NAME} (?:and|have in common with|have to do with) {_NAME}(?: have in common)?"
+    rf"|what (?:connects|links) {_NAME} (?:and|to|with) {_NAME}|(?:is|are) {_NAME} and {_NAME} (?:related|connected)"
+    rf"|how does {_NAME} relate to {_NAME}"
+)
+_WH = ("who", "what", "which", "where", "when")
+
+
+@lru_cache(maxsize=2048)
+def requests(words: Words) -> tuple[Request, ...]:
+    """Every reading of a template."""
+    if len(words) > LONGEST:
+        return ()
+    text = re.sub(r"\b(who|what|where|when|how) 's\b", r"\1 is", " ".join(words))
+    bare = _COURTESY.sub("", text).strip()
+    if about := _ABOUT.fullmatch(bare) or _ABOUT.fullmatch(text):
+        return tuple(Request("about", found) for found in things(tuple(about[1].split())))
+    if between := _BETWEEN.fullmatch(bare):
+        first, second = (Name(int(name[1:])) for name in between.groups() if name)
+        return (Request("between", second, first),)
+    words = _with_question_word_first(tuple(bare.split()))
+    return tuple(_requests(words)) if words else ()
+
+
+def _with_question_word_first(words: Words) -> Words:
+    """ "In which city was X born" and "X was born in which city" are both "which city ... born in"."""
+    at = next((at for at, word in enumerate(words) if word in _WH or word == "how"), 0)
+    if at == 1 and words[0] in PREPOSITIONS:
+        return (*words[1:], words[0])
+    for at in range(len(words) - 1, max(0, len(words) - 4), -1):
+        rest = words[at + 2 :] if words[at : at + 2] == ("how", "many") else words[at + 1 :]
+        if words[0] not in (*_WH, "how") and words[at] in (*_WH, "how") and (not rest or is_noun(rest)):
+            return words[at:] + words[:at]
+    return words
+
+
+def _requests(words: Words) -> Iterator[Request]:
+    first, rest = words[0], words[1:]
+    if first in FINITE_AUXILIARIES:
+        yield from _yes_or_no(first, rest)
+    elif first in ("if", "whether"):
+        yield from _verified((), rest)
+    elif words[:2] == ("how", "many"):
+        yield from (Request("count", found) for found in _counted(words[2:]))
+    elif first == "count":
+        yield from (Request("count", found) for found in things(rest))
+    elif first in (*_WH, "how", "why", "whose"):
+        if first in ("who", "what") and rest[:1] and rest[0] in BE and rest[1:2] not in (("a",), ("an",)):
+            yield from (Request("about", found) for found in things(rest[1:]) if isinstance(found, Name))
+        yield from (Request("list", found) for found in _asked(first, rest))
+        if rest[1:4] == ("the", "number", "of"):
+            yield from (Request("count", found) for found in things(rest[4:]))
+    else:
+        yield from (Request("list", found) for found in things(words) if not isinstance(found, Name))
+
+
+def _asked(word: str, rest: Words) -> Iterator[Shape]:
+    if not rest:
+        return
+    if word in ("where", "when"):
+        marker = () if rest[-1] in PREPOSITIONS else ("at",) if word == "where" else ("in",)
+        yield from (Kind(("place" if word == "where" else "time",), found) for found in gap(rest + marker))
+        if word == "when" and rest[0] in BE:  # "when is X's birthday"
+            yield from (Kind(("time",), found) for found in things(rest[1:]) if not isinstance(found, Name))
+    elif word in ("how", "why"):
+        yield from _how(rest)
+    elif word == "whose":
+        yield from whose(rest)
+        for noun, clause in splits(rest):  # "whose manager is X" may also ask whom X manages
+            if is_noun(noun) and clause[0] in BE:
+                yield from (Linked(senses.noun(noun), found) for found in things(clause[1:]) if not isinstance(found, Name))
+    else:
+        yield from _which_of(rest)
+        yield from (Kind(("person",), found) if word == "who" else found for found in (*predicate(rest), *gap(rest)))
+        if word != "who":
+            yield from _with_noun(rest)
+
+
+def _with_noun(words: Words) -> Iterator[Shape]:
+    """What follows "which" or "how many"."""
+    for noun, clause in splits(words):
+        if len(noun) > 6:
+            break
+        if is_noun(noun):
+            for kind in _kinds(noun):
+                yield from (Kind(kind, found) for found in _clauses(clause, kind))
+        elif noun[0] == "of" or (is_name(noun[0]) and is_noun(noun[1:])):  # "which of X's films", "which X films"
+            for among in things(noun[1:] if noun[0] == "of" else noun):
+                for found in _clauses(clause, ()):
+                    is_extreme = isinstance(found, Extreme) and isinstance(found.among, Every)
+                    yield Extreme(found.measure, found.side, among) if is_extreme else Both(found, among)  # type: ignore[union-attr]
+
+
+def _kinds(noun: Words) -> list[Words]:
+    """ "What kind of government" asks for the government, and "what kind of film" for the kind."""
+    if noun[1:2] == ("of",) and senses.stem(noun[0]) in ("kind", "type", "sort"):
+        return [noun[2:], noun[:1]]
+    return [noun]
+
+
+def _clauses(words: Words, kind: Words) -> Iterator[Shape]:
+    yield from predicate(words)
+    yield from gap(words)
+    if kind and senses.stem(kind[-1]) in PLACE_NOUNS | TIME_NOUNS and words[-1] not in PREPOSITIONS:
+        yield from gap((*words, "in"))  # "what year was X released"
+
+
+def _counted(words: Words) -> Iterator[Shape]:
+    yield from _with_noun(words)
+    for before, after in [*around(words, "there"), *([(words[:-1], ())] if words[-1:] == ("there",) else [])]:
+        if before[-1:] and before[-1] in BE:
+            yield from things(before[:-1] + after)
+    if words[-3:] == ("do", "you", "know"):
+        yield from things(words[:-3])
+
+
+def _how(words: Words) -> Iterator[Shape]:
+    adjective, clause = words[0], words[1:]
+    if adjective == "much" and clause:
+        yield from (Kind(("amount",), found) for found in gap(clause) if clause[0] in DO or clause[-1] != "X0")
+        yield from _with_noun(clause)
+    if clause[:1] and clause[0] in BE:
+        for scale in degrees.quality("expensive" if adjective == "much" else adjective):
+            yield from (Linked(scale.phrase, found) for found in things(clause[1:]) if not scale.dated)
+    if adjective in DO and senses.stem(words[-1]) == "die":
+        yield from gap((*words, "of"))
+
+
+def _which_of(words: Words) -> Iterator[Shape]:
+    """ "Who is older, A or B?" and "Which of A and B came out first?"."""
+    readings = [(words[:-3], words[-3], words[-1])] if len(words) > 3 and words[-2] == "or" else []
+    if len(words) > 4 and words[0] == "of" and words[2] in ("and", "or"):
+        readings.append((words[4:], words[1], words[3]))
+    for clause, first, second in readings:
+        clause = clause[1:] if is_noun(clause[:1]) and clause[1:2] and not senses.stem(clause[1]) in ("more", "less") and clause[1] not in ("the", "first", "last") else clause
+        pairs = [Either(one, other) for one in things((first,)) for other in things((second,))]
+        for measure, side in degrees.graded(clause, 1) + degrees.graded(clause, 2):
+            yield from (Extreme(measure, side, pair) for pair in pairs)
+        yield from (Both(found, pair) for found in predicate(clause) for pair in pairs if not isinstance(found, Extreme))
+
+
+def _yes_or_no(auxiliary: str, words: Words) -> Iterator[Request]:
+    negated = "not" in words
+    words = tuple(word for word in words if word != "not") if words.count("not") == 1 else words
+    if words[:3] == ("it", "true", "that"):
+        found = _verified((), words[3:])
+    elif "or" in words and not negated:
+        found = _alternatives(auxiliary, words)
+    else:
+        found = _verified((auxiliary,), words)
+    return (request._replace(negated=negated) for request in found)
+
+
+def _verified(auxiliary: Words, words: Words) -> Iterator[Request]:
+    for subject, rest in splits(words):
+        for source in things(subject):
+            if isinstance(source, Kind) and isinstance(source.things, Every):
+                continue
+            yield from (Request("verify", found, source) for found in predicate(auxiliary + rest))
+            if auxiliary and auxiliary[0] in BE and not isinstance(source, Name):  # "is the capital of X Y"
+                yield from (Request("verify", source, name) for name in things(rest) if isinstance(name, Name))
+    for pair, rest in splits(words) if auxiliary and words[1:2] == ("and",) else ():  # "are X and Y married"
+        if len(pair) == 3 and is_name(pair[0]) and is_name(pair[2]) and len(rest) == 1:
+            for marker in ("to", "of"):
+                yield from _verified(auxiliary, (pair[0], *rest, marker, pair[2]))
+
+
+def _alternatives(auxiliary: str, words: Words) -> Iterator[Request]:
+    """ "Does X speak Y or Z?" asks which."""
+    for clause, options in splits(words):
+        for either in things(options):
+            if isinstance(either, Either):
+                yield from (Request("list", Both(found, either)) for found in gap((auxiliary, *clause)))

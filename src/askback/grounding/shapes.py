@@ -1,0 +1,107 @@
+"""What a question asks for, before its words are linked. Each shape stands for a set of things."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from askback.grounding.senses import Phrase, Words
+
+shape = dataclass(frozen=True, eq=False, slots=True)
+
+
+class Scale(NamedTuple):
+    """One way to measure: a phrase that leads to a number or a date."""
+
+    phrase: Phrase
+    sign: int = 1  # -1 if more of the quality is less of the value: older, but an earlier birth
+    dated: bool = False
+    counted: bool = False  # if its values are not numbers, how many they are
+
+
+Measure = tuple[Scale, ...]  # the first that has values is used
+
+
+@shape
+class Name:
+    slot: int
+
+
+@shape
+class Every:
+    """All things of the kind that is asked for."""
+
+
+@shape
+class Linked:
+    """Where a phrase leads from some things."""
+
+    phrase: Phrase
+    source: "Shape"
+
+
+@shape
+class Sharing:
+    """The others from which a phrase leads to the same thing."""
+
+    phrase: Phrase
+    source: "Shape"
+    kind: Words = ()
+
+
+@shape
+class Kind:
+    noun: Words
+    things: "Shape"
+
+
+@shape
+class Both:
+    first: "Shape"
+    second: "Shape"
+
+
+@shape
+class Either:
+    first: "Shape"
+    second: "Shape"
+
+
+@shape
+class Bounded:
+    """The things that measure above (1), within (0) or below (-1) a number, a date or another thing."""
+
+    measure: Measure
+    sides: tuple[int, ...]
+    limit: "Shape"
+    unit: str = ""
+
+
+@shape
+class Extreme:
+    """Those that measure most (1) or least (-1)."""
+
+    measure: Measure
+    side: int
+    among: "Shape"
+
+
+Shape = Name | Every | Linked | Sharing | Kind | Both | Either | Bounded | Extreme
+
+
+class Request(NamedTuple):
+    """To verify is to ask whether `subject` is among `things`."""
+
+    mode: Literal["list", "count", "verify", "about", "between"]
+    things: Shape
+    subject: Shape | None = None
+    negated: bool = False
+
+
+def chain(things: Shape) -> list[Phrase] | None:
+    """The phrases that lead from the one name to these things, if that is all there is to the shape."""
+    if isinstance(things, Name):
+        return []
+    if isinstance(things, Kind):
+        return chain(things.things)
+    if not isinstance(things, Linked | Sharing) or (before := chain(things.source)) is None:
+        return None
+    return [*before, things.phrase] if isinstance(things, Linked) else [*before, things.phrase, things.phrase.reversed()]

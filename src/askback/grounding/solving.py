@@ -1,0 +1,114 @@
+"""Works out what a shape stands for, from its names outward."""
+
+from dataclasses import replace
+
+from askback.grounding import hops, kinds, measuring
+from askback.grounding.findings import Finding, Proof, follow, joined, without
+from askback.grounding.scope import Scope
+from askback.grounding.senses import Phrase, Words
+from askback.grounding.shapes import Both, Bounded, Either, Every, Extreme, Kind, Linked, Name, Shape, Sharing
+
+
+class Solver:
+    """For one template, with each name bound to an entity, or to None if it is new."""
+
+    def __init__(self, scope: Scope, texts: list[str], ids: tuple[int | None, ...], *, others: bool) -> None:
+        self.scope = scope
+        self.unread: dict[Phrase, Finding] = {}  # the phrases that match no relation, and what each was put to
+        self._texts, self._ids = texts, ids
+        self._others = others  # "also" or "other" was said, so a path may not come back to where it began
+        self._solved: dict[tuple[Shape, Words], Finding | None] = {}
+
+    def solve(self, shape: Shape, kind: Words = ()) -> Finding | None:
+        """None if some word cannot be linked."""
+        if (shape, kind) not in self._solved:
+            self._solved[shape, kind] = self._solve(shape, kind)
+        return self._solved[shape, kind]
+
+    def along(self, steps: list[int]) -> Finding:
+        """From the one name, by a path that pairs have taught."""
+        found = self._name(0)
+        for step in steps:
+            proofs = follow(self.scope.view, found.proofs, [step])
+            misfits = found.misfits + (not hops.fits(self.scope, found, step))
+            found = self._onward(Finding(proofs, misfits, source=found, steps=(step,), whole=True))
+        return found
+
+    def _solve(self, shape: Shape, kind: Words) -> Finding | None:
+        match shape:
+            case Every():
+                return kinds.every(self.scope, kind)
+            case Linked():
+                return self._linked(shape, kind)
+            case Extreme():
+                return self._extreme(shape, kind)
+            case Kind():
+                found = self.solve(shape.things, shape.noun)
+            case Name():
+                found = self._name(shape.slot)
+            case Sharing():
+                found = self._sharing(shape)
+            case Bounded():
+                found = self._bounded(shape)
+            case Both() | Either():
+                found = self._combined(shape)
+        return found and kinds.narrow(self.scope, found, kind)
+
+    def _name(self, slot: int) -> Finding:
+        id = self._ids[slot]
+        return Finding({}, name=self._texts[slot]) if id is None else Finding({id: ()}, name=self.scope.key(id))
+
+    def _linked(self, shape: Linked, kind: Words) -> Finding | None:
+        if isinstance(shape.source, Kind) and isinstance(shape.source.things, Every):
+            return None  # "Who directed a film?" is seldom meant, and hides better readings
+        if (source := self.solve(shape.source)) is None:
+            return None
+        if not hops.candidates(self.scope, shape.phrase, kind):
+            self.unread.setdefault(shape.phrase, source)
+            return None
+        found = hops.hop(self.scope, source, shape.phrase, kind)
+        return found and self._onward(found)
+
+    def _onward(self, found: Finding) -> Finding:
+        """A path that comes back to a name in the question is the least wanted."""
+        if found.source is None or found.source.name is not None:
+            return found
+        elsewhere = without(found.proofs, (id for id in self._ids if id is not None))
+        return found.narrowed(elsewhere if self._others else elsewhere | found.proofs)
+
+    def _sharing(self, shape: Sharing) -> Finding | None:
+        shared = self.solve(Linked(shape.phrase, shape.source), shape.kind)
+        if shared is None or shared.source is None:
+            return None
+        back = follow(self.scope.view, shared.proofs, [step ^ 1 for step in shared.steps])
+        return joined(without(back, shared.source.proofs), shared)
+
+    def _combined(self, shape: Both | Either) -> Finding | None:
+        first, second = self.solve(shape.first), self.solve(shape.second)
+        if first is None or second is None:
+            return None
+        if isinstance(shape, Either):
+            return joined(first.proofs | second.proofs, first, second)
+        both = {entity: proof + second.proofs[entity] for entity, proof in first.proofs.items() if entity in second.proofs}
+        return joined(both, first, second)
+
+    def _bounded(self, shape: Bounded) -> Finding | None:
+        limit = self.solve(shape.limit)
+        text = self._texts[shape.limit.slot] if isinstance(shape.limit, Name) else None
+        return limit and measuring.bounded(self.scope, shape, limit, text)
+
+    def _extreme(self, shape: Extreme, kind: Words) -> Finding | None:
+        among = shape.among
+        if isinstance(among, Kind) and isinstance(among.things, Every):
+            among, kind = among.things, among.noun
+        if isinstance(among, Every):
+            values = (value for _, values in measuring.tables(self.scope, shape.measure) for value in values)
+            everything: dict[int, Proof] = dict.fromkeys((value.entity for value in values), ())
+            found = kinds.narrow(self.scope, Finding(everything), kind)
+        else:
+            found = self.solve(among, kind)
+        if found is None:
+            return None
+        if isinstance(among, Either) and len(found.proofs) < 2:
+            return replace(found, proofs={})
+        return measuring.extreme(self.scope, shape.measure, shape.side, found, all_needed=isinstance(among, Either))

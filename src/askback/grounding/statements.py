@@ -1,0 +1,106 @@
+"""Links what is to be stored. Nothing is guessed: what is not sure is asked about, or keeps its words."""
+
+from askback.grounding import senses, suggestions
+from askback.grounding.amounts import sort_of
+from askback.grounding.context import Choice
+from askback.grounding.entities import Referent
+from askback.grounding.relations import Match
+from askback.grounding.scope import Scope
+from askback.grounding.senses import REGIONS, Phrase
+from askback.grounding.titles import Closeness, phrases_of
+from askback.values import Triple
+
+VERY_ALIKE = 0.65  # the cosine from which a new wording is asked about
+
+
+def entity(scope: Scope, mention: str, steps: list[int], *, ask: bool) -> str | Choice:
+    """The key of a mention from which one of these steps is to lead, or the mention itself if it is new."""
+    return _settle(scope, _referent(scope, mention, ask=ask), steps, ask=ask)
+
+
+def fact(scope: Scope, triple: Triple, *, ask: bool) -> Triple | Choice:
+    subject, object = (_referent(scope, mention, ask=ask) for mention in triple[::2])
+    phrase = next(phrases_of(triple[1]))[0]
+    step = _step(scope, triple[1], phrase, subject, object, ask=ask)
+    if isinstance(step, Choice):
+        return step
+    first = _settle(scope, subject, [] if step is None else [step], ask=ask)
+    second = _settle(scope, object, [] if step is None else [step ^ 1], ask=ask)
+    if isinstance(first, Choice) or isinstance(second, Choice):
+        return first if isinstance(first, Choice) else second  # type: ignore[return-value]
+    if step is None:
+        return first, triple[1], second
+    relation = scope.view.graph.relations.key(step // 2)
+    return (second, relation, first) if step % 2 else (first, relation, second)
+
+
+def _referent(scope: Scope, mention: str, *, ask: bool) -> Referent:
+    mention = mention.strip()
+    if ask:
+        return scope.entities.referent(scope.view, mention, scope.context)
+    return scope.entities.named(scope.view, mention, scope.context) or Referent(mention)
+
+
+def _settle(scope: Scope, referent: Referent, steps: list[int], *, ask: bool) -> str | Choice:
+    ids = list(referent.ids)
+    if steps and (len(ids) > 1 or referent.certainty != "named"):
+        fitting = [id for id in ids if any(scope.relations.fits(scope.view, id, step) for step in steps)]
+        ids = fitting if fitting or referent.certainty == "possible" else ids
+    topical = [id for id in ids if scope.key(id) in scope.context.topics]
+    if len(topical) == 1 and referent.certainty != "possible" and not referent.misspelt:
+        return scope.key(topical[0])
+    if len(ids) == 1 and referent.certainty == "named":
+        return scope.key(ids[0])
+    return scope.entities.choice(scope.view, referent, ids) if ids and ask else referent.text
+
+
+def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: Referent, *, ask: bool) -> int | Choice | None:
+    """None to keep the words."""
+    relations, view = scope.view.graph.relations, scope.view
+    if scope.entities.exact and not ask:
+        return None
+    matches = [match for match in _matches(scope, phrase, object) if _suits(scope, match, object)]
+    pairs = [(first, second) for first in subject.ids for second in object.ids]
+    for match in matches:  # said before, in other words
+        for step in (match.step, match.step ^ 1) if match.meaning and match.meaning.mutual else (match.step,):
+            if any(view.holds((b, step // 2, a) if step % 2 else (a, step // 2, b)) is not None for a, b in pairs):
+                return step
+    own = relations.find_key(words)
+    steps = list(dict.fromkeys(match.step for match in matches))
+    if len(steps) > 1:
+        steps = [step for step in steps if _fit(scope, subject, step) and _fit(scope, object, step ^ 1)] or steps
+    if own is not None and scope.is_in_view(own) and (not phrase.is_copula or 2 * own in steps or not steps):
+        return 2 * own
+    if steps:
+        return max(steps, key=lambda step: view.graph.counts[step // 2])
+    if not ask or not subject.ids or subject.certainty != "named":
+        return None
+    similar = suggestions.similar(scope, phrase, subject.ids, least=VERY_ALIKE)
+    rejected = {match.step for match in scope.matches(phrase)}  # known to be related, and not the same
+    return suggestions.choice(scope, phrase, [s for s in similar if s not in rejected and _fit(scope, object, s ^ 1)])
+
+
+def _matches(scope: Scope, phrase: Phrase, object: Referent) -> list[Match]:
+    if phrase.is_copula:  # "is a composer" states an occupation if others have that one
+        adjacency = scope.view.adjacency
+        matches = (match for match in scope.matches(phrase) if match.closeness <= Closeness.LOOSE)
+        usable = (match for match in matches if not match.meaning or match.meaning.name != "citizenship")
+        return [match for match in usable if any(adjacency.fan_out(id, match.step ^ 1) for id in object.ids)]
+    verb, _, marker = phrase.sense.rpartition(" ")
+    is_dated = marker in ("in", "on") and sort_of(object.text) == "time"
+    phrases = [phrase._replace(sense=f"{verb} {other}") for other in ("in", "on")] if is_dated else [phrase]
+    return [match for phrase in phrases for match in scope.matches(phrase) if match.states]
+
+
+def _suits(scope: Scope, match: Match, object: Referent) -> bool:
+    """A year is no place of birth, and a new place is not surely a birth *country*."""
+    is_time = sort_of(object.text) == "time"
+    if match.gives in REGIONS:
+        return any(scope.relations.fits(scope.view, id, match.step ^ 1) for id in object.ids) or (match.gives in ("city", "town") and not is_time and not object.ids)
+    return not match.gives or is_time == (match.gives in senses.TIME_NOUNS)
+
+
+def _fit(scope: Scope, referent: Referent, step: int) -> bool:
+    if not referent.ids:
+        return sort_of(referent.text) in scope.relations.profile(scope.view, step).sorts
+    return any(scope.relations.fits(scope.view, id, step) for id in referent.ids)

@@ -1,0 +1,64 @@
+"""Everyday relations and the ways to word each, read from thesaurus.txt."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from askback.grounding import senses
+from askback.grounding.senses import Phrase
+
+
+class Meaning(NamedTuple):
+    name: str
+    mutual: bool  # it holds both ways
+    located: bool  # it leads to a place, and so holds of every place around that one
+
+
+class Member(NamedTuple):
+    """One way to word a meaning. Its phrase is `backward` if the sense runs against the meaning."""
+
+    meaning: Meaning
+    phrase: Phrase
+    asks: bool  # the meaning answers a question so worded
+    tells: bool  # a statement so worded states the meaning
+    plain: bool  # it is the meaning, no more and no less
+
+
+def knows(phrase: Phrase) -> bool:
+    return phrase.sense in _read()[0]
+
+
+def members(sense: str) -> list[Member]:
+    return _read()[0].get(sense, [])
+
+
+def alternatives(sense: str) -> Iterator[tuple[Member, Member]]:
+    """Each meaning's member with this sense, beside each member whose facts state that meaning."""
+    for own in members(sense):
+        for other in _read()[1][own.meaning]:
+            if other.plain or (other.tells and own.plain):
+                yield own, other
+
+
+@cache
+def _read() -> tuple[dict[str, list[Member]], dict[Meaning, list[Member]]]:
+    by_sense: dict[str, list[Member]] = {}
+    by_meaning: dict[Meaning, list[Member]] = {}
+    text = files(__package__).joinpath("thesaurus.txt").read_text(encoding="utf-8")
+    for line in text.replace("\n  ", " ").splitlines():
+        if line and not line.startswith("#"):
+            heading, _, wordings = line.partition(": ")
+            meaning = Meaning(heading.partition(" (")[0], "(mutual)" in heading, "(place)" in heading)
+            by_meaning[meaning] = list(dict.fromkeys(_member(meaning, wording) for wording in wordings.split(", ")))
+            for member in by_meaning[meaning]:
+                by_sense.setdefault(member.phrase.sense, []).append(member)
+    return by_sense, by_meaning
+
+
+def _member(meaning: Meaning, wording: str) -> Member:
+    text = wording.strip().lstrip("+-~<")
+    marks, words = wording.removesuffix(text), tuple(text.split())
+    phrase = senses.noun(words[1:]) if words[0] == "'s" else senses.verb(words)
+    phrase = phrase.reversed() if "<" in marks else phrase
+    return Member(meaning, phrase, "-" not in marks, "+" not in marks, set(marks).isdisjoint("+-~"))
