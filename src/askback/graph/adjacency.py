@@ -10,7 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-Ids = tuple[int, int, int]
+from askback.graph import codes
+from askback.graph.codes import Ids
+
+__all__ = ["NEIGHBOUR", "Adjacency", "Ids", "both_ways"]
+
 NEIGHBOUR = (1 << 32) - 1
 
 
@@ -22,13 +26,18 @@ class Adjacency(NamedTuple):
     @classmethod
     def of(cls, triples: np.ndarray, entities: int) -> "Adjacency":
         """From distinct triples of ids, shape (n, 3)."""
-        subjects, relations, objects = triples.astype(np.int64).T
-        nodes = np.concatenate([subjects, objects])
-        edges = np.concatenate([relations << 33 | objects, (2 * relations + 1) << 32 | subjects])
-        degrees = np.bincount(nodes, minlength=entities)
+        forward, backward = (np.sort(codes.encode(way)) for way in (triples, triples[:, ::-1]))
+        edges, degrees = np.empty(2 * len(triples), np.int64), np.zeros(entities, np.int64)
+        # Merge the two sorted lists by node and relation, the forward edges first.
+        for direction, (own, other) in enumerate([(forward, backward), (backward, forward)]):
+            before = (other >> codes.ENTITY_BITS).searchsorted(
+                own >> codes.ENTITY_BITS, "right" if direction else "left"
+            )
+            nodes, relations, neighbours = codes.decode(own).T
+            edges[np.arange(len(own)) + before] = (2 * relations + direction) << 32 | neighbours
+            degrees += np.bincount(nodes, minlength=entities)
         end = np.cumsum(degrees)
-        order = np.argsort(edges)
-        return cls(end - degrees, end, edges[order[np.argsort(nodes[order], kind="stable")]])
+        return cls(end - degrees, end, edges)
 
     def of_node(self, node: int) -> np.ndarray:
         return self.edges[self.start[node] : self.end[node]]

@@ -57,7 +57,7 @@ class Assertions(Columns):
 
     def rows_of(self, wanted: np.ndarray) -> np.ndarray:
         """The rows, retracted or not, that assert any of these codes."""
-        return np.flatnonzero(self["code"] == wanted[0] if len(wanted) == 1 else np.isin(self["code"], wanted))
+        return np.flatnonzero(codes.among(self["code"], wanted))
 
     def rows_at(self, sequences: Iterable[int]) -> np.ndarray:
         """The rows of those of these entries that are assertions."""
@@ -72,7 +72,7 @@ class Assertions(Columns):
         rows = rows[self["retraction"][rows] == 0]
         code, trusted = self["code"][rows], self["trusted"][rows]
         if not trusted.all():
-            doubted = np.isin(code, code[~trusted])
+            doubted = codes.among(code, code[~trusted])
             by_fact = defaultdict(list)
             for row in rows[doubted].tolist():
                 by_fact[int(self["code"][row])].append(row)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askback.graph.adjacency import Ids
+Ids = tuple[int, int, int]
 
 ENTITY_BITS, RELATION_BITS = 23, 18
 MAX_ENTITIES, MAX_RELATIONS = 1 << ENTITY_BITS, 1 << RELATION_BITS
@@ -37,14 +37,51 @@ def touching(codes: np.ndarray, entities: np.ndarray) -> np.ndarray:
     return entities[(codes >> _SHIFTS[0]).view(np.int64)] | entities[signed & (MAX_ENTITIES - 1)]
 
 
+# NumPy's own set routines hash, or sort stably. On millions of codes, its plain sort is five times faster.
+
+
+def distinct(codes: np.ndarray) -> np.ndarray:
+    codes = np.sort(codes)
+    return codes[_run_starts(codes)]
+
+
 def last_of_each(codes: np.ndarray) -> np.ndarray:
-    """The position at which each distinct code last occurs."""
-    return len(codes) - 1 - np.unique(codes[::-1], return_index=True)[1]
+    """The position at which each distinct code last occurs, in the order of the codes."""
+    order = np.argsort(codes)
+    return np.maximum.reduceat(order, _run_starts(codes[order]))
+
+
+def among(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """A mask of the codes that are among the others."""
+    found = np.zeros(len(codes), np.bool_)
+    if not len(codes):
+        return found
+    if len(others) <= 8:
+        for other in others:
+            found |= codes == other
+        return found
+    # Few codes pass a sieve of the others' hashes, and only those are searched for.
+    bits = int(len(others)).bit_length() + 4
+    sieve = np.zeros(1 << bits, np.bool_)
+    sieve[_hashes(others, bits)] = True
+    passed, others = np.flatnonzero(sieve[_hashes(codes, bits)]), np.sort(others)
+    found[passed] = others[others.searchsorted(codes[passed]) % len(others)] == codes[passed]
+    return found
 
 
 def within(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return codes[np.isin(codes, others)] if len(codes) and len(others) else codes[:0]
+    return codes[among(codes, others)]
 
 
 def without(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return codes[~np.isin(codes, others)] if len(codes) and len(others) else codes
+    return codes[~among(codes, others)]
+
+
+def _run_starts(ordered: np.ndarray) -> np.ndarray:
+    starts = np.ones(len(ordered), np.bool_)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(starts)
+
+
+def _hashes(codes: np.ndarray, bits: int) -> np.ndarray:
+    return (codes * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - bits)).view(np.int64)

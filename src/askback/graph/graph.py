@@ -119,9 +119,9 @@ class Graph:
         joined: list[tuple[str, str]] = []
         new = self._append(facts, write.origin.role == "expert", joined)
         asserted = table["code"][new]
-        if any(regrouped):
+        if any(regrouped) or len(new) == len(table):
             rows = np.arange(len(table))
-        elif len(retracted) or len(new) > FEW or self.awaiting or any(map(self._is_decided, codes.as_ids(asserted))):
+        elif len(retracted) or len(new) > FEW or any(map(self._is_asserted, codes.as_ids(asserted))):
             rows = table.rows_of(np.concatenate([asserted, table["code"][retracted]]))
         else:
             rows = new
@@ -219,8 +219,8 @@ class Graph:
         vocabularies = self.entities, self.relations, self.entities
         return codes.encode(np.column_stack([v.roots(ids) for v, ids in zip(vocabularies, spelled.T, strict=True)]))
 
-    def _is_decided(self, triple: Ids) -> bool:
-        return triple in self.denied or self.adjacency.has(*triple)
+    def _is_asserted(self, triple: Ids) -> bool:
+        return triple in self.denied or self.adjacency.has(*triple) or triple in self.awaiting.values()
 
     def _standing(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Among some rows: the codes that hold, the codes denied, and the rows that await confirmation."""
@@ -272,6 +272,6 @@ class Graph:
     def _rebuild(self) -> None:
         triples = self.triples()
         self.edges = Edges(Adjacency.of(triples, len(self.entities)))
-        subjects = codes.decode(np.unique(codes.encode(triples * [1, 1, 0])))
+        subjects = codes.decode(codes.distinct(codes.encode(triples * [1, 1, 0])))
         facts, subjects = (np.bincount(rows[:, 1], minlength=len(self.relations)) for rows in (triples, subjects))
         self._relations = Columns(facts=facts, subjects=subjects)

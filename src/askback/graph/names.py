@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -131,8 +132,11 @@ class Vocabulary:
     def roots(self, numbers: np.ndarray) -> np.ndarray:
         if not self._parents:
             return numbers
-        distinct, places = np.unique(numbers, return_inverse=True)
-        return np.array([self.root(number) for number in distinct.tolist()], np.int64)[places]
+        if len(numbers) < len(self._parents) + len(self) // 100:
+            return np.array([self.root(number) for number in numbers.tolist()], np.int64)
+        roots = np.arange(len(self))
+        roots[list(self._parents)] = [self.root(number) for number in self._parents]
+        return roots[numbers]
 
     def children(self, number: int) -> list[int]:
         return self._children.get(number, [])
@@ -146,19 +150,12 @@ class Vocabulary:
 
     def intern(self, spellings: list[str], joined: list[tuple[str, str]]) -> np.ndarray:
         """The number of each spelling. New ones that join an older one are added to `joined`."""
-        numbers = self._numbers
-        for spelling in dict.fromkeys(spellings):
-            if spelling in numbers:
-                continue
-            number = len(self.spellings)
-            folded = self._folded(spelling)
-            first = number if folded is None else self._folds().setdefault(folded, number)
-            numbers[spelling] = number
-            self.spellings.append(spelling)
-            if first != number:
-                self.join(number, first)
-                joined.append((spelling, self.key(self.root(first))))
-        return np.fromiter(map(numbers.__getitem__, spellings), np.int64, len(spellings))
+        # One pass over what may be millions: each spelling gets the place at which it first occurs.
+        firsts: dict[str, int] = {}
+        places = np.fromiter(map(firsts.setdefault, spellings, count()), np.int64, len(spellings))
+        numbers = np.empty(len(spellings), np.int64)
+        numbers[list(firsts.values())] = [self._intern(spelling, joined) for spelling in firsts]
+        return numbers[places]
 
     def join(self, number: int, parent: int) -> None:
         self._parents[number] = parent
@@ -190,6 +187,18 @@ class Vocabulary:
         self._numbers = dict(zip(self.spellings, range(len(self.spellings)), strict=True))
         for number, parent in parents:
             self.join(number, parent)
+
+    def _intern(self, spelling: str, joined: list[tuple[str, str]]) -> int:
+        if (number := self._numbers.get(spelling)) is not None:
+            return number
+        number, folded = len(self.spellings), self._folded(spelling)
+        first = number if folded is None else self._folds().setdefault(folded, number)
+        self._numbers[spelling] = number
+        self.spellings.append(spelling)
+        if first != number:
+            self.join(number, first)
+            joined.append((spelling, self.key(self.root(first))))
+        return number
 
     def _label_names(self, number: int) -> list[str]:
         return [label.name for label in self._labels.of_key.get(self.spellings[number], ()) if label.name]

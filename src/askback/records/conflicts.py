@@ -27,8 +27,9 @@ def _not_alone(graph: Graph) -> np.ndarray:
     triples = graph.triples()
     single = np.array([graph.single_valued(relation) for relation in range(len(graph.relations))], np.bool_)
     triples = triples[single[triples[:, 1]]]
-    _, groups, sizes = np.unique(codes.encode(triples * [1, 1, 0]), return_inverse=True, return_counts=True)
-    return codes.encode(triples[sizes[groups] > 1])
+    slots = codes.encode(triples * [1, 1, 0])
+    ordered = np.sort(slots)
+    return codes.encode(triples[codes.among(slots, ordered[1:][ordered[1:] == ordered[:-1]])])
 
 
 def _second_values(graph: Graph, facts: np.ndarray) -> list[Conflict]:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from askback.store import tables
 Location = str | os.PathLike[str] | None
 
 WAIT_SECONDS = 600  # for another writer, which may be loading millions of facts
+ROWS_A_STATEMENT = 500
 MIGRATION_LOCK = 0x61736B6261636B  # PostgreSQL's advisory locks are named by number: "askback"
 
 _SQLITE_CAUSES = {
@@ -84,10 +86,13 @@ class Database:
                 self._in_transaction = False
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str = "") -> None:
-        """Plain tuples straight to the driver, which is three times faster than SQLAlchemy's dictionaries."""
-        marks = ", ".join(["?" if self.is_sqlite else "%s"] * len(table.columns))
+        """Plain tuples straight to the driver, many to a statement."""
+        marks = f"({', '.join(['?' if self.is_sqlite else '%s'] * len(table.columns))})"
         with self.connection() as connection:
-            connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({marks}) {on_conflict}", list(rows))
+            for start in range(0, len(rows), ROWS_A_STATEMENT):
+                some = rows[start : start + ROWS_A_STATEMENT]
+                statement = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))} {on_conflict}"
+                connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
 
     def scrub(self) -> None:
         """Rewrite the files, so that no deleted row lingers in a free page or the log."""

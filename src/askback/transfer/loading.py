@@ -126,8 +126,10 @@ def _compare_facts(graph: Graph, triples: list[Triple], rows: np.ndarray) -> tup
         columns.append(np.array([-1 if (id := ids[spelling]) is None else id for spelling in spellings], np.int64))
     known = np.flatnonzero((np.column_stack(columns) >= 0).all(axis=1))
     wanted, held = codes.encode(np.column_stack(columns)[known]), graph.assertions["code"][rows]
-    new = np.setdiff1d(np.arange(len(triples)), known[np.isin(wanted, held)], assume_unique=True)
-    return [triples[row] for row in new.tolist()], graph.assertions["sequence"][rows][~np.isin(held, wanted)].tolist()
+    new = np.setdiff1d(np.arange(len(triples)), known[codes.among(wanted, held)], assume_unique=True)
+    return [triples[row] for row in new.tolist()], graph.assertions["sequence"][rows][
+        ~codes.among(held, wanted)
+    ].tolist()
 
 
 def _compare_names(file: Contents, notes: list[Entry]) -> tuple[list[tuple[str, str, str]], list[int]]:
