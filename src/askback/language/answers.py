@@ -29,14 +29,12 @@ _NEEDS_THE = re.compile(
     r"|(?:(?:early|mid|late)[ -])?(?:\d{3}0'?s|\w+(?:st|nd|rd|th)[ -]century))(?: |$)"
     r"|.+ (?:army|church|empire|islands|ocean|period|republic|revolution|river|sea|union|universe|zone)$"
 )
-_ADJECTIVE = re.compile(
-    r".+(?:ical|ional|ic|ous|ive|ian|ican|ish|ese|ary|-era|-old)|\d+(?:st|nd|rd|th|-\w+)|.+[fxenr]th"
-)
+_ADJECTIVE = re.compile(r".+(?:al|ic|ous|ive|ian|ican|ish|ese|ary|-era|-old)|\d+(?:st|nd|rd|th|-\w+)|.+[fxenr]th")
 
 
 class Filling(NamedTuple):
     preposition: str  # that the answer needs or brings, in place of any that the question has
-    article: str
+    article: str  # or other words that the sentence needs before it, and a fact does not
     text: str
 
 
@@ -68,7 +66,7 @@ def _has_a_verb(words: Sequence[str]) -> bool:
         if word in ("that", "which", "who", "where", "when"):
             return False
         is_finite = "singular" in forms or ("past" in forms and "participle" not in forms)
-        if word in FINITE_AUXILIARIES or (is_finite and not lexicon.is_noun(word)):
+        if word in FINITE_AUXILIARIES - {"do"} or (is_finite and not lexicon.is_noun(word)):
             return True
     return False
 
@@ -106,7 +104,24 @@ def fitted(answer: str, blank: Word, reading: Reading) -> Filling:
     elif blank.is_adverb:
         preposition, answer = (own, rest) if own else (_preposition(answer, blank, reading), answer)
     text = _with_noun(answer, blank, is_complement=before.norm in BE)
+    is_subject = reading.frame is not None and reading.frame.subject == [blank] and not reading.is_copula
+    if is_subject and text[0].islower() and _has_a_verb(text.split()):
+        return Filling("", "the fact that", text)
     return Filling(preposition, _article(text, blank, before), text)
+
+
+def as_action(answer: str) -> tuple[str, str] | None:
+    """The verb and the rest of an answer to "What did X do?", if it begins with a verb: "sold the mill"."""
+    first, _, rest = answer.removeprefix("to ").partition(" ")
+    forms = lexicon.verb_forms(first.lower())
+    is_verb = (
+        bool(forms.keys() & {"past", "gerund"}) or rest.partition(" ")[0] in DETERMINERS or not lexicon.is_noun(first)
+    )
+    return (
+        (lexicon.base_of(first.lower()), rest)
+        if forms and rest and is_verb and first not in lexicon.AUXILIARIES
+        else None
+    )
 
 
 def _without_echo(answer: str, before: Word, after: Sequence[Word]) -> str:
@@ -147,6 +162,8 @@ def _preposition(answer: str, blank: Word, reading: Reading) -> str:
         return "for" if blank.text == "long" and not {"last", "take"} & {word.base for word in reading.order} else ""
     if words[0].endswith(("ly", "ed")) or verb in ("be", "feel"):
         return "as" if verb in _DESCRIBING else ""
+    if _has_a_verb(words):
+        return "in that"
     return "as" if verb in _DESCRIBING else "by" if words[0].endswith("ing") else "through"
 
 
@@ -167,7 +184,8 @@ def _with_noun(answer: str, blank: Word, *, is_complement: bool) -> str:
         return " ".join([answer, *noun[2 if noun[0] in ("number", "amount") else 1 :]])
     kind = noun[2:] if noun[0] in KINDS and len(noun) > 2 else noun
     is_new = len(kind) <= 2 and lexicon.singular(kind[-1].lower()) not in said
-    return " ".join([answer, *kind]) if is_new and not is_complement and _is_adjective(answer, kind[-1]) else answer
+    needs_it = _is_adjective(answer, kind[-1]) and (noun[0] in KINDS or not is_complement)
+    return " ".join([answer, *kind]) if is_new and needs_it else answer
 
 
 def _is_adjective(answer: str, noun: str) -> bool:
@@ -175,10 +193,9 @@ def _is_adjective(answer: str, noun: str) -> bool:
     if noun.startswith(("language", "colo", "nationalit", "religion", "word", "term", "name", "people", "group")):
         return False  # "French" is a language's name already
     is_only_adjective = last.islower() and lexicon.is_adjective(last) and not lexicon.is_noun(last)
-    has_the_look = _ADJECTIVE.fullmatch(last) and (
-        lexicon.is_adjective(last.lower()) or not lexicon.is_noun(last.lower())
-    )
-    return is_only_adjective or (bool(has_the_look) and (" " not in answer or " and " in answer))
+    could_be = lexicon.is_adjective(last.lower()) or not (lexicon.is_noun(last.lower()) or last.endswith("al"))
+    is_alone = " " not in answer or " and " in answer
+    return is_only_adjective or (could_be and is_alone and _ADJECTIVE.fullmatch(last) is not None)
 
 
 def _article(text: str, blank: Word, before: Word) -> str:
@@ -189,9 +206,5 @@ def _article(text: str, blank: Word, before: Word) -> str:
     if _NEEDS_THE.match(text.lower()):
         return "the"
     head = verbs.head_of(text)
-    is_kind = (
-        before.norm in BE
-        and before.norm not in ("are", "were")
-        and blank.text.partition(" ")[0] in KINDS | {"profession"}
-    )
+    is_kind = before.norm in ("is", "was") and blank.text.partition(" ")[0] in KINDS | {"profession"}
     return lexicon.article_for(text) if is_kind and first.isalpha() and lexicon.is_countable(head) else ""

@@ -7,8 +7,10 @@ from askback.values import Pattern
 
 # Roles that only set the scene: a clause stays true, and whole, without them.
 _SETTINGS = word_set("in on at during near since after before until throughout when while because")
+# Roles that make no fact of their own.
+_ASIDES = word_set("and but besides despite unlike") | {"along with", "in addition to", "in contrast to", "other than"}
 # Roles without which a clause may be false.
-CONDITIONS = word_set("if unless except without whether than") | {"according to", "as if", "in case of", "as long as"}
+_CONDITIONS = word_set("if unless except without whether than") | {"according to", "as if", "in case of", "as long as"}
 _ASKED_MARKERS = {"where": "in", "when": "in", "why": "because of", "how": "by"}
 
 
@@ -25,12 +27,12 @@ def facts_of(clause: Clause) -> list[Pattern]:
     if not others:
         split = without_object(clause.predicate)
         return [Pattern(_value(subject), *split)] if split and not subject.pronoun else []
-    if not clause.holds or any(role.marker in CONDITIONS for role in others):
+    if not clause.holds or any(role.marker in _CONDITIONS for role in others):
         # "Oren did not build the mill in 1900" does not deny that he built it, so the roles stay together.
         last = next((role for role in others if role.asks or role.answer), others[-1])
         groups = [[*(role for role in others if role is not last), last]]
     else:
-        stated = [role for role in others if role.marker not in ("and", "but") or role.asks or role.answer]
+        stated = [role for role in others if role.marker not in _ASIDES or role.asks or role.answer]
         groups = [_with_what_it_needs(role, others, clause) for role in stated]
         groups.sort(key=lambda group: not (group[-1].asks or group[-1].answer))
     usable = (group for group in groups if not any(role.pronoun for role in (subject, *group)))
@@ -39,7 +41,7 @@ def facts_of(clause: Clause) -> list[Pattern]:
 
 def _with_what_it_needs(role: Role, others: list[Role], clause: Clause) -> list[Role]:
     """A role, after those that give it its sense: "built the mill in 1900", but "was born in 1990"."""
-    position = others.index(role)
+    position = next(i for i, other in enumerate(others) if other is role)
     if clause.slot(role) == "subject":
         return [*(other for other in others if other.marker == "object"), role]
     needed = [other for other in others[:position] if not _is_optional(other, clause)]
@@ -59,11 +61,8 @@ def _completes(later: Role, role: Role) -> bool:
 def _is_optional(role: Role, clause: Clause) -> bool:
     if role is clause.roles[1] and clause.lemma.startswith("be ") and not role.is_time:
         return False
-    return (
-        role.marker in _SETTINGS
-        or (role.marker == "" and (role.is_time or bool(role.asks)))
-        or clause.slot(role) == "subject"
-    )
+    is_bare_setting = role.marker == "" and (role.is_time or role.asks is not None)
+    return is_bare_setting or role.marker in _SETTINGS | _ASIDES or clause.slot(role) == "subject"
 
 
 def _is_triple(group: list[Role]) -> bool:

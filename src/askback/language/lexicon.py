@@ -29,7 +29,7 @@ DETERMINERS = ARTICLES | POSSESSIVES | word_set("this that these those each ever
 PRONOUNS = word_set("i me you he him she her it we us they them this that these those")
 QUESTION_WORDS = word_set("who whom whose what which where when why how")
 PREPOSITIONS = word_set(
-    "aboard about above across after against along alongside amid among amongst around as at before behind below "
+    "aboard about above across after against along alongside amid among amongst around as at atop before behind below "
     "beneath beside besides between beyond by despite during except for from in inside into like near of off on onto "
     "outside over per since than through throughout to toward towards under underneath unlike until upon via with "
     "within without"
@@ -62,6 +62,10 @@ MOSTLY_NOUNS = word_set(
     "addresses awards comments contacts costs credits details emails goals groups headquarters interests labels "
     "languages links names notes parents partners phones points prices projects records results rights "
     "sports states tags terms titles types"
+)
+# Verbs that are seldom the noun that is spelt alike, when they follow a name.
+MOSTLY_VERBS = word_set(
+    "block cause eat hate know like love need own play read say see study teach treat use visit want"
 )
 GIVING = word_set("allow ask award deny give grant hand lend offer owe pay promise sell send show teach tell")
 KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")

@@ -102,7 +102,7 @@ def _download_parser(scratch: Path) -> Path:
 
 def _download_encoder(scratch: Path) -> Path:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Silent(tqdm):
         def __init__(self, *args: object, **options: object) -> None:

@@ -52,14 +52,15 @@ def _resolved(clause: Clause, position: int, context: Sequence[Clause]) -> list[
     if _is_empty_it(clause, role):
         return [clause]
     is_owner = (pronoun in POSSESSIVES and bool(owned)) or (role.marker == "of" and position == 1)
-    if position and owned and is_owner and not subject.pronoun and not subject.asks and _could_own(pronoun, subject):
-        return [with_referent(clause, role, subject.text)]
     names = candidates(pronoun, context)
+    is_free = pronoun != "its" or set(names) <= {subject.text}  # not in "Ada owns Volta and chairs its board"
+    if position and owned and is_free and not subject.pronoun and not subject.asks and _could_own(pronoun, subject):
+        return [with_referent(clause, role, subject.text)]
     if position and not is_owner:
         names = [name for name in names if name != subject.text]  # "Ada met her" is not about Ada twice
     if any(other.pronoun and other.text.lower() == pronoun for earlier in context for other in earlier.roles):
         return [clause]  # it goes on from a pronoun that is itself in doubt
-    if pronoun in _PLURAL and not names and not owned and (listed := _listed_subjects(context)):
+    if pronoun == "they" and position == 0 and not names and (listed := _listed_subjects(context)):
         return [with_referent(clause, role, name) for name in listed]
     return [with_referent(clause, role, names[0])] if len(names) == 1 else [clause]
 
@@ -105,7 +106,7 @@ def _fits(pronoun: str, role: Role, clause: Clause) -> bool:
     is_place = slot in _PLACE_MARKERS or (slot in ("to", "from", "for") and clause.lemma in _GOING)
     if pronoun in _PERSON:
         is_owned = slot == "of" and (clause.lemma.removeprefix("be ") not in lexicon.KIN)
-        is_thing = is_place or is_owned and clause.lemma.removeprefix("be ") in PERSON_NOUNS | {"citizen"}
+        is_thing = is_place or (is_owned and clause.lemma.removeprefix("be ") in PERSON_NOUNS | {"citizen"})
         is_thing = is_thing or (slot == "object" and clause.lemma in _DONE_TO_THINGS) or not head[0].isalpha()
         return head in PERSON_NOUNS or (is_name and not is_thing and not role.text.lower().startswith("the "))
     is_person = head in PERSON_NOUNS or (role.marker == "subject" and not clause.passive and clause.lemma in _OF_PEOPLE)

@@ -11,6 +11,7 @@ from askback.language.lexicon import (
     FINITE_AUXILIARIES,
     FUNCTION_WORDS,
     INTRANSITIVE,
+    MOSTLY_VERBS,
     PARTICLES,
     PREPOSITIONS,
     STATES,
@@ -24,7 +25,7 @@ _UNIQUE = word_set(
     "author birthplace boss capital ceo chair composer creator currency director employer father founder head husband "
     "inventor leader manager mayor mother opposite owner president publisher spouse wife"
 )
-_MOSTLY_VERBS = word_set("cause eat hate know like love need own play read say see teach treat use visit want")
+_WITHOUT_ARTICLE = word_set("part next north south east west")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
@@ -94,10 +95,8 @@ def _as_verb(word: str, rest: list[str], is_column_head: bool) -> list[str] | No
     marked = bool(rest) and (rest[-1] in PREPOSITIONS or rest[-1] in PARTICLES)
     could_be_noun = lexicon.is_noun(word)
     if "singular" in forms:
-        is_noun = could_be_noun and (
-            rest[:1] == ["of"] or (not marked and (is_column_head or word in lexicon.MOSTLY_NOUNS))
-        )
-        return None if is_noun else [word]
+        looks_like_one = rest[:1] == ["of"] or (not marked and (is_column_head or word in lexicon.MOSTLY_NOUNS))
+        return None if could_be_noun and looks_like_one else [word]
     if "past" in forms or "participle" in forms:
         if is_column_head or (_is_bare_noun(rest) and "participle" in forms):
             return None  # "Founded", "spoken language"
@@ -108,8 +107,8 @@ def _as_verb(word: str, rest: list[str], is_column_head: bool) -> list[str] | No
         return ["is" if word in STATES else "was", word] if rest else None
     if "gerund" in forms:
         return ["is", word] if marked and rest[-1] != "of" else None
-    if "base" in forms and (word in _MOSTLY_VERBS | INTRANSITIVE or not lexicon.is_adjective(word)):
-        takes_object = not rest and (word in _MOSTLY_VERBS or not could_be_noun)
+    if "base" in forms and (word in MOSTLY_VERBS | INTRANSITIVE or not lexicon.is_adjective(word)):
+        takes_object = not rest and (word in MOSTLY_VERBS or not could_be_noun)
         if takes_object or (marked and rest[-1] != "of" and (word in INTRANSITIVE or not could_be_noun)):
             return [lexicon.inflect(word, "singular")]
     return None
@@ -120,9 +119,7 @@ def _with_copula(parts: list[str]) -> Verbal:
     phrase = " ".join(parts)
     head = head_of(phrase)
     is_adjective = lexicon.is_adjective(head) and (parts[-1] != "of" or not lexicon.is_noun(head))
-    bare = (
-        parts[0] in FUNCTION_WORDS or parts[-1] == "than" or head in ("part", "next", "north", "south", "east", "west")
-    )
+    bare = parts[0] in FUNCTION_WORDS or parts[-1] == "than" or head in _WITHOUT_ARTICLE
     if bare or is_adjective or "participle" in verb_forms(head):
         return Verbal(f"is {phrase}")
     if lexicon.is_plural(head):

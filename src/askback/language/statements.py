@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from askback import limits
-from askback.language import answers, lexicon, parsing, phrasing
+from askback.language import answers, lexicon, parsing, phrasing, verbs
 from askback.language.clause import Sentence, Statement
 from askback.language.lexicon import DETERMINERS, FUNCTION_WORDS, QUESTION_WORDS
 from askback.language.reading.clauses import clauses_of
@@ -63,11 +63,8 @@ def _statement(question: str, words: Words, answer: str) -> Statement:
 
 def _bare(answer: str) -> str:
     """Without the punctuation around it, unless that is an abbreviation's."""
-    return (
-        answer
-        if _ABBREVIATED.search(answer)
-        else answer.rstrip(" .,;:").removeprefix(". ").removeprefix(", ").strip() or answer
-    )
+    bare = answer if _ABBREVIATED.search(answer) else answer.rstrip(" .,;:")
+    return bare.removeprefix(". ").removeprefix(", ").strip() or answer
 
 
 def _ended(text: str) -> str:
@@ -92,6 +89,7 @@ def _edited(reading: Reading, edit: Callable[[Words], Words]) -> Reading:
 
 
 def _filled(reading: Reading, blank: Word, answer: str) -> Reading:
+    answer = _with_its_verb_taken(answer, blank, reading.verbs)
     preposition, article, text = answers.fitted(answer, blank, reading)
     first, _, rest = text.partition(" ")
     if first.lower() in FUNCTION_WORDS and rest[:1].islower() and first != "I":
@@ -108,52 +106,65 @@ def _filled(reading: Reading, blank: Word, answer: str) -> Reading:
         return [*words[: at - replaces_one], *marker, filler, *words[at + 1 :]]
 
     filled = _edited(reading, fill)
-    if article:  # the sentence needs it, but the fact holds the answer as it was given
+    if article:
         filled.order.insert(filled.order.index(filler), supplied(article, "DT"))
     return filled
 
 
+def _with_its_verb_taken(answer: str, blank: Word, group: Words) -> str:
+    """For "What did Oren do?" and "sold the mill", "do" becomes "sell", and the answer "the mill"."""
+    asks_for_an_action = len(group) > 1 and group[-1].base == "do" and blank.asks == "what" and not blank.text
+    if not asks_for_an_action or not (action := answers.as_action(answer)):
+        return answer
+    verb, rest = action
+    form = next(iter(group[-1].forms), "base")
+    group[-1].text = group[-1].norm = lexicon.inflect(verb, form)
+    return rest
+
+
 def _decided(reading: Reading, *, holds: bool) -> Reading | None:
-    auxiliary = reading.verbs[0]
-    if "or" in norms(reading.order) and norms(reading.order[-2:]) != ["or", "not"]:
+    or_not = reading.order[-2:] if norms(reading.order[-2:]) == ["or", "not"] else []
+    if "or" in norms(reading.order) and not or_not:
         return None  # "Yes" does not say which
-    choice = reading.order[-2:] if norms(reading.order[-2:]) == ["or", "not"] else []
-    # "No" to "Does it not fly?" also means that it does not.
-    negation = [] if holds or "not" in norms(reading.verbs) else [supplied("not", "RB")]
+    auxiliary, negation = reading.verbs[0], supplied("not", "RB")
+    is_denied = not holds and "not" not in norms(reading.verbs)  # "No" to "Does it not fly?" means that it does not
 
     def decide(words: Words) -> Words:
-        return [
-            new for word in words if word not in choice for new in ([word, *negation] if word is auxiliary else [word])
-        ]
+        kept = [word for word in words if word not in or_not]
+        if is_denied and auxiliary in kept:
+            kept.insert(kept.index(auxiliary) + 1, negation)
+        return kept
 
     return _edited(reading, decide)
 
 
 def _chosen(reading: Reading, answer: str) -> Reading | None:
     """ "Is it red or blue?" and "blue": the answer takes the place of both choices."""
-    order, said = reading.order, answer.lower().split()
-    if norms(order).count("or") != 1:
+    said = answer.lower().split()
+    asked = [word.text.lower() for word in reading.order]
+    if asked[1:-1].count("or") != 1:
         return None
-    joint = norms(order).index("or")
-    plain = [word.text.lower() for word in order]
-    width = len([word for word in said if word in plain and word not in DETERMINERS])
-    has_article = joint + 1 < len(order) and order[joint + 1].norm in DETERMINERS
-    end = joint + 1 + has_article + max(width, 1)
-    start = joint - max(width, 1)
-    if has_article:
-        start = max((i for i in range(joint) if order[i].norm in DETERMINERS), default=start)
-    choices = order[max(start, 0) : end]
-    if said[-1] not in plain[start:end] or any(word in reading.verbs or word.is_auxiliary for word in choices):
+    joint = asked.index("or", 1)
+    width = max(1, sum(word in asked and word not in DETERMINERS for word in said))
+    start, end = max(0, joint - width), joint + 1 + width
+    if (article := asked[joint + 1]) in DETERMINERS:
+        start, end = max((i for i in range(joint) if asked[i] in DETERMINERS), default=start), end + 1
+        if said[0] not in DETERMINERS:
+            answer = f"{lexicon.article_for(answer) if article in ('a', 'an') else article} {answer}"
+    first, *others = choices = reading.order[start:end]
+    if said[-1] not in asked[start:end] or any(word.is_verb or word in reading.verbs for word in choices):
         return None
-    article = lexicon.article_for(answer) if order[joint + 1].norm in ("a", "an") else order[joint + 1].text
-    text = f"{article} {answer}" if has_article and said[0] not in DETERMINERS else answer
-    filler = Word(text, "", tag="NNP", is_name=True, is_answer=True)
-    return _edited(reading, lambda words: [filler if w is choices[0] else w for w in words if w not in choices[1:]])
+    filler = Word(answer, "", tag="NNP", is_name=True, is_answer=True)
+    return _edited(reading, lambda words: [filler if word is first else word for word in words if word not in others])
 
 
 def _sentence(reading: Reading) -> str:
     """With the question's "do" folded into its verb: "did live" is "lived"."""
     spellings = {word: word.norm for word in reading.verbs if word.norm.islower()}
     spellings |= without_do(reading.verbs, singular=False)
+    subject = reading.frame.subject if reading.frame else []
+    if len(subject) == 1 and subject[0].is_answer and not reading.is_copula and reading.verbs:
+        first = reading.verbs[0]  # "Who has ...?" is singular whatever its answer
+        spellings[first] = spellings.get(first, "") and verbs.agree(spellings[first], subject[0].text)
     words = [replace(word, text=spellings[word], spaced=True) if word in spellings else word for word in reading.order]
     return _ended(phrasing.capitalise(text_of(words, asides=True))).replace(" can not ", " cannot ")

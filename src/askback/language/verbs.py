@@ -80,7 +80,9 @@ def is_plural(phrase: str) -> bool:
     """Names count as singular: "Athens", "Friends"."""
     head = head_of(phrase)
     is_pronoun = phrase == "I" or phrase.lower() in ("you", "we", "they", "these", "those")
-    return is_pronoun or (lexicon.is_plural(head) and not head.endswith(("ics", "news")))
+    if phrase == f"the {head}":
+        head = head.lower()  # "the Romans", but not the title "The Birds"
+    return is_pronoun or (lexicon.is_plural(head) and not head.endswith(("ics", "news", "states", "blues")))
 
 
 def _is_participle(word: str) -> bool:

@@ -3,7 +3,7 @@
 from askback.language import lexicon
 from askback.language.reading import blanks, gaps, inversion
 from askback.language.reading.copulas import QUALITIES
-from askback.language.reading.frames import SUBORDINATORS
+from askback.language.reading.phrases import SUBORDINATORS
 from askback.language.reading.readings import Reading, reading_of
 from askback.language.reading.words import Word, Words
 
@@ -25,8 +25,8 @@ def read(lead: Words, marker: Words, blank: Word, be: Word, words: Words) -> Rea
         blank.tag = blank.tag if marker else "RB"
         cut = _subject_length(rest, blank)
         return reading_of(lead, rest[:cut], [be, *rest[cut:], *marker, blank, *tail], blank)
-    if rest[-1].norm == "worth" and len(rest) > 1:
-        return reading_of(lead, rest[:-1], [be, rest[-1], blank, *tail], blank)
+    if cut := _open_adjective(rest):
+        return reading_of(lead, rest[:cut], [be, *rest[cut:], blank, *tail], blank)
     if _is_said_of_the_blank(blank, rest):
         is_definite = rest[0].norm == "the" or any(word.tag == "POS" for word in rest)
         return reading_of(lead, [blank], [be, *rest, *tail], blank, whole=rest if is_definite else None)
@@ -42,6 +42,14 @@ def _before_any_clause(words: Words) -> tuple[Words, Words]:
         if words[i].norm == "according" or (words[i].norm in SUBORDINATORS and not is_relative):
             return words[:i], words[i:]
     return words, []
+
+
+def _open_adjective(rest: Words) -> int:
+    """Where an adjective that lacks its object begins, if one does: "worth", "able to play"."""
+    if rest[-1].norm == "worth":
+        return len(rest) - 1
+    is_open = len(rest) > 3 and rest[-1].tag == "VB" and rest[-2].norm == "to" and rest[-3].tag == "JJ"
+    return len(rest) - 3 if is_open else 0
 
 
 def _subject_length(rest: Words, blank: Word) -> int:

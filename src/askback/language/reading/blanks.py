@@ -5,7 +5,7 @@ from typing import cast
 from askback.language import lexicon, times
 from askback.language.clause import Asks
 from askback.language.lexicon import DETERMINERS, DO, FINITE_AUXILIARIES, QUESTION_WORDS, word_set
-from askback.language.reading.words import RELATIVES, Word, Words, text_of
+from askback.language.reading.words import RELATIVES, Word, Words, norms, text_of
 
 KINDS = word_set("kind kinds type types sort sorts form forms style")
 _ADVERBS = word_set("when where why how")
@@ -21,6 +21,7 @@ def question_word(words: Words) -> int | None:
 
 
 def _likelihood(words: Words, i: int) -> int:
+    """From 0, for a word that cannot be the one that asks, to 9."""
     word = words[i]
     following = words[i + 1] if i + 1 < len(words) else None
     opens = all(earlier.is_preposition or earlier.is_adverb or earlier.tag == "CC" for earlier in words[:i])
@@ -31,9 +32,8 @@ def _likelihood(words: Words, i: int) -> int:
         return 7
     if words[0].norm in FINITE_AUXILIARIES:
         return 0  # "Is Ada the one who called?"
-    after_comma = words[i - 1].text in (",", ":") or (
-        i > 1 and words[i - 1].is_preposition and words[i - 2].text == ","
-    )
+    before = words[i - 2] if i > 1 and words[i - 1].is_preposition else words[i - 1]
+    after_comma = before.text in (",", ":")
     if word.norm == "what" or (word.norm == "how" and following.norm in ("many", "much", "long")):
         return 8 if after_comma else 6
     if word.norm in _ADVERBS:
@@ -75,18 +75,17 @@ def _outside_relative_clauses(words: Words, start: int) -> list[int]:
 def _is_main_verb(words: Words, i: int) -> bool:
     word = words[i]
     is_tensed = word.is_finite or (word.tag in ("VB", "VBN") and word.dep == "ROOT" and _could_be_finite(words, i))
+    before_a_noun = i + 1 < len(words) and words[i + 1].tag.startswith("NN")
+    if words[i - 1].norm == "which" and word.can_be_participle and before_a_noun:
+        return False  # "Which elected official ..."
     return is_tensed and word.dep != "amod" and words[i - 1].norm not in ("to", "of", "the", "a", "many")
 
 
 def _only_modifies(words: Words, verb: int, auxiliary: int) -> bool:
-    """Whether what was tagged as a verb is part of the question's phrase: "What awards did ...", "What team based in"."""
+    """Whether what was tagged as a verb is the noun's: "What awards did ...", "What team based in Cork has ..."."""
     between = words[verb + 1 : auxiliary]
-    if not between or (
-        words[auxiliary].norm in DO
-        and words[auxiliary].dep == "aux"
-        and words[auxiliary + 1 :][:1]
-        and words[auxiliary + 1].norm != "not"
-    ):
+    is_inverted = words[auxiliary].dep == "aux" and norms(words[auxiliary + 1 : auxiliary + 2]) != ["not"]
+    if not between or (words[auxiliary].norm in DO and is_inverted):
         return True
     is_joined = any(word.tag in ("CC", "WRB") or word.dep == "mark" for word in between)
     return words[verb].can_be_participle and between[0].is_preposition and not is_joined
@@ -116,16 +115,11 @@ def phrase_end(words: Words, start: int) -> int:
     while end < len(words):
         word = words[end]
         is_modifier = word.tag in ("VBN", "VBG", "VBD") and word.dep == "amod"
-        if (
-            word.tag.startswith(("NN", "JJ", "CD", "HYPH"))
-            or is_modifier
-            or (end == len(words) - 1 and word.is_verb and words[start].norm != "what")
-        ):
-            end += 1
-        elif word.norm == "of" and words[end - 1].norm in KINDS:
-            end += 1
-        else:
+        is_misread = word is words[-1] and word.is_verb and words[start].norm != "what"
+        is_of_a_kind = word.norm == "of" and words[end - 1].norm in KINDS
+        if not (word.tag.startswith(("NN", "JJ", "CD", "HYPH")) or is_modifier or is_misread or is_of_a_kind):
             break
+        end += 1
     return end
 
 
@@ -140,6 +134,5 @@ def blank_for(phrase: Words) -> Word:
     asks = "who" if first.norm == "whom" else first.norm
     if asks == "how" and noun and noun[0].norm in ("many", "much"):
         asks = f"how {noun.pop(0).norm}"
-    if noun and (asks in ("who", "when", "where", "why") and noun[0].is_adverb or noun[0].norm in ("else", "exactly")):
-        noun = noun[1:]
+    noun = [word for word in noun if word.norm not in ("else", "exactly")]
     return Word(text_of(noun), "", tag="RB" if asks in _ADVERBS else "NNP", asks=cast(Asks, asks))

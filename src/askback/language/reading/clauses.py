@@ -7,8 +7,9 @@ from askback.language import lexicon
 from askback.language.clause import Clause
 from askback.language.lexicon import word_set
 from askback.language.reading import copulas
-from askback.language.reading.frames import Frame, marker_length
+from askback.language.reading.frames import Frame
 from askback.language.reading.lists import Item, items_of
+from askback.language.reading.phrases import marker_length
 from askback.language.reading.predicates import Predicate, predicate_of
 from askback.language.reading.roles import Part, part_of, role_of
 from askback.language.reading.words import Words, norms, supplied, text_of
@@ -40,7 +41,7 @@ def clauses_of(frame: Frame) -> list[Clause]:
                 role_of(part.marker, item.words, has_plural_verb=predicate.number == "plural")
                 for part, item in zip(parts, items, strict=True)
             ),
-            holds=predicate.holds and not any(item.denied for item in items),
+            holds=predicate.holds != any(item.opposed for item in items),
             modality=predicate.modality if frame.modality == "asserted" else frame.modality,
             change="instead" if replaced else change,
             confidence=frame.confidence,
@@ -89,7 +90,7 @@ def _combinations(parts: list[Part], predicate: Predicate) -> list[tuple[Item, .
     """Every choice of one item from each part."""
     lists = [_items(part, parts, predicate) for part in parts]
     if predicate.lemma == "be" and len(lists[0]) > 1 and len(parts) > 1 and parts[1].marker == "object":
-        lists[1] = [Item(_one_of(item.words), item.denied) for item in lists[1]]
+        lists[1] = [Item(_one_of(item.words), item.opposed) for item in lists[1]]
     longest = max(map(len, lists))
     if predicate.respectively and all(len(items) in (1, longest) for items in lists):
         return [tuple(items[min(i, len(items) - 1)] for items in lists) for i in range(longest)]
@@ -105,7 +106,7 @@ def _items(part: Part, parts: list[Part], predicate: Predicate) -> list[Item]:
     if is_subject and part.words[0].norm != "neither" and _acts_as_one(parts[1:], predicate):
         return [Item(part.words)]
     maybe_title = is_subject == predicate.passive and not _OF_WORKS.isdisjoint(predicate.lemma.split())
-    return items_of(part.words, negated=not predicate.holds, maybe_title=maybe_title)
+    return items_of(part.words, part.marker, negated=not predicate.holds, maybe_title=maybe_title)
 
 
 def _acts_as_one(others: list[Part], predicate: Predicate) -> bool:

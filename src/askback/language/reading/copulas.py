@@ -2,13 +2,13 @@
 
 from askback.language import lexicon
 from askback.language.lexicon import POSSESSIVES, word_set
-from askback.language.reading.frames import marker_length
-from askback.language.reading.words import Word, Words, supplied, text_of
+from askback.language.reading.phrases import marker_length
+from askback.language.reading.words import Word, Words, supplied
 
 # Nouns whose value is an adjective: "Ada's favourite colour is blue", unlike "Ada's car is blue".
 QUALITIES = word_set(
-    "category color colour condition difficulty gender genre language level mood nationality priority rating religion "
-    "severity sex shape size state status type"
+    "category color colour condition difficulty gender genre job language level mood nationality occupation priority "
+    "profession rating religion role severity sex shape size state status type"
 )
 _QUANTITIES = word_set("one two three some all many most none each any half both lot couple")
 _OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "its": "it", "our": "we", "their": "they"}
@@ -26,11 +26,9 @@ def recast(subject: Words, phrases: list[Words]) -> tuple[Words, Words, list[Wor
     if (related := _relational(subject)) and related[0][0].norm == "the" and _is_value(complement, related[0]):
         return complement, related[0], [related[1], *rest]
     cut = next((i for i, word in enumerate(complement) if i and word.is_preposition), len(complement))
-    head, tail = complement[:cut], complement[cut:]
-    if _is_predicate(head) and (tail or (rest and rest[0][0].is_preposition)) and "of" not in text_of(tail[:1]):
-        return subject, head, [tail, *rest] if tail else rest
-    if tail and head[-1].tag.startswith("JJ") and head[0].norm not in _QUANTITIES | {"the"} and _is_predicate(head):
-        return subject, head, [tail, *rest]  # "is afraid of"
+    head, others = complement[:cut], [complement[cut:], *rest] if complement[cut:] else rest
+    if others and others[0][0].is_preposition and _is_predicate(head, others[0][0]):
+        return subject, head, others
     return subject, [], phrases
 
 
@@ -38,12 +36,14 @@ def _is_blank(phrase: Words) -> bool:
     return len(phrase) == 1 and phrase[0].is_blank
 
 
-def _is_predicate(words: Words) -> bool:
+def _is_predicate(words: Words, preposition: Word) -> bool:
     """An adjective, or a noun that is true only with what follows it: "is the largest city in France"."""
     if any(word.is_blank or word.is_finite or word.tag in ("CC", "WDT", "WP") for word in words):
         return False
     if words[0].norm == "the":
-        return not words[-1].is_proper and words[-1].is_nominal
+        return not words[-1].is_proper and words[-1].is_nominal and preposition.norm != "of"
+    if words[0].norm in _QUANTITIES:
+        return False
     return all(word.tag.startswith(("JJ", "RB")) and not word.is_proper for word in words) and not words[-1].is_adverb
 
 
@@ -67,9 +67,8 @@ def _relational(phrase: Words) -> tuple[Words, Words] | None:
         owner, noun = [Word("", "", asks="whose")], [supplied(word, "NN") for word in phrase[0].text.split()]
     else:
         return _with_of(phrase, first_preposition)
-    is_plain = _is_noun(noun) or (
-        len(noun) > 2 and noun[-2].norm == "of" and _is_noun(noun[:-2]) and _is_noun(noun[-1:])
-    )
+    is_compound = len(noun) > 2 and noun[-2].norm == "of" and _is_noun(noun[-1:])  # "Odile's place of birth"
+    is_plain = _is_noun(noun[:-2] if is_compound else noun)
     return ([supplied("the", "DT"), *noun], [supplied("of", "IN"), *owner]) if is_plain else None
 
 

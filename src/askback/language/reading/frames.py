@@ -1,28 +1,15 @@
 """A clause's words, sorted into its subject, its verbs and its other phrases."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from askback.language import lexicon
 from askback.language.clause import Modality
 from askback.language.lexicon import BE, DETERMINERS, DO, HAVE, MODALS, PARTICLES, word_set
-from askback.language.reading.words import Word, Words, norms, text_of, trimmed
-from askback.language.times import is_time
+from askback.language.reading.phrases import marker_length, phrases_of
+from askback.language.reading.words import NEGATIONS, Word, Words, trimmed
 
-SUBORDINATORS = word_set("although because if once though unless when whenever where whereas whether while whilst")
-COMPOUND_MARKERS = frozenset(
-    tuple(marker.split())
-    for marker in (
-        "according to, ahead of, along with, apart from, as if, as of, as long as, as part of, as well as, away from, "
-        "because of, close to, due to, even if, even though, in addition to, in case of, in front of, in order to, "
-        "in place of, instead of, next to, only if, other than, out of, prior to, rather than, so that, thanks to, "
-        "together with"
-    ).split(", ")
-)
-_CLAUSE_ADVERBS = word_set("not never longer now also still already currently often always sometimes usually once")
-_SCENE = word_set("in at on during since after before until")
-_WHOLE_PHRASES = word_set("dobj dative oprd attr acomp xcomp ccomp advcl advmod npadvmod neg")
-_FREE_ADVERBS = word_set("now instead anymore too yesterday today tomorrow again")
+_WITH_TO = word_set("assign attach belong connect contribute lead link listen marry move refer relate report switch")
+_CLAUSE_ADVERBS = NEGATIONS | word_set("now also still already currently often always sometimes usually once")
 
 
 @dataclass(slots=True)
@@ -36,43 +23,31 @@ class Frame:
 
 def frame_of(subject: Words, predicate: Words, lead: Words | None = None) -> Frame:
     """From a clause in a statement's order. `lead` came before the subject: "In 1990"."""
+    subject = trimmed(subject)
+    while len(subject) > 1 and subject[-1].norm in _CLAUSE_ADVERBS:  # however it was parsed, a "not" is never lost
+        predicate = [subject.pop(), *predicate]
     end = verbs_end(predicate)
-    return Frame(trimmed(subject), predicate[:end], phrases_of(predicate[end:]) + phrases_of(lead or []))
+    return Frame(subject, predicate[:end], phrases_of(predicate[end:]) + phrases_of(lead or []))
 
 
 def verbs_end(words: Words) -> int:
     """How many of the words, which begin with a verb or its adverbs, are the verb group."""
     end = _skip_adverbs(words, 0) + 1
     while end < len(words):
-        last, ahead = words[end - 1], _skip_adverbs(words, end)
-        if last.norm in ("not", "never") or (ahead < len(words) and _continues(last, words[ahead:])):
+        last, word, ahead = words[end - 1], words[end], _skip_adverbs(words, end)
+        if _continues(last, words[ahead:]):
             end = ahead + 1
-        elif words[end].tag == "CC" and end + 1 < len(words) and words[end + 1].is_verb and not last.is_auxiliary:
+        elif word.tag == "CC" and end + 1 < len(words) and words[end + 1].is_verb and not last.is_auxiliary:
             end += 2  # "designed and built"
-        elif words[end].norm == "to" and _is_infinitive(words[end + 1 :]):
+        elif word.norm == "to" and _is_infinitive(words[end + 1 :], last):
             end = _skip_adverbs(words, end + 1) + 1
-        elif (words[end].norm in PARTICLES or _is_tagged_particle(words, end)) and norms(words[end : end + 2]) not in (
-            ["out", "of"],
-            ["away", "from"],
-        ):
-            return end + (words[end].tag == "RP" or words[end].norm != "off")
+        elif _is_particle(words[end:]):
+            return end + 1
         elif last.norm in BE and ahead > end:
             return _after_clause_adverbs(words, end, ahead)
         else:
-            break
-    return min(end, len(words))
-
-
-def _is_tagged_particle(words: Words, i: int) -> bool:
-    return words[i].tag == "RP" and i + 1 < len(words) and not words[i + 1].asks and words[i].norm != "in"
-
-
-def _after_clause_adverbs(words: Words, start: int, end: int) -> int:
-    """The adverbs after "be" are the verb's in "is not usually a problem", but "very" is not in "is very red"."""
-    following = words[end]
-    if following.is_preposition or following.norm in DETERMINERS or following.asks or following.is_nominal:
-        return end if words[end - 1].norm.endswith("ly") or words[end - 1].norm in _CLAUSE_ADVERBS else start
-    return max((i + 1 for i in range(start, end) if words[i].norm in _CLAUSE_ADVERBS), default=start)
+            return end + (word.norm == "not")
+    return end
 
 
 def _skip_adverbs(words: Words, i: int) -> int:
@@ -82,9 +57,11 @@ def _skip_adverbs(words: Words, i: int) -> int:
 
 
 def _is_verbs_adverb(word: Word, following: Word) -> bool:
-    if word.norm == "no" or word.norm == "longer":
-        return word.norm == "longer" or following.norm == "longer"
-    return word.is_adverb or (word.norm in ("first", "best", "last", "both", "all") and bool(following.forms))
+    return (
+        word.is_adverb
+        or word.norm in _CLAUSE_ADVERBS
+        or (word.norm in ("first", "best", "last", "both", "all") and bool(following.forms))
+    )
 
 
 def _continues(auxiliary: Word, rest: Words) -> bool:
@@ -96,103 +73,35 @@ def _continues(auxiliary: Word, rest: Words) -> bool:
         return word.is_verb or "base" in word.forms
     if auxiliary.norm in DO:
         return word.is_verb or ("base" in word.forms and auxiliary.dep == "aux")
-    modifies_noun = len(rest) > 1 and word.dep in ("amod", "compound") and word.head is rest[1]
+    if len(rest) > 1 and word.dep in ("amod", "compound") and word.head is rest[1]:
+        return False  # "has limited funds"
     if auxiliary.norm in HAVE:
-        return word.can_be_participle and not modifies_noun and not (word.is_nominal and "base" in word.forms)
-    if auxiliary.norm in BE and not modifies_noun:
-        return word.tag == "VBG" or word.norm == "being" or (word.can_be_participle and word.tag != "NN")
-    return False
+        return word.can_be_participle and not (word.is_nominal and "base" in word.forms)
+    is_participle = word.tag == "VBG" or word.norm == "being" or (word.can_be_participle and word.tag != "NN")
+    return auxiliary.norm in BE and is_participle
 
 
-def _is_infinitive(words: Words) -> bool:
-    word = words[_skip_adverbs(words, 0)] if words else None
-    if word is None or word.is_blank:
+def _is_infinitive(words: Words, verb: Word) -> bool:
+    """Whether the words after a verb and "to" are another verb's: "wants to swim", but not "listens to jazz"."""
+    if not words or (verb.base in _WITH_TO and len(trimmed(words)) == 1):
         return False
+    word = words[_skip_adverbs(words, 0)]
     return word.tag == "VB" or ("base" in word.forms and not lexicon.is_noun(word.norm) and word.tag != "JJ")
 
 
-def phrases_of(words: Words) -> list[Words]:
-    """Cut what follows a verb into its object, its prepositional phrases and so on. No word is lost."""
-    phrases: list[Words] = []
-    inside = set(words)
-    for i, word in enumerate(words):
-        if not phrases or (not word.is_punctuation and _starts_phrase(words, i, phrases[-1], inside)):
-            phrases.append([])
-        phrases[-1].append(word)
-    return [phrase for phrase in map(trimmed, phrases) if phrase]
-
-
-def marker_length(phrase: Words) -> int:
-    """How many words at its start mark a phrase: none for an object, two for "because of rain"."""
-    for length in (3, 2):
-        if tuple(norms(phrase[:length])) in COMPOUND_MARKERS and len(phrase) >= length:
-            return length
-    first = phrase[0]
-    is_rough_number = first.norm in ("about", "around", "over", "under") and first.dep in ("advmod", "quantmod")
-    is_marker = first.is_preposition or first.norm in SUBORDINATORS or first.norm in ("including", "and", "but")
-    return int(is_marker and not is_rough_number and not first.asks)
-
-
-def _starts_phrase(words: Words, i: int, current: Words, inside: set[Word]) -> bool:
-    word, before = words[i], words[i - 1]
-    if len(current) <= marker_length([*current, *words[i : i + 2]]) or not word.spaced:
+def _is_particle(words: Words) -> bool:
+    """ "gave up" and "took on", but not "ran out of" or "fell off the wall"."""
+    word = words[0]
+    if marker_length(words) > 1:
         return False
-    if before.tag in ("CC", "POS", "PRP$", "HYPH") or (
-        before.norm in DETERMINERS - {"this", "that"} and not before.asks
-    ):
-        return False
-    is_gap = word.is_blank and word.head is None
-    if is_gap or (before.is_preposition and before.tag != "RP"):
-        return not before.is_preposition
-    top = _top(word, inside)
-    is_clause = any(earlier.is_verb and earlier.dep != "amod" for earlier in current)
-    is_outside = top.head not in current and top not in before.ancestors()
-    if word.norm in _FREE_ADVERBS or (before.norm in _FREE_ADVERBS and len(current) == 1):
-        return is_outside or not is_clause
-    if word.tag == "CC":
-        return is_outside and i + 1 < len(words) and words[i + 1].is_verb
-    if marker_length(words[i:]) and word.norm != "of":
-        is_bound = word.norm in ("than", "per") or _is_inside_a_name(words, i)
-        return not is_bound and (is_outside or (not is_clause and _sets_the_scene(words[i:], current)))
-    if word.norm == "of":
-        return False
-    if before.is_blank and before.head is None:
-        return not word.is_finite  # "What does Ada think is wrong?"
-    if marker_length(current) and before.text != "," and top.dep in ("dobj", "attr", "oprd") and word.is_nominal:
-        return False  # no object comes after a prepositional phrase
-    return is_outside and (top.dep in _WHOLE_PHRASES or before.text == ",") and not _is_one_noun(before, word, top)
+    takes_the_blank = len(words) == 1 or words[1].asks is not None
+    return word.norm in PARTICLES - {"off"} or (word.tag == "RP" and word.norm != "in" and not takes_the_blank)
 
 
-def _top(word: Word, inside: set[Word]) -> Word:
-    """The head of the largest phrase that a word begins."""
-    while word.head in inside and word.head and word.head.position > word.position:
-        word = word.head
-    return word
-
-
-def _is_one_noun(before: Word, word: Word, top: Word) -> bool:
-    """A misread verb leaves a noun's modifiers hanging loose."""
-    return before.dep in ("amod", "compound", "nummod", "nmod", "det") and top.dep not in ("advmod", "npadvmod")
-
-
-def _is_inside_a_name(words: Words, i: int) -> bool:
-    """ "Centre for Disease Control"."""
-    is_between = i + 1 < len(words) and words[i - 1].is_proper and words[i + 1].is_proper
-    return is_between and words[i].norm in ("for", "upon") and words[i].head is words[i - 1]
-
-
-def _sets_the_scene(phrase: Words, current: Words) -> bool:
-    """Whether a phrase that the parser hung on a noun belongs to the verb: "born in Lyon in 1990"."""
-    if len(phrase) > 1 and phrase[1].is_blank:
-        return True
-    if any(word.tag in ("JJS", "RBS") or word.norm in ("first", "last", "only") for word in current):
-        return False  # "has the best bread in Cork"
-    if phrase[0].norm == "by" and len(phrase) > 1 and phrase[1].is_proper:
-        return current[-1].is_proper or current[-1].tag == "CD"
-    if phrase[0].norm == "to":
-        return current[0].norm == "from"
-    if phrase[0].norm not in _SCENE:
-        return False
-    ends = (i for i, (_, word) in enumerate(pairwise(phrase), 1) if word.is_preposition)
-    is_date = is_time(text_of(phrase[1 : next(ends, len(phrase))]))
-    return is_date or current[-1].is_proper or current[-1].tag == "CD" or not marker_length(current)
+def _after_clause_adverbs(words: Words, start: int, end: int) -> int:
+    """The adverbs after "be" are the verb's in "is not usually a problem", but "very" is not in "is very red"."""
+    following = words[end]
+    is_noun_or_place = following.is_preposition or following.is_nominal or following.norm in DETERMINERS
+    if is_noun_or_place and words[end - 1].norm.endswith("ly"):
+        return end
+    return max((i + 1 for i in range(start, end) if words[i].norm in _CLAUSE_ADVERBS), default=start)

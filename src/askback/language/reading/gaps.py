@@ -3,8 +3,9 @@
 from askback.language import lexicon
 from askback.language.lexicon import BE, GIVING, word_set
 from askback.language.reading import inversion
-from askback.language.reading.frames import SUBORDINATORS, verbs_end
+from askback.language.reading.frames import verbs_end
 from askback.language.reading.inversion import NAMING
+from askback.language.reading.phrases import SUBORDINATORS
 from askback.language.reading.words import Word, Words, norms
 
 _THINKING = word_set("say think believe claim feel argue state suggest find hope fear conclude decide estimate predict")
@@ -40,7 +41,7 @@ def follows_a_participle(be: Word, rest: Words, blank: Word) -> bool:
     predicate = [be, *rest[verb:]]
     end = verbs_end(predicate)
     last, after = predicate[end - 1], predicate[end:]
-    if stranded(predicate) is not None or norms(predicate[-2:-1]) == ["to"] and predicate[-1].tag == "VB":
+    if stranded(predicate) is not None or (norms(predicate[-2:-1]) == ["to"] and predicate[-1].tag == "VB"):
         return True
     if after and not after[0].is_preposition and after[0].norm not in SUBORDINATORS:
         return False

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from askback.language import lexicon
 from askback.language.lexicon import BE, DETERMINERS, DO, HAVE, MODALS, word_set
-from askback.language.reading.frames import SUBORDINATORS
+from askback.language.reading.phrases import SUBORDINATORS
 from askback.language.reading.words import RELATIVES, Word, Words, norms
 
 NAMING = word_set("call name consider deem dub term title nickname label rename elect appoint declare entitle crown")
@@ -82,6 +82,11 @@ def _likelihood(auxiliary: Word, rest: Words, i: int) -> float:
         clues += [
             (-3.0, bool(word.forms) and "base" not in word.forms),
             (-1.5, following.norm == "of"),
+            (
+                6.0,
+                word.norm in lexicon.MOSTLY_VERBS and all(name.is_proper for name in rest[:i]),
+            ),  # "Did Ada study jazz?"
+            (-4.0, i > 1 and before.norm == "help" and not _leaves_a_phrase_open(rest[i - 2])),
             (-3.0, following.is_verb and "base" in following.forms and word.norm != "help" and not word.is_auxiliary),
         ]
     else:
@@ -109,7 +114,7 @@ def _is_in_a_clause(rest: Words, i: int) -> bool:
 
 def subject_end(rest: Words, verb: int) -> int:
     """The adverbs before a verb are not the subject's."""
-    while verb > 1 and (rest[verb - 1].is_adverb or rest[verb - 1].norm in ("first", "no", "longer", "best")):
+    while verb > 1 and (rest[verb - 1].is_adverb or rest[verb - 1].norm in ("first", "best")):
         verb -= 1
     return verb
 

@@ -7,72 +7,83 @@ from askback.language.reading.names import is_one_name
 from askback.language.reading.words import Word, Words, norms, text_of, trimmed
 from askback.language.times import is_time
 
+_JOINERS = {"and", "or", "nor", "but", "not"}
+
 
 class Item(NamedTuple):
     words: Words
-    denied: bool = False  # "Dutch but not Thai", "neither Dutch nor Thai"
+    opposed: bool = False  # the clause's opposite is said of it: "Thai" in "speaks Dutch but not Thai"
 
 
-def items_of(phrase: Words, *, negated: bool, maybe_title: bool) -> list[Item]:
+def items_of(phrase: Words, marker: str, *, negated: bool, maybe_title: bool) -> list[Item]:
     """A list's items, or else the phrase alone. "Or" makes a list only where it is negated."""
-    if len(phrase) < 3:
+    cuts = [i for i in range(1, len(phrase) - 1) if _is_cut(phrase, i)]
+    joiners = {phrase[i].norm for i in cuts} & _JOINERS
+    is_choice = "or" in joiners or ("but" in joiners and "not" not in joiners)
+    if not joiners or (is_choice and not negated) or ":" in norms(phrase):
         return [Item(phrase)]
-    joiners = {"and", "nor", "but", "not", "or"} if negated else {"and", "nor", "but", "not"}
-    cuts = [i for i in range(1, len(phrase) - 1) if _is_cut(phrase, i, joiners)]
-    found = {phrase[i].norm for i in cuts}
-    if not found & joiners or (not negated and "or" in norms(phrase)) or ("but" in found and "not" not in found):
-        return [Item(phrase)]
-    neither = phrase[0].norm == "neither"
-    start = int(phrase[0].norm in ("both", "neither", "either"))
-    items, denied = [], neither
-    for cut in [*cuts, len(phrase)]:
-        if words := trimmed(phrase[start:cut]):
-            items.append(Item(words, denied))
-        denied = denied or (cut < len(phrase) and phrase[cut].norm == "not")
-        start = cut + 1
+    items = _split(phrase, cuts, marker, opposing="but" if negated else "not")
     parts = [item.words for item in items]
-    if len(parts) < 2 or not _stand_alone(parts) or (maybe_title and _is_title(parts)):
-        return [Item(phrase)]
-    return items
+    is_list = len(parts) > 1 and _stand_alone(parts) and not (maybe_title and _is_title(parts))
+    return items if is_list else [Item(phrase)]
 
 
-def _is_cut(phrase: Words, i: int, joiners: set[str]) -> bool:
+def _is_cut(phrase: Words, i: int) -> bool:
     word = phrase[i]
     if word.norm == "and":
         return not is_one_name(phrase[i - 1].text, phrase[i + 1].text)
     if word.norm == "not":
         return phrase[i - 1].norm in (",", "but", "and")
-    return word.norm in joiners or (word.text == "," and not is_time(text_of(phrase[max(i - 2, 0) : i + 2])))
+    return word.norm in _JOINERS or (word.text == "," and not is_time(text_of(phrase[max(i - 2, 0) : i + 2])))
+
+
+def _split(phrase: Words, cuts: list[int], marker: str, opposing: str) -> list[Item]:
+    opposed = phrase[0].norm == "neither"
+    start = int(phrase[0].norm in ("both", "neither", "either"))
+    items = []
+    for cut in [*cuts, len(phrase)]:
+        words = trimmed(phrase[start:cut])
+        if words := words[1:] if norms(words[:1]) == [marker] else words:  # "in Cork and in Oslo"
+            items.append(Item(words, opposed))
+        opposed |= norms(phrase[cut : cut + 1]) == [opposing]
+        start = cut + 1
+    return items
 
 
 def _stand_alone(items: list[Words]) -> bool:
     """False if the items share a word, as in "red and blue cars" and "the rights and duties of citizens"."""
-    if any(_is_clause(word) for item in items for word in item):
-        return False
-    marked = [any(word.is_preposition for word in item) for item in items]
+    *earlier, last = items
+    has_preposition = [any(word.is_preposition for word in item) for item in items]
     has_article = [item[0].norm in lexicon.DETERMINERS or item[0].tag == "CD" for item in items]
-    if any(marked[:-1]) and not all(marked) or any(word.tag == "POS" for word in items[-1]) and len(items[0]) == 1:
+    shares_an_owner = len(earlier[0]) == 1 and any(word.tag == "POS" for word in last)  # "Ada and Bo's car"
+    is_uneven = any(has_preposition) and not all(has_preposition)
+    if shares_an_owner or (is_uneven and any(has_preposition[:-1])) or any(map(_has_a_clause, items)):
         return False
-    if all(_is_name(item) for item in items):
-        return not (has_article[0] and not has_article[-1] and lexicon.is_plural(items[-1][-1].text.lower()))
-    if marked[-1] and not all(marked):
+    if all(map(_is_name, items)):
+        return not (has_article[0] and not has_article[-1] and lexicon.is_plural(last[-1].text.lower()))
+    if is_uneven:
         return False
     if all(len(item) == 1 for item in items) or all(has_article):
         return True
-    *earlier, last = items
-    inside = {word for item in items for word in item}
-    modifies_last = any(
-        item[-1].tag.startswith("JJ") or item[-1].dep in ("nmod", "amod", "compound") for item in earlier
-    )
-    return not modifies_last and last[-1].is_nominal and sum(word.head not in inside for word in inside) <= 1
+    return last[-1].is_nominal and not any(_is_modifier(item[-1]) for item in earlier) and _have_one_head(items)
 
 
-def _is_clause(word: Word) -> bool:
-    return (word.is_verb and word.dep not in ("amod", "conj", "dobj")) or word.tag in ("WDT", "WP") or bool(word.asks)
+def _has_a_clause(item: Words) -> bool:
+    has_verb = any(word.is_verb and word.dep not in ("amod", "conj", "dobj") for word in item)
+    return has_verb or any(word.tag in ("WDT", "WP") or word.asks for word in item)
 
 
 def _is_name(item: Words) -> bool:
     return item[-1].is_proper and all(word.is_proper or word.norm in ("the", "of", "and") for word in item)
+
+
+def _is_modifier(word: Word) -> bool:
+    return word.tag.startswith("JJ") or word.dep in ("nmod", "amod", "compound")
+
+
+def _have_one_head(items: list[Words]) -> bool:
+    inside = {word for item in items for word in item}
+    return sum(word.head not in inside for word in inside) <= 1
 
 
 def _is_title(items: list[Words]) -> bool:

@@ -24,9 +24,9 @@ def of_sentence(words: Words) -> Modality | None:
     """A condition anywhere unsettles the whole sentence, for its reach is what parsers get wrong."""
     said = norms(words)
     pairs = set(pairwise(said))
-    is_inverted = said[0] in ("had", "were", "should")  # "Had Kai joined, ..."
+    is_supposed = said[0] in ("had", "were", "should", "assume", "let", "say", "pretend")  # "Had Kai joined, ..."
     is_habit = said[0] in ("when", "once") and not any(word.tag in ("VBD", "VBN", "VBG") for word in words)
-    if is_inverted or is_habit or not _SUPPOSING.isdisjoint(said) or pairs & _SUPPOSING_PAIRS:
+    if is_supposed or is_habit or not _SUPPOSING.isdisjoint(said) or pairs & _SUPPOSING_PAIRS:
         return "conditional"
     if pairs & _REPORTING_PAIRS or any(word.dep == "parataxis" and word.base in SAYING for word in words):
         return "reported"

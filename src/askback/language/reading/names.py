@@ -7,26 +7,24 @@ from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
 from askback.language.reading.tokens import APOSTROPHES
 from askback.language.reading.words import Word, Words, text_of
+from askback.language.times import is_time
 
 IsName = Callable[[str], bool]
 
-QUOTES = {'"': '"', "\N{LEFT DOUBLE QUOTATION MARK}": "\N{RIGHT DOUBLE QUOTATION MARK}"}
-_SINGLE_QUOTES = {"'": "'", "\N{LEFT SINGLE QUOTATION MARK}": "\N{RIGHT SINGLE QUOTATION MARK}"}
+_QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 _PLAIN_NAME = "Taylor"
 _LONGEST = 14  # words in a name, a quotation or an aside
 _ODD = re.compile(r"[/+_@#%&=*\\<>|^~]|[^\W\d]\.[^\W\d]{2}")
 _NUMBER = re.compile(r"[^\w\s]?\d[\d.,/]*[%kKmM]?")
 _QUALIFIERS = word_set("not no never n't if unless until allegedly reportedly perhaps maybe possibly probably formerly")
+# Two words that act as one, with its norm and what the parser is shown.
+_FIXED = {"not only": ("both", "both"), "but also": ("and", "and"), "no longer": ("no longer", "never")}
 # Names that nothing in the grammar tells from a list.
-_PAIRS = frozenset(
-    tuple(name.split(" and "))
-    for name in (
-        "antigua and barbuda, bosnia and herzegovina, kitts and nevis, jammu and kashmir, newfoundland and labrador, "
-        "pierre and miquelon, tomé and príncipe, tome and principe, serbia and montenegro, trinidad and tobago, "
-        "turks and caicos, vincent and the, wallis and futuna, andaman and nicobar, tyne and wear, brighton and hove, "
-        "rock and roll, rhythm and blues, drum and bass, fish and chips, research and development, track and field, "
-        "health and safety, terms and conditions, bed and breakfast, black and white, romeo and juliet"
-    ).split(", ")
+_PAIRS = word_set(
+    "andaman+nicobar antigua+barbuda bosnia+herzegovina brighton+hove jammu+kashmir kitts+nevis newfoundland+labrador "
+    "pierre+miquelon serbia+montenegro tome+principe tomé+príncipe trinidad+tobago turks+caicos tyne+wear vincent+the "
+    "wallis+futuna bed+breakfast black+white drum+bass fish+chips health+safety research+development rhythm+blues "
+    "rock+roll romeo+juliet terms+conditions track+field"
 )
 
 
@@ -40,8 +38,11 @@ def join_names(words: Words, is_name: IsName | None) -> Words:
         if end:
             text = text_of(words[i:end])
             joined.append(Word(text, _PLAIN_NAME, words[i].spaced, _PLAIN_NAME, is_name=True))
-        elif joined and (end := _aside_end(words, i)):
-            joined[-1].aside += " " + text_of(words[i:end])
+        elif fixed := _fixed_pair(words[i : i + 3]):
+            end = i + 2
+            joined.append(fixed)
+        elif joined and not joined[-1].aside and (end := _aside_end(words, i)):
+            joined[-1].aside = " " + text_of(words[i:end])
         else:
             joined.append(words[i])
         i = end or i + 1
@@ -50,7 +51,7 @@ def join_names(words: Words, is_name: IsName | None) -> Words:
 
 def is_one_name(before: str, after: str) -> bool:
     """Whether the words either side of an "and" are a well-known name, as in "Trinidad and Tobago"."""
-    return (before.lower(), after.lower()) in _PAIRS
+    return f"{before}+{after}".lower() in _PAIRS
 
 
 def disguise(sentence: Words) -> None:
@@ -66,8 +67,10 @@ def disguise(sentence: Words) -> None:
             word.shown = _PLAIN_NAME
         elif (word is sentence[0] or not is_cased) and _looks_like_a_name(word.norm):
             word.shown = _PLAIN_NAME if word is sentence[0] else text.capitalize()
-    if len(sentence) > 2 and _is_a_name_spelt_as_a_word(sentence[0], sentence[1], sentence[-1].text):
-        sentence[0].shown = sentence[0].norm = _PLAIN_NAME
+    if len(sentence) > 2 and _opens_with_a_name(sentence):
+        sentence[0].shown = _PLAIN_NAME
+        if sentence[0].norm in lexicon.MODALS:
+            sentence[0].norm = _PLAIN_NAME
 
 
 def _is_cased(words: Words) -> bool:
@@ -78,17 +81,33 @@ def _is_cased(words: Words) -> bool:
 
 def _looks_like_a_name(word: str) -> bool:
     is_inflected = word.endswith(("ed", "ing", "est", "ly")) and len(word) > 5
-    return word.isalpha() and not lexicon.is_known(word) and not is_inflected
+    is_lettered = word.replace("-", "").replace("'", "").isalpha()
+    return is_lettered and not is_inflected and not lexicon.is_known(word.rpartition("-")[2])
 
 
-def _is_a_name_spelt_as_a_word(first: Word, second: Word, ends: str) -> bool:
-    """ "Will manages Tess", "May is a doctor"."""
-    is_finite = second.norm in FINITE_AUXILIARIES or second.forms.keys() & {"past", "singular"}
-    return first.text in ("Will", "May") and bool(is_finite) and ends != "?"
+def _opens_with_a_name(sentence: Words) -> bool:
+    """Whether a first word is a name spelt like an everyday word: "Will manages Tess", "Hope and Art like jazz"."""
+    first, second, third = sentence[:3]
+    is_listed = second.norm in (",", "and") and (third.is_proper or _looks_like_a_name(third.norm))
+    has_verb = second.norm in FINITE_AUXILIARIES | {"'s", "no longer"} or bool(
+        second.forms.keys() & {"past", "singular"}
+    )
+    if first.norm in ("will", "may"):
+        return is_listed or sentence[-1].text == "." or (has_verb and sentence[-1].text != "?") or second.norm == "'s"
+    is_noun = lexicon.is_noun(first.norm) and not (lexicon.is_plural(first.norm) or lexicon.is_adverb(first.norm))
+    return is_noun and is_listed and first.norm not in lexicon.SMALL_WORDS and not is_time(first.norm)
+
+
+def _fixed_pair(words: Words) -> Word | None:
+    if words[0].text.lower() not in ("not", "but", "no") or words[-1].text == "than":
+        return None
+    text = text_of(words[:2])
+    norm, shown = _FIXED.get(text.lower(), ("", ""))
+    return Word(text, norm, words[0].spaced, shown) if norm else None
 
 
 def _quotation_end(words: Words, start: int) -> int | None:
-    closer = (QUOTES | _SINGLE_QUOTES).get(words[start].text)
+    closer = _QUOTES.get(words[start].text)
     if closer is None or start + 1 == len(words) or (closer == "'" and words[start + 1].spaced):
         return None
     if start and not words[start].spaced and words[start - 1].text != "(":

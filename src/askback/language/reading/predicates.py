@@ -15,13 +15,14 @@ HEDGES: dict[str, Modality] = {
     "hopefully": "wished",
 }
 # Adverbs that add nothing to a fact.
-FILLERS = word_set(
+_FILLERS = word_set(
     "actually additionally again already also anyway both all certainly consequently currently definitely else "
     "eventually ever exactly finally furthermore however indeed just later meanwhile moreover nevertheless please "
     "presently really so still subsequently then therefore though thus too ultimately well yet"
 )
 WISHING = word_set("wish hope want dream long yearn pray")
 _MODALS: dict[str, Modality] = {"may": "possible", "might": "possible", "could": "possible", "would": "conditional"}
+_LIMITING = word_set("almost barely hardly nearly rarely scarcely seldom")  # these change what is said
 _HEARSAY = word_set("allege appear believe claim presume report repute rumor rumour say seem suppose suspect think")
 _FORM_AFTER: dict[str, lexicon.Form] = {"do": "base", "does": "singular", "did": "past"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}
@@ -64,34 +65,30 @@ class Predicate:
         elif adverb in NEGATIONS or adverb == "neither":
             self.holds = not self.holds
         else:
-            return adverb in FILLERS or adverb in ("as well", "at all", "either", "of course", "in fact", "no", "yes")
+            return adverb in _FILLERS or adverb in ("as well", "at all", "either", "of course", "in fact", "no", "yes")
         return True
 
 
 def predicate_of(verbs: Words) -> Predicate:
     predicate = Predicate([], "")
     kept: Words = []
-    i = 0
-    while i < len(verbs):
-        pair = norms(verbs[i : i + 2])
-        # After "to", a "not" is the infinitive's own: "decided to not go".
-        is_own = "to" in norms(kept) or (pair == ["not", "to"] and kept[-1].norm not in AUXILIARIES)
-        if pair == ["not", "only"] or (pair[0] == "no" and predicate.take_adverb(verbs[i : i + 2])):
-            i += 1
-        elif is_own or not predicate.take_adverb(verbs[i : i + 1]):
-            kept.append(verbs[i])
-        i += 1
+    for word, following in pairwise([*verbs, verbs[-1]]):
+        # An infinitive keeps its own "not": "decided not to go".
+        is_own = "to" in norms(kept) or (following.norm == "to" and bool(kept) and kept[-1].norm not in AUXILIARIES)
+        if is_own or not predicate.take_adverb([word]):
+            kept.append(word)
     chain = [word for word in kept if _is_verb(word)] or kept[-1:]
     if not chain:
         return predicate
     predicate.words = _worded(kept, chain[0])
     main = [word for word in chain[:-1] if word.norm not in AUXILIARIES] + chain[-1:]
     particle = [kept[-1].norm] if kept[-1].tag == "RP" or kept[-1].norm in PARTICLES else []
-    predicate.lemma = " ".join([*(_base(word, chain) for word in main), *particle])
+    limits = [word.norm for word in kept if word.norm in _LIMITING]
+    predicate.lemma = " ".join([*limits, *(_base(word, chain) for word in main), *particle])
     last = chain[-1]
     predicate.passive = len(chain) > 1 and chain[-2].norm in BE and not last.norm.endswith("ing")
     predicate.modality = _modality(chain[0], main, predicate.holds)
-    if chain[0].tag == "VBZ" or chain[0].norm in _SINGULAR.values():
+    if "singular" in chain[0].forms or chain[0].norm in _SINGULAR.values():
         predicate.number = "singular"
     elif chain[0].tag == "VBP" or chain[0].norm in _SINGULAR:
         predicate.number = "plural"

@@ -5,10 +5,12 @@ from dataclasses import replace
 from askback.language import lexicon
 from askback.language.lexicon import word_set
 from askback.language.reading import modality, nouns
-from askback.language.reading.frames import Frame, frame_of, phrases_of
+from askback.language.reading.frames import Frame, frame_of
 from askback.language.reading.nouns import phrase_at
+from askback.language.reading.phrases import phrases_of
 from askback.language.reading.repairs import SUBJECTS
-from askback.language.reading.words import Word, Words, norms, supplied, trimmed
+from askback.language.reading.words import RELATIVES, Word, Words, norms, supplied, text_of, trimmed
+from askback.language.times import is_time
 
 _RELATIVE_PRONOUNS = word_set("who whom which that")
 _AUXILIARY = ("aux", "auxpass", "neg")
@@ -83,7 +85,7 @@ def _dependants(verb: Word, subject: Word | None) -> tuple[list[Words], Words, W
             group += phrase_at(child)
         elif child.dep == "ccomp":  # "It is red, she said"
             fronted.insert(0, [supplied("that", "IN"), *phrase_at(child)])
-        elif child.dep != "punct":
+        elif child.dep != "punct" and not _is_stray_noun(child):
             fronted.append(phrase_at(child))
     joined = verb.child("conj")
     if not trimmed(rest) and joined and joined.position == verb.position + 2 and verb.base not in lexicon.INTRANSITIVE:
@@ -91,11 +93,20 @@ def _dependants(verb: Word, subject: Word | None) -> tuple[list[Words], Words, W
     return fronted, group, rest
 
 
+def _is_stray_noun(word: Word) -> bool:
+    """A bare noun before the subject, as in "Sam, the mill is red", is no object."""
+    below = word.subtree()
+    is_bare = word.tag.startswith("NN") and not any(other.is_blank or other.norm in RELATIVES for other in below)
+    return is_bare and not is_time(text_of(below))
+
+
 def _belongs(child: Word, verb: Word) -> bool:
     """Whether a verb's dependant is part of its own clause."""
     if child.dep == "cc":
         return any(other.dep == "conj" and not _is_predicate(other) for other in verb.children)
-    if child.dep in ("mark", "parataxis", "intj", "meta") or (child.dep == "conj" and _is_predicate(child)):
+    if child.dep in ("intj", "meta"):
+        return child.is_proper and child.position > verb.position  # "likes Yes"
+    if child.dep in ("mark", "parataxis") or (child.dep == "conj" and _is_predicate(child)):
         return False
     if child.dep == "ccomp" and child.position < verb.position:
         return verb.base in modality.SAYING

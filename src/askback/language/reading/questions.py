@@ -4,7 +4,7 @@ import re
 
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, HAVE, QUESTION_WORDS, word_set
 from askback.language.reading import be_questions, blanks, gaps, inversion, prose, repairs
-from askback.language.reading.frames import marker_length
+from askback.language.reading.phrases import marker_length
 from askback.language.reading.readings import Reading, reading_of
 from askback.language.reading.words import Word, Words, norms, supplied, trimmed
 
@@ -172,7 +172,7 @@ def _inverted(lead: Words, marker: Words, blank: Word, auxiliary: Word, rest: Wo
     elif is_circumstance or gaps.lacks_a_preposition(predicate, blank):
         blank.tag = blank.tag if marker else "RB"
         gap = gaps.for_a_circumstance(predicate, marker, blank)
-    elif blank.asks == "who" and auxiliary.norm in DO and auxiliary.dep == "ROOT" and predicate[1].dep == "dobj":
+    elif blank.asks == "who" and auxiliary.norm in DO and predicate[1].dep == "dobj" and subject[0].norm == "the":
         return None  # "Who did the set design?"
     else:
         gap = gaps.for_an_object(predicate)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from askback.language.reading.frames import Frame, frame_of, phrases_of
+from askback.language.lexicon import BE
+from askback.language.reading.frames import Frame, frame_of
+from askback.language.reading.phrases import phrases_of
 from askback.language.reading.words import Word, Words
 
 
@@ -12,6 +14,10 @@ class Reading:
     frame: Frame | None
     blank: Word | None = None
     verbs: Words = field(default_factory=list)  # the verb group, if it was put together again
+
+    @property
+    def is_copula(self) -> bool:
+        return self.frame is not None and self.frame.verbs[-1].norm in BE
 
 
 def reading_of(

@@ -1,10 +1,11 @@
 """Mends the faults that the parser often makes. Each rule changes a sentence's tree in place."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, DETERMINERS, FINITE_AUXILIARIES, PRONOUNS, QUESTION_WORDS, word_set
-from askback.language.reading.words import Word, Words, norms
+from askback.language.reading.words import Word, Words, norms, text_of
+from askback.language.times import is_time
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _MODIFIERS = ("punct", "det", "amod", "compound", "poss", "advmod", "neg")
@@ -19,6 +20,8 @@ def repair_tags(words: Words) -> None:
 def repair_statement(words: Words) -> None:
     rules = (
         verb_read_as_noun,
+        subject_read_as_two,
+        label_read_as_subject,
         verb_joined_to_a_noun,
         subject_list_cut_short,
         verb_in_a_list_of_nouns,
@@ -33,7 +36,8 @@ def name_read_as_grammar(words: Words) -> None:
     for word in words:
         is_misread = word.is_verb or word.tag in ("RB", "UH", "FW", "IN", "RP", "XX", "ADD")
         is_unknown = word.tag in ("RB", "UH", "RP") and not lexicon.is_known(word.norm) and not word.norm.endswith("ly")
-        if word.is_name or (is_misread and word.norm[0].isupper()) or (is_unknown and word.norm.isalpha()):
+        is_disguised = word.shown.istitle() and word.shown != word.text and word.norm not in lexicon.SMALL_WORDS
+        if is_disguised or (is_misread and word.norm[0].isupper()) or (is_unknown and word.norm.isalpha()):
             word.tag = "NNP"
 
 
@@ -59,6 +63,28 @@ def verb_read_as_noun(words: Words) -> None:
             return
 
 
+def subject_read_as_two(words: Words) -> None:
+    """ "The English word Alps derives from ..." has one subject."""
+    root = root_of(words)
+    nouns = [child for child in root.children if child.position < root.position and child.is_nominal]
+    for first, second in pairwise(nouns):
+        is_adjacent = first.subtree()[-1].position + 1 == second.subtree()[0].position
+        if is_adjacent and {first.dep, second.dep} & set(SUBJECTS) and not is_time(text_of(first.subtree())):
+            second.dep = second.dep if second.dep in SUBJECTS else first.dep
+            first.attach(second, "compound")
+
+
+def label_read_as_subject(words: Words) -> None:
+    """In "Note: Ada lives in Cork", the subject is Ada."""
+    root = root_of(words)
+    if root.position > 2 and words[1].text == ":" and lexicon.is_known(words[0].norm):
+        label, colon = words[:2]
+        for word in [*label.children, *colon.children]:
+            word.attach(root, "nsubj" if label.dep in SUBJECTS and word.is_nominal else word.dep)
+        label.attach(root, "meta")
+        colon.attach(root, "punct")
+
+
 def verb_joined_to_a_noun(words: Words) -> None:
     """In "Ada does not eat meat and drinks tea", "drinks" is joined to "eat", not to "meat"."""
     for word in words:
@@ -71,15 +97,13 @@ def verb_joined_to_a_noun(words: Words) -> None:
 
 
 def subject_list_cut_short(words: Words) -> None:
-    """In "Ada, Bo and Cy speak Thai", the first names belong to the subject."""
+    """In "Ada, Bo and Cy speak Thai", all the names are the subject."""
     root = root_of(words)
     subject = root.child("nsubj", "nsubjpass")
-    before = words[: root.position]
-    while before and (before[-1].is_auxiliary or before[-1].is_adverb):
-        before = before[:-1]
-    if subject and "and" in norms(before) and all(word.is_proper or word.norm in (",", "and") for word in before):
+    before = list(takewhile(lambda word: word.is_proper or word.norm in (",", "and"), words[: root.position]))
+    if subject in before and subject and "and" in norms(before):
         for word in before:
-            if word.head is root and word is not subject:
+            if word.head not in before and word is not subject:
                 word.attach(subject, "conj")
 
 
@@ -90,8 +114,10 @@ def verb_in_a_list_of_nouns(words: Words) -> None:
         return
     for i in range(root.position + 2, len(words) - 1):
         word, following = words[i], words[i + 1]
-        if words[i - 1].norm not in ("and", "but") or word.is_verb or "singular" not in word.forms:
+        if words[i - 1].norm not in ("and", "but") or "singular" not in word.forms:
             continue
+        if any(other.is_finite for other in words[root.position + 1 :] if other is not word):
+            return  # a longer sentence is left to the parser
         has_object = following.norm in DETERMINERS - {"that"} or following.is_proper
         could_have_one = following.is_nominal and word.norm not in lexicon.MOSTLY_NOUNS
         could_have_one |= following.is_preposition and word.base in lexicon.INTRANSITIVE
@@ -99,6 +125,7 @@ def verb_in_a_list_of_nouns(words: Words) -> None:
             word.attach(root, "conj")
             word.tag = "VBZ"
             words[i - 1].attach(root, "cc")
+            _hang(words[root.position + 1 : i - 1], root, "dobj")
             _hang(words[i + 1 :], word, "dobj")
             return
 
@@ -165,6 +192,8 @@ def _hang(span: Words, verb: Word, dep: str) -> None:
 
 def _must_be_the_verb(words: Words, i: int) -> bool:
     word, before = words[i], words[i - 1]
+    if i > 1 and (before.is_adverb or before.norm == "now"):
+        before = words[i - 2]  # "Wei no longer studies ..."
     following = words[i + 1] if i + 1 < len(words) else None
     if before.norm in DETERMINERS or before.is_preposition or before.norm in ("and", "'s", ","):
         return False

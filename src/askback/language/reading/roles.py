@@ -5,7 +5,7 @@ from typing import NamedTuple
 from askback.language import lexicon
 from askback.language.clause import Role
 from askback.language.lexicon import FUNCTION_WORDS, POSSESSIVES, PRONOUNS
-from askback.language.reading.frames import marker_length
+from askback.language.reading.phrases import marker_length
 from askback.language.reading.words import Words, norms, text_of, trimmed
 from askback.language.times import is_time
 

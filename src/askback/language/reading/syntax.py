@@ -28,7 +28,7 @@ class _Parser:
         from thinc.api import NumpyOps
         from threadpoolctl import ThreadpoolController
 
-        spacy.registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda _: None)
+        spacy.util.registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda _: None)
         self._pipeline = spacy.load(
             folder, exclude=_UNUSED, config={"nlp": {"tokenizer": {"@tokenizers": _NO_TOKENIZER}}}
         )
@@ -50,7 +50,7 @@ class _Parser:
                     self._pipeline.vocab,
                     words=[word.shown or word.text for word in words],
                     spaces=[*(word.spaced for word in words[1:]), False],
-                    sent_starts=[True] + [False] * (len(words) - 1),
+                    sent_starts=[i == 0 for i in range(len(words))],
                 )
                 for words in sentences
             ]

@@ -12,6 +12,7 @@ APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 _OPENERS = "([{\"'\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}"
 _CLOSERS = ')]}"\N{RIGHT DOUBLE QUOTATION MARK}' + APOSTROPHES
 _ENDS = ".?!\N{HORIZONTAL ELLIPSIS}"
+_TRAILING = {*_CLOSERS, *_ENDS, "''", ","} - {'"'}
 _TITLES = word_set("capt col dr gen gov hon lt mr mrs ms mt pres prof rep rev sen sgt st vs v approx ca cf e.g i.e")
 _ABBREVIATIONS = word_set("apr aug ave bros co corp dec dept etc feb ft inc jan jr ltd nov oct ph.d sep sept sr vol")
 _DOTTED = re.compile(r"(?:[^\W\d]\.){2,}")
@@ -23,6 +24,7 @@ _IN_FULL = {"n't": "not", "nt": "not", "'re": "are", "'ve": "have", "'ll": "will
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CHUNK = re.compile(r"[^\s\N{EM DASH}]+|\N{EM DASH}")
 _BULLET = re.compile(r"^[ \t]*(?:[-*\N{BULLET}]|#+|\d\d?[.)])[ \t]+", re.MULTILINE)
+_LONGEST_WORD = 2_000  # characters; a longer run is not looked into
 _WRAPPED_LINE = 60  # a shorter line was ended on purpose
 
 
@@ -40,28 +42,27 @@ def paragraphs_of(text: str) -> Iterator[Words]:
 
 def sentences_of(words: Words) -> Iterator[Words]:
     start = 0
-    for i, word in enumerate(words):
-        following = words[i + 1] if i + 1 < len(words) else None
-        if following is None or (following.spaced and _ends_sentence(words, i, following)):
-            yield _normalised(words[start : i + 1])
-            start = i + 1
+    for end in range(1, len(words) + 1):
+        if end == len(words) or (
+            words[end].spaced and _is_a_break(words[max(start, end - 4) : end], words[end : end + 2])
+        ):
+            yield _normalised(words[start:end])
+            start = end
 
 
 def _words_of(chunks: list[tuple[str, bool]]) -> Words:
     words = []
     for i, (chunk, spaced) in enumerate(chunks):
-        for piece in (chunk,) if chunk.isalpha() and chunk[-1] not in "ts" else _pieces(chunk, chunks, i):
+        for piece in _pieces(chunk, chunks, i):
             words.append(Word(piece, piece, spaced))
             spaced = False
     return words
 
 
 def _pieces(chunk: str, chunks: list[tuple[str, bool]], i: int) -> list[str]:
-    if (
-        not any(character.isalnum() for character in chunk)
-        and len(set(chunk)) == 1
-        or chunk.lower() in ("'s", *_IN_FULL)
-    ):
+    """A word apart from the punctuation around it and from any "n't" or "'s"."""
+    is_one_mark = len(set(chunk)) == 1 and not chunk.isalnum()
+    if is_one_mark or chunk.lower() in _IN_FULL or chunk == "'s" or len(chunk) > _LONGEST_WORD:
         return [chunk]
     core = chunk.lstrip(_OPENERS)
     before = list(chunk[: len(chunk) - len(core)])
@@ -89,20 +90,28 @@ def _keeps_its_dot(word: str, chunks: list[tuple[str, bool]], i: int) -> bool:
     if len(word) != 1 or not word.isalpha() or following[0].lower() in FUNCTION_WORDS:
         return False
     # An initial, unless the letter ends one sentence and a name begins the next: "Ada knows C. Bo knows Go."
-    begins_clause = following[-1] in FINITE_AUXILIARIES or "singular" in lexicon.verb_forms(following[-1])
-    return i == 0 or chunks[i - 1][0][0].isupper() or not begins_clause
+    return i == 0 or chunks[i - 1][0][0].isupper() or not _looks_like_a_verb(following[-1])
 
 
-def _ends_sentence(words: Words, i: int, following: Word) -> bool:
-    last = next((words[j] for j in range(i, max(i - 4, -1), -1) if words[j].text not in _CLOSERS), words[i])
-    if following.text in (*_CLOSERS.replace('"', ""), "''", *_ENDS, ","):
+def _looks_like_a_verb(word: str) -> bool:
+    return word in FINITE_AUXILIARIES or "singular" in lexicon.verb_forms(word)
+
+
+def _is_a_break(before: Words, after: Words) -> bool:
+    """Whether a sentence ends between its last few words and the next two."""
+    last = next((word for word in reversed(before) if word.text not in _CLOSERS), before[-1])
+    if last.is_name and last.text[-2:] in ('."', ".\N{RIGHT DOUBLE QUOTATION MARK}"):
+        return after[0].text[0].isupper()
+    if last.text[-1] not in _ENDS or after[0].text in _TRAILING:
         return False
-    if last.text[-1] not in _ENDS or (last.is_name and last.text[-1] != "."):
-        return last.is_name and last.text[-2:] in ('."', ".\N{RIGHT DOUBLE QUOTATION MARK}")
     if last.text in _ENDS:
-        return (last is words[i] and not last.spaced) or not following.text[0].islower()
-    is_title = last.text[:-1].lower() in _TITLES
-    return not is_title and following.text.istitle() and following.text.lower() in FUNCTION_WORDS
+        return (last is before[-1] and not last.spaced) or not after[0].text[0].islower()
+    # An abbreviation's dot may end the sentence too: "... in the U.S. She ...", "... at Volta Inc. Bo works ...".
+    is_abbreviation = last.text.endswith(".") and len(last.text) > 2 and last.text[:-1].lower() not in _TITLES
+    begins_a_clause = after[0].text.lower() in FUNCTION_WORDS or (
+        len(before) > 3 and _looks_like_a_verb(after[-1].text)
+    )
+    return is_abbreviation and after[0].text.istitle() and begins_a_clause
 
 
 def _has_a_stray_capital(word: str, before: Word, is_second: bool) -> bool:
@@ -116,12 +125,11 @@ def _normalised(words: Words) -> Words:
     """Set each word's norm, now that it is known which capitals are only the sentence's."""
     lettered = [word for word in words if word.text[0].isalpha() and not word.is_name]
     small_words = sum(word.text.lower() in FUNCTION_WORDS for word in lettered[1:])
-    is_shouted = all(word.text.isupper() for word in lettered) or (
-        small_words > 0 and all(word.text[0].isupper() for word in lettered if word.spaced)
-    )
+    is_title_case = small_words > 0 and all(word.text[0].isupper() for word in lettered if word.spaced)
+    is_shouted = is_title_case or all(word.text.isupper() for word in lettered)
     first = next((word for word in words if word.text[0].isalnum() or word.is_name), None)
     for i, word in enumerate(words):
-        if word.is_name:
+        if word.shown:  # a name, or two words that act as one
             continue
         lower = word.text.lower().replace(APOSTROPHES[1], "'")
         opens = word is first or (i > 0 and _has_a_stray_capital(lower, words[i - 1], words[i - 1] is first))

@@ -7,7 +7,7 @@ from askback.language import lexicon
 from askback.language.clause import Asks
 from askback.language.lexicon import AUXILIARIES, PREPOSITIONS, word_set
 
-NEGATIONS = word_set("not never")
+NEGATIONS = frozenset(["not", "never", "no longer"])
 RELATIVES = word_set("that who whom which whose where when")
 _LOOSE_PUNCTUATION = word_set(", . ; : ! ? / - -- \N{EN DASH} \N{EM DASH} ... \N{HORIZONTAL ELLIPSIS}")
 
@@ -47,7 +47,7 @@ class Word:
 
     @property
     def is_proper(self) -> bool:
-        return self.is_name or self.tag.startswith("NNP") or not self.norm[:1].islower() and self.norm[:1].isalpha()
+        return self.is_name or self.tag.startswith("NNP") or (not self.norm[:1].islower() and self.norm[:1].isalpha())
 
     @property
     def is_adverb(self) -> bool:
