@@ -185,3 +185,28 @@ def test_any_turns_raise_only_askback_errors(lines):
                 assert conversation.say(line).text
             except askback.AskbackError as error:
                 assert str(error)
+
+
+def test_an_objection_is_to_the_last_thing_said(kb):
+    talk(kb, "Ada lives in Cork.", "Where does Ada live?", "Sam likes jazz.", "Thanks", "That's wrong.")
+    assert kb.facts() == [("Ada", "lives in", "Cork")]
+
+
+def test_a_hedge_before_a_comma_still_counts(kb):
+    talk(kb, "Maybe, Kai knows Rust.")
+    assert kb.facts() == []
+
+
+def test_a_later_fact_settles_an_open_question(world):
+    reply = talk(world, ODILE, "Sam likes jazz.", "Odile was born in Lyon.")
+    assert (reply.answer.status, reply.answer.value) == ("inferred", True)
+
+
+def test_a_reply_of_the_wrong_sort_is_checked_first(world):
+    assert talk(world, ODILE, "Hamlet").question.text == "Do you mean that Odile was born in Hamlet?"
+    assert world.facts(("Odile", None, None)) == []
+
+
+def test_the_user_can_supply_an_answer(kb):
+    talk(kb, "What is the wifi password?", "It's swordfish")
+    assert kb.ask("What is the wifi password?").value == "swordfish"

@@ -10,7 +10,7 @@ ASKED_BACK = "Is Odile a citizen of France?"
 SCRIPT = (KNOWN, INFERRED, "Why?", ASKED_BACK, "In Lyon.", "Yes.")
 
 
-def knowledge_base(location: Path | None = None) -> KnowledgeBase:
+def knowledge_base(location: str | Path | None = None) -> KnowledgeBase:
     base, folder = KnowledgeBase(location), Path(__file__).parent
     base.load(folder / "world.tsv", names=folder / "names.tsv")
     return base

@@ -67,12 +67,13 @@ def is_sentence(parts: Parts, text: str) -> bool:
     return any(sentence.clauses for sentence in parsing.parse(text, names=parts.grounder.is_name))
 
 
-def is_plausible(parts: Parts, text: str, facts: list[Triple]) -> bool:
-    """Whether a short reply is surely meant as the answer: it names known things, or looks like a name or a value."""
-    graph = parts.graph
-    if all(graph.view().ids(fact) is not None for fact in facts):
+def is_plausible(parts: Parts, state: State, text: str, facts: list[Triple]) -> bool:
+    """Whether a short reply is surely meant as the answer: it fits, and is a name or a value."""
+    view, words = parts.view(state.speaker), intents.bare(text).split()
+    if hasattr(parts.grounder, "fits") and not all(parts.grounder.fits(view, fact) for fact in facts):
+        return False
+    if parts.grounder.is_name(" ".join(words)):
         return True
-    words = intents.bare(text).split()
     return bool(words) and (words[-1][0].isupper() or any(re.search(r"[\d@]", word) for word in words))
 
 

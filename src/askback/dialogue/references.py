@@ -7,6 +7,7 @@ import numpy as np
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.graph import View
+from askback.grounding.context import Choice
 from askback.language import intents, parsing, phrasing
 from askback.language.lexicon import FUNCTION_WORDS
 from askback.language.times import is_time
@@ -30,6 +31,10 @@ def readings(parts: Parts, state: State, text: str) -> tuple[str, dict[str, str]
         candidates = [key for key in candidates if key not in people]
     names = (_name(view, key) for key in candidates)
     return pronoun[0], {name: _with_name(text, word, name) for name in names}
+
+
+def choice(pronoun: str, readings: dict[str, str]) -> Choice:
+    return Choice("entity", pronoun, f'Which do you mean by "{pronoun.lower()}"?', readings, remember=False)
 
 
 def completed(parts: Parts, state: State, exchange: Exchange, newcomer: str) -> str | None:

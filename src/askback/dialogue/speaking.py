@@ -34,12 +34,14 @@ class Speaking:
     def present(self, exchange: Exchange, answer: Answer, preface: str = "") -> Reply:
         state = self._state
         exchange.answer, text = answer, _joined(preface, answer.text)
+        exchange.is_open = answer.status == "unknown" or bool(answer.questions)
+        state.written = None  # "that's wrong" now means the answer
         if answer.status == "unknown":
             inbox.file(self._parts, state, exchange)
         if state.chatty:
             self._focus_on_answer(exchange, answer)
         if answer.questions:
-            return self.ask(Waiting("inquiry", answer.questions[0]), text, answer)
+            return self.ask_back(exchange, answer, text)
         if not state.chatty:
             return Reply(text, answer)
         if answer.status == "unknown":
@@ -51,6 +53,8 @@ class Speaking:
 
     def acknowledge(self, heard: Heard, preface: str = "") -> Reply:
         """Say what was stored. A second value of a single-valued relation is kept, and asked about."""
+        if self._state.exchange:
+            self._state.exchange.answer = None  # "why?" and "that's wrong" no longer mean it
         self._state.topics = _ends(heard.told + heard.denied) or self._state.topics
         text = _joined(preface, listening.noted(self._parts, self._state, heard))
         text = _joined(text, *(f"But: {rejection.reason}" for rejection in heard.report.rejected[:1]))
@@ -64,6 +68,16 @@ class Speaking:
     def choose(self, choice: Choice, retry: str, interrupted: Waiting | None = None, preface: str = "") -> Reply:
         question = options(choice.text, list(choice.options))
         return self.ask(Waiting("choice", question, [], choice, retry, interrupted), preface)
+
+    def ask_back(self, exchange: Exchange, answer: Answer, preface: str) -> Reply:
+        question = answer.questions[0]
+        if self._state.chatty and question.pattern == exchange.pattern and None in question.pattern:
+            question = replace(question, text="If you know, tell me.")  # not the user's own question, word for word
+        return self.ask(Waiting("inquiry", question), preface, answer)
+
+    def be_curious(self) -> Reply:
+        question = self._parts.machine.best_question(self._state.speaker) if self._state.may_write else None
+        return self.ask(Waiting("curiosity", question)) if question else Reply("I have nothing to ask just now.")
 
     def ask(self, waiting: Waiting, preface: str = "", answer: Answer | None = None) -> Reply:
         self._state.waiting = waiting

@@ -43,6 +43,7 @@ class Exchange:
     pair: int | None = None  # the entry that gave the answer, if this very question was taught
     recalled: bool = False  # the answer came from a pair or a text
     rejected: list[str] = field(default_factory=list)  # answers that the user has called wrong
+    is_open: bool = False  # more facts could still change the answer
     filed: bool = False  # in the experts' inbox
 
 

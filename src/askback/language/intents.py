@@ -50,7 +50,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 def split(text: str) -> tuple[Intent | None, str]:
     """What a turn opens with, and the rest: "No, that's wrong. It's Paris." is ("wrong", "It's Paris.")."""
     found: Intent | None = None
-    text = text.strip()
+    text = whole = text.strip()
     while text:
         plain = text.replace("\u2019", "'")
         opening = next(((intent, m) for intent, start in _OPENINGS.items() if (m := start.match(plain))), None)
@@ -59,6 +59,8 @@ def split(text: str) -> tuple[Intent | None, str]:
         if found is None or opening[0] not in _POLITE:
             found = "wrong" if found == "wrong" and opening[0] == "no" else opening[0]
         text = text[opening[1].end() :]
+    if text and is_hedged(whole.removesuffix(text)):  # "Maybe, Kai knows Rust" must keep its "maybe"
+        return None, whole
     return (None if text and found in _POLITE else found), text
 
 
@@ -104,6 +106,8 @@ def picked(reply: str, options: tuple[str, ...]) -> int | None:
     labels = [option.casefold().strip(" .!?") for option in options]
     if said in labels:
         return labels.index(said)
+    if split(reply)[0]:
+        return None
     said = re.sub(r"^(?:i meant? )?(?:the |number )?| one$", "", said)
     positions = {word: i for i in range(len(options)) for word in (str(i + 1), *_ORDINALS[i : i + 1])}
     if said in positions:

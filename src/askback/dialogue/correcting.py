@@ -1,0 +1,56 @@
+"""Turns in which the user says that an answer is wrong, or gives the right one."""
+
+from dataclasses import dataclass
+
+from askback.dialogue import inbox, listening
+from askback.dialogue.informing import Informing
+from askback.dialogue.inquiry import wording
+from askback.dialogue.parts import Parts
+from askback.dialogue.speaking import Speaking, options
+from askback.dialogue.state import Exchange, State, Waiting
+from askback.language import intents
+from askback.values import Reply, Triple
+
+
+@dataclass(frozen=True)
+class Correcting:
+    parts: Parts
+    state: State
+    speak: Speaking
+    inform: Informing
+
+    def reject(self, exchange: Exchange, claims: list[Triple], correction: str) -> Reply:
+        """Deny what the answer claimed, then take the correction or offer the next candidate."""
+        state, answer, preface = self.state, exchange.answer, "Sorry."
+        assert answer is not None
+        claims = claims[: wording.LISTED] if state.may_write else []
+        if len(claims) > 1:
+            labels = list(map(wording.sentence, listening.spoken(self.parts, claims)))
+            return self.speak.ask(Waiting("culprit", options("Which is wrong?", labels), claims, retry=correction))
+        if claims:
+            was_a_no = answer.value is False and exchange.pattern == claims[0]
+            preface = listening.noted(self.parts, state, listening.store(self.parts, state, claims, holds=was_a_no))
+        elif answer.status != "unknown":
+            exchange.rejected.append(str(answer.value))
+            if exchange.pair and state.is_expert:
+                listening.take_back(self.parts, state, [exchange.pair])
+        exchange.inquiry, exchange.answer = None, None
+        exchange.filed &= answer.status == "unknown"
+        if correction:
+            return self.supply(exchange, correction, preface)
+        if claims and (isinstance(answer.value, bool) or len(answer.values) > 1):
+            return Reply(preface)
+        return self.speak.answer(exchange, preface)
+
+    def supply(self, exchange: Exchange, text: str, preface: str = "") -> Reply:
+        """The user gives the answer to their own question."""
+        if not self.state.may_write or intents.is_hedged(text):
+            return self.speak.answer(exchange, preface)
+        if exchange.text is None or not self.inform.is_value(text):
+            return self.inform.after(preface, text)
+        value = (intents.offered_value(text) or text).rstrip(". ")
+        heard = inbox.learn(self.parts, self.state, exchange.text, exchange.pattern, value)
+        exchange.answer, exchange.is_open = None, False
+        if heard.told or heard.denied:
+            return self.speak.acknowledge(heard, preface)
+        return Reply(f'{preface} Noted: the answer is "{value}".'.strip())
