@@ -51,7 +51,7 @@ def _missing_values(view: View) -> Iterator[tuple[float, Pattern, str | None]]:
         habits = [peers.habits(role) for role in roles]
         for step in sorted({step for habit in habits for step in habit if not step & 1}.difference(steps.tolist())):
             found = [habit[step] for habit in habits if step in habit]
-            exists = sum(habit.share for habit in found) / len(habits)
+            exists = sum(habit.share for habit in found) / (len(habits) + 1)  # one role alone proves little
             reach = degrees[entity] / (degrees[entity] + 5)
             pattern = Pattern(graph.entities.key(entity), graph.relations.key(step >> 1))
-            yield exists**2 * reach / found[0].values, pattern, graph.entities.name(found[0].like)
+            yield exists * reach / found[0].values, pattern, graph.entities.name(found[0].like)

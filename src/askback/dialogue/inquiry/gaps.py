@@ -11,7 +11,7 @@ from askback.reasoning.edges import largest
 
 PATHS = 12  # of a relation's, the most promising
 WIDTH = 4  # entities kept at each distance along a path
-FURTHER_GAP = 0.2  # the worth of mending a path that is also broken further on
+FIRST_FACT = 0.1  # the least effect of a fact about a new entity: it shows what sort of thing it is
 ANOTHER_VALUE = 0.1  # the chance of one more value, where some are known and there can be many
 
 Path = tuple[int, ...]
@@ -59,9 +59,11 @@ class Search:
         if len(known):
             exists = habit.share * ANOTHER_VALUE * (1 - 1 / habit.values)
         else:
-            exists = habit.share**0.5  # a graph records less than people know
-            effect = mass * precision**2 / habit.values * (1 if beyond is None or beyond else FURTHER_GAP)
-            yield Gap(near, step, None, exists, effect, habit.like)
+            # A graph records less than people know, but what a description leaves out is less likely to exist.
+            facts = len(self._adjacency.of_node(near)) if near >= 0 else 0
+            exists = habit.share ** min(2, max(0.5, facts))
+            effect = mass * precision**2 if facts else max(precision**2, FIRST_FACT)
+            yield Gap(near, step, None, exists, effect / habit.values, habit.like)
         for far, share in (beyond or {}).items():
             if far != near and far not in known:
                 yield Gap(near, step, far, exists * mass * share * precision, precision)

@@ -1,32 +1,40 @@
 """How likely each speaker is to know each sort of thing, learned from their replies to this process."""
 
-from collections import defaultdict
 from typing import Literal
 
-Form = Literal["example", "value", "link", "direct link", "anything"]
+from askback.values import Speaker
 
-# People find "Where was Odile born?" easier than "How are Odile and Lyon related?", and seldom know how the two ends
-# of their own question are related.
-PRIOR: dict[Form, float] = {"example": 0.9, "value": 0.8, "link": 0.4, "direct link": 0.1, "anything": 0.6}
-PRIOR_WEIGHT = 2.0  # in replies
+Form = Literal["example", "value", "link", "direct link", "anything", "own question"]
+
+# People find "Where was Odile born?" easier than "How are Odile and Lyon related?". They seldom know how the two ends
+# of their own question are related, or its answer.
+PRIOR: dict[Form, float] = {
+    "example": 0.9,
+    "value": 0.8,
+    "anything": 0.5,
+    "link": 0.3,
+    "direct link": 0.1,
+    "own question": 0.1,
+}
+PRIOR_WEIGHT = 3.0  # in replies
 
 
 class Speakers:
     """A rate for each form of question, and under it one for each topic, which starts from the form's."""
 
     def __init__(self) -> None:
-        self._replies: defaultdict[tuple[str | None, ...], float] = defaultdict(float)
-        self._expected: defaultdict[tuple[str | None, ...], float] = defaultdict(float)
+        self._tallies: dict[tuple[object, ...], tuple[float, float]] = {}  # replies, and facts that there were to give
 
-    def knows(self, speaker: str | None, form: Form, topic: str) -> float:
-        """The chance of a reply, if there is a fact to give."""
+    def knows(self, speaker: Speaker | None, form: Form, topic: str) -> float:
+        """Replies for each fact that was expected to exist. It passes 1 if more exist than was expected."""
         rate = PRIOR[form]
         for key in (speaker, form), (speaker, form, topic):
-            rate = (self._replies.get(key, 0) + PRIOR_WEIGHT * rate) / (self._expected.get(key, 0) + PRIOR_WEIGHT)
+            replies, expected = self._tallies.get(key, (0, 0))
+            rate = (replies + PRIOR_WEIGHT * rate) / (expected + PRIOR_WEIGHT)
         return rate
 
-    def record(self, speaker: str | None, form: Form, topic: str, exists: float, *, replied: bool) -> None:
+    def record(self, speaker: Speaker | None, form: Form, topic: str, exists: float, *, replied: bool) -> None:
         """`exists` was the chance that there was a fact to give, so a long shot that misses counts for little."""
         for key in (speaker, form), (speaker, form, topic):
-            self._replies[key] += replied
-            self._expected[key] += exists
+            replies, expected = self._tallies.get(key, (0, 0))
+            self._tallies[key] = replies + replied, expected + exists

@@ -8,6 +8,7 @@ from askback.language import phrasing
 from askback.values import Answer, Candidate, Evidence, Pattern, Question, Triple
 
 LISTED = 10  # things that one sentence names
+WORTH_A_GUESS = 0.2
 
 
 def entity_name(graph: Graph, key: str) -> str:
@@ -56,13 +57,13 @@ def unknown(strangers: Sequence[str] = (), relation: str | None = None) -> Answe
     )
 
 
-def verdict(probability: float, evidence: list[Evidence], confidence: float) -> Answer:
+def verdict(fact: Triple, probability: float, evidence: list[Evidence], confidence: float) -> Answer:
     """The answer to a yes/no question."""
     if probability >= confidence:
         text = f"Probably yes ({percent(probability)}).{_reason(evidence)}"
         return Answer("inferred", text, True, [True], probability, evidence)
     if probability <= 1 - confidence:
-        against = [item for item in evidence if item.kind in ("other value", "denied")]
+        against = [item for item in evidence if item.weight and not _joins(item, fact)]
         text = f"Probably not ({percent(1 - probability)} sure).{_reason(against)}"
         return Answer("inferred", text, False, [False], probability, evidence)
     return Answer(
@@ -74,7 +75,8 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
     """The answer to a who or what question, from at least one candidate, best first."""
     best = candidates[0]
     if best.probability < confidence:
-        text = f"I'm not sure. My best guess is {best.name} ({percent(best.probability)})."
+        guess = f"I'm not sure. My best guess is {best.name} ({percent(best.probability)})."
+        text = guess if best.probability >= WORTH_A_GUESS else "I don't know."
         return Answer("unknown", text, probability=best.probability, evidence=best.evidence)
     sure = [candidate for candidate in candidates if candidate.probability >= confidence]
     listed = listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
@@ -82,6 +84,11 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
     return Answer(
         "inferred", f"Probably {listed}.{_reason(best.evidence)}", best.name, values, best.probability, best.evidence
     )
+
+
+def _joins(evidence: Evidence, fact: Triple) -> bool:
+    """Evidence that reaches both ends of a fact speaks for it, however weakly."""
+    return {end for told in evidence.facts for end in told[::2]}.issuperset(fact[::2])
 
 
 def _reason(evidence: list[Evidence]) -> str:

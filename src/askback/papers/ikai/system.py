@@ -110,7 +110,7 @@ class Ikai:
             return stored.nothing(case)
         told = [walk for walk in _walks(case) if all(link.kind in ("forward", "backward") for link in walk)]
         evidence = [_evidence(case.graph, walk) for walk in sorted(told, key=len)[:SHOWN]]
-        return wording.verdict(case.frame.notes["probability"], evidence, case.inquiry.confidence)
+        return wording.verdict(_triple(case), case.frame.notes["probability"], evidence, case.inquiry.confidence)
 
     def _link(self, case: Case, near: str, far: str) -> Link:
         """A stored link between two entities, or else a guess."""

@@ -1,0 +1,100 @@
+"""The questions that could be asked about a pattern, and what each would be worth if it were answered."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from askback.dialogue.inquiry.curiosity import FEW_EXAMPLES, example_value
+from askback.dialogue.inquiry.engine import Case
+from askback.dialogue.inquiry.gaps import FIRST_FACT, Gap, Search, reverse
+from askback.dialogue.inquiry.peers import Peers
+from askback.dialogue.inquiry.speakers import Form
+from askback.graph import Graph
+from askback.inference import Inference
+from askback.values import Pattern
+
+UNFORESEEN = 0.1  # the chance that the two ends are linked in a way that no path predicts
+NEW_SUBJECT, NEW_OBJECT = -1, -2
+
+
+class Option(NamedTuple):
+    pattern: Pattern
+    form: Form
+    topic: str
+    exists: float  # the chance that there is a fact to give, if the user's pattern holds
+    effect: float  # the chance that it would settle the answer
+    like: int | None = None  # a sample answer
+
+
+class Options:
+    def __init__(self, inference: Inference, graph: Graph) -> None:
+        self._inference = inference
+        self._peers = Peers(graph)
+
+    def example(self, case: Case) -> Option:
+        relation, key = case.ids[1], case.frame.pattern.relation or ""
+        is_new = relation is None or not case.knows_relation()
+        effect = 1 if is_new else example_value(self._inference, case.graph, relation or 0)
+        return Option(Pattern(None, key), "example", key, 1, effect)
+
+    def links(self, case: Case) -> list[Option]:
+        relation = case.ids[1]
+        if relation is None or not case.knows_relation():
+            return []
+        found = self._for_example(case, relation) if case.is_clue else self._for_question(case, relation)
+        best: dict[Pattern, Option] = {}
+        for option in sorted(found, key=lambda option: -option.exists * option.effect):
+            best.setdefault(option.pattern, option)
+        return list(best.values())
+
+    def _for_example(self, case: Case, relation: int) -> Iterator[Option]:
+        """An example teaches only if something else joins its ends."""
+        subject, key, object = case.frame.pattern
+        assert subject and key and object
+        if self._inference.paths(relation) and case.graph.counts[relation] < FEW_EXAMPLES:
+            return
+        effect = example_value(self._inference, case.graph, relation)
+        asked = case.inquiry.pattern.object
+        is_thing = asked is not None and case.knows(asked)  # and not a bare value, such as an e-mail address
+        for end in [subject, object][: 1 + is_thing]:
+            if not case.knows(end):
+                yield Option(Pattern(end), "anything", key, 1, effect)
+        if case.knows(subject) and case.knows(object):
+            yield Option(Pattern(subject, None, object), "direct link", f"example of {key}", 0.5, effect)
+
+    def _for_question(self, case: Case, relation: int) -> Iterator[Option]:
+        subject, key, object = case.frame.pattern
+        assert key
+        strangers = [end for end in (subject, object) if end is not None and not case.knows(end)]
+        paths = self._inference.paths(relation)
+        yield from (self._option(case, gap) for gap in self._gaps(case, relation, paths))
+        if subject is not None and object is not None:
+            yield Option(Pattern(subject, None, object), "direct link", key, UNFORESEEN, 0.5)
+        elif not paths:
+            return
+        for end in strangers:
+            yield Option(Pattern(end), "anything", key, 1, FIRST_FACT)
+
+    def _gaps(self, case: Case, relation: int, paths: list[tuple[tuple[int, ...], float]]) -> Iterator[Gap]:
+        subject, _, object = case.ids
+        subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject
+        object = NEW_OBJECT if object is None and case.frame.pattern.object else object
+        search = Search(case.view, self._peers)
+        if subject is not None:
+            yield from search.gaps(subject, 2 * relation, object, paths)
+        if object is not None:
+            yield from search.gaps(object, 2 * relation + 1, subject, [(reverse(path), p) for path, p in paths])
+
+    def _option(self, case: Case, gap: Gap) -> Option:
+        subject, asked, object = case.frame.pattern
+        assert asked
+        ends = {NEW_SUBJECT: subject, NEW_OBJECT: object, case.ids[0]: subject, case.ids[2]: object}
+        near = ends.get(gap.near) or case.graph.entities.key(gap.near)
+        if gap.far is None:
+            key = case.graph.relations.key(gap.step >> 1)
+            pattern = Pattern(None, key, near) if gap.step & 1 else Pattern(near, key, None)
+            return Option(pattern, "value", key, gap.exists, gap.effect, gap.like)
+        if gap.near in ends and gap.far in ends:
+            return Option(Pattern(subject, None, object), "direct link", asked, gap.exists, gap.effect)
+        far = ends.get(gap.far) or case.graph.entities.key(gap.far)
+        pattern = Pattern(far, None, near) if gap.step & 1 else Pattern(near, None, far)
+        return Option(pattern, "link", asked, gap.exists, gap.effect)
