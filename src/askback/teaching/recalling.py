@@ -9,15 +9,15 @@ from askback.entries import Entry
 from askback.graph import View, fold
 from askback.grounding.context import Choice, Context
 from askback.language import parsing, phrasing
-from askback.teaching import agreement, rewording, selection
+from askback.teaching import agreement, rewording, seeking, selection
 from askback.teaching.lessons import IsName
 from askback.teaching.memory import Memory, clause_of
 from askback.teaching.selection import Ask, Selected
 from askback.values import Answer, Evidence
 
 CLAUSES_COMPARED = 24
-SURE = 0.5  # the chance at which a rewording is answered
-WORTH_ASKING = 0.01
+SURE = 0.6  # the chance at which a rewording is answered
+WORTH_ASKING = 0.03
 OFFERED = 3
 
 
@@ -135,4 +135,4 @@ class Recalling:
 
 
 def _is_yes_or_no(question: str) -> bool:
-    return rewording.sought(question) == rewording.YES_OR_NO
+    return seeking.sought(question) == seeking.YES_OR_NO

@@ -1,41 +1,25 @@
-"""Whether a question is a taught one in other words."""
+"""How likely it is that a question is a taught one in other words."""
 
 import math
-import re
-from collections.abc import Sequence
-from itertools import combinations, islice
+from itertools import islice
 from typing import NamedTuple
 
 from askback.entries import Entry
-from askback.language import encoder
-from askback.language.lexicon import FINITE_AUXILIARIES
-from askback.teaching.likeness import LIGHT, are_opposed, are_same, likeness
+from askback.language import encoder, lexicon
+from askback.language.lexicon import FINITE_AUXILIARIES, word_set
+from askback.teaching import near_misses, seeking
+from askback.teaching.likeness import LIGHT, SYNONYM, are_same, likeness
 from askback.teaching.memory import Memory, answers_of
-from askback.teaching.terms import NOT, Term, terms_of
+from askback.teaching.terms import Term, stems_in, terms_of
 from askback.values import Speaker
 
 COMPARED = 5
 FARTHEST = 0.4  # the cosine below which a question is not compared at all
-BEHIND = 0.15  # nor one this far behind the nearest
+BEHIND = 0.15  # nor is one this far behind the nearest
+SHORT_ANSWER = 5  # words
+ANSWER_READ = 1000  # characters
 
-YES_OR_NO = "yes or no"
-_SOUGHT = {
-    "time": r"when|(?:what|which) (?:\w+ )?(?:year|date|day|month|century|decade|time|hours)",
-    "amount": r"how (?:many|much|long|far|old|big|large|high|tall|deep|often|frequently)"
-    r"|what (?:percent\w*|number|share|proportion|amount)",
-    "reason": r"why|how come|what reason",
-    "person": r"who|whom|whose",
-    "place": r"where|(?:what|which) (?:place|location)",
-    "manner": r"how",
-    "thing": r"what|which",
-}
-_SEEKING = re.compile("|".join(rf"(?P<{sought}>\b(?:{words})\b)" for sought, words in _SOUGHT.items()))
-_NEVER_THE_SAME = (
-    [{"time", "place"}, {"amount", "place"}, {"time", "manner"}]
-    + [{one, other} for one in ("person", "reason") for other in ("time", "amount", "place", "person") if one != other]
-    + [{"person", "manner"}]
-)
-_UNORDERED = ("and", "or", "between", "")
+_BEFORE_A_VERB = FINITE_AUXILIARIES | word_set("to i you we they he she it who that")
 
 
 class Neighbour(NamedTuple):
@@ -46,104 +30,127 @@ class Neighbour(NamedTuple):
 
 
 class Signs(NamedTuple):
-    """What speaks for and against two questions being one."""
+    """Three signs that two questions are one, then those against. A word is "added" if only the asked one has it.
+
+    Words count by how far they are from anything in the other question.
+    """
 
     cosine: float
     lead: float
     shared: float
-    added: float  # how much the asked question says that the taught one does not
-    worst_added: float
+    nouns_added: float  # another verb often means the same; another noun seldom does
+    others_added: float
     dropped: float
     worst_dropped: float
-    replaced: float  # a word on each side with nothing like it on the other
-    names_dropped: float
+    one_word_replaced: float
+    one_noun_replaced: float
+    replaced_by_a_light_word: float  # "made" for "rediscovered"
+    only_adds: float
+    kinds_differ: float  # "which province", "which university"
     seeks_otherwise: float
-    seeks_vaguely: float
+    only_one_seeks_a_time: float
+    what_for_when: float
+    answer_does_not_fit: float
 
 
-WEIGHTS = Signs(12.0, 5.0, 0.5, -1.0, -2.0, -1.0, -1.0, -2.0, -1.5, -1.5, -0.5)
-BIAS = -8.0
-
-
-def chance(signs: Signs) -> float:
-    return 1 / (1 + math.exp(-max(-30, BIAS + sum(w * sign for w, sign in zip(WEIGHTS, signs, strict=True)))))
+# A logistic regression, fitted by benchmarks/rewording_weights.py.
+WEIGHTS = Signs(
+    cosine=7.10,
+    lead=7.98,
+    shared=0.53,
+    nouns_added=-0.84,
+    others_added=-0.75,
+    dropped=-0.08,
+    worst_dropped=-2.00,
+    one_word_replaced=-1.60,
+    one_noun_replaced=-0.92,
+    replaced_by_a_light_word=-2.04,
+    only_adds=-1.05,
+    kinds_differ=-1.75,
+    seeks_otherwise=-0.56,
+    only_one_seeks_a_time=-0.52,
+    what_for_when=-1.72,
+    answer_does_not_fit=-2.65,
+)
+BIAS = -5.73
 
 
 def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:
     if not memory.has_questions:
         return []
     nearest = list(islice(memory.questions_near(encoder.encode([question])[0], speaker), COMPARED + 1))
-    return [
-        Neighbour(taught, pair, cosine, cosine - next((c for _, c, other in nearest if other.second != pair.second), 0))
-        for taught, cosine, pair in nearest[:COMPARED]
-        if cosine >= max(FARTHEST, nearest[0][1] - BEHIND)
-    ]
+    found = []
+    for taught, cosine, pair in nearest[:COMPARED]:
+        if cosine >= max(FARTHEST, nearest[0][1] - BEHIND):
+            rival = next((theirs for _, theirs, other in nearest if other.second != pair.second), 0)
+            found.append(Neighbour(taught, pair, cosine, cosine - rival))
+    return found
 
 
-def sought(question: str) -> str:
-    """What sort of answer it wants."""
-    text = question.lower()
-    if text.partition(" ")[0] in FINITE_AUXILIARIES:
-        return YES_OR_NO
-    last_clause = text.rpartition(", ")[2] if text.startswith("when ") else text  # "When it rains, who ...?"
-    found = _SEEKING.search(last_clause) or _SEEKING.search(text)
-    return found.lastgroup or "" if found else ""
+def chance(signs: Signs) -> float:
+    score = BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    return (1 + math.tanh(score / 2)) / 2
 
 
 def compare(question: str, neighbour: Neighbour) -> Signs | None:
-    """None for a near miss: another year, ordinal, name, number or negation, an opposite, or exchanged roles."""
+    """None for a near miss, which is not even worth offering."""
     asked, taught = terms_of(question), terms_of(neighbour.question)
     added, dropped = _unmatched(asked, taught), _unmatched(taught, asked)
-    seeking = {sought(question), sought(neighbour.question)}
-    if seeking in _NEVER_THE_SAME or _is_near_miss(added, dropped):
+    seeks, sought = seeking.sought(question), seeking.sought(neighbour.question)
+    answer = answers_of(neighbour.pair)[0][:ANSWER_READ]
+    is_short = len(answer.split()) <= SHORT_ANSWER
+    if (
+        seeking.are_at_odds(seeks, sought)
+        or near_misses.differ_in_words(added, dropped)
+        or near_misses.differ_in_order(asked, taught)
+        or near_misses.differ_in_direction(question, neighbour.question)
+        or (is_short and _holds_all(added, terms_of(answer)))  # then it asks for something else
+    ):
         return None
-    if _are_exchanged(asked, taught) or _mentions(added, answers_of(neighbour.pair)[0]):
-        return None
-    added_by, dropped_by = _distances(added, taught), _distances(dropped, asked)
-    differs, is_vague = len(seeking) > 1, not seeking.isdisjoint(["thing", ""])
+    explained = set() if is_short else stems_in(answer)  # a long answer says what its question is about
+    more, fewer = _distances([term for term in added if term.stem not in explained], taught), _distances(dropped, asked)
+    replaced = min(*more.values(), *fewer.values()) if len(more) == len(fewer) == 1 else 0
+    worst_dropped = max(fewer.values(), default=0)
     return Signs(
-        neighbour.cosine,
-        min(neighbour.lead, 0.25),
-        math.log1p(len(asked) - len(added)),
-        sum(added_by),
-        max(added_by, default=0),
-        sum(dropped_by),
-        max(dropped_by, default=0),
-        min(max(added_by, default=0), max(dropped_by, default=0)),
-        math.log1p(sum(term.sort != "word" for term in dropped if term.stem not in LIGHT)),
-        differs and not is_vague,
-        differs and is_vague,
+        cosine=neighbour.cosine,
+        lead=min(neighbour.lead, 0.25),
+        shared=math.log1p(len(asked) - len(added)),
+        nouns_added=sum(distance for term, distance in more.items() if _is_noun(term)),
+        others_added=sum(distance for term, distance in more.items() if not _is_noun(term)),
+        dropped=sum(fewer.values()),
+        worst_dropped=worst_dropped,
+        one_word_replaced=replaced,
+        one_noun_replaced=replaced > 1 - SYNONYM and all(map(_is_noun, more | fewer)),
+        replaced_by_a_light_word=worst_dropped if added and not more else 0,
+        only_adds=0 if dropped else min(1, sum(more.values())),
+        kinds_differ=_gap(seeking.kind_of(question, asked), seeking.kind_of(neighbour.question, taught)),
+        seeks_otherwise=seeks != sought,
+        only_one_seeks_a_time=(seeks == "time") != (sought == "time"),
+        what_for_when=(seeks, sought) == ("thing", "time"),
+        answer_does_not_fit=seeks != sought and not seeking.fits(seeks, answer),
     )
 
 
-def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+def _unmatched(terms: list[Term], others: list[Term]) -> list[Term]:
     stems = {other.stem for other in others}
     return [term for term in terms if term.stem not in stems and not any(are_same(term, other) for other in others)]
 
 
-def _is_near_miss(added: list[Term], dropped: list[Term]) -> bool:
-    if any(term.sort != "word" and term.stem not in LIGHT for term in added):
-        return True
-    if any(term.stem == NOT for term in added + dropped):
-        return True
-    return any(are_opposed(one, other) for one in added for other in dropped)
+def _holds_all(terms: list[Term], others: list[Term]) -> bool:
+    return bool(others) and not _unmatched(others, terms)
 
 
-def _are_exchanged(asked: list[Term], taught: list[Term]) -> bool:
-    """ "From Cork to Oslo" and "from Oslo to Cork"."""
-    leading = {term.stem: term.before for term in taught}
-    moves = {(term.before, leading[term.stem]) for term in asked if term.stem in leading}
-    moves = {move for move in moves if move[0] not in _UNORDERED and move[1] not in _UNORDERED}
-    return any(one == other[::-1] for one, other in combinations(moves, 2))
-
-
-def _mentions(added: list[Term], answer: str) -> bool:
-    """A question that holds the answer asks for something else."""
-    terms = terms_of(answer[:200])
-    return bool(terms) and not _unmatched(terms, added)
-
-
-def _distances(terms: list[Term], others: list[Term]) -> list[float]:
-    """How far each word is from anything in the other question."""
+def _distances(terms: list[Term], others: list[Term]) -> dict[Term, float]:
     telling = (term for term in terms if term.stem not in LIGHT)
-    return [1 - max((likeness(term, other) for other in others), default=0) for term in telling]
+    return {term: 1 - max((likeness(term, other) for other in others), default=0) for term in telling}
+
+
+def _gap(kind: list[Term], other: list[Term]) -> float:
+    alike = (1 if are_same(one, another) else likeness(one, another) for one in kind for another in other)
+    return 1 - max(alike, default=1)
+
+
+def _is_noun(term: Term) -> bool:
+    if lexicon.verb_forms(term.text) and term.before in _BEFORE_A_VERB:
+        return False
+    return lexicon.is_noun(term.text) or not lexicon.is_known(term.text)

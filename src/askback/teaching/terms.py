@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r"|[%$£€+*=<>]"
 )
 _CLITIC = re.compile(r"['\u2019](?:s|re|ve|ll|d|m)$")
-_NEGATED = re.compile(r"\w+n['\u2019]t|cannot|dont|doesnt|didnt|isnt|cant|never|no|neither|nor")
+_NEGATED = re.compile(r"\w+n['\u2019]t|cannot|dont|doesnt|didnt|isnt|cant|unable|never|no|neither|nor")
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty"
@@ -26,12 +26,13 @@ _SPELLED = {
     **{word: str(n) for n, word in enumerate(_CARDINALS.split())},
     **{word: f"{n}th" for n, word in enumerate(_ORDINALS.split())},
     **{"%": "percent", "percentage": "percent", "$": "dollar", "£": "pound", "€": "euro", "people": "person"},
+    **{"another": "other", "else": "other"},
 }
 _NUMBERS = word_set("thirty forty fifty sixty seventy eighty ninety hundred thousand million billion + * = < >")
 # Small words that change what is asked.
 _TELLING = word_set("not before after above below inside outside without against except unless until since")
 _EMPTY = (FUNCTION_WORDS - _TELLING) | word_set(
-    "also please so just exactly really actually ever even still then here else such very own itself himself herself "
+    "also please so just exactly really actually ever even still then here such very own itself himself herself "
     "themselves many much"
 )
 
@@ -45,6 +46,7 @@ class Term(NamedTuple):
     start: int
     end: int
     before: str  # the word that leads into its phrase: "from" for both words of "from the Black Sea"
+    after: str  # the next word of any sort: "up" in "set up"
 
     @property
     def is_ordinal(self) -> bool:
@@ -68,13 +70,17 @@ def terms_of(text: str, *, opens: bool = True) -> list[Term]:
             before = before if stem in DETERMINERS else stem
             continue
         sort: Literal["word", "name", "number"] = "word"
-        if stem[0].isdigit() or stem in _NUMBERS:
+        previous = tokens[place - 1][0].lower() if place else "the"
+        if typed == "first" and previous not in DETERMINERS and not _CLITIC.search(previous):
+            pass  # an adverb: "when was it first shown?"
+        elif stem[0].isdigit() or stem in _NUMBERS:
             sort = "number"
         elif typed[0].isalpha() and stem != NOT and (is_capital or (typed[0].isupper() and not is_english(stem))):
             sort = "name"
         if terms and sort != "word" and terms[-1].sort != "word" and terms[-1].end + 1 == token.start():
             before = terms[-1].before
-        terms.append(Term(stem, sort, _CLITIC.sub("", typed.lower()), token.start(), token.end(), before))
+        after = tokens[place + 1][0].lower() if place + 1 < len(tokens) else ""
+        terms.append(Term(stem, sort, _CLITIC.sub("", typed.lower()), token.start(), token.end(), before, after))
         before = stem
     return terms
 

@@ -1,0 +1,47 @@
+"""Two questions that share nearly all their words, and are surely not the same."""
+
+import re
+from itertools import combinations
+
+from askback.language.lexicon import FINITE_AUXILIARIES, PREPOSITIONS
+from askback.teaching.likeness import LIGHT, SYNONYM, are_opposed, is_limiting, likeness
+from askback.teaching.terms import Term
+
+_OPPOSITE = {"on": "off", "in": "out", "up": "down", "over": "under"}
+_OPPOSITE |= {opposite: word for word, opposite in _OPPOSITE.items()}
+_PARTICLE = re.compile(rf"\b(\w+)[ -]({'|'.join(_OPPOSITE)})\b")
+_DIRECTION = re.compile(r"\b(from|to) (?:where|whom|what|which)\b|\b(from|to)\W*$")
+_UNORDERED = {"and", "or", "between", "of", ""}
+
+
+def differ_in_words(added: list[Term], dropped: list[Term]) -> bool:
+    """By another name, number, ordinal or negation, or by opposites."""
+    if any(term.sort != "word" and term.stem not in LIGHT for term in added):
+        return True
+    for terms, others in [(added, dropped), (dropped, added)]:
+        limiting = (term for term in terms if is_limiting(term) and not _is_the_verb_last(term))
+        if any(all(likeness(term, other) < SYNONYM for other in others) for term in limiting):
+            return True
+    return any(are_opposed(one, other) for one in added for other in dropped)
+
+
+def differ_in_order(asked: list[Term], taught: list[Term]) -> bool:
+    """As "from Cork to Oslo" and "from Oslo to Cork" do."""
+    leading = {term.stem: term.before for term in taught}
+    moves = {(term.before, leading[term.stem]) for term in asked if term.stem in leading}
+    return any(one == other[::-1] for one, other in combinations(filter(_UNORDERED.isdisjoint, moves), 2))
+
+
+def differ_in_direction(question: str, other: str) -> bool:
+    """In words too small to be terms: "log in" and "log out", "move to?" and "move from?"."""
+    ours, theirs = (set(_PARTICLE.findall(text.lower())) for text in (question, other))
+    if any((verb, _OPPOSITE[particle]) in theirs - ours for verb, particle in ours - theirs):
+        return True
+    if {"on", "off"} <= {word for _, word in ours} ^ {word for _, word in theirs}:  # "turn the alerts off"
+        return True
+    directions = (_DIRECTION.search(text.lower()) for text in (question, other))
+    return {found[1] or found[2] for found in directions if found} == {"from", "to"}
+
+
+def _is_the_verb_last(term: Term) -> bool:
+    return term.text == "last" and (not term.after or term.after in PREPOSITIONS | FINITE_AUXILIARIES)

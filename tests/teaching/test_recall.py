@@ -1,0 +1,126 @@
+import pytest
+
+import askback
+
+PAIRS = [
+    ("To whom did the Virgin Mary allegedly appear in 1858 in Lourdes France?", "Saint Bernadette Soubirous"),
+    ("When did Ilse Varga's first novel appear?", "1962"),
+    ("Who manages Tess?", "Rui"),
+    ("How many barges did Oren sell to Cork?", "seven"),
+    ("What is the population of Tarnby?", "5,200"),
+    ("Who is the deputy head of sales?", "Lena Marsh"),
+    ("What colour is the mill?", "red"),
+    ("When did the siege of Karsk begin?", "1702"),
+    ("How long is the ferry trip from Oslo to Kiel?", "It takes twenty hours. Book early."),
+    ("How do I reset my password?", "Press Forgot password. Then follow the link."),
+    ("Which browsers are supported?", "All of the current ones are. Keep yours updated."),
+]
+PROSE = "The mayor of Tarnby owns a yacht. Nora flew from Lima to Quito in 2019. Ada plays chess. Bo did not win in 2020."
+
+
+@pytest.fixture(scope="module")
+def taught():
+    with askback.KnowledgeBase() as kb:
+        kb.teach(PAIRS)
+        kb.tell(PROSE)
+        yield kb
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("In what year did the first novel of Ilse Varga appear?", "1962"),
+        ("In which year did the siege of Karsk start?", "1702"),
+        ("By whom is Tess managed?", "Rui"),
+        ("what's tarnby's population", "5,200"),
+        ("How can I reset my pasword?", PAIRS[9][1]),
+        ("What browsers do you support?", PAIRS[10][1]),
+    ],
+)
+def test_a_rewording_is_answered(taught, question, value):
+    assert taught.ask(question).value == value
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("When did she appear in Lourdes?", "1858"),
+        ("Where did the Virgin Mary appear in 1858?", "Lourdes France"),
+        ("Who appeared to Saint Bernadette Soubirous?", "the Virgin Mary"),
+        ("Whose first novel appeared in 1962?", "Ilse Varga"),
+        ("Whom does Rui manage?", "Tess"),
+        ("Who sold seven barges to Cork?", "Oren"),
+        ("Which town has a population of 5,200?", "Tarnby"),
+        ("Where did Nora fly from?", "Lima"),
+        ("When did Nora fly to Quito?", "2019"),
+        ("Did the Virgin Mary appear in Lourdes in 1858?", True),
+        ("Did Oren sell barges to Cork?", True),
+        ("Did Bo win in 2020?", False),
+    ],
+)
+def test_any_part_of_a_statement_can_be_asked_for(taught, question, value):
+    answer = taught.ask(question)
+    assert (answer.status, str(answer.value).lower()) == ("known", str(value).lower())
+    assert answer.evidence
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "To whom did the Virgin Mary allegedly appear in 1859 in Lourdes France?",
+        "To whom did the Virgin Mary appear in Fatima?",
+        "When did Ilse Varga's second novel appear?",
+        "When did Ilse Varga's last novel appear?",
+        "When did Anna Varga's first novel appear?",
+        "Where did Ilse Varga's first novel appear?",
+        "Whom does Tess manage?",
+        "Does Tess manage Rui?",
+        "Who does not manage Tess?",
+        "How many barges did Oren buy from Cork?",
+        "Who sold eight barges to Cork?",
+        "Who is the head of sales?",
+        "What size is the mill?",
+        "When did the siege of Karsk end?",
+        "How long is the ferry trip from Kiel to Oslo?",
+        "How do I reset my router?",
+        "Which browsers are not supported?",
+        "Which browsers are unsupported?",
+        "What does Tarnby own?",
+        "When did Nora fly from Quito to Lima?",
+        "What instrument does Ada play?",
+        "Did Bo win?",
+    ],
+)
+def test_a_near_miss_is_not_answered(taught, question):
+    assert taught.ask(question).status == "unknown"
+
+
+def test_a_pronoun_that_fits_two_statements_is_not_answered(kb):
+    kb.teach([("Who arrived in Cork in 1900?", "Ada"), ("Who arrived in Cork in 1950?", "Nora")])
+    assert kb.ask("When did she arrive in Cork?").status == "unknown"
+
+
+def test_a_close_question_is_offered_and_the_choice_remembered(kb):
+    kb.teach(PAIRS)
+    question, answer = PAIRS[9]
+    chat = kb.conversation()
+    reply = chat.say("What if I have forgotten my password?")
+    assert reply.text.startswith("Did you mean") and reply.question.options[0] == question
+    assert chat.say("1").answer.value == answer
+    kb.teach([(question, "Call the help desk. They know.")])
+    assert kb.ask("what if i have forgotten my password").value == "Call the help desk. They know."
+
+
+def test_a_refused_choice_goes_to_the_inbox(kb):
+    kb.teach(PAIRS)
+    chat = kb.conversation()
+    chat.say("What if I have forgotten my password?")
+    assert chat.say("no").answer.status == "unknown"
+    assert len(kb.inbox()) == 1
+
+
+def test_after_a_wrong_answer_the_next_is_offered(kb):
+    kb.teach([("Who opened a shop in Cork in 1900?", "Ada"), ("Who opened a shop in Cork in 1950?", "Nora")])
+    chat = kb.conversation()
+    first = chat.say("When did someone open a shop in Cork?").answer.value
+    assert {first, chat.say("No, that's wrong.").answer.value} == {"1900", "1950"}
