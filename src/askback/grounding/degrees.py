@@ -84,5 +84,9 @@ def graded(words: Words, degree: int) -> list[tuple[Measure, int]]:
     return [(measure, side) for measure, side in found if measure]
 
 
+def is_degree(word: str) -> bool:
+    return word in _MORE or word in _MOST or any(word in f"{forms} {opposites}".split() for forms, opposites, _ in _QUALITIES)
+
+
 def side_of(comparative: str) -> int:
     return _MORE.get(comparative, 0)

@@ -25,9 +25,9 @@ _ANYONE = word_set("someone anyone somebody anybody everyone something anything 
 # After a name, these say what it is and no more: "the Alder project".
 _CLASSES = word_set(
     "album book city company department division film group language movie novel office party project river series "
-    "team ticket genre category region account service"
+    "team ticket genre category region account service band show song play poem opera painting game town village "
+    "country state island mountain lake museum school university club firm product brand task issue tag topic year"
 )
-_NOT_CLASSES = word_set("first second third last next former new old original sequel prequel remake future ex late")
 
 
 def _readings(rule: Callable[[Words], Iterator[Shape]]) -> Callable[[Words], tuple[Shape, ...]]:
@@ -82,13 +82,20 @@ def things(words: Words) -> Iterator[Shape]:
         yield from things(words[2:])
     if is_noun(words):
         yield Kind(words, Every())
-    if len(words) <= 3 and is_name(words[-1]) and is_noun(words[:-1]) and _NOT_CLASSES.isdisjoint(words):
+    if len(words) <= 3 and is_name(words[-1]) and _is_description(words[:-1]):
         yield from things(words[-1:])  # "the film X"
     yield from _possessed(words)
     yield from _qualified(words)
     yield from _superlative(words)
     for first, second in around(words, "or"):
         yield from (Either(one, other) for one in things(first) for other in things(second))
+
+
+def _is_description(words: Words) -> bool:
+    """Whether words before a name only say what it is, as "film" and "tv show" do."""
+    if not is_noun(words) or not senses.QUALIFIERS.isdisjoint(words):
+        return False
+    return words[-1] in _CLASSES or senses.is_role(words[-1]) or words[-1].endswith(("ist", "ian", "writer", "ess"))
 
 
 def _possessed(words: Words) -> Iterator[Shape]:
@@ -122,6 +129,9 @@ def _having(noun: Words, owner: Words) -> Iterator[Shape]:
 def _qualified(words: Words) -> Iterator[Shape]:
     for head, rest in splits(words[:6]):
         rest = words[len(head) :]
+        if len(head) == 1 and is_name(head[0]) and rest[0] in ("of", "at", "in", *_RELATIVES):  # "the CEO of X"
+            narrowing = predicate(("works", "at", *rest[1:])) if rest[0] in ("of", "at", "in") else relative(rest)
+            yield from (Both(Linked(IS.reversed(), name), found) for name in things(head) for found in narrowing)
         if is_name(head[0]) and is_noun(head[1:]):  # "X films directed by Y"
             nouns = [(head[1:], Linked(IS.reversed(), name)) for name in things(head[:1])]
         elif is_noun(head) or (len(head) == 1 and head[0] in _ANYONE):
@@ -157,7 +167,8 @@ def relative(words: Words) -> Iterator[Shape]:
         forms = lexicon.verb_forms(first)
         if first in PREPOSITIONS or "participle" in forms or "gerund" in forms or not forms:
             yield from predicate(words)
-        yield from gap(words)
+        if words[-1] not in BE:
+            yield from gap(words)
 
 
 @_readings
@@ -207,7 +218,8 @@ def gap(words: Words) -> Iterator[Shape]:
         elif rest[-1:] and rest[-1] in PREPOSITIONS and "same" in rest:  # "X works in the same team as"
             yield from _the_same(verb + subject)
         if auxiliary and rest[1:2] in (("whose",), ("that",)) and words[-1] in PREPOSITIONS:
-            yield from gap((*auxiliary, *subject, *rest[1:-1], rest[0], rest[-1]))  # "did films appear that ... in"
+            for source in things((*subject, *rest[1:-1])):  # "when did the films appear that X directed"
+                yield from _linked((*auxiliary, rest[0], rest[-1]), source, backward=False)
 
 
 def _linked(verb: Words, end: Shape, *, backward: bool) -> Iterator[Shape]:

@@ -6,7 +6,7 @@ from itertools import islice
 from askback.grounding import kinds, places, senses, suggestions, thesaurus
 from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
-from askback.grounding.findings import Finding, follow
+from askback.grounding.findings import Finding, follow, without
 from askback.grounding.relations import Match, sort_of_noun
 from askback.grounding.scope import Scope
 from askback.grounding.senses import REGIONS, Phrase, Words
@@ -23,17 +23,18 @@ def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Find
     matches = candidates(scope, phrase, kind)
     if not matches:
         return None
-    fitting = [match for match in matches if fits(scope, source, match.step)]
-    best, doubt = _best(scope, source, phrase, fitting or matches)
+    wider = _with_places_inside(scope, source, phrase, kind, matches)
+    starts = {match.step: wider if match.meaning and match.meaning.located else source for match in reversed(matches)}
+    fitting = [match for match in matches if fits(scope, starts[match.step], match.step)]
+    best, doubt = _best(scope, starts, phrase, fitting or matches)
     if not best:
         return None
-    noun = " ".join(kinds.noun_of(kind))
     steps = list(dict.fromkeys(match.step for match in best))
-    direct = follow(scope.view, source.proofs, steps)
-    proofs = direct
-    if phrase.backward and phrase.sense.endswith((" in", " at")) and any(m.meaning and m.meaning.located for m in best):
-        proofs = follow(scope.view, places.within(scope, source.proofs, countries_only=noun in REGIONS and phrase.sense == "be in"), steps)
-    whole = len(proofs) == len(direct) == len(follow(scope.view, source.proofs, steps[:1]) if steps[1:] else direct)
+    proofs = follow(scope.view, source.proofs, steps[:1])
+    direct = len(proofs)
+    for step in steps if steps[1:] or wider is not source else ():
+        proofs = proofs | without(follow(scope.view, starts[step].proofs, [step]), proofs)
+    whole = len(proofs) == direct
     found = Finding(proofs, source.misfits + (not fitting), source.doubt or doubt, None, source, tuple(steps), whole)
     for wanted in dict.fromkeys(sort_of_noun(match.gives) for match in best[:1] if match.gives):
         found = kinds.narrow(scope, found, (wanted,)) or found
@@ -57,6 +58,14 @@ def candidates(scope: Scope, phrase: Phrase, kind: Words = ()) -> list[Match]:
     exact = [match for match in found if noun and match.gives == noun[-1]]  # "birth city" beside "birth country"
     found += [match._replace(step=match.step ^ 1) for match in found if match.meaning and match.meaning.mutual]
     return sorted(exact if exact and noun[-1] in REGIONS else found, key=lambda match: match.closeness)
+
+
+def _with_places_inside(scope: Scope, source: Finding, phrase: Phrase, kind: Words, matches: list[Match]) -> Finding:
+    is_located = any(match.meaning and match.meaning.located for match in matches)
+    if not (phrase.backward and phrase.sense.endswith((" in", " at", " from")) and is_located):
+        return source
+    wants_towns = phrase.sense == "be in" and " ".join(kinds.noun_of(kind)) in REGIONS
+    return source.narrowed(places.within(scope, source.proofs, countries_only=wants_towns))
 
 
 def _variants(phrase: Phrase, sort: str) -> Iterator[tuple[Phrase, Closeness]]:
@@ -116,11 +125,11 @@ def _leads_on(scope: Scope, source: Finding, step: int) -> bool:
     return any(scope.view.adjacency.fan_out(entity, step) for entity in source.proofs)
 
 
-def _best(scope: Scope, source: Finding, phrase: Phrase, matches: list[Match]) -> tuple[list[Match], Choice | None]:
+def _best(scope: Scope, starts: dict[int, Finding], phrase: Phrase, matches: list[Match]) -> tuple[list[Match], Choice | None]:
     """The closest matches that have facts, or else the closest. A name that is only near the words may need asking."""
     sure = [match for match in matches if match.closeness <= Closeness.LOOSE]
     if sure:
-        pool = [match for match in sure if _leads_on(scope, source, match.step)] or sure
+        pool = [match for match in sure if _leads_on(scope, starts[match.step], match.step)] or sure
         return [match for match in pool if match.closeness == pool[0].closeness], None
     best = [match for match in matches if match.closeness == matches[0].closeness]
     if best[0].closeness == Closeness.PARTIAL and len({match.step // 2 for match in best}) == 1:

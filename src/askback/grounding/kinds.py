@@ -1,11 +1,13 @@
 """The noun in "which composers": it narrows the answers wherever the graph can tell."""
 
+from itertools import islice
+
 from askback.grounding import places, senses
 from askback.grounding.amounts import amount, sort_of
 from askback.grounding.findings import Finding, Proof, follow
 from askback.grounding.grammar import IS
 from askback.grounding.names import loose
-from askback.grounding.relations import Match
+from askback.grounding.relations import Match, steps_of
 from askback.grounding.scope import Scope
 from askback.grounding.senses import REGIONS, TIME_NOUNS, Words
 from askback.grounding.titles import Closeness
@@ -78,12 +80,26 @@ def _by_likeness(scope: Scope, found: Finding, word: str, own: list[int], is_loc
     adjacency = scope.view.adjacency
     if own and ((senses.is_role(word) and word not in _STAFF) or is_location):
         return found.keeping(e for e in found.proofs if any(adjacency.fan_out(e, step ^ 1) for step in own))
+    sample = list(islice(found.proofs, 5))
+    is_one = any(adjacency.fan_out(entity, step ^ 1) for entity in sample for step in own)
+    if not is_one and any(scope.relations.fits(scope.view, entity, step) for entity in sample for step in own):
+        return None  # they have a genre, and are none: "What genre is X's film?"
     jobs = [match.step for match in scope.matches(senses.noun(("occupation",))) if match.closeness == Closeness.SAME]
     if word not in _STAFF and any(adjacency.fan_out(entity, step) for entity in found.proofs for step in jobs):
         return None  # their occupations are known, and this is not among them
-    if is_location:
-        return found.keeping(e for e, proof in found.proofs.items() if len(proof) == 1 and not places.holds_others(scope, e))
+    if is_location and not _are_rows(scope, found):  # anything at all may be in a place
+        return found.keeping(entity for entity in found.proofs if _is_called(scope, entity, word))
     return found
+
+
+def _are_rows(scope: Scope, found: Finding) -> bool:
+    """Whether they are like the rows of one table, having more in common than what was asked."""
+    steps = [{step for step in steps_of(scope.view, entity) if step % 2 == 0} for entity in islice(found.proofs, 50)]
+    return not steps or len(set.intersection(*steps)) > 1
+
+
+def _is_called(scope: Scope, entity: int, word: str) -> bool:
+    return word in loose(f"{scope.name(entity)} {scope.view.graph.entities.description(entity)}").split()
 
 
 def _is_year(name: str) -> bool:

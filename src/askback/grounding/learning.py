@@ -16,8 +16,8 @@ from askback.grounding.questions import Reader, template_key
 from askback.grounding.remembered import meaning
 from askback.grounding.requests import requests
 from askback.grounding.scope import Scope
-from askback.grounding.senses import Phrase
-from askback.language.lexicon import FUNCTION_WORDS, word_set
+from askback.grounding.senses import QUALIFIERS, Phrase
+from askback.language.lexicon import FUNCTION_WORDS
 from askback.values import Triple
 
 Path = tuple[int, ...]
@@ -26,7 +26,6 @@ TEMPLATES_TRIED = 2
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
 BEYOND_DOUBT = 5  # pairs that overrule the thesaurus
 ALIKE = 0.35  # the cosine between a lone pair's words and its relations' names
-_QUALIFIERS = word_set("not never no first second third last former next previous favourite favorite before after")
 
 
 @dataclass(frozen=True)
@@ -143,7 +142,7 @@ def _agreement(scope: Scope, template: Template, path: Path) -> int:
 
 def _is_convincing(scope: Scope, example: Example, words: str, path: Path) -> bool:
     """Whether a pair that no other bears out is still no coincidence."""
-    if any(word in _QUALIFIERS or word[0].isdigit() for word in example.template.words):
+    if any(word in QUALIFIERS or word[0].isdigit() for word in example.template.words):
         return False
     if any(scope.view.graph.counts[step // 2] < 2 for step in path):
         return False

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from askback.grounding import countries
+from askback.grounding import countries, degrees, senses, thesaurus
 from askback.grounding.entities import Referent
 from askback.grounding.names import loose
 from askback.grounding.scope import Scope
 from askback.grounding.senses import Words
 from askback.language import lexicon
-from askback.language.lexicon import ARTICLES, FUNCTION_WORDS, word_set
+from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, word_set
 
 LONGEST_NAME = 20  # words
 SPANS_TRIED = 8
@@ -22,6 +22,7 @@ _WORD = re.compile(r"""["\u201c\u2018(]*(\S+?)(['\u2019]s|n['\u2019]t|(?<=s)['\u
 _IN_NAMES = word_set("of the de da di du del della der den van von la le al el bin ibn &")
 _AFTER_NUMBERS = word_set("thousand million billion percent")
 _WRITTEN_OUT = {"whom": "who", "whats": "what 's", "whos": "who 's", "wheres": "where 's", "cannot": "can not"}
+_SMALL_WORDS = word_set("'s someone anyone somebody anybody everyone something anything everything else many much")
 _OPENERS = word_set("name list show tell give find please count describe")
 
 
@@ -30,6 +31,7 @@ class Token(NamedTuple):
     start: int
     end: int
     outer: tuple[int, int]  # with the punctuation around it, which may be part of a name
+    marked: bool = False  # it looks like part of a name
 
 
 class Span(NamedTuple):
@@ -48,16 +50,14 @@ class Template(NamedTuple):
 
 def templates(scope: Scope, text: str, *, guessing: bool = True) -> Iterator[Template]:
     """Each way to read some words as names, likeliest first. With `guessing`, also parts of names and new names."""
-    tokens = list(_tokens(text))
+    tokens = _marked(text, list(_tokens(text)))
     spans = list(_known(scope, text, tokens))
     if guessing:
-        taken = {span[:2] for span in spans}
-        spans += (span for span in _guessed(scope, text, tokens) if span[:2] not in taken)
-        spans += _nationalities(scope, text, tokens)
+        spans += [*_guessed(scope, text, tokens, spans), *_nationalities(scope, text, tokens)]
     spans = sorted(sorted(spans, key=lambda span: -span.weight)[:SPANS_TRIED], key=lambda span: span[:2])
     choices = (choice for count in range(MOST_NAMES + 1) for choice in combinations(spans, count))
-    apart = [choice for choice in choices if all(first.end <= second.start for first, second in pairwise(choice))]
-    for choice in sorted(apart, key=lambda choice: -sum(span.weight for span in choice))[:TEMPLATES_TRIED]:
+    usable = [choice for choice in choices if _is_apart(choice) and not _cuts_a_name(text, tokens, choice)]
+    for choice in sorted(usable, key=lambda choice: -sum(span.weight for span in choice))[:TEMPLATES_TRIED]:
         words = [token.word for token in tokens]
         for slot, span in reversed(list(enumerate(choice))):
             words[span.start : span.end] = [f"X{slot}"]
@@ -74,65 +74,107 @@ def _tokens(text: str) -> Iterator[Token]:
             yield Token("not" if found[2][0] in "nN" else "'s", *found.span(2), (found.start(2), found.end()))
 
 
+def _marked(text: str, tokens: list[Token]) -> list[Token]:
+    """Capitals mark names. Where the writer uses none, or nothing else, rare words do."""
+    capitals = [text[token.start : token.end] != token.word and token.word not in ("'s", "not", "i") for token in tokens]
+    small_words = (capital for capital, token in zip(capitals[1:], tokens[1:], strict=True) if token.word in FINITE_AUXILIARIES)
+    uses_capitals = any(capitals[1:]) and not (next(small_words, False) and all(capitals[:2]) and tokens[0].word in FUNCTION_WORDS)
+    marked = []
+    for at, (token, capital) in enumerate(zip(tokens, capitals, strict=True)):
+        if at == 0 and capital:
+            is_name = token.word not in FUNCTION_WORDS | _OPENERS and token.word not in _WRITTEN_OUT
+        elif uses_capitals:
+            is_name = capital or not token.word.replace("-", "").replace("'", "").isalpha()
+        else:
+            is_name = not _is_common(token.word)
+        marked.append(token._replace(marked=is_name))
+    return marked
+
+
+def _is_common(word: str) -> bool:
+    word = word.removeprefix("co-")
+    if lexicon.is_known(word) or word in _WRITTEN_OUT or word in _SMALL_WORDS or degrees.is_degree(word):
+        return True
+    return thesaurus.knows(senses.noun((word,))) or thesaurus.knows(senses.verb((word,)))
+
+
 def _known(scope: Scope, text: str, tokens: list[Token]) -> Iterator[Span]:
     for start, first in enumerate(tokens):
-        for end, last in enumerate(tokens[start : start + LONGEST_NAME], start + 1):
-            typed = text[first.start : last.end]
+        for end, last in enumerate(tokens[start : start + LONGEST_NAME] if first.word != "'s" else (), start + 1):
             whole = text[first.outer[0] : last.outer[1]]
-            for name in dict.fromkeys([typed, whole.rstrip("?"), whole]):
-                if first.word != "'s" and (referent := scope.entities.named(scope.view, name, scope.context)):
-                    if (weight := _weight(text, tokens, start, end)) is not None:
-                        yield Span(start, end, referent, weight)
+            for name in dict.fromkeys([text[first.start : last.end], whole.rstrip("?"), whole]):
+                if referent := scope.entities.named(scope.view, name, scope.context):
+                    if not _is_only_grammar(tokens, start, end):
+                        yield Span(start, end, referent, _weight(tokens[start:end]))
                     break
 
 
-def _weight(text: str, tokens: list[Token], start: int, end: int) -> float | None:
-    """Capitals and rare words count most, and one long name beats two short ones. None for "who" and "the"."""
-    marked = sum(_is_marked(text, tokens, at) for at in range(start, end))
-    words = [token.word for token in tokens[start:end]]
-    if not marked and FUNCTION_WORDS.issuperset(words) and (len(words) < 3 or start == 0):
-        return None
-    return marked + 0.2 * (len(words) - (words[0] in ARTICLES and not _is_marked(text, tokens, start))) - 0.25
+def _is_only_grammar(tokens: list[Token], start: int, end: int) -> bool:
+    """There are films called "It" and "Who", but the words seldom mean them."""
+    is_plain = all(token.word in FUNCTION_WORDS and not token.marked for token in tokens[start:end])
+    return is_plain and (end - start < 3 or start == 0)
 
 
-def _is_marked(text: str, tokens: list[Token], at: int) -> bool:
-    word, start, end, _ = tokens[at]
-    is_common = lexicon.is_known(word) or word in _WRITTEN_OUT or word in ("'s", "someone", "anyone")
-    if at == 0:
-        return not is_common or (text[start].isupper() and word not in FUNCTION_WORDS | _OPENERS)
-    is_shouted = text.isupper() or (text.istitle() and len(tokens) > 3)
-    return (not is_common and not word.startswith("co-")) or (not is_shouted and not text[start:end].islower() and word != "'s")
+def _weight(tokens: list[Token]) -> float:
+    """Marked words count most, and one long name beats two short ones. A lone common word is seldom a name."""
+    idle_article = tokens[0].word in ARTICLES and not tokens[0].marked
+    return sum(token.marked for token in tokens) + 0.2 * (len(tokens) - 1.1 * idle_article) - 0.25
 
 
-def _guessed(scope: Scope, text: str, tokens: list[Token]) -> Iterator[Span]:
-    for start, end in _runs(text, tokens):
-        typed = text[tokens[start].start : tokens[end - 1].end]
-        referent = scope.entities.referent(scope.view, typed, scope.context)
-        # A new name must not swallow known ones that fill it: "Is Ann French?"
-        penalty = 0.45 if referent.ids else 0.6 + (typed.islower() and end - start == 1) * 0.5
-        yield Span(start, end, referent, (_weight(text, tokens, start, end) or 0) - penalty)
+def _guessed(scope: Scope, text: str, tokens: list[Token], known: list[Span]) -> Iterator[Span]:
+    for start, end in dict.fromkeys(_runs(text, tokens)):
+        if any(span.start <= start and end <= span.end for span in known):
+            continue
+        referent = scope.entities.referent(scope.view, text[tokens[start].start : tokens[end - 1].end], scope.context)
+        weight = _weight(tokens[start:end])
+        # A new name comes after known ones that fill it: "Is Ann French?", "the CEO of Volta".
+        yield Span(start, end, referent, weight - 0.3 if referent.ids else weight / 4)
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    """Stretches of marked words, which may have "de" or "of" inside, and each half of a short stretch."""
-    marked = [_is_marked(text, tokens, at) for at in range(len(tokens))]
-    starts = [at for at in range(len(tokens)) if marked[at] and not (at and marked[at - 1])]
+    """Stretches of marked words, which may have "de" or "of" inside, and the two halves of a short stretch."""
+    joins = [at > 0 and _adjoin(text, tokens[at - 1], token) for at, token in enumerate(tokens)]
+    starts = [at for at, token in enumerate(tokens) if token.marked and not (joins[at] and tokens[at - 1].marked)]
     for start in starts[:SPANS_TRIED]:
-        end = start
-        while end < len(tokens) and end - start < LONGEST_NAME:
-            is_amount = tokens[end].word in _AFTER_NUMBERS and tokens[end - 1].word[-1].isdigit()
-            if not (marked[end] or is_amount or tokens[end].word in _IN_NAMES):
+        inside = 1
+        for at in range(start + 1, min(len(tokens), start + LONGEST_NAME) + 1):
+            token = tokens[at] if at < len(tokens) and joins[at] else None
+            is_amount = token and token.word in _AFTER_NUMBERS and tokens[at - 1].word[-1].isdigit()
+            if token and (token.marked or is_amount):
+                inside += 1
+                continue
+            if tokens[at - 1].word not in _IN_NAMES:
+                yield start, at
+                if 1 < inside == at - start < 5:
+                    yield from [(start, at - 1), (at - 1, at)]
+            if token is None or token.word not in _IN_NAMES:
                 break
-            end += 1
-            if (marked[end - 1] or is_amount) and (end == len(tokens) or not marked[end]):
-                yield start, end
-                if 1 < end - start < 5 and all(marked[start:end]):
-                    yield from [(start, end - 1), (end - 1, end)]
+
+
+def _adjoin(text: str, first: Token, second: Token) -> bool:
+    """A comma parts two names, but not a date."""
+    return "," not in text[first.end : second.start] or (first.word[-1].isdigit() and second.word.isdigit())
 
 
 def _nationalities(scope: Scope, text: str, tokens: list[Token]) -> Iterator[Span]:
     """After "is" or before a noun, "French" may stand for France."""
     for at, token in enumerate(tokens):
         if ids := scope.entities.called(scope.view, *countries.of_people(loose(token.word))):
-            referent = Referent(text[token.start : token.end], tuple(ids), "likely")
-            yield Span(at, at + 1, referent, (_weight(text, tokens, at, at + 1) or 0) - 0.05)
+            yield Span(at, at + 1, Referent(text[token.start : token.end], tuple(ids), "likely"), _weight([token]) - 0.05)
+
+
+def _is_apart(spans: tuple[Span, ...]) -> bool:
+    return all(first.end <= second.start for first, second in pairwise(spans))
+
+
+def _cuts_a_name(text: str, tokens: list[Token], spans: tuple[Span, ...]) -> bool:
+    """ "Marie Dupont" is not some Marie, and "Alien 3" is not "Alien"."""
+    covered = {at for span in spans for at in range(span.start, span.end)}
+    edges = ((at, at + 1) for span in spans for at in (span.start - 1, span.end - 1) if 0 <= at < len(tokens) - 1)
+    for first, second in edges:
+        outside = tokens[second if first in covered else first]
+        is_whole = {first, second} <= covered or not _adjoin(text, tokens[first], tokens[second])
+        typed = text[outside.start : outside.end]
+        if not is_whole and tokens[first].marked and tokens[second].marked and (typed.istitle() or typed.isdigit()):
+            return True
+    return False

@@ -64,8 +64,3 @@ def _is_shown(scope: Scope, place: int, noun: str) -> bool:
     phrases = [senses.noun((noun,)), *(_OF_TOWNS if noun in _TOWNS else ())]
     matches = (match for phrase in phrases for match in scope.matches(phrase) if match.closeness <= Closeness.LOOSE)
     return any(scope.view.adjacency.fan_out(place, match.step ^ 1) for match in matches)
-
-
-def holds_others(scope: Scope, place: int) -> bool:
-    """Whether it is a town or a country, as far as the graph shows."""
-    return bool(_level(scope, place)) or _is_shown(scope, place, "city")

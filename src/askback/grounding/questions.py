@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from askback.grounding import hops, mentions, shapes, suggestions
+from askback.grounding import hops, mentions, shapes, suggestions, thesaurus
 from askback.grounding.context import Choice
 from askback.grounding.findings import Finding, fact_of
 from askback.grounding.mentions import Template
@@ -36,7 +36,7 @@ class Attempt:
 
 def template_key(words: Words) -> str:
     """The form in which a taught question's template is stored."""
-    return " ".join("..." if word == "X0" else word for word in words if word not in ARTICLES)
+    return " ".join("..." if word == "X0" else thesaurus.first_synonym(word) for word in words if word not in ARTICLES)
 
 
 class Reader:

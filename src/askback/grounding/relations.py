@@ -98,7 +98,7 @@ class Relations:
 
     def _by_meaning(self, phrase: Phrase) -> Iterator[Match]:
         for own, other in thesaurus.alternatives(phrase.sense):
-            if other.phrase.sense == phrase.sense or other.phrase.sense not in self._titles:
+            if other.phrase[:2] == own.phrase[:2] or other.phrase.sense not in self._titles:
                 continue
             against = phrase.backward ^ own.phrase.backward
             for title in self._with_sense(other.phrase.sense):

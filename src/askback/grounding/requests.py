@@ -98,9 +98,12 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
                 yield from (Linked(senses.noun(noun), found) for found in things(clause[1:]) if not isinstance(found, Name))
     else:
         yield from _which_of(rest)
-        yield from (Kind(("person",), found) if word == "who" else found for found in (*predicate(rest), *gap(rest)))
-        if word != "who":
+        if word == "who":
+            yield from (Kind(("person",), found) for found in (*predicate(rest), *gap(rest)))
+        else:
             yield from _with_noun(rest)
+            yield from predicate(rest)
+            yield from () if is_noun(rest[:1]) else gap(rest)
 
 
 def _with_noun(words: Words) -> Iterator[Shape]:
@@ -155,11 +158,13 @@ def _how(words: Words) -> Iterator[Shape]:
 
 def _which_of(words: Words) -> Iterator[Shape]:
     """ "Who is older, A or B?" and "Which of A and B came out first?"."""
+    words = senses.without_articles(words)
     readings = [(words[:-3], words[-3], words[-1])] if len(words) > 3 and words[-2] == "or" else []
     if len(words) > 4 and words[0] == "of" and words[2] in ("and", "or"):
         readings.append((words[4:], words[1], words[3]))
     for clause, first, second in readings:
-        clause = clause[1:] if is_noun(clause[:1]) and clause[1:2] and not senses.stem(clause[1]) in ("more", "less") and clause[1] not in ("the", "first", "last") else clause
+        if clause[1:] and is_noun(clause[:1]) and not degrees.is_degree(clause[1]):  # "which film is longer"
+            clause = clause[1:]
         pairs = [Either(one, other) for one in things((first,)) for other in things((second,))]
         for measure, side in degrees.graded(clause, 1) + degrees.graded(clause, 2):
             yield from (Extreme(measure, side, pair) for pair in pairs)

@@ -21,6 +21,12 @@ ROLES = word_set(
     "deputy employee father friend head husband lead member mentor mother parent partner president sibling sister son "
     "spouse student wife"
 )
+# With one of these, a noun or a verb means something else: a "former employer" is no employer.
+QUALIFIERS = word_set(
+    "former formerly previous previously prior past old last first second third next ex non step grand vice backup "
+    "emergency maiden preferred desired target expected planned proposed future favourite favorite no not never min "
+    "max minimum maximum before after almost nearly only"
+)
 
 _GET = word_set("get gets got")
 _IDLE_ADVERBS = word_set("also currently ever actually exactly presently really still now else mainly primarily")

@@ -10,7 +10,7 @@ from askback.grounding.context import Choice
 from askback.grounding.relations import steps_of
 from askback.grounding.remembered import NOTHING, meaning
 from askback.grounding.scope import Scope
-from askback.grounding.senses import Phrase
+from askback.grounding.senses import QUALIFIERS, Phrase
 from askback.language import encoder, phrasing
 from askback.language.lexicon import FUNCTION_WORDS
 
@@ -85,4 +85,7 @@ def _spoken(phrase: Phrase) -> str:
 
 
 def _content(phrase: Phrase) -> str:
-    return "" if FUNCTION_WORDS.issuperset(_spoken(phrase).split()) else _spoken(phrase)
+    """Nothing if no relation could be the same: "is in", "first wrote", "was born in 1867 in"."""
+    words = _spoken(phrase).split()
+    is_qualified = not QUALIFIERS.isdisjoint(words) or any(word[0].isdigit() for word in words) or len(words) > 4
+    return "" if is_qualified or FUNCTION_WORDS.issuperset(words) else " ".join(words)

@@ -1,12 +1,13 @@
 """Everyday relations and the ways to word each, read from thesaurus.txt."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from askback.grounding import senses
 from askback.grounding.senses import Phrase
+from askback.language import lexicon
 
 
 class Meaning(NamedTuple):
@@ -39,6 +40,21 @@ def alternatives(sense: str) -> Iterator[tuple[Member, Member]]:
         for other in _read()[1][own.meaning]:
             if other.plain or (other.tells and own.plain):
                 yield own, other
+
+
+@lru_cache(maxsize=4096)
+def first_synonym(word: str) -> str:
+    """One word for all the nouns that serve for just the same meanings: "movies" is "film"."""
+    if not lexicon.is_noun(word) or word in lexicon.FUNCTION_WORDS:
+        return word
+    own = members(senses.noun((word,)).sense)
+    others = _read()[1][own[0].meaning] if own and all(member.asks and not member.plain for member in own) and not own[0].tells else []
+    same = (other.phrase for other in others if other.phrase.is_noun and _uses(other.phrase.sense) == _uses(own[0].phrase.sense))
+    return next((phrase.said for phrase in same), lexicon.singular(word))
+
+
+def _uses(sense: str) -> set[tuple[Meaning, bool, bool]]:
+    return {(member.meaning, member.phrase.backward, member.tells) for member in members(sense)}
 
 
 @cache

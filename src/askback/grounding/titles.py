@@ -5,17 +5,12 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from askback.grounding import senses, thesaurus
-from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Phrase, Words
+from askback.grounding.senses import PLACE_NOUNS, QUALIFIERS, TIME_NOUNS, Phrase, Words
 from askback.language import lexicon
 from askback.language.lexicon import PREPOSITIONS, verb_forms, word_set
 from askback.language.relations import Verbal, wording
 
 _UNITS = word_set("usd eur gbp kg g lb lbs km km2 m cm mm min mins minutes hours days years pct")
-# Before these, a noun is another thing: a "former employer" is no employer.
-_CONTRASTS = word_set(
-    "former previous prior past old last first second third next ex non step grand vice backup emergency maiden "
-    "preferred desired target expected planned proposed favourite favorite no not min max minimum maximum"
-)
 _ANY_THING = word_set("participant person people company location film title program entity item thing")
 
 
@@ -62,10 +57,10 @@ def _of_noun(words: Words) -> Iterator[tuple[Phrase, Closeness]]:
         yield Phrase(f"{senses.stem(words[0])} in"), Closeness.LOOSE
         yield Phrase(senses.stem(words[0])), Closeness.LOOSE
     elif len(words) > 1 and not whole.noun and not thesaurus.knows(whole):
-        if len(words) == 2 and _is_past(words[0]) and words[0] not in _CONTRASTS:  # "spoken languages"
+        if len(words) == 2 and _is_past(words[0]) and words[0] not in QUALIFIERS:  # "spoken languages"
             yield Phrase(senses.stem(words[0])), Closeness.SAME
         end = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
-        if not any(word in _CONTRASTS or senses.is_role(word) for word in (*words[: end - 1], *words[end:])):
+        if not any(word in QUALIFIERS or senses.is_role(word) for word in (*words[: end - 1], *words[end:])):
             yield senses.noun(words[end - 1 : end]), Closeness.PARTIAL
 
 
