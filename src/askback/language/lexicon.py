@@ -65,7 +65,7 @@ MOSTLY_NOUNS = word_set(
 )
 # Verbs that are seldom the noun that is spelt alike, when they follow a name.
 MOSTLY_VERBS = word_set(
-    "block cause eat hate know like love need own play read say see study teach treat use visit want"
+    "block cause eat hate know like love need own play read say see sing study teach treat use visit want"
 )
 GIVING = word_set("allow ask award deny give grant hand lend offer owe pay promise sell send show teach tell")
 KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")

@@ -152,7 +152,7 @@ def _chosen(reading: Reading, answer: str) -> Reading | None:
         if said[0] not in DETERMINERS:
             answer = f"{lexicon.article_for(answer) if article in ('a', 'an') else article} {answer}"
     first, *others = choices = reading.order[start:end]
-    if said[-1] not in asked[start:end] or any(word.is_verb or word in reading.verbs for word in choices):
+    if said[-1] not in asked[start:end] or any(word.is_auxiliary or word in reading.verbs for word in choices):
         return None
     filler = Word(answer, "", tag="NNP", is_name=True, is_answer=True)
     return _edited(reading, lambda words: [filler if word is first else word for word in words if word not in others])

@@ -23,7 +23,7 @@ def question_word(words: Words) -> int | None:
 def _likelihood(words: Words, i: int) -> int:
     """From 0, for a word that cannot be the one that asks, to 9."""
     word = words[i]
-    following = words[i + 1] if i + 1 < len(words) else None
+    following = next((later for later in words[i + 1 :] if later.norm not in ("else", "exactly")), None)
     opens = all(earlier.is_preposition or earlier.is_adverb or earlier.tag == "CC" for earlier in words[:i])
     is_inverted = following is not None and following.norm in FINITE_AUXILIARIES
     if opens:
@@ -37,7 +37,7 @@ def _likelihood(words: Words, i: int) -> int:
     if word.norm == "what" or (word.norm == "how" and following.norm in ("many", "much", "long")):
         return 8 if after_comma else 6
     if word.norm in _ADVERBS:
-        return 5 if is_inverted else 2 if word.norm == "how" else 0
+        return 5 if is_inverted else 2 if word.norm == "how" or following.is_preposition else 0
     if word.norm in ("which", "whose") and not following.is_verb and following.norm not in DETERMINERS:
         return 5 if after_comma or not words[i - 1].is_nominal else 2
     return 4 if after_comma else 3 if not words[i - 1].is_nominal else 1
@@ -95,7 +95,8 @@ def _could_be_finite(words: Words, i: int) -> bool:
     before = words[i - 1]
     if before.norm in DETERMINERS or before.is_preposition or before.tag == "POS" or before.norm in ("many", "much"):
         return False
-    return bool(words[i].forms.keys() & {"past", "singular"}) or ("base" in words[i].forms and before.tag == "NNS")
+    is_plural = "base" in words[i].forms and before.is_nominal and i + 1 < len(words) and words[i + 1].norm != "of"
+    return is_plural or bool(words[i].forms.keys() & {"past", "singular"})
 
 
 def _verb_likelihood(words: Words, i: int) -> int:

@@ -58,6 +58,8 @@ def _parts(frame: Frame, predicate: Predicate) -> list[Part]:
     phrases = [phrase for phrase in frame.phrases if not predicate.take_adverb(phrase)]
     if norms(subject) == ["there"] and phrases:  # "There is a mill in Cork"
         subject, *phrases = phrases
+        if not phrases and predicate.words[-1:] in (["is"], ["was"]):
+            predicate.words[-1], predicate.lemma = "exists" if predicate.words[-1] == "is" else "existed", "exist"
     if not subject:
         return []
     if predicate.lemma == "be":

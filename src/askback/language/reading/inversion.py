@@ -35,6 +35,8 @@ def uninverted(auxiliary: Word, rest: Words) -> tuple[Words, Words] | None:
 def is_subject_question(auxiliary: Word, rest: Words) -> bool:
     """Whether a verb follows the auxiliary at once, so that nothing was inverted: "What was built in 1900?"."""
     ahead = next((i for i, word in enumerate(rest) if not word.is_adverb), None)
+    if norms(rest[:1]) == ["there"]:
+        return False
     if ahead is None:
         return True
     word, later = rest[ahead], rest[ahead + 1 :]
@@ -112,6 +114,19 @@ def _is_in_a_clause(rest: Words, i: int) -> bool:
     return False
 
 
+def anticipated_subject(subject: Words, predicate: Words) -> int:
+    """Where the real subject of "it" begins, or else the length: "to build the mill" in "it cost to build the mill"."""
+    if norms(subject) != ["it"]:
+        return len(predicate)
+    for i, (before, word, following) in enumerate(zip(predicate, predicate[1:], predicate[2:], strict=False), 1):
+        is_task = (word.norm == "to" and following.tag == "VB") or (word.norm == "for" and "to" in norms(predicate[i:]))
+        is_measured = any(verb.base in ("take", "cost") for verb in predicate[:i]) or before.tag == "JJ"
+        is_said = word.norm in ("that", "when") and before.can_be_participle
+        if (is_task and is_measured) or is_said:
+            return i
+    return len(predicate)
+
+
 def subject_end(rest: Words, verb: int) -> int:
     """The adverbs before a verb are not the subject's."""
     while verb > 1 and (rest[verb - 1].is_adverb or rest[verb - 1].norm in ("first", "best")):
@@ -126,6 +141,7 @@ def complement_start(rest: Words) -> int | None:
     if rest[0].norm in lexicon.PRONOUNS - _ALSO_PRONOUNS or rest[0].norm == "there":
         return 1
     places = [i for i in range(1, len(rest)) if not _leaves_a_phrase_open(rest[i - 1]) and rest[i - 1].text != ","]
+    last = len(rest) - (3 if len(rest) > 3 and rest[-2].tag == "CC" else 1)  # "red", or "red or blue"
     surest_first: list[Callable[[int], bool]] = [
         lambda i: rest[i].norm in DETERMINERS - {"that"} or rest[i].is_adverb or rest[i].norm in ("part", "one"),
         lambda i: _is_lone_adjective(rest, i),
@@ -135,7 +151,7 @@ def complement_start(rest: Words) -> int | None:
         lambda i: i + 1 < len(rest) and rest[i + 1].tag == "POS",
         lambda i: rest[i].is_proper != rest[i - 1].is_proper and rest[i].norm != "of" and rest[i].tag != "POS",
     ]
-    return next((i for begins in surest_first for i in places if begins(i)), len(rest) - 1)
+    return next((i for begins in surest_first for i in places if begins(i)), last)
 
 
 def _is_lone_adjective(rest: Words, i: int) -> bool:

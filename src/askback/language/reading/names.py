@@ -81,7 +81,7 @@ def _is_cased(words: Words) -> bool:
 
 def _looks_like_a_name(word: str) -> bool:
     is_inflected = word.endswith(("ed", "ing", "est", "ly")) and len(word) > 5
-    is_lettered = word.replace("-", "").replace("'", "").isalpha()
+    is_lettered = word[0].isalpha() and word.replace("-", "").replace("'", "").isalnum()
     return is_lettered and not is_inflected and not lexicon.is_known(word.rpartition("-")[2])
 
 

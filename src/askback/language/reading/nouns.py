@@ -42,7 +42,7 @@ def is_remark(word: Word) -> bool:
             other.dep == "cc" and other.head and other.head.dep in ("conj", "appos") for other in below
         )
         is_figure = word.tag == "CD" and not word.child("prep")
-        is_named = word.is_proper and not head.is_proper and head.tag == "NN" and head.child("det") is not None
+        is_named = word.is_proper and not head.is_proper and head.tag == "NN" and head.child("det", "poss") is not None
         return (has_comma or is_named) and not (in_a_list or is_figure or (word.is_proper and head.is_proper))
     is_a_class = head.dep == "attr" and head.subtree()[0].norm in ("a", "an") and is_particular(head)
     return has_comma or (head.is_proper and word.dep == "relcl") or (is_a_class and not word.child("aux", "mark"))

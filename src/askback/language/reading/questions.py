@@ -1,6 +1,7 @@
 """Puts a question in a statement's order, with one word standing for its blank."""
 
 import re
+from dataclasses import replace
 
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, HAVE, QUESTION_WORDS, word_set
 from askback.language.reading import be_questions, blanks, gaps, inversion, prose, repairs
@@ -119,7 +120,10 @@ def _fronted(words: Words, asking: int) -> Reading | None:
     if verb is None:
         return None
     auxiliary, rest = words[verb], words[verb + 1 :]
-    is_inverted = auxiliary.norm in FINITE_AUXILIARIES and not inversion.is_subject_question(auxiliary, rest)
+    is_no_subject = words[asking].norm in ("when", "why") and bool(rest)
+    is_inverted = auxiliary.norm in FINITE_AUXILIARIES and (
+        is_no_subject or not inversion.is_subject_question(auxiliary, rest)
+    )
     start = _fronted_start(words, asking, auxiliary if is_inverted else None)
     if start is None:
         return None
@@ -166,6 +170,8 @@ def _inverted(lead: Words, marker: Words, blank: Word, auxiliary: Word, rest: Wo
     if clause is None:
         return be_questions.read(lead, marker, blank, auxiliary, rest) if auxiliary.norm in BE else None
     subject, predicate = clause
+    cut = inversion.anticipated_subject(subject, predicate)
+    predicate, real_subject = predicate[:cut], predicate[cut:]
     gap = gaps.stranded(predicate)
     if gap is not None and (gap == len(predicate) or not (marker or blank.is_adverb) or blank.asks == "where"):
         marker = []
@@ -176,7 +182,9 @@ def _inverted(lead: Words, marker: Words, blank: Word, auxiliary: Word, rest: Wo
         return None  # "Who did the set design?"
     else:
         gap = gaps.for_an_object(predicate)
-    return reading_of(lead, subject, [*predicate[:gap], *marker, blank, *predicate[gap:]], blank)
+    predicate = [*predicate[:gap], *marker, blank, *predicate[gap:]]
+    reading = reading_of(lead, real_subject or subject, predicate, blank)
+    return replace(reading, order=[*lead, *subject, *predicate, *real_subject])
 
 
 def _in_place(sentence: Words, words: Words, asking: int) -> Reading | None:

@@ -1,10 +1,10 @@
 """Mends the faults that the parser often makes. Each rule changes a sentence's tree in place."""
 
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, DETERMINERS, FINITE_AUXILIARIES, PRONOUNS, QUESTION_WORDS, word_set
-from askback.language.reading.words import Word, Words, norms, text_of
+from askback.language.reading.words import Word, Words, norms, text_of, trimmed
 from askback.language.times import is_time
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
@@ -13,21 +13,12 @@ _OFFICES = lexicon.PERSON_NOUNS | word_set("analyst chairman minister secretary 
 
 
 def repair_tags(words: Words) -> None:
-    for rule in (name_read_as_grammar, contracted_verb):
+    for rule in OF_TAGS:
         rule(words)
 
 
 def repair_statement(words: Words) -> None:
-    rules = (
-        verb_read_as_noun,
-        subject_read_as_two,
-        label_read_as_subject,
-        verb_joined_to_a_noun,
-        subject_list_cut_short,
-        verb_in_a_list_of_nouns,
-        description_read_as_part_of_a_name,
-    )
-    for rule in rules:
+    for rule in OF_STATEMENTS:
         rule(words)
 
 
@@ -64,7 +55,7 @@ def verb_read_as_noun(words: Words) -> None:
 
 
 def subject_read_as_two(words: Words) -> None:
-    """ "The English word Alps derives from ..." has one subject."""
+    """ "The Dutch town Delft lies near Leiden" has one subject."""
     root = root_of(words)
     nouns = [child for child in root.children if child.position < root.position and child.is_nominal]
     for first, second in pairwise(nouns):
@@ -83,28 +74,6 @@ def label_read_as_subject(words: Words) -> None:
             word.attach(root, "nsubj" if label.dep in SUBJECTS and word.is_nominal else word.dep)
         label.attach(root, "meta")
         colon.attach(root, "punct")
-
-
-def verb_joined_to_a_noun(words: Words) -> None:
-    """In "Ada does not eat meat and drinks tea", "drinks" is joined to "eat", not to "meat"."""
-    for word in words:
-        if word.dep == "conj" and word.is_finite and word.head and word.head.is_nominal:
-            verb = next((above for above in word.ancestors() if above.is_verb), None)
-            joiner = word.head.child("cc")
-            if verb and joiner:
-                joiner.attach(verb, "cc")
-                word.attach(verb, "conj")
-
-
-def subject_list_cut_short(words: Words) -> None:
-    """In "Ada, Bo and Cy speak Thai", all the names are the subject."""
-    root = root_of(words)
-    subject = root.child("nsubj", "nsubjpass")
-    before = list(takewhile(lambda word: word.is_proper or word.norm in (",", "and"), words[: root.position]))
-    if subject in before and subject and "and" in norms(before):
-        for word in before:
-            if word.head not in before and word is not subject:
-                word.attach(subject, "conj")
 
 
 def verb_in_a_list_of_nouns(words: Words) -> None:
@@ -141,6 +110,16 @@ def description_read_as_part_of_a_name(words: Words) -> None:
             for word in description:
                 word.attach(office, word.dep)
             office.dep = "appos"
+
+
+OF_TAGS = (name_read_as_grammar, contracted_verb)
+OF_STATEMENTS = (
+    verb_read_as_noun,
+    subject_read_as_two,
+    label_read_as_subject,
+    verb_in_a_list_of_nouns,
+    description_read_as_part_of_a_name,
+)
 
 
 def root_of(words: Words) -> Word:
@@ -191,18 +170,18 @@ def _hang(span: Words, verb: Word, dep: str) -> None:
 
 
 def _must_be_the_verb(words: Words, i: int) -> bool:
-    word, before = words[i], words[i - 1]
-    if i > 1 and (before.is_adverb or before.norm == "now"):
-        before = words[i - 2]  # "Wei no longer studies ..."
-    following = words[i + 1] if i + 1 < len(words) else None
+    word, following = words[i], trimmed(words[i + 1 : i + 2])
+    subject_end = i - 1 - (i > 1 and words[i - 1].is_adverb)  # "Wei no longer studies ..."
+    before = words[subject_end]
     if before.norm in DETERMINERS or before.is_preposition or before.norm in ("and", "'s", ","):
         return False
     if word.norm in FINITE_AUXILIARIES and word.is_auxiliary:
         return True
-    is_plural = before.tag == "NNS" or "and" in norms(words[:i])
-    agrees = word.forms.keys() & {"past", "base" if is_plural else "singular"}
-    if not agrees or following is None or following.is_punctuation or following.norm in ("of", "by"):
+    is_plural = (before.tag == "NNS" and not before.is_proper) or "and" in norms(words[:i])
+    if not word.forms.keys() & {"past", "base" if is_plural else "singular"} or norms(following) in (["of"], ["by"]):
         return False
-    has_object = following.norm in DETERMINERS or following.is_proper or following.tag == "CD"
-    is_name = before.is_proper or (i == 1 and not lexicon.is_adjective(before.norm))
+    is_name = before.is_proper or (subject_end == 0 and not lexicon.is_adjective(before.norm))
+    if not following:
+        return is_name and (word.norm in lexicon.MOSTLY_VERBS or not lexicon.is_noun(word.norm))
+    has_object = following[0].norm in DETERMINERS or following[0].is_proper or following[0].tag == "CD"
     return is_name or (not before.tag.startswith("JJ") and (has_object or not lexicon.is_noun(word.norm)))

@@ -117,7 +117,7 @@ def _is_a_break(before: Words, after: Words) -> bool:
 def _has_a_stray_capital(word: str, before: Word, is_second: bool) -> bool:
     """ "In 1990, Who won?", "In Which year ...", "Who Wrote Emma?"."""
     if word in QUESTION_WORDS:
-        return before.text in (",", ":") or (is_second and before.is_preposition)
+        return before.text in (",", ":") or (is_second and (before.is_preposition or before.norm.endswith("ly")))
     return is_second and before.norm == "who" and bool(lexicon.verb_forms(word).keys() & {"past", "singular"})
 
 
@@ -140,6 +140,6 @@ def _normalised(words: Words) -> Words:
         elif is_shouted or word.text in ("NOT", "NEVER"):
             word.norm = lower if lexicon.is_known(lower) or lower == "'s" else word.text
             word.shown = lower if word.norm == lower else word.text.title()
-        elif opens or lower in ("i", "'s"):
+        elif opens or lower == "'s" or (lower == "i" and not words[i - 1].norm[0].isupper()):  # not "World War I"
             word.norm = word.text if word.text in ("US", "IT", "WHO") else lower
     return words
