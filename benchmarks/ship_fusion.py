@@ -175,7 +175,8 @@ def main() -> None:
     with threadpool_limits(1):
         examples = Examples.joined(list(all_examples(arguments.data, random)))
         start = Fusion(Network.random(FEATURES, random), Network.random(JUDGE_INPUTS, random), np.array([1.0, 0, 0, 0]))
-        fitted = fit_fusion(start, examples, step_count=0, passes=16, random=random)
+        fitted = fit_fusion(start, examples, negatives=NOTHING, facts=1, step_count=0, passes=16, random=random)
+    fitted.fusion.judge.first[-2:] = 0  # only a user's negatives can teach what its last inputs mean
     np.savez_compressed(Path(askback.reasoning.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
     asked = examples.answers > 0
     figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)

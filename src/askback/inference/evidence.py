@@ -1,6 +1,7 @@
 """The stored facts behind an inference, and their English."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -56,6 +57,10 @@ class Explainer:
             Evidence(reason.kind, f"It is likelier that {clause}. {reason.text}", reason.facts, reason.weight)
             for reason in self.reasons(query, rival)[:1]
         ]
+
+    @staticmethod
+    def too_weak(reason: Evidence) -> Evidence:
+        return replace(reason, text=f"Little speaks for it. {reason.text} That alone is seldom enough.")
 
     def _path(self, steps: tuple[int, ...], source: int, answer: int, weight: float) -> Evidence:
         hops = pairwise(trace(self._adjacency, steps, source, answer))

@@ -13,9 +13,9 @@ from askback.inference import review, training
 from askback.inference.evaluation import FUSED, Evaluation, evaluate
 from askback.inference.evidence import Explainer, triple_of
 from askback.inference.learnt import Learnt
-from askback.inference.verdicts import SECOND_VALUE, Denials, Verdict
+from askback.inference.verdicts import Denials, Verdict
 from askback.reasoning.network import sigmoid
-from askback.reasoning.reasoner import Ranking, log_odds
+from askback.reasoning.reasoner import EXCEPTION, Ranking, log_odds
 from askback.records import Records
 from askback.values import Candidate, Evidence, Pattern, Triple
 
@@ -101,7 +101,7 @@ class Inference:
                 triple = triple_of(source, step, answer)
                 if all(wanted in (None, id) for wanted, id in zip(ids, triple, strict=True)):
                     found[triple] = max(
-                        found.get(triple, (0,)), (review.discounted(ranking, answer, p), source, step, answer)
+                        found.get(triple, (0,)), (review.discounted(learnt, ranking, answer, p), source, step, answer)
                     )
         explainer, candidates = Explainer(view), []
         for triple, (p, source, step, answer) in sorted(found.items(), key=lambda item: -item[1][0])[:top]:
@@ -181,41 +181,29 @@ class Inference:
         subject, relation, object = triple
         if (holds := view.holds(triple)) is not None:
             return float(holds)
-        if not (view.degree(subject) and (view.degree(object) or self._is_second_value(view, triple))):
+        single_valued = view.graph.single_valued(relation)
+        second_value = single_valued and view.adjacency.fan_out(subject, 2 * relation)
+        if not (view.degree(subject) and (view.degree(object) or second_value)):
             return math.nan
         forward, backward = rank(subject, 2 * relation), rank(object, 2 * relation + 1)
-        if subject == object and not forward.query.allowed(np.array([object]))[0]:
+        if subject == object and not (second_value or forward.query.support(object) >= 0.5):
             return math.nan
-        learnt, denials = self._state()
-        shift = denials.shift(triple)
-        if learnt.model:
-            shift += learnt.model.leaning(2 * relation, object) + learnt.model.leaning(2 * relation + 1, subject)
-        return Verdict(forward, backward, log_odds(forward, backward) + shift, self._is_second_value(view, triple))
+        return Verdict(forward, backward, log_odds(forward, backward) + self._state()[1].shift(triple), single_valued)
 
     def _guesses(self, view: View, ranking: Ranking, top: int) -> list[tuple[int, float]]:
-        source, step, denials = ranking.query.source, ranking.query.step, self._state()[1]
-        wanted = max(top, len(ranking.entities)) if view.graph.denied or view.overlay else top
-        while True:
-            answers, probabilities = ranking.best(wanted)
-            guesses = []
-            for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
-                triple = triple_of(source, step, answer)
-                if view.overlay.get(triple, triple not in view.graph.denied) is not False:
-                    odds = p * math.exp(denials.shift(triple))
-                    p = odds / (odds + 1 - p)
-                    guesses.append((answer, p * SECOND_VALUE if self._is_second_value(view, triple, step) else p))
-            if len(guesses) >= top or len(answers) < wanted:
-                return sorted(guesses, key=lambda guess: -guess[1])[:top]
-            wanted += top
-
-    @staticmethod
-    def _is_second_value(view: View, triple: Ids, step: int = 0) -> bool:
-        """Asked from the object's end, the ranker has already allowed for it."""
-        return (
-            step % 2 == 0
-            and view.graph.single_valued(triple[1])
-            and view.adjacency.fan_out(triple[0], 2 * triple[1]) > 0
-        )
+        """Answers and their probabilities, allowing for what people have denied."""
+        query, denials = ranking.query, self._state()[1]
+        second_value = query.step % 2 == 0 and len(query.known) and view.graph.single_valued(query.step // 2)
+        # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
+        spare = denials.count(query.source, query.step) + len(view.overlay)
+        answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
+        guesses = []
+        for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
+            triple = triple_of(query.source, query.step, answer)
+            if view.overlay.get(triple, triple not in view.graph.denied) is not False:
+                odds = p * math.exp(denials.shift(triple))
+                guesses.append((answer, odds / (odds + 1 - p) * (EXCEPTION if second_value else 1)))
+        return sorted(guesses, key=lambda guess: -guess[1])[:top]
 
     def _relations_between(self, view: View, subject: int, object: int, top: int) -> list[Candidate]:
         learnt, explainer, found = self._learnt(), Explainer(view), []
@@ -224,7 +212,7 @@ class Inference:
             verdict = self._verdict(view, triple, partial(learnt.rank, view))
             if isinstance(verdict, Verdict) and not math.isnan(verdict.probability):
                 # The judge assumes that half of its triples are true. Here, about one of many relations is.
-                p = float(sigmoid(np.float64(verdict.log_odds - 2))) * (SECOND_VALUE if verdict.second_value else 1)
+                p = float(sigmoid(np.float64(verdict.log_odds - 2))) * (EXCEPTION if verdict.excluded() else 1)
                 found.append((p, triple, verdict))
         relations = view.graph.relations
         return [

@@ -10,6 +10,7 @@ from askback.inference.learnt import Learnt
 from askback.reasoning import screening
 from askback.reasoning.edges import largest
 from askback.reasoning.reasoner import Ranking
+from askback.reasoning.walks import BUCKETS
 
 RELATIONS = 300  # the largest that are searched
 LOOKS = 1000  # queries or facts that get a full answer, beyond those asked for
@@ -37,13 +38,20 @@ def promising_queries(learnt: Learnt, view: View, pattern: Blanks, top: int) -> 
     return sorted(queries, key=lambda query: -queries[query])[: LOOKS + 2 * top]
 
 
-def discounted(ranking: Ranking, answer: int, probability: float) -> float:
-    """The ranker assumes that an answer is missing. Allow that none is, unless a path says otherwise."""
-    query = ranking.query
-    known, sources = len(query.known), query.profile.answers_by_source
-    at = min(known, len(sources) - 1)
-    missing = (sources[at:].sum() + 0.1) / (sources[at - 1 :].sum() + 1) if known else query.votes.fit
-    return float(max(probability * missing, min(probability, query.reach.table[query.reach.row[answer], 0])))
+def discounted(learnt: Learnt, ranking: Ranking, answer: int, probability: float) -> float:
+    """The ranker assumes that an answer is missing. Allow that the source, or the answer, already has all of its own."""
+    query, reverse = ranking.query, learnt.study(ranking.query.step ^ 1).profile
+    row = query.reach.row[answer]
+    path = query.rules.steps(query.reach.cells[row, 0] // BUCKETS) if row else ()
+    if len(query.known):
+        missing = max(query.profile.another(len(query.known)), query.reach.table[row, 0])
+    elif path:  # of the entities that can begin this path, the share that take the step
+        both = reverse.usual_shares[reverse.usual_steps == path[0]].sum() * query.profile.sizes[1]
+        missing = min(1, both / max(1, learnt.study(path[0]).profile.sizes[1]))
+    else:
+        missing = query.votes.fit
+    holders = query.adjacency.fan_out(answer, query.step ^ 1)
+    return float(probability * missing * (min(1, 3 * reverse.another(holders)) if holders else 1))
 
 
 def odd_facts(learnt: Learnt, view: View, top: int) -> list[Ids]:

@@ -16,7 +16,7 @@ class Plan(NamedTuple):
 
     @classmethod
     def of(cls, facts: int, entities: int) -> "Plan":
-        held_out = min(facts // 10, max(3000, facts // 20), 20_000)
+        held_out = min(facts // 10, max(2000, facts // 20), 20_000)
         return cls(
             size=32 if entities > 400_000 else 64 if entities > 60_000 or entities < 500 else 128,
             negatives=64 if entities < 500 else 256 if entities < 5000 or facts > 1_000_000 else 512,

@@ -1,6 +1,6 @@
 """What the fusion is fitted on: queries and triples whose answers were held out of the graph, as features."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Examples(NamedTuple):
     sizes: np.ndarray  # of the shortlists
     right: np.ndarray  # (queries, SHORTLIST)
     answers: np.ndarray  # how many were held out, on the shortlist or not; 0 if it serves only to judge a triple
+    weights: np.ndarray  # how many of those were drawn
     steps: np.ndarray
     known: np.ndarray
     per_source: np.ndarray
@@ -48,7 +49,7 @@ def gather(
     for i, (subject, relation, object) in enumerate(judged.tolist()):
         wanted[subject, 2 * relation].append((i, 0, object))
         wanted[object, 2 * relation + 1].append((i, 1, subject))
-    ranking = set(_queries(np.concatenate([true, ranked])))
+    ranking = Counter(_queries(np.concatenate([true, ranked])))
     asked = sorted({*wanted, *ranking}, key=lambda query: query[::-1])  # one step's paths stay in the CPU's cache
     count = len(asked)
     sizes, answers, known = np.zeros((3, count), np.int64)
@@ -57,6 +58,7 @@ def gather(
         sizes=sizes,
         right=np.zeros((count, SHORTLIST), bool),
         answers=answers,
+        weights=np.array([ranking[query] for query in asked]),
         steps=np.array([step for _, step in asked], np.int64),
         known=known,
         per_source=np.ones(count),

@@ -6,12 +6,11 @@ import numpy as np
 
 from askback.reasoning import network
 from askback.reasoning.examples import Examples
-from askback.reasoning.fusion import Fusion, calibration_inputs, judge_inputs, log_total
+from askback.reasoning.fusion import Fusion, Suspects, calibration_inputs, judge_inputs, log_total
 from askback.reasoning.network import Network, sigmoid
 from askback.reasoning.query import SHORTLIST
 
-HEAVIEST = 4  # the most that a query weighs, however many answers it has
-LEANING_PULL = 1.0
+FOLDS = 8
 
 
 class Fitted(NamedTuple):
@@ -21,7 +20,14 @@ class Fitted(NamedTuple):
 
 
 def fit_fusion(
-    start: Fusion, examples: Examples, *, step_count: int, passes: float, random: np.random.Generator
+    start: Fusion,
+    examples: Examples,
+    *,
+    negatives: np.ndarray,
+    facts: int,
+    step_count: int,
+    passes: float,
+    random: np.random.Generator,
 ) -> Fitted:
     """With a `step_count` of 0, the fusion treats all steps alike, and so suits any graph."""
     ranker = _fit_ranker(start.ranker, examples, step_count, passes, random)
@@ -31,26 +37,28 @@ def fit_fusion(
 
     ends = examples.queries
     of_ends = ranker.scores(examples.ends.reshape(ends.size, 1, -1), examples.steps[ends.ravel()]).reshape(ends.shape)
-    inputs = judge_inputs(examples.ends, of_ends - totals[ends], (scores.max(axis=1) - totals)[ends])
+    inputs = judge_inputs(
+        examples.ends,
+        of_ends - totals[ends],
+        (scores.max(axis=1) - totals)[ends],
+        _suspicion(examples, negatives, facts),
+    )
     judge = _fit_judge(start.judge, inputs, examples.steps[ends[:, 0]], examples.true, step_count, passes, random)
     return Fitted(
-        Fusion(ranker, judge, calibration),
+        Fusion(ranker, judge, calibration, Suspects.of(negatives, facts)),
         reciprocal_ranks(scores, examples.right, examples.answers),
         judge.scores(inputs[:, None], examples.steps[ends[:, 0]])[:, 0],
     )
 
 
-def fit_leanings(triples: np.ndarray, true: np.ndarray, log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Some values are asked about, and wrong, more often than the graph can show. Returns sorted edges
-    (`step << 32 | answer`), and for each a shift of the log odds, by ridge logistic regression."""
-    subjects, relations, objects = triples.T
-    edges, places = np.unique([relations << 33 | objects, (2 * relations + 1) << 32 | subjects], return_inverse=True)
-    shifts, weights = np.zeros(len(edges)), np.where(true, 0.5 / true.mean(), 0.5 / (1 - true.mean()))
-    for side in [*places.reshape(2, -1)] * 6:
-        p = sigmoid(log_odds + shifts[places.reshape(2, -1)].sum(axis=0))
-        slope, curvature = (np.bincount(side, weights * terms, len(edges)) for terms in (true - p, p * (1 - p)))
-        shifts[side] += np.clip((slope - LEANING_PULL * shifts) / (curvature + LEANING_PULL), -1, 1)[side]
-    return edges, shifts
+def _suspicion(examples: Examples, negatives: np.ndarray, facts: int) -> np.ndarray:
+    """Each triple's is counted from other subjects' negatives, so that it cannot give away its own label."""
+    inputs, triples = np.zeros((len(examples.true), 2)), examples.triples
+    holders = examples.known[examples.queries[:, 1]]
+    for fold in range(FOLDS):
+        rows, others = triples[:, 0] % FOLDS == fold, negatives[negatives[:, 0] % FOLDS != fold]
+        inputs[rows] = Suspects.of(others, facts).inputs(triples[rows, 1], triples[rows, 2], holders[rows])
+    return inputs
 
 
 def reciprocal_ranks(scores: np.ndarray, right: np.ndarray, answers: np.ndarray) -> np.ndarray:
@@ -66,7 +74,7 @@ def _masked(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def _fit_ranker(
     start: Network, examples: Examples, step_count: int, passes: float, random: np.random.Generator
 ) -> Network:
-    weights = np.minimum(examples.answers, HEAVIEST)
+    weights = examples.weights
 
     def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         scores = _masked(scores, examples.sizes[chosen])
@@ -95,7 +103,7 @@ def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray) ->
     query, place = np.nonzero((examples.answers[:, None] > 0) & (best < examples.sizes[:, None]))
     row = best[query, place]
     inputs = calibration_inputs(log_shares[query, row], examples.known[query], examples.per_source[query])
-    counts = np.minimum(examples.answers[query], HEAVIEST) / (1 + 2 * place)
+    counts = examples.weights[query] / np.sqrt(examples.answers[query]) / (1 + 2 * place)
     weights, pull = start.copy(), 10
     for _ in range(12):
         p = sigmoid(inputs @ weights)

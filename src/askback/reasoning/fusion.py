@@ -14,27 +14,48 @@ from askback.reasoning.network import Network, sigmoid
 from askback.reasoning.query import FEATURES
 
 SHIPPED = "shipped.npz"
-JUDGE_INPUTS = 2 * (FEATURES + 4)
+JUDGE_INPUTS = 2 * (FEATURES + 4) + 2
+
+
+class Suspects(NamedTuple):
+    """The false triples that training was given. Some values are wrong more often than the graph can show."""
+
+    values: np.ndarray  # each one's `relation << 32 | object`, sorted
+    share: np.ndarray  # their number over the number of facts
+
+    @classmethod
+    def of(cls, false: np.ndarray, facts: int) -> "Suspects":
+        return cls(np.sort(false[:, 1] << 32 | false[:, 2]), np.array(len(false) / facts))
+
+    def inputs(self, relations: np.ndarray, objects: np.ndarray, holders: np.ndarray) -> np.ndarray:
+        """How often each value was false, and the same against the number of subjects that truly have it."""
+        values = relations << 32 | objects
+        false = self.values.searchsorted(values, side="right") - self.values.searchsorted(values)
+        return np.column_stack([np.log1p(false), np.log((false + 0.3) / (holders * self.share + 0.3))])
+
+
+NO_SUSPECTS = Suspects(np.zeros(0, np.int64), np.array(0.0))
 
 
 class Fusion(NamedTuple):
     ranker: Network
     judge: Network
     calibration: np.ndarray  # the weights of `calibration_inputs`
+    suspects: Suspects = NO_SUSPECTS
 
     def probabilities(self, log_shares: np.ndarray, known: int, per_source: float) -> np.ndarray:
         """That each candidate is a right answer: more than its share, where several answers may be missing."""
         return sigmoid(calibration_inputs(log_shares, known, per_source) @ self.calibration)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        networks = {"ranker": self.ranker, "judge": self.judge}
-        named = {f"{name}.{field}": a for name, network in networks.items() for field, a in network._asdict().items()}
+        parts: dict[str, Network | Suspects] = {"ranker": self.ranker, "judge": self.judge, "suspects": self.suspects}
+        named = {f"{name}.{field}": a for name, part in parts.items() for field, a in part._asdict().items()}
         return named | {"calibration": self.calibration}
 
     @classmethod
     def of(cls, arrays: dict[str, np.ndarray]) -> "Fusion":
         ranker, judge = (Network(*(arrays[f"{name}.{f}"] for f in Network._fields)) for name in ("ranker", "judge"))
-        return cls(ranker, judge, arrays["calibration"])
+        return cls(ranker, judge, arrays["calibration"], Suspects(arrays["suspects.values"], arrays["suspects.share"]))
 
 
 @cache
@@ -58,8 +79,10 @@ def calibration_inputs(log_shares: np.ndarray, known: np.ndarray | int, per_sour
     return inputs
 
 
-def judge_inputs(features: np.ndarray, log_shares: np.ndarray, best_log_shares: np.ndarray) -> np.ndarray:
+def judge_inputs(
+    features: np.ndarray, log_shares: np.ndarray, best_log_shares: np.ndarray, suspicion: np.ndarray
+) -> np.ndarray:
     """From what each end's query says of the other end, (triples, 2, features), to one row a triple."""
     shares = np.stack([log_shares, best_log_shares], axis=-1).clip(-16, 0)
     ends = np.concatenate([features, shares / 3 + 1, 2 * np.exp(shares / 2)], axis=-1, dtype=np.float32)
-    return ends.reshape(len(features), -1)
+    return np.hstack([ends.reshape(len(features), -1), suspicion], dtype=np.float32)

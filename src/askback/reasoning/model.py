@@ -21,19 +21,13 @@ class Model(NamedTuple):
     words: Words
     fusion: Fusion
     skill: np.ndarray  # each relation's mean reciprocal rank from its easier end; NaN if too few facts were held out
-    leaning_edges: np.ndarray  # see `fit_leanings`
-    leanings: np.ndarray
-
-    def leaning(self, step: int, answer: int) -> float:
-        at = self.leaning_edges.searchsorted(edge := step << 32 | answer)
-        return float(self.leanings[at]) if at < len(self.leanings) and self.leaning_edges[at] == edge else 0.0
 
     def arrays(self) -> Arrays:
         arrays = _named("words", self.words) | self.fusion.arrays() | _StoredStudies.arrays(self.studies)
         for table, fold in zip(self.trained.tables, self.trained.folds, strict=True):
             arrays |= _named(table.family.name, table) | {f"{table.family.name}.fold": fold}
         arrays |= {"degrees": self.trained.degrees, "taught": self.trained.taught}
-        return arrays | {"skill": self.skill, "leaning edges": self.leaning_edges, "leanings": self.leanings}
+        return arrays | {"skill": self.skill}
 
     @classmethod
     def of(cls, arrays: Arrays) -> "Model":
@@ -44,7 +38,7 @@ class Model(NamedTuple):
             Trained(tables, folds, arrays["degrees"], arrays["taught"]),
             Words(*_fields(arrays, "words", Words._fields)),
             Fusion.of(arrays),
-            *(arrays[name] for name in ("skill", "leaning edges", "leanings")),
+            arrays["skill"],
         )
 
 

@@ -54,9 +54,9 @@ class Query:
         present = self.adjacency.end[entities] > self.adjacency.start[entities]
         return unknown & present & ((entities != self.source) | (self.reach.row[self.source] > 0))
 
-    def support(self, entities: np.ndarray) -> np.ndarray:
-        """The confidence of the best path or similar case for each."""
-        return np.maximum(self.reach.table[self.reach.row[entities], 0], self.votes.table[self.votes.row[entities], 0])
+    def support(self, entity: int) -> float:
+        """The confidence of the best path or similar case for it."""
+        return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
 
     def _shortlist(self) -> np.ndarray:
         """The sources' best, merged by reciprocal rank."""

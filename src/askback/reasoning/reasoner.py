@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.reasoning.edges import largest
+from askback.reasoning.edges import largest, spans
 from askback.reasoning.fusion import Fusion, judge_inputs, log_total, shipped
 from askback.reasoning.opinion import Opinion
 from askback.reasoning.query import Query
@@ -15,6 +15,7 @@ from askback.reasoning.vectors import ABSENT, Vectors
 from askback.reasoning.words import Words
 
 FEW_EXAMPLES = 16
+EXCEPTION = 0.05  # the most that a second value is believed, where there is meant to be one
 
 
 class Ranking:
@@ -23,8 +24,11 @@ class Ranking:
     def __init__(self, query: Query, fusion: Fusion) -> None:
         self.query, self.fusion = query, fusion
         scores = fusion.ranker.score(query.features(query.shortlist), query.step)
-        order = np.argsort(-scores, kind="stable")
         self._log_total = log_total(scores)
+        self.best_log_share = scores.max(initial=-np.inf) - self._log_total
+        if query.profile.exclusive:  # every held-out query has an answer, so the ranker cannot learn all of this
+            scores += np.log(EXCEPTION) * (spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0)
+        order = np.argsort(-scores, kind="stable")
         self.entities, self.log_shares = query.shortlist[order], scores[order] - self._log_total
 
     def probabilities(self, log_shares: np.ndarray) -> np.ndarray:
@@ -84,5 +88,7 @@ def log_odds(forward: Ranking, backward: Ranking) -> float:
     """That the source of `forward` leads by its step to the source of `backward`, if half of such questions are true."""
     ends = [forward.weigh(np.array([backward.query.source])), backward.weigh(np.array([forward.query.source]))]
     features, log_shares = (np.concatenate(parts)[None] for parts in zip(*ends, strict=True))
-    best = np.array([[ranking.log_shares.max(initial=-np.inf) for ranking in (forward, backward)]])
-    return float(forward.fusion.judge.score(judge_inputs(features, log_shares, best), forward.query.step)[0])
+    fusion, step = forward.fusion, forward.query.step
+    best = np.array([[forward.best_log_share, backward.best_log_share]])
+    suspicion = fusion.suspects.inputs(*np.array([[step // 2], [backward.query.source], [len(backward.query.known)]]))
+    return float(fusion.judge.score(judge_inputs(features, log_shares, best, suspicion), step)[0])

@@ -9,6 +9,7 @@ from askback.reasoning.edges import first_at_least, kernel, largest, pairs_of, r
 from askback.reasoning.paths import Rules, find_rules
 
 COMMON, SAMPLE, USUAL = 48, 300, 512
+EXCLUSIVE_ANSWERS = 20  # fewer may all differ by chance
 
 
 class Profile(NamedTuple):
@@ -25,6 +26,16 @@ class Profile(NamedTuple):
     @property
     def per_answer(self) -> float:
         return float((self.sizes[0] + 1) / (self.sizes[2] + 1))
+
+    @property
+    def exclusive(self) -> bool:
+        """Whether an answer belongs to one source alone, as a capital or an e-mail address does."""
+        return bool(self.sizes[2] >= EXCLUSIVE_ANSWERS and self.sizes[3] >= 0.97 * self.sizes[2])
+
+    def another(self, known: int) -> float:
+        """The share of sources with at least `known` answers that have more."""
+        at = min(known, len(self.answers_by_source) - 1)
+        return float((self.answers_by_source[at:].sum() + 0.1) / (self.answers_by_source[at - 1 :].sum() + 1))
 
     @property
     def novelty(self) -> float:

@@ -14,7 +14,7 @@ from askback.reasoning.budget import Clock, Plan, path_effort
 from askback.reasoning.devices import Device
 from askback.reasoning.embeddings import Trainer
 from askback.reasoning.examples import Examples, falsify, gather
-from askback.reasoning.fitting import fit_fusion, fit_leanings
+from askback.reasoning.fitting import fit_fusion
 from askback.reasoning.fusion import shipped
 from askback.reasoning.model import Model
 from askback.reasoning.query import Query
@@ -25,9 +25,10 @@ from askback.reasoning.words import Words
 
 STUDIED = 2000  # the largest relations; the paths of any others are found when they are asked about
 ENOUGH_GIVEN = 500  # held-out facts; with fewer, some of the graph's own are added
-RANKED, JUDGED, JUDGED_IF_TOLD = 6000, 2500, 12_000  # facts that the ranker and the judge learn from
+# The held-out facts that the ranker and the judge learn from. A user's own show best what they will ask, so more count.
+RANKED, RANKED_IF_TOLD, JUDGED, JUDGED_IF_TOLD = 5000, 10_000, 2000, 10_000
 CHUNK = 250  # of them, between looks at the clock
-PASSES = 6
+PASSES = 4
 NOTHING = np.zeros((0, 3), np.int64)
 
 
@@ -73,19 +74,28 @@ class Training:
         progress.report("Fitting the ranker", 0)
         passes = PASSES if self.clock.used == 0 else min(PASSES, 1 + self.clock.elapsed / 10)
         rejoining = [self._threads.submit(self._rejoin, trainer, withheld) for trainer in self._trainers if share]
-        fitted = fit_fusion(shipped(), examples, step_count=2 * self.relations, passes=passes, random=self._random)
+        fitted = fit_fusion(
+            shipped(),
+            examples,
+            negatives=negatives,
+            facts=len(self.facts),
+            step_count=2 * self.relations,
+            passes=passes,
+            random=self._random,
+        )
         for future in rejoining:
             future.result()
         adjacency = Adjacency.of(self.facts, self.entities)
         if share and rounds > 1:  # where facts are few, each one counts
             self._studies |= self._study(adjacency, self.facts, until=1)
-        leanings = np.zeros(0, np.int64), np.zeros(0)
-        if len(negatives):
-            leanings = fit_leanings(examples.triples, examples.true, fitted.log_odds)
         skill = _skill(examples, fitted.reciprocal_ranks, self.relations)
-        model = Model(self._studies, self._trained(adjacency, self.facts), self.words, fitted.fusion, skill, *leanings)
+        model = Model(self._studies, self._trained(adjacency, self.facts), self.words, fitted.fusion, skill)
         progress.report("Fitting the ranker", 1)
-        return model, len(held_out), float(np.average(fitted.reciprocal_ranks, weights=examples.answers))
+        return (
+            model,
+            len(held_out),
+            float(np.average(fitted.reciprocal_ranks, weights=examples.weights * (examples.answers > 0) + 1e-9)),
+        )
 
     def rehearse(self, facts: np.ndarray, held_out: np.ndarray, negatives: np.ndarray, until: float) -> Examples:
         """Learn from `facts`, and then ask about `held_out`, stopping when the clock's share reaches `until`."""
@@ -161,7 +171,10 @@ class Training:
         until: float,
     ) -> Examples:
         random, judged = self._random, max(JUDGED, min(JUDGED_IF_TOLD, len(negatives)))
-        true, ranked = np.split(random.permutation(held_out)[: max(RANKED, judged)], [judged])
+        true, ranked = np.split(
+            random.permutation(held_out)[: max(RANKED if len(facts) < len(self.facts) else RANKED_IF_TOLD, judged)],
+            [judged],
+        )
         false = random.permutation(negatives)[:judged]
         everything = Adjacency.of(np.concatenate([facts, held_out]), self.entities)
         made = falsify(true[: max(len(true) - len(false), len(true) // 20)], facts, everything, random)
