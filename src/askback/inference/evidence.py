@@ -40,7 +40,7 @@ class Explainer:
             if reason == 2:
                 reasons.append(self._similar(query.source, query.step, answer, query.votes))
             elif steps := query.rules.steps(query.reach.cells[row, reason] // BUCKETS):
-                reasons.append(self._path(steps, query.source, answer, weights[reason]))
+                reasons.append(self._path(steps, query.source, answer, weights[reason], query.step))
         return reasons
 
     def some_reason(self, query: Query, answer: int) -> list[Evidence]:
@@ -62,11 +62,11 @@ class Explainer:
     def too_weak(reason: Evidence) -> Evidence:
         return replace(reason, text=f"Little speaks for it. {reason.text} That alone is seldom enough.")
 
-    def _path(self, steps: tuple[int, ...], source: int, answer: int, weight: float) -> Evidence:
-        hops = pairwise(trace(self._adjacency, steps, source, answer))
-        facts, clauses = self._state(
-            [triple_of(here, step, there) for (here, there), step in zip(hops, steps, strict=True)]
-        )
+    def _path(self, steps: tuple[int, ...], source: int, answer: int, weight: float, asked: int) -> Evidence:
+        """Told from the subject to the object, whichever was `asked` for."""
+        hops = zip(pairwise(trace(self._adjacency, steps, source, answer)), steps, strict=True)
+        triples = [triple_of(here, step, there) for (here, there), step in hops]
+        facts, clauses = self._state(triples[::-1] if asked % 2 else triples)
         return Evidence("path", _sentence(_chain(clauses)), facts, weight)
 
     def _similar(self, source: int, step: int, answer: int, votes: Votes) -> Evidence:
@@ -93,19 +93,19 @@ class Explainer:
         elif len(known := self._adjacency.neighbours(source, step)):
             yield self._precedent(triple_of(source, step, int(known[0])), len(known))
         else:
-            yield from self._any_path(source, answer)
+            yield from self._any_path(source, step, answer)
 
     def _precedent(self, triple: Ids, count: int) -> Evidence:
         facts, [clause] = self._state([triple])
         lead = "In another case," if count == 1 else f"In one of {count:,} other cases,"
         return Evidence("similar", f"{lead} {clause}.", facts, 0.0)
 
-    def _any_path(self, source: int, answer: int) -> Iterator[Evidence]:
+    def _any_path(self, source: int, asked: int, answer: int) -> Iterator[Evidence]:
         steps = 2 * len(self._view.graph.relations)
         for path in discover(self._adjacency, np.array([[source, answer]]), steps=steps, longest=4, count=1).tolist():
             taken = tuple(step for step in path if step >= 0)
             if trace(self._adjacency, taken, source, answer):
-                yield self._path(taken, source, answer, 0.0)
+                yield self._path(taken, source, answer, 0.0, asked)
 
     def _state(self, triples: Sequence[Ids]) -> tuple[tuple[Fact, ...], list[str]]:
         graph = self._view.graph

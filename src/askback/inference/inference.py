@@ -13,7 +13,7 @@ from askback.inference import review, training
 from askback.inference.evaluation import FUSED, Evaluation, evaluate
 from askback.inference.evidence import Explainer, triple_of
 from askback.inference.learnt import Learnt
-from askback.inference.verdicts import Denials, Verdict
+from askback.inference.verdicts import Denials, Verdict, is_second_value
 from askback.reasoning.network import sigmoid
 from askback.reasoning.reasoner import EXCEPTION, Ranking, log_odds
 from askback.records import Records
@@ -99,7 +99,8 @@ class Inference:
             ranking = learnt.rank(view, source, step)
             for answer, p in self._guesses(view, ranking, min(top, len(ranking.entities))):
                 triple = triple_of(source, step, answer)
-                if all(wanted in (None, id) for wanted, id in zip(ids, triple, strict=True)):
+                fits = all(wanted in (None, id) for wanted, id in zip(ids, triple, strict=True))
+                if fits and ranking.query.support(answer):
                     found[triple] = max(
                         found.get(triple, (0,)), (review.discounted(learnt, ranking, answer, p), source, step, answer)
                     )
@@ -181,19 +182,18 @@ class Inference:
         subject, relation, object = triple
         if (holds := view.holds(triple)) is not None:
             return float(holds)
-        single_valued = view.graph.single_valued(relation)
-        second_value = single_valued and view.adjacency.fan_out(subject, 2 * relation)
+        second_value = is_second_value(view, subject, 2 * relation)
         if not (view.degree(subject) and (view.degree(object) or second_value)):
             return math.nan
         forward, backward = rank(subject, 2 * relation), rank(object, 2 * relation + 1)
         if subject == object and not (second_value or forward.query.support(object) >= 0.5):
             return math.nan
-        return Verdict(forward, backward, log_odds(forward, backward) + self._state()[1].shift(triple), single_valued)
+        return Verdict(forward, backward, log_odds(forward, backward) + self._state()[1].shift(triple), second_value)
 
     def _guesses(self, view: View, ranking: Ranking, top: int) -> list[tuple[int, float]]:
         """Answers and their probabilities, allowing for what people have denied."""
         query, denials = ranking.query, self._state()[1]
-        second_value = query.step % 2 == 0 and len(query.known) and view.graph.single_valued(query.step // 2)
+        second_value = is_second_value(view, query.source, query.step)
         # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
         spare = denials.count(query.source, query.step) + len(view.overlay)
         answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))

@@ -55,7 +55,7 @@ def train(
         records.refresh()
         graph, epoch = records.graph, records.head.epoch
         facts, version, counts = graph.adjacency.triples(), graph.version, graph.counts.copy()
-        true, false = _unstored(graph, held_out), _unstored(graph, negatives)
+        true, false = unstored(graph, held_out), unstored(graph, negatives)
         texts = [(graph.entities.name(id), graph.entities.description(id)) for id in range(len(graph.entities))]
     sizes = len(facts), len(np.unique(facts[:, ::2])), int(np.count_nonzero(counts))
     if len(facts) < FEWEST_FACTS:
@@ -94,7 +94,7 @@ def _words(text: str) -> list[str]:
     return [word.removesuffix("s")[:6] if word.isalpha() else word for word in words]
 
 
-def _unstored(graph: Graph, triples: Iterable[Triple]) -> np.ndarray:
+def unstored(graph: Graph, triples: Iterable[Triple]) -> np.ndarray:
     """As distinct codes. One that is stored, or that names something unknown, can teach nothing."""
     view = graph.view()
     known = (ids for triple in triples if (ids := view.ids(triple)))

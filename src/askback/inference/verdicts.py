@@ -54,13 +54,18 @@ class Denials:
         return shift
 
 
+def is_second_value(view: View, source: int, step: int) -> bool:
+    """Whether any answer would be a second value of a single-valued relation."""
+    return step % 2 == 0 and view.graph.single_valued(step // 2) and view.adjacency.fan_out(source, step) > 0
+
+
 class Verdict(NamedTuple):
     """A triple as seen from its subject and from its object."""
 
     forward: Ranking
     backward: Ranking
     log_odds: float
-    single_valued: bool
+    second_value: bool
 
     @property
     def raw(self) -> float:
@@ -75,7 +80,7 @@ class Verdict(NamedTuple):
 
     def excluded(self) -> Ranking | None:
         """An end that already has the one answer that it can have."""
-        ends = [(self.forward, self.single_valued), (self.backward, self.forward.query.profile.exclusive)]
+        ends = [(self.forward, self.second_value), (self.backward, self.forward.query.profile.exclusive)]
         return next((ranking for ranking, single in ends if single and len(ranking.query.known)), None)
 
     def evidence(self, view: View) -> list[Evidence]:
