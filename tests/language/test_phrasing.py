@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askback.language.phrasing import ask, capitalise, join, state, words
+from askback.language.phrasing import ask, capitalise, join, listing, state, words
 
 BORN = ("X was born in Y", "X was not born in Y", "Where was X born?", "Who was born in Y?", "Was X born in Y?")
 WORKS = ("X works at Y", "X does not work at Y", "Where does X work?", "Who works at Y?", "Does X work at Y?")
@@ -13,7 +13,14 @@ WORKS = ("X works at Y", "X does not work at Y", "Where does X work?", "Who work
     [
         *(
             (name, BORN)
-            for name in ["born_in", "BornIn", "was born in", "place of birth", "/people/person/place_of_birth"]
+            for name in [
+                "born_in",
+                "BornIn",
+                "was born in",
+                "place of birth",
+                "has_place_of_birth",
+                "/people/person/place_of_birth",
+            ]
         ),
         *((name, WORKS) for name in ["works at", "WORKS_AT", "work-at", "http://example.org/terms#worksAt"]),
         ("wrote", ("X wrote Y", "X did not write Y", "What did X write?", "Who wrote Y?", "Did X write Y?")),
@@ -30,6 +37,14 @@ def test_every_form_of_a_relation(relation, expected):
     [
         ("CitizenOf", "X is a citizen of Y", "What is X a citizen of?"),
         ("country of citizenship", "X is a citizen of Y", "Which country is X a citizen of?"),
+        ("CapitalOfState", "X is the capital of the state Y", "Which state is X the capital of?"),
+        (
+            "member of political party",
+            "X is a member of the political party Y",
+            "Which political party is X a member of?",
+        ),
+        ("country of origin", "the country of origin of X is Y", "What is the country of origin of X?"),
+        ("languages spoken", "the languages spoken by X include Y", "What are the languages spoken by X?"),
         ("capital_of", "X is the capital of Y", "What is X the capital of?"),
         ("isLocatedIn", "X is located in Y", "Where is X located?"),
         ("directed_by", "X was directed by Y", "Who directed X?"),
@@ -69,6 +84,7 @@ def test_patterns_with_more_blanks():
 
 def test_lists_and_capitals():
     assert [join(items) for items in (["A"], ["A", "B"], ["A", "B", "C"])] == ["A", "A and B", "A, B and C"]
+    assert listing(["A"] * 35).endswith("A and 25 more")
     assert join(["Cork, Ireland", "Oslo", "Rome"]) == "Cork, Ireland; Oslo; and Rome"
     assert [capitalise(text) for text in ("the mill", "iPod sales", "ada@x.org")] == [
         "The mill",

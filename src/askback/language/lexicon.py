@@ -69,8 +69,9 @@ MOSTLY_VERBS = word_set(
 )
 GIVING = word_set("allow ask award deny give grant hand lend offer owe pay promise sell send show teach tell")
 KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")
+PLACE_NOUNS = word_set("area city continent country county district location place province region state town village")
 PERSON_NOUNS = word_set(
-    "actor actress advisor architect artist assistant author boss boy brother captain ceo chair child colleague coach "
+    "actor actress advisor architect artist assistant author boss boy brother captain ceo chair chairperson child colleague coach "
     "composer creator daughter director doctor editor engineer father founder friend girl head husband inventor king "
     "lead leader man manager mayor member mentor mother owner parent partner performer person president producer queen "
     "relative screenwriter sibling singer sister son spouse student supervisor teacher wife woman writer"

@@ -1,13 +1,14 @@
 """Facts and patterns as English. It needs no model, and keeps every name as it is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from askback.language import lexicon, verbs
+from askback.language import lexicon, times, verbs
 from askback.language.lexicon import AUXILIARIES, MODALS, PERSON_NOUNS, verb_forms, word_set
 from askback.language.relations import Nominal, Verbal, wording, words
-from askback.language.times import is_time, preposition_for
 
-__all__ = ["ask", "capitalise", "join", "state", "words"]
+__all__ = ["LISTED", "ask", "capitalise", "ended", "join", "listing", "sentence", "state", "words"]
+
+LISTED = 10  # things that one sentence names
 
 # Nouns that people say as verbs, and how each is asked.
 _IDIOMS = {
@@ -40,8 +41,8 @@ def state(subject: str, relation: str, object: str, holds: bool = True) -> str:
         verb = form.verb if holds else verbs.negate(form.verb)
         return f"{subject} {verbs.agree(verb, subject)} {_object(form, object)}"
     if verbs.is_plural(form.noun):
-        return f"the {form.noun} of {subject} {'include' if holds else 'do not include'} {object}"
-    return f"the {form.noun} of {subject} {'is' if holds else 'is not'} {object}"
+        return f"the {_owned(form.noun, subject)} {'include' if holds else 'do not include'} {object}"
+    return f"the {_owned(form.noun, subject)} {'is' if holds else 'is not'} {object}"
 
 
 def ask(subject: str | None, relation: str | None, object: str | None, *, like: str | None = None) -> str:
@@ -81,6 +82,19 @@ def join(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(most)}{comma} {conjunction} {last}"
 
 
+def listing(items: Sequence[str]) -> str:
+    """As `join`, but a long list ends in "and 25 more"."""
+    return join(items if len(items) <= LISTED + 1 else [*items[:LISTED], f"{len(items) - LISTED:,} more"])
+
+
+def sentence(text: str) -> str:
+    return ended(capitalise(text))
+
+
+def ended(text: str) -> str:
+    return text if text.endswith((".", "!", "?", '."')) else f"{text}."
+
+
 def capitalise(text: str) -> str:
     """Begin with a capital, unless the first word has a spelling of its own ("iPod", "ada@example.org")."""
     first = text.partition(" ")[0].removesuffix("'s").rstrip(",:").replace("-", "")
@@ -91,7 +105,7 @@ def _form(relation: str, value: str | None) -> Verbal | Nominal:
     form = wording(relation)
     if isinstance(form, Verbal):
         return form
-    dated = preposition_for(value) if value and is_time(value) else None
+    dated = times.preposition_for(value) if value and times.is_time(value) else None
     if form.noun in _IDIOMS:
         verb = _IDIOMS[form.noun][0]
         return Verbal(f"{verb.rpartition(' ')[0]} {dated}" if dated else verb)
@@ -104,14 +118,23 @@ def _object(form: Verbal, name: str) -> str:
     return f"the {form.kind} {name}" if form.kind else name
 
 
+def _owned(noun: str, owner: str) -> str:
+    """ "spouse of Ada", but "languages spoken by Ada"."""
+    first, _, rest = noun.partition(" ")
+    forms = verb_forms(noun.rpartition(" ")[2])
+    is_done = bool(rest) and lexicon.is_noun(first) and "participle" in forms and "base" not in forms
+    is_dated = first in times.UNITS.split()  # "date founded"
+    return f"{noun} {'for' if is_done and is_dated else 'by' if is_done else 'of'} {owner}"
+
+
 def _ask_by_noun(subject: str | None, noun: str, value: str | None) -> str:
     plural = verbs.is_plural(noun)
     if subject is None:
         return f"Whose {noun} {'include' if plural else 'is'} {value}?"
     if value is not None:
-        return f"Is {value} {'one of the' if plural else 'the'} {noun} of {subject}?"
+        return f"Is {value} {'one of the' if plural else 'the'} {_owned(noun, subject)}?"
     is_person = lexicon.singular(verbs.head_of(noun).lower()) in PERSON_NOUNS
-    return f"{'Who' if is_person else 'What'} {'are' if plural else 'is'} the {noun} of {subject}?"
+    return f"{'Who' if is_person else 'What'} {'are' if plural else 'is'} the {_owned(noun, subject)}?"
 
 
 def _question_word(form: Verbal, like: str | None) -> str:
@@ -119,7 +142,7 @@ def _question_word(form: Verbal, like: str | None) -> str:
     parts, main = form.verb.split(), _main_verb(form.verb)
     if form.kind:
         return f"Which {form.kind}"
-    if parts[-1] in ("in", "on", "at") and like and is_time(like):
+    if parts[-1] in ("in", "on", "at") and like and times.is_time(like):
         return "When"
     is_place = main in _VERBS_OF_PLACE and (main != "be" or len(parts) == 2)
     if (parts[-1] in ("in", "at") and is_place) or form.verb == "is from":

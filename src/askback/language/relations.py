@@ -25,8 +25,9 @@ _UNIQUE = word_set(
     "author birthplace boss capital ceo chair composer creator currency director employer father founder head husband "
     "inventor leader manager mayor mother opposite owner president publisher spouse wife"
 )
+_BELONGING = word_set("capital citizen employee instance member resident student subclass")
 _WITHOUT_ARTICLE = word_set("part next north south east west")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,9 @@ def words(relation: str) -> str:
         return " ".join(name.split())  # prose already, and any capitals are a name's
     if " " not in name and re.match(r"<?[A-Za-z][\w+.-]*:|/", name):
         name = unquote(re.split(r"[/#:]", name.strip("<>/#:"))[-1])
-    parts = re.sub(r"_|(?<=[a-z])\.(?=[a-z]{2})", " ", _CAMEL_HUMP.sub(" ", name)).split()
+    if " " not in name:
+        name = _CAMEL_HUMP.sub(" ", name)
+    parts = re.sub(r"_|(?<=[a-z])\.(?=[a-z]{2})", " ", name).split()
     if len(parts) == 1 and not FUNCTION_WORDS.isdisjoint(parts[0].split("-")[1:]):
         parts = parts[0].split("-")  # "born-in", but not "e-mail"
     return " ".join(part if _is_acronym(part) else part.lower() for part in parts) or relation
@@ -65,13 +68,32 @@ def _is_acronym(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def wording(relation: str) -> Verbal | Nominal:
     parts = words(relation).split() or [relation]
+    cut = max((i + 1 for i, word in enumerate(parts[:-1]) if i and word in PREPOSITIONS), default=0)
+    kind = parts[cut + (parts[cut] == "the") :]
+    if cut and _is_bare_noun(kind) and _leads_to_its_object(parts[:cut]):
+        form = _wording(parts[:cut], is_column_head=False)
+        if isinstance(form, Verbal):
+            return Verbal(form.verb, " ".join(kind))
     is_column_head = relation[:1].isupper() and relation[1:].islower() and parts[-1] not in PREPOSITIONS
+    return _wording(parts, is_column_head=is_column_head)
+
+
+def _leads_to_its_object(parts: list[str]) -> bool:
+    """True of "born in" and "member of", before "city" and "party". Not of "place of", before "birth"."""
+    has_verb = parts[0] in ("is", "was") or (bool(verb_forms(parts[0])) and not lexicon.is_noun(parts[0]))
+    is_short = len(parts) == 2 or (has_verb and len(parts) == 3)
+    return is_short and (has_verb or parts[0] in _BELONGING or (parts[0] in lexicon.PLACE_NOUNS and parts[1] == "in"))
+
+
+def _wording(parts: list[str], *, is_column_head: bool) -> Verbal | Nominal:
     start = next((i for i, word in enumerate(parts) if not _is_only_adverb(word)), 0)
     first, rest = parts[start], parts[start + 1 :]
-    if first == "has" and _is_bare_noun(rest):
+    if first == "has" and rest[-1:] != ["of"] and _is_bare_noun([word for word in rest if word != "of"]):
         return Nominal(" ".join(rest))
     if first == "is" and rest[-1:] == ["of"] and _is_bare_noun(rest[:-1]):
         return _with_copula(rest)
+    if first == "has" and len(rest) == 2 and "participle" in verb_forms(rest[0]) and _is_bare_noun(rest[1:]):
+        return Verbal(f"has {rest[0]}", kind=rest[1])
     if first in FINITE_AUXILIARIES:
         return Verbal(" ".join(parts))
     if first not in PREPOSITIONS - {"like"} and (verb := _as_verb(first, rest, is_column_head)):

@@ -55,7 +55,7 @@ def _statement(question: str, words: Words, answer: str) -> Statement:
     stated = _answered(reading, _bare(essence)) if reading and reading.frame else None
     if stated is None or stated.frame is None:
         joint = " " if question.endswith(("?", ":", ".")) else ": "
-        return Statement(_ended(question + joint + answer), (), asked)
+        return Statement(phrasing.ended(question + joint + answer), (), asked)
     # An answer is its teacher's word. A "might" or an "if" of the question stays in the facts' own wording.
     clauses = [replace(clause, modality="asserted") for clause in clauses_of(stated.frame)]
     return Statement(_sentence(stated), parsing.resolved_within(clauses, stated), asked)
@@ -65,10 +65,6 @@ def _bare(answer: str) -> str:
     """Without the punctuation around it, unless that is an abbreviation's."""
     bare = answer if _ABBREVIATED.search(answer) else answer.rstrip(" .,;:")
     return bare.removeprefix(". ").removeprefix(", ").strip() or answer
-
-
-def _ended(text: str) -> str:
-    return text if text.endswith((".", "!", "?", '."')) else text + "."
 
 
 def _answered(reading: Reading, answer: str) -> Reading | None:
@@ -151,8 +147,9 @@ def _chosen(reading: Reading, answer: str) -> Reading | None:
         start, end = max((i for i in range(joint) if asked[i] in DETERMINERS), default=start), end + 1
         if said[0] not in DETERMINERS:
             answer = f"{lexicon.article_for(answer) if article in ('a', 'an') else article} {answer}"
+    group = reading.frame.verbs if reading.frame else []
     first, *others = choices = reading.order[start:end]
-    if said[-1] not in asked[start:end] or any(word.is_auxiliary or word in reading.verbs for word in choices):
+    if said[-1] not in asked[start:end] or any(word.is_auxiliary or word in group for word in choices):
         return None
     filler = Word(answer, "", tag="NNP", is_name=True, is_answer=True)
     return _edited(reading, lambda words: [filler if word is first else word for word in words if word not in others])
@@ -167,4 +164,4 @@ def _sentence(reading: Reading) -> str:
         first = reading.verbs[0]  # "Who has ...?" is singular whatever its answer
         spellings[first] = spellings.get(first, "") and verbs.agree(spellings[first], subject[0].text)
     words = [replace(word, text=spellings[word], spaced=True) if word in spellings else word for word in reading.order]
-    return _ended(phrasing.capitalise(text_of(words, asides=True))).replace(" can not ", " cannot ")
+    return phrasing.sentence(text_of(words, asides=True)).replace(" can not ", " cannot ")

@@ -87,5 +87,5 @@ def _is_no_noun(rest: Words) -> bool:
     first = rest[0]
     if first.is_preposition or first.is_adverb or first.norm in ("one", "part"):
         return True
-    is_adjective = first.tag.startswith("JJ") and lexicon.is_adjective(first.norm)
+    is_adjective = first.tag.startswith("JJ") and not first.is_proper
     return is_adjective and (not rest[-1].is_nominal or rest[1].is_preposition)

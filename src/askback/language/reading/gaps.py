@@ -13,7 +13,6 @@ _THINKING = word_set("say think believe claim feel argue state suggest find hope
 _CATENATIVES = word_set(
     "want try attempt need plan hope begin start continue decide agree refuse fail seek intend have"
 )
-_PLACE_NOUNS = word_set("area city continent country county district location place province region state town village")
 _ALSO_ADVERBS = word_set("about along around before inside off outside over since")
 _PAIRS = {("from", "within"), ("from", "outside"), ("as", "to"), ("on", "to"), ("in", "to")}
 
@@ -53,7 +52,7 @@ def follows_a_participle(be: Word, rest: Words, blank: Word) -> bool:
 
 
 def _asks_for_a_place(blank: Word) -> bool:
-    return blank.text.lower().rpartition(" ")[2] in _PLACE_NOUNS
+    return blank.text.lower().rpartition(" ")[2] in lexicon.PLACE_NOUNS
 
 
 def lacks_a_preposition(predicate: Words, blank: Word) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
 from askback.language.reading.tokens import APOSTROPHES
-from askback.language.reading.words import Word, Words, text_of
+from askback.language.reading.words import Word, Words, norms, text_of
 from askback.language.times import is_time
 
 IsName = Callable[[str], bool]
@@ -87,15 +88,20 @@ def _looks_like_a_name(word: str) -> bool:
 
 def _opens_with_a_name(sentence: Words) -> bool:
     """Whether a first word is a name spelt like an everyday word: "Will manages Tess", "Hope and Art like jazz"."""
-    first, second, third = sentence[:3]
-    is_listed = second.norm in (",", "and") and (third.is_proper or _looks_like_a_name(third.norm))
+    first, second = sentence[:2]
+    names = norms(list(takewhile(_could_be_listed, sentence[1:])))
+    is_listed = second.norm in (",", "and") and "and" in names[:-1]
     has_verb = second.norm in FINITE_AUXILIARIES | {"'s", "no longer"} or bool(
         second.forms.keys() & {"past", "singular"}
     )
     if first.norm in ("will", "may"):
         return is_listed or sentence[-1].text == "." or (has_verb and sentence[-1].text != "?") or second.norm == "'s"
-    is_noun = lexicon.is_noun(first.norm) and not (lexicon.is_plural(first.norm) or lexicon.is_adverb(first.norm))
-    return is_noun and is_listed and first.norm not in lexicon.SMALL_WORDS and not is_time(first.norm)
+    is_ordinary = lexicon.is_plural(first.norm) or lexicon.is_adverb(first.norm) or first.norm.endswith("ly")
+    return is_listed and not is_ordinary and first.norm not in lexicon.SMALL_WORDS and not is_time(first.norm)
+
+
+def _could_be_listed(word: Word) -> bool:
+    return word.norm in (",", "and") or word.is_proper or _looks_like_a_name(word.norm)
 
 
 def _fixed_pair(words: Words) -> Word | None:
