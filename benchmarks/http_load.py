@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 
 import askback
 from benchmarks import common
@@ -85,12 +85,10 @@ async def drive(url: str, token: str, work: Iterator[tuple[str, Any]], clients: 
     return results
 
 
-def cpu_seconds(url: str, token: str) -> float:
-    """As the server reports it, which it does only on Linux."""
-    request = urllib.request.Request(f"{url}/metrics", headers={"Authorization": f"Bearer {token}"})
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-        lines = response.read().decode().splitlines()
-    return next((float(line.split()[1]) for line in lines if line.startswith("process_cpu_seconds_total")), np.nan)
+def cpu_seconds(pid: int) -> float:
+    """Of a process and its children."""
+    server = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:2]) for process in [server, *server.children()])
 
 
 def measure(location: Path, work: Iterator[tuple[str, Any]], arguments: Any) -> list[tuple[str, str]]:
@@ -100,9 +98,9 @@ def measure(location: Path, work: Iterator[tuple[str, Any]], arguments: Any) -> 
         try:
             url = server.stdout.readline().split()[-1]
             warm_up = asyncio.run(drive(url, token, work, arguments.clients, arguments.warm_up))
-            cpu, began = cpu_seconds(url, token), time.perf_counter()
+            began, cpu = time.perf_counter(), cpu_seconds(server.pid)
             results = asyncio.run(drive(url, token, work, arguments.clients, arguments.seconds))
-            elapsed, cpu = time.perf_counter() - began, cpu_seconds(url, token) - cpu
+            elapsed, cpu = time.perf_counter() - began, cpu_seconds(server.pid) - cpu
         finally:
             server.kill()  # with no chance to save anything
     acknowledged = warm_up.acknowledged + results.acknowledged

@@ -20,12 +20,13 @@ def serve(
     host: Annotated[str, Option(help="The address to listen on. Any but loopback needs tokens.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 for any that is free.")] = 8000,
     train: Annotated[bool, Option(help="Train in the background when enough has changed.")] = True,
+    workers: Annotated[int | None, Option(min=1, help="The most processes that answer questions under load.")] = None,
     browse: Annotated[bool, Option("--open", help="Open the web app in a browser.")] = False,
 ) -> None:
     """Serve the web app and the HTTP API."""
     from askback import server
 
-    server.serve(kb, host=host, port=port, train=train, browse=browse)
+    server.serve(kb, host=host, port=port, train=train, workers=workers, browse=browse)
 
 
 @app.command()

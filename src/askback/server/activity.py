@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 
 from askback.store import Documents
-from askback.values import Status
 
 DAYS_KEPT = 366
 
@@ -21,7 +20,7 @@ class Activity:
         self._unsaved: set[str] = set()
         self._lock = threading.Lock()
 
-    def count(self, status: Status) -> None:
+    def count(self, status: str) -> None:
         key = f"{_today()} {self._run}"
         with self._lock:
             self._counts[key][status] += 1

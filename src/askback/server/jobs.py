@@ -3,10 +3,8 @@
 import json
 import secrets
 import subprocess
-import sys
 import tempfile
 import threading
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -15,6 +13,7 @@ from typing import IO, Any, Literal
 from pydantic import BaseModel, Field
 
 from askback.errors import StoreError
+from askback.server import processes
 from askback.store import Documents
 
 Kind = Literal["load", "train", "evaluate"]
@@ -44,8 +43,8 @@ class Job(BaseModel):
 
 
 class Jobs:
-    def __init__(self, location: str, documents: Documents, environment: Mapping[str, str]) -> None:
-        self._location, self._documents, self._environment = location, documents, environment
+    def __init__(self, location: str, documents: Documents) -> None:
+        self._location, self._documents = location, documents
         self._own: dict[str, Job] = {}  # until each one's end has been saved
         self._processes: set[subprocess.Popen[bytes]] = set()
         self._saving = threading.Lock()
@@ -106,10 +105,7 @@ class Jobs:
 
     def _follow(self, job: Job, order: IO[bytes]) -> Job:
         order.seek(0)
-        command = [sys.executable, "-P", "-m", "askback.server.worker"]
-        with subprocess.Popen(
-            command, stdin=order, stdout=subprocess.PIPE, env=self._environment, start_new_session=True
-        ) as process:
+        with processes.start("askback.server.worker", order) as process:
             self._processes.add(process)
             if self._closed:
                 process.terminate()

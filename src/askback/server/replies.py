@@ -1,16 +1,16 @@
 """What the API sends: the library's values, with every list bounded and the server's paths left out."""
 
-from collections.abc import Callable
+import os
 from datetime import datetime
+from pathlib import PurePath
 from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 import askback
-from askback.values import Status
+from askback.values import Speaker, Status
 
 T = TypeVar("T")
-Shown = Callable[[str], str]  # a source, as this visitor may see it
 
 LISTED = 100  # of each list in a report or an answer
 UNAVAILABLE = "The knowledge base cannot be read or written just now. Try again; the server's log has the cause."
@@ -61,11 +61,11 @@ class Answer(Value):
     questions: list[Question]
 
     @classmethod
-    def of(cls, answer: askback.Answer, shown: Shown) -> Self:
+    def of(cls, answer: askback.Answer, speaker: Speaker | None) -> Self:
         sent = cls.model_validate(answer)
         sent.total_values, sent.values, sent.evidence = len(sent.values), sent.values[:LISTED], sent.evidence[:LISTED]
-        sent.text = without_paths(sent.text, answer, shown)
-        _show_sources(sent.evidence, shown)
+        sent.text = without_paths(sent.text, answer, speaker)
+        _show_sources(sent.evidence, speaker)
         return sent
 
 
@@ -77,9 +77,9 @@ class Candidate(Value):
     evidence: list[Evidence]
 
     @classmethod
-    def of(cls, candidate: askback.Candidate, shown: Shown) -> Self:
+    def of(cls, candidate: askback.Candidate, speaker: Speaker | None) -> Self:
         sent = cls.model_validate(candidate)
-        _show_sources(sent.evidence, shown)
+        _show_sources(sent.evidence, speaker)
         return sent
 
 
@@ -119,13 +119,19 @@ class Event(Value):
     source: str | None
 
 
-def without_paths(text: str, answer: askback.Answer | None, shown: Shown) -> str:
+def shown(source: str, speaker: Speaker | None) -> str:
+    """Only an expert, who may forget a source, is shown where a file lies on the server."""
+    is_hidden = speaker is not None and speaker.role != "expert" and os.path.isabs(source)  # noqa: PTH117
+    return PurePath(source).name if is_hidden else source
+
+
+def without_paths(text: str, answer: askback.Answer | None, speaker: Speaker | None) -> str:
     """A text may cite its evidence's sources."""
     for source in {evidence.source for evidence in answer.evidence if evidence.source} if answer else ():
-        text = text.replace(source, shown(source))
+        text = text.replace(source, shown(source, speaker))
     return text
 
 
-def _show_sources(evidence: list[Evidence], shown: Shown) -> None:
+def _show_sources(evidence: list[Evidence], speaker: Speaker | None) -> None:
     for item in evidence:
-        item.source = item.source and shown(item.source)
+        item.source = item.source and shown(item.source, speaker)

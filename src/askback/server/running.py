@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from ipaddress import ip_address
 
+import joblib
 import uvicorn
 
 from askback.errors import InputError
@@ -19,6 +20,7 @@ from askback.server.tokens import Tokens
 from askback.store import Ledger
 
 GRACE_SECONDS = 10  # for requests in progress, after Ctrl-C
+MOST_WORKERS = 4  # by default: each holds the graph in memory
 
 
 def serve(
@@ -27,6 +29,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     train: bool = True,
+    workers: int | None = None,
     browse: bool = False,
     examples: Sequence[str] = (),
 ) -> None:
@@ -35,8 +38,11 @@ def serve(
     is_local = ip_address(address[0]).is_loopback
     if not is_local:
         _require_tokens(location, host)
-    options = {"is_local": is_local, "train": train, "examples": examples, "environment": dict(os.environ)}
-    with _listen(family, address) as listener, Service(os.fspath(location), **options) as service:  # type: ignore[arg-type]
+    workers = workers or min(joblib.cpu_count(), MOST_WORKERS)
+    with (
+        _listen(family, address) as listener,
+        Service(os.fspath(location), is_local=is_local, train=train, workers=workers, examples=examples) as service,
+    ):
         config = uvicorn.Config(
             application(service),
             lifespan="off",

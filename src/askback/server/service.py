@@ -1,9 +1,8 @@
 """One running server's hold on a knowledge base: its connections, and the threads that take turns on them."""
 
 import logging
-import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
@@ -16,11 +15,11 @@ from askback.errors import AskbackError, StoreError
 from askback.graph import Graph, View
 from askback.knowledge_base import KnowledgeBase
 from askback.server.activity import Activity
+from askback.server.answerers import Answerers
 from askback.server.jobs import Jobs
 from askback.server.metrics import Metrics
 from askback.server.tokens import Tokens
 from askback.store import Ledger
-from askback.values import Status
 
 JOBS, ACTIVITY = "jobs", "activity"
 CHORE_SECONDS = 2
@@ -41,9 +40,7 @@ class Service:
     tokens, health and the progress of jobs are answered whatever else is going on.
     """
 
-    def __init__(
-        self, location: str, *, is_local: bool, train: bool, examples: Sequence[str], environment: Mapping[str, str]
-    ) -> None:
+    def __init__(self, location: str, *, is_local: bool, train: bool, workers: int, examples: Sequence[str]) -> None:
         self.is_local, self.examples, self._trains = is_local, list(examples), train
         self.metrics = Metrics()
         self._indexes: Indexes | None = None
@@ -55,12 +52,13 @@ class Service:
             )
             self.tokens = Tokens(self.records)
             self.activity = Activity(bookkeeping.documents(ACTIVITY))
-            self.jobs = Jobs(os.fspath(location), bookkeeping.documents(JOBS), environment)
+            self.jobs = Jobs(location, bookkeeping.documents(JOBS))
             # The libraries' own thread pools only get in each other's way on one small question.
             self.reading, self.writing, self.door = (
                 stack.enter_context(ThreadPoolExecutor(1, initializer=threadpool_limits, initargs=(1,)))
                 for _ in range(3)
             )
+            self.answerers = stack.enter_context(closing(Answerers(self.kb, self.reading, location, workers)))
             self._resources = stack.pop_all()
         self._chores = threading.Thread(target=self._do_chores)
 
@@ -89,7 +87,7 @@ class Service:
             self._indexes = Indexes(view.graph)
         return self._indexes
 
-    def count_answer(self, status: Status) -> None:
+    def count_answer(self, status: str) -> None:
         self.activity.count(status)
         self.metrics.answers.labels(status).inc()
 

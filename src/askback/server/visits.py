@@ -1,12 +1,10 @@
 """Who a request is from, what their role allows, and which of the service's threads does the work."""
 
 import asyncio
-import os
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import wraps
-from pathlib import PurePath
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
@@ -40,10 +38,6 @@ class Visit:
     @property
     def role(self) -> Role:
         return self.speaker.role if self.speaker else "expert"
-
-    def shown(self, source: str) -> str:
-        """Only an expert, who may forget a source, is shown where a file lies on the server."""
-        return PurePath(source).name if self.role != "expert" and os.path.isabs(source) else source  # noqa: PTH117
 
 
 async def on(thread: Executor, work: Callable[..., T], *arguments: Any) -> T:

@@ -15,6 +15,7 @@ from typing import IO, Any
 from askback import formats, progress
 from askback.errors import AskbackError, ReloadError, StoreError
 from askback.knowledge_base import KnowledgeBase
+from askback.server import processes
 from askback.server.replies import UNAVAILABLE, Report
 from askback.values import Speaker, as_json
 
@@ -73,11 +74,10 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 100)  # as the command line does: a load makes millions of tuples, and no cycles
     if hasattr(os, "nice"):
         os.nice(10)
-    with os.fdopen(os.dup(1), "w") as server:
-        os.dup2(2, 1)  # whatever a library prints goes to the log
+    with processes.line_to_server() as server:
 
         def send(changes: Changes) -> None:
-            print(json.dumps(changes), file=server, flush=True)  # if the server has died, this ends the job
+            print(json.dumps(changes), file=server)
 
         with progress.listening(lambda stage, fraction: send({"stage": stage, "progress": float(fraction)})):
             send(_outcome(json.loads(sys.stdin.buffer.readline())))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from askback import values
@@ -38,13 +38,13 @@ class Scores(Value):
     scores: list[float | None]
 
 
-@router.post("/ask")
-@reads
-def ask(visit: Anyone, body: Asking) -> Answer:
+@router.post("/ask", response_model=Answer)
+async def ask(visit: Anyone, body: Asking) -> Response:
     """Answer English, or a triple with blanks. To reply to a question back, hold a conversation."""
-    answer = visit.kb.ask(body.question, None, body.max_questions, body.confidence, speaker=visit.speaker)
-    visit.service.count_answer(answer.status)
-    return Answer.of(answer, visit.shown)
+    answered = await visit.service.answerers.answer(dict(body, speaker=visit.speaker))
+    status, _, answer = answered.partition(" ")
+    visit.service.count_answer(status)
+    return Response(answer, media_type="application/json")
 
 
 @router.get("/facts")
@@ -92,4 +92,4 @@ def _named(visit: Visit, candidates: list[values.Candidate]) -> Candidates:
     cited = [fact for candidate in candidates for evidence in candidate.evidence for fact in evidence.facts]
     with visit.kb.view() as view:
         names = entities.names_in(view.graph, [*(candidate.fact for candidate in candidates), *cited])
-    return Candidates(items=[Candidate.of(candidate, visit.shown) for candidate in candidates], names=names)
+    return Candidates(items=[Candidate.of(candidate, visit.speaker) for candidate in candidates], names=names)

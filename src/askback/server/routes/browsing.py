@@ -8,6 +8,7 @@ from pydantic import Field
 from askback import values
 from askback.browsing import entities
 from askback.graph import View
+from askback.server import replies
 from askback.server.replies import Event, Fact, Page, Value
 from askback.server.requests import Blanks, Name, Paged, Paging
 from askback.server.visits import Anyone, Visit, reads
@@ -76,7 +77,7 @@ def entity_facts(visit: Anyone, wanted: Annotated[EntityFactsWanted, Query()]) -
         names = entities.names_in(view.graph, (item.fact for item in shown))
     items = [SourcedFact.model_validate(item) for item in shown]
     for item in items:
-        item.sources = [visit.shown(source) for source in item.sources]
+        item.sources = [replies.shown(source, visit.speaker) for source in item.sources]
     return wanted.page(items, len(found), names)
 
 
@@ -106,7 +107,7 @@ def history(visit: Anyone, wanted: Annotated[HistoryWanted, Query()]) -> Page[Ev
 
 def _event(visit: Visit, event: values.Event) -> Event:
     sent = Event.model_validate(event)
-    sent.source = sent.source and visit.shown(sent.source)
+    sent.source = sent.source and replies.shown(sent.source, visit.speaker)
     return sent
 
 

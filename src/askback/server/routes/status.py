@@ -62,6 +62,7 @@ async def health(request: Request) -> Health:
 def metrics(visit: Anyone) -> PlainTextResponse:
     """Requests, their times, answers and size, for Prometheus."""
     measured = visit.service.metrics
+    measured.workers.set(len(visit.service.answerers.ready))
     for what, count in visit.kb.stats().items():
         measured.stored.labels(what).set(count)
     return PlainTextResponse(generate_latest(measured.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -120,8 +120,8 @@ def _as_turn(visit: Visit, said: str, reply: values.Reply) -> Turn:
         names = entities.names_in(view.graph, [*cited, reply.question.pattern] if reply.question else cited)
     return Turn(
         said=said,
-        text=without_paths(reply.text, reply.answer, visit.shown),
-        answer=Answer.of(reply.answer, visit.shown) if reply.answer else None,
+        text=without_paths(reply.text, reply.answer, visit.speaker),
+        answer=Answer.of(reply.answer, visit.speaker) if reply.answer else None,
         question=Question.model_validate(reply.question) if reply.question else None,
         names=names,
     )

@@ -1,0 +1,130 @@
+"""More cores for questions. While questions queue, the server starts processes that answer some of them.
+
+Each opens the knowledge base and follows its ledger as any other process does, so it gives the same answers.
+"""
+
+import asyncio
+import gc
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from askback.errors import AskbackError
+from askback.knowledge_base import KnowledgeBase
+from askback.server import processes
+from askback.server.replies import Answer
+from askback.values import Speaker
+
+CROWD = 4  # questions in the shortest queue, at which another process is started
+IDLE_SECONDS = 600  # with no crowd, after which they end and give their memory back
+
+Asking = dict[str, Any]  # the arguments of `KnowledgeBase.ask`
+
+
+def answer(kb: KnowledgeBase, asking: Asking) -> str:
+    """The answer's status, a space, and the answer as JSON."""
+    speaker = asking["speaker"] and Speaker(*asking["speaker"])
+    found = kb.ask(**asking | {"speaker": speaker})
+    return f"{found.status} {Answer.of(found, speaker).model_dump_json()}"
+
+
+class Answerer:
+    """A queue of questions, answered by the server's own knowledge base."""
+
+    def __init__(self, kb: KnowledgeBase, thread: Executor) -> None:
+        self.kb, self.thread = kb, thread
+        self.queued = 0
+
+    def answer(self, asking: Asking) -> str:
+        return answer(self.kb, asking)
+
+
+class Child(Answerer):
+    """A queue answered by another process. What it cannot answer, the server does, and so finds out why."""
+
+    def __init__(self, kb: KnowledgeBase, location: str) -> None:
+        super().__init__(kb, ThreadPoolExecutor(1))
+        self.process = processes.start(__name__, subprocess.PIPE)
+        self.started = self.thread.submit(self._exchange, location)
+
+    def answer(self, asking: Asking) -> str:
+        return self._exchange(asking) or super().answer(asking)
+
+    def close(self) -> None:
+        self.process.terminate()
+        self.thread.submit(self.process.communicate)
+        self.thread.shutdown(wait=False)
+
+    def _exchange(self, order: Any) -> str:
+        assert self.process.stdin and self.process.stdout
+        with suppress(OSError):
+            self.process.stdin.write(json.dumps(order).encode() + b"\n")
+            self.process.stdin.flush()
+        line = self.process.stdout.readline()
+        return line[:-1].decode() if line.endswith(b"\n") else ""
+
+
+class Answerers:
+    """Used only from the event loop."""
+
+    def __init__(self, kb: KnowledgeBase, thread: Executor, location: str, most: int) -> None:
+        self._own, self._location, self._most = Answerer(kb, thread), location, most
+        self._children: list[Child] = []
+        self._crowded_at = 0.0
+
+    @property
+    def ready(self) -> list[Answerer]:
+        return [self._own, *(child for child in self._children if child.started.done())]
+
+    async def answer(self, asking: Asking) -> str:
+        for child in [child for child in self._children if child.process.poll() is not None]:
+            self._children.remove(child)
+            child.close()
+        answerer = min(self.ready, key=lambda one: one.queued)
+        if answerer.queued >= CROWD:
+            self._relieve()
+        answerer.queued += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(answerer.thread, answerer.answer, asking)
+        finally:
+            answerer.queued -= 1
+
+    def close(self) -> None:
+        while self._children:
+            self._children.pop().close()
+
+    def _relieve(self) -> None:
+        self._crowded_at = time.monotonic()
+        if len(self.ready) == 1 + len(self._children) < self._most:
+            self._children.append(Child(self._own.kb, self._location))
+            self._close_when_idle()
+
+    def _close_when_idle(self) -> None:
+        if (left := self._crowded_at + IDLE_SECONDS - time.monotonic()) > 0:
+            asyncio.get_running_loop().call_later(left, self._close_when_idle)
+        else:
+            self.close()
+
+
+def main() -> None:
+    """The first line in is the location, and each later one a question. An empty line out means "not answered"."""
+    with processes.line_to_server() as server, KnowledgeBase(json.loads(input()), create=False) as kb:
+        threadpool_limits(1)
+        kb.needs_training()  # loads the model
+        gc.freeze()
+        print(file=server)
+        for line in sys.stdin:
+            try:
+                print(answer(kb, json.loads(line)), file=server)
+            except AskbackError:
+                print(file=server)
+
+
+if __name__ == "__main__":
+    main()
