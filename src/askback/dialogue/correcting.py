@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from askback.dialogue import inbox, listening
 from askback.dialogue.informing import Informing
-from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, options
 from askback.dialogue.state import Exchange, State, Waiting
-from askback.language import intents
+from askback.language import intents, phrasing
 from askback.values import Reply, Triple
 
 
@@ -23,9 +22,9 @@ class Correcting:
         """Deny what the answer claimed, then take the correction or offer the next candidate."""
         state, answer, preface = self.state, exchange.answer, "Sorry."
         assert answer is not None
-        claims = claims[: wording.LISTED] if state.may_write else []
+        claims = claims[: phrasing.LISTED] if state.may_write else []
         if len(claims) > 1:
-            labels = list(map(wording.sentence, listening.spoken(self.parts, claims)))
+            labels = list(map(phrasing.sentence, listening.spoken(self.parts, claims)))
             return self.speak.ask(Waiting("culprit", options("Which is wrong?", labels), claims, retry=correction))
         if claims:
             was_a_no = answer.value is False and exchange.pattern == claims[0]

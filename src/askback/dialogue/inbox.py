@@ -9,14 +9,13 @@ from itertools import chain, islice
 
 from askback import limits
 from askback.dialogue import answering, listening
-from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.entries import Entry, Kind
 from askback.errors import InputError, StoreError
 from askback.graph import fold
 from askback.grounding.context import Choice
-from askback.language import intents
+from askback.language import intents, phrasing
 from askback.records import Notes, conflicts
 from askback.values import CONFIDENCE, InboxItem, Pattern, Report, Speaker
 
@@ -95,14 +94,14 @@ def _unconfirmed(parts: Parts) -> Iterator[InboxItem]:
     graph = parts.graph
     claims = Counter((triple, bool(graph.assertions["holds"][row])) for row, triple in graph.awaiting.items())
     for (triple, holds), count in claims.items():
-        text = wording.sentence(wording.clause(graph, triple, holds))
+        text = phrasing.sentence(wording.clause(graph, triple, holds))
         yield InboxItem("unconfirmed", text, None, count, (graph.fact(triple),), holds)
 
 
 def _conflicts(parts: Parts) -> Iterator[InboxItem]:
     for conflict in conflicts.standing(parts.graph):
         facts = (*conflict.others, conflict.fact)
-        yield InboxItem("conflict", wording.sentence(", but ".join(listening.spoken(parts, [*facts]))), facts=facts)
+        yield InboxItem("conflict", phrasing.sentence(", but ".join(listening.spoken(parts, [*facts]))), facts=facts)
 
 
 def _find(parts: Parts, question: int | str) -> list[Entry]:

@@ -93,10 +93,10 @@ def spoken(parts: Parts, facts: list[Triple], *, holds: bool = True) -> list[str
 
 def noted(parts: Parts, state: State, heard: Heard) -> str:
     """Say back exactly what was stored, so that a misreading shows at once."""
-    clauses = wording.listing(spoken(parts, heard.told) + spoken(parts, heard.denied, holds=False))
+    clauses = phrasing.listing(spoken(parts, heard.told) + spoken(parts, heard.denied, holds=False))
     if not heard.report.added:
-        return wording.sentence(f"I already know that {clauses}")
-    text = wording.sentence(f"Noted: {clauses}")
+        return phrasing.sentence(f"I already know that {clauses}")
+    text = phrasing.sentence(f"Noted: {clauses}")
     ids = (parts.graph.view().ids(fact) for fact in heard.told + heard.denied)
     awaits = not state.is_expert and any(triple in parts.graph.awaiting.values() for triple in ids)
     return f"{text} Others will see it once someone confirms it." if awaits else text

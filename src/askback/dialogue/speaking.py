@@ -88,9 +88,9 @@ class Speaking:
         if answer is None or not answer.evidence:
             return Reply("I have nothing to go on yet." if answer else "Ask me something first, and I will say why.")
         lines = ["Because I was told so:" if answer.status == "known" else "It is a guess, from these:"]
-        for evidence in answer.evidence[: wording.LISTED]:
+        for evidence in answer.evidence[: phrasing.LISTED]:
             lines.append(
-                f"- {wording.sentence(evidence.text)}{f' (from {evidence.source})' if evidence.source else ''}"
+                f"- {phrasing.sentence(evidence.text)}{f' (from {evidence.source})' if evidence.source else ''}"
             )
         return Reply("\n".join(lines), answer)
 

@@ -40,6 +40,11 @@ class Case:
             self.entity(object),
         )
 
+    @cached_property
+    def strangers(self) -> list[str]:
+        """The pattern's ends that are not known."""
+        return [key for key in dict.fromkeys(self.frame.pattern[::2]) if key is not None and not self.knows(key)]
+
     def entity(self, key: str | None) -> int | None:
         return None if key is None else self.graph.entities.find(key)
 

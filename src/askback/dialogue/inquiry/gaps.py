@@ -11,7 +11,7 @@ from askback.reasoning.edges import largest
 
 PATHS = 12  # of a relation's, the most promising
 WIDTH = 4  # entities kept at each distance along a path
-FIRST_FACT = 0.1  # the least effect of a fact about a new entity: it shows what sort of thing it is
+FIRST_FACT = 0.1  # the least effect on a yes/no question of a new entity's first fact, which shows its sort
 ANOTHER_VALUE = 0.1  # the chance of one more value, where some are known and there can be many
 
 Path = tuple[int, ...]
@@ -62,7 +62,7 @@ class Search:
             # A graph records less than people know, but what a description leaves out is less likely to exist.
             facts = len(self._adjacency.of_node(near)) if near >= 0 else 0
             exists = habit.share ** min(2, max(0.5, facts))
-            effect = mass * precision**2 if facts else max(precision**2, FIRST_FACT)
+            effect = mass * precision**2 if facts or beyond is None else max(precision**2, FIRST_FACT)
             yield Gap(near, step, None, exists, effect / habit.values, habit.like)
         for far, share in (beyond or {}).items():
             if far != near and far not in known:

@@ -64,21 +64,16 @@ class Options:
     def _for_question(self, case: Case, relation: int) -> Iterator[Option]:
         subject, key, object = case.frame.pattern
         assert key
-        strangers = [end for end in (subject, object) if end is not None and not case.knows(end)]
-        paths = self._inference.paths(relation)
-        yield from (self._option(case, gap) for gap in self._gaps(case, relation, paths))
+        yield from (self._option(case, gap) for gap in self._gaps(case, relation))
         if subject is not None and object is not None:
             yield Option(Pattern(subject, None, object), "direct link", key, UNFORESEEN, 0.5)
-        elif not paths:
-            return
-        for end in strangers:
-            yield Option(Pattern(end), "anything", key, 1, FIRST_FACT)
+            yield from (Option(Pattern(end), "anything", key, 1, FIRST_FACT) for end in case.strangers)
 
-    def _gaps(self, case: Case, relation: int, paths: list[tuple[tuple[int, ...], float]]) -> Iterator[Gap]:
+    def _gaps(self, case: Case, relation: int) -> Iterator[Gap]:
         subject, _, object = case.ids
         subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject
         object = NEW_OBJECT if object is None and case.frame.pattern.object else object
-        search = Search(case.view, self._peers)
+        search, paths = Search(case.view, self._peers), self._inference.paths(relation)
         if subject is not None:
             yield from search.gaps(subject, 2 * relation, object, paths)
         if object is not None:

@@ -74,11 +74,8 @@ class Policy:
         if None in ids:
             candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
             return wording.choice(candidates, confidence) if candidates else None
-        triple = cast(Ids, ids)
-        probability, evidence = self._inference.judge(case.view, triple)
-        return (
-            None if isnan(probability) else wording.verdict(case.graph.fact(triple), probability, evidence, confidence)
-        )
+        probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
+        return None if isnan(probability) else wording.verdict(probability, evidence, confidence)
 
     def _is_sure(self, case: Case) -> bool:
         """A no may only mean that a fact is missing, so it is sure when no question could be worth asking."""
@@ -91,8 +88,12 @@ class Policy:
         """The chance that there is a true answer to find."""
         if case.is_clue:
             return 1.0
-        probability = None if None in case.frame.pattern else self.answer(case).probability
-        return 0.5 if probability is None else probability
+        relation = case.ids[1]
+        if None in case.frame.pattern or case.strangers or relation is None:
+            return 0.5
+        probability = self.answer(case).probability
+        # Where a relation is predicted well, a true fact between known entities would have left some trace.
+        return 0.5 * (1 - self._inference.skill(relation)) if probability is None else probability
 
     def _worth(self, case: Case, option: Option) -> float:
         replies = min(1, option.exists * self._speakers.knows(case.speaker, option.form, option.topic))
@@ -107,12 +108,13 @@ class Policy:
         return case.memo["best"]
 
     def _last_resort(self, case: Case, best: Option | None) -> Option | None:
-        """Rather than give up unasked: for a value that cannot be inferred, the user's own question."""
+        """Rather than give up unasked: anything about a new entity, or the very value that cannot be inferred."""
         pattern = case.frame.pattern
-        if case.is_clue or case.frame.questions or self.answer(case).value is not None or not case.knows_relation():
+        has_asked = any(asked.subject or asked.object for asked in case.inquiry.asked)
+        if case.is_clue or has_asked or self.answer(case).value is not None or not case.knows_relation():
             return None
         if None not in pattern:
-            return best
+            return best if case.strangers else None
         return Option(pattern, "own question", "", 1, BOTHER) if case.may_ask(pattern) else None
 
     def _ask(self, case: Case, option: Option, kind: str) -> Question:

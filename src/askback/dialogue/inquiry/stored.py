@@ -31,10 +31,8 @@ def look_up(view: View, pattern: Pattern) -> Answer | None:
 
 def nothing(case: Case) -> Answer:
     """That nothing is known, saying what in the pattern is new."""
-    subject, relation, object = case.frame.pattern
-    ends = dict.fromkeys(key for key in (subject, object) if key is not None)
-    strangers = [wording.entity_name(case.graph, key) for key in ends if not case.knows(key)]
-    is_new = relation is not None and not case.knows_relation()
+    strangers = [wording.entity_name(case.graph, key) for key in case.strangers]
+    is_new = case.frame.pattern.relation is not None and not case.knows_relation()
     return wording.unknown(strangers, wording.names(case.graph, case.frame.pattern)[1] if is_new else None)
 
 
@@ -42,7 +40,7 @@ def _yes_or_no(view: View, triple: Ids) -> Answer | None:
     holds = view.holds(triple)
     if holds is None:
         return None
-    text = f"{'Yes' if holds else 'No'}. {wording.sentence(wording.clause(view.graph, triple, holds))}"
+    text = f"{'Yes' if holds else 'No'}. {phrasing.sentence(wording.clause(view.graph, triple, holds))}"
     return Answer("known", text, holds, [holds], float(holds), _evidence(view, [triple], holds=holds))
 
 
@@ -52,13 +50,13 @@ def _values(graph: Graph, ids: Blanks, triples: list[Ids]) -> tuple[list[str], s
     name = graph.entities.name
     if relation is not None and subject is not None:
         values = [name(triple[2]) for triple in triples]
-        return values, wording.sentence(
-            phrasing.state(name(subject), graph.relations.name(relation), wording.listing(values))
+        return values, phrasing.sentence(
+            phrasing.state(name(subject), graph.relations.name(relation), phrasing.listing(values))
         )
     if relation is not None and object is not None:
         values = [name(triple[0]) for triple in triples]
-        return values, wording.sentence(
-            wording.clause(graph, triples[0]) if len(values) == 1 else wording.listing(values)
+        return values, phrasing.sentence(
+            wording.clause(graph, triples[0]) if len(values) == 1 else phrasing.listing(values)
         )
     if subject is not None and object is not None:
         values = [graph.relations.name(triple[1]) for triple in triples]
@@ -72,13 +70,13 @@ def _summary(graph: Graph, triples: list[Ids]) -> str:
     groups: dict[tuple[int, int], list[str]] = {}
     for subject, relation, object in triples:
         groups.setdefault((subject, relation), []).append(graph.entities.name(object))
-    shown = list(groups.items())[: wording.LISTED]
+    shown = list(groups.items())[: phrasing.LISTED]
     clauses = [
-        phrasing.state(graph.entities.name(s), graph.relations.name(r), wording.listing(v)) for (s, r), v in shown
+        phrasing.state(graph.entities.name(s), graph.relations.name(r), phrasing.listing(v)) for (s, r), v in shown
     ]
     if left := len(triples) - sum(len(values) for _, values in shown):
         clauses.append(f"I know {left:,} more {'fact' if left == 1 else 'facts'}")
-    return " ".join(map(wording.sentence, clauses))
+    return " ".join(map(phrasing.sentence, clauses))
 
 
 def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
@@ -94,7 +92,7 @@ def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
     return [
         Evidence(
             "told" if holds else "denied",
-            wording.sentence(wording.clause(graph, triple, holds)),
+            phrasing.sentence(wording.clause(graph, triple, holds)),
             (graph.fact(triple),),
             source=source,
         )

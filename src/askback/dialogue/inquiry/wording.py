@@ -7,7 +7,6 @@ from askback.graph import Graph, Ids, Vocabulary
 from askback.language import phrasing
 from askback.values import Answer, Candidate, Evidence, Pattern, Question, Triple
 
-LISTED = 10  # things that one sentence names
 WORTH_A_GUESS = 0.2
 
 
@@ -25,17 +24,6 @@ def clause(graph: Graph, triple: Ids, holds: bool = True) -> str:
     return phrasing.state(subject, relation, object, holds)
 
 
-def sentence(text: str) -> str:
-    text = phrasing.capitalise(text)
-    return text if text.endswith((".", "?", "!")) else f"{text}."
-
-
-def listing(items: Sequence[str]) -> str:
-    if len(items) <= LISTED + 1:
-        return phrasing.join(items)
-    return phrasing.join([*items[:LISTED], f"{len(items) - LISTED:,} more"])
-
-
 def percent(probability: float) -> str:
     """An inference is never shown as certain."""
     return f"{min(0.99, max(0.01, probability)):.0%}"
@@ -43,7 +31,11 @@ def percent(probability: float) -> str:
 
 def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = None) -> Question:
     """`like` is a sample answer, which tells "when" from "where"."""
-    return Question(*pattern, text=phrasing.ask(*names(graph, pattern), like=like), kind=kind)
+    text = phrasing.ask(*names(graph, pattern), like=like)
+    relation = graph.relations.find(pattern.relation) if kind == "example" and pattern.relation else None
+    if relation is not None and graph.counts[relation]:
+        text = text.replace("an example", "another example", 1)
+    return Question(*pattern, text=text, kind=kind)
 
 
 def unknown(strangers: Sequence[str] = (), relation: str | None = None) -> Answer:
@@ -57,14 +49,13 @@ def unknown(strangers: Sequence[str] = (), relation: str | None = None) -> Answe
     )
 
 
-def verdict(fact: Triple, probability: float, evidence: list[Evidence], confidence: float) -> Answer:
+def verdict(probability: float, evidence: list[Evidence], confidence: float) -> Answer:
     """The answer to a yes/no question."""
     if probability >= confidence:
         text = f"Probably yes ({percent(probability)}).{_reason(evidence)}"
         return Answer("inferred", text, True, [True], probability, evidence)
     if probability <= 1 - confidence:
-        against = [item for item in evidence if item.weight and not _joins(item, fact)]
-        text = f"Probably not ({percent(1 - probability)} sure).{_reason(against)}"
+        text = f"Probably not ({percent(1 - probability)} sure).{_reason(evidence)}"
         return Answer("inferred", text, False, [False], probability, evidence)
     return Answer(
         "unknown", f"I'm not sure ({percent(probability)} likely).{_reason(evidence)}", None, [], probability, evidence
@@ -79,20 +70,15 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
         text = guess if best.probability >= WORTH_A_GUESS else "I don't know."
         return Answer("unknown", text, probability=best.probability, evidence=best.evidence)
     sure = [candidate for candidate in candidates if candidate.probability >= confidence]
-    listed = listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
+    listed = phrasing.listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
     values = [candidate.name for candidate in sure]
     return Answer(
         "inferred", f"Probably {listed}.{_reason(best.evidence)}", best.name, values, best.probability, best.evidence
     )
 
 
-def _joins(evidence: Evidence, fact: Triple) -> bool:
-    """Evidence that reaches both ends of a fact speaks for it, however weakly."""
-    return {end for told in evidence.facts for end in told[::2]}.issuperset(fact[::2])
-
-
 def _reason(evidence: list[Evidence]) -> str:
-    return f" {sentence(evidence[0].text)}" if evidence else ""
+    return f" {evidence[0].text}" if evidence else ""
 
 
 def _name(graph: Graph, vocabulary: Vocabulary, key: str) -> str:

@@ -110,7 +110,8 @@ class Ikai:
             return stored.nothing(case)
         told = [walk for walk in _walks(case) if all(link.kind in ("forward", "backward") for link in walk)]
         evidence = [_evidence(case.graph, walk) for walk in sorted(told, key=len)[:SHOWN]]
-        return wording.verdict(_triple(case), case.frame.notes["probability"], evidence, case.inquiry.confidence)
+        probability = case.frame.notes["probability"]
+        return wording.verdict(probability, evidence if probability >= 0.5 else [], case.inquiry.confidence)
 
     def _link(self, case: Case, near: str, far: str) -> Link:
         """A stored link between two entities, or else a guess."""
@@ -173,4 +174,4 @@ def _keep(case: Case, walks: list[Walk]) -> None:
 def _evidence(graph: Graph, walk: Walk) -> Evidence:
     facts = tuple(Fact(*link[:3] if link.kind == "forward" else link[2::-1]) for link in walk)
     clauses = [phrasing.state(*wording.names(graph, fact)) for fact in facts]
-    return Evidence("path", wording.sentence(phrasing.join(clauses)), facts)
+    return Evidence("path", phrasing.sentence(phrasing.join(clauses)), facts)
