@@ -1,0 +1,1 @@
+"""The tables of Osama and Abu-Elkheir, *Can Incremental Learning help with KG Completion?*"""
