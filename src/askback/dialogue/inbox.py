@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 from askback import limits
 from askback.dialogue import answering, listening
+from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.entries import Entry, Kind
