@@ -16,6 +16,7 @@ _SCENE = word_set("in on at during for")
 _ROUGHLY = word_set("about around over under")
 _SHARES = word_set("amount fraction number percent percentage portion proportion share %")
 _PERSONAL = word_set("i you we it he she they there please")
+_MASSES = word_set("art data energy fiction food literature material music power software water weather work")
 _ECHOES = word_set("the be have do it he she they its his her their")
 _GOING = word_set("go move travel fly flee return send emigrate migrate relocate sail take bring head spread transfer")
 _COMING = word_set("come derive get obtain receive import")
@@ -27,7 +28,7 @@ _NEEDS_NO_PREPOSITION = re.compile(
 _NEEDS_THE = re.compile(
     r"(?:united|republic|kingdom|university|battle|treaty|netherlands|philippines|u\.?s\.?a?|u\.?k\.?|middle of|end of"
     r"|(?:(?:early|mid|late)[ -])?(?:\d{3}0'?s|\w+(?:st|nd|rd|th)[ -]century))(?: |$)"
-    r"|.+ (?:army|church|empire|islands|ocean|period|republic|revolution|river|sea|union|universe|zone)$"
+    r"|(?:\S+ ){1,3}(?:army|church|empire|islands|ocean|period|republic|revolution|river|sea|union|universe|zone)$"
 )
 _ADJECTIVE = re.compile(r".+(?:al|ic|ous|ive|ian|ican|ish|ese|ary|-era|-old)|\d+(?:st|nd|rd|th|-\w+)|.+[fxenr]th")
 
@@ -206,5 +207,7 @@ def _article(text: str, blank: Word, before: Word) -> str:
     if _NEEDS_THE.match(text.lower()):
         return "the"
     head = verbs.head_of(text)
-    is_kind = before.norm in ("is", "was") and blank.text.partition(" ")[0] in KINDS | {"profession"}
-    return lexicon.article_for(text) if is_kind and first.isalpha() and lexicon.is_countable(head) else ""
+    asked = blank.text.split() or [""]
+    is_kind = before.norm in ("is", "was") and asked[0] in KINDS | {"profession"}
+    is_one = lexicon.is_countable(head) or (head == asked[-1] and head not in _MASSES and not lexicon.is_plural(head))
+    return lexicon.article_for(text) if is_kind and first.isalpha() and is_one else ""

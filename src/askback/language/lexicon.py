@@ -60,8 +60,8 @@ STATES = word_set(
 # Plurals that are seldom the verb that is spelt alike.
 MOSTLY_NOUNS = word_set(
     "addresses awards comments contacts costs credits details emails goals groups headquarters interests labels "
-    "languages links names notes parents partners phones points prices projects records results rights "
-    "sports states tags terms titles types"
+    "languages links names notes parents partners phones points prices projects records results rights sports states "
+    "tags terms titles types"
 )
 # Verbs that are seldom the noun that is spelt alike, when they follow a name.
 MOSTLY_VERBS = word_set(
@@ -71,10 +71,11 @@ GIVING = word_set("allow ask award deny give grant hand lend offer owe pay promi
 KIN = word_set("brother child colleague daughter father friend husband mother parent sibling sister son spouse wife")
 PLACE_NOUNS = word_set("area city continent country county district location place province region state town village")
 PERSON_NOUNS = word_set(
-    "actor actress advisor architect artist assistant author boss boy brother captain ceo chair chairperson child colleague coach "
-    "composer creator daughter director doctor editor engineer father founder friend girl head husband inventor king "
-    "lead leader man manager mayor member mentor mother owner parent partner performer person president producer queen "
-    "relative screenwriter sibling singer sister son spouse student supervisor teacher wife woman writer"
+    "actor actress advisor architect artist assistant author boss boy brother captain ceo chair chairperson child "
+    "colleague coach composer creator daughter director doctor editor engineer father founder friend girl head husband "
+    "inventor king lead leader man manager mayor member mentor mother owner parent partner performer person president "
+    "producer queen relative screenwriter sibling singer sister son spouse student supervisor teacher wife woman "
+    "writer"
 )
 
 

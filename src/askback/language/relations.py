@@ -80,7 +80,7 @@ def wording(relation: str) -> Verbal | Nominal:
 
 def _leads_to_its_object(parts: list[str]) -> bool:
     """True of "born in" and "member of", before "city" and "party". Not of "place of", before "birth"."""
-    has_verb = parts[0] in ("is", "was") or (bool(verb_forms(parts[0])) and not lexicon.is_noun(parts[0]))
+    has_verb = parts[0] != "has" and bool(verb_forms(parts[0])) and not lexicon.is_noun(parts[0])
     is_short = len(parts) == 2 or (has_verb and len(parts) == 3)
     return is_short and (has_verb or parts[0] in _BELONGING or (parts[0] in lexicon.PLACE_NOUNS and parts[1] == "in"))
 

@@ -76,7 +76,7 @@ def _is_said_of_the_blank(blank: Word, rest: Words) -> bool:
         return blank.asks != "what" or bool(noun) or is_described or len(rest) > 3
     if blank.asks == "what" and not noun:
         is_related = is_owned or (first.norm == "the" and any(word.norm == "of" for word in rest))
-        return is_related and not any(word.norm == "name" for word in rest)
+        return is_related and not any(word.norm in QUALITIES | {"name"} for word in rest)  # "Ada's job is ..."
     if first.norm == "the" and len(rest) > 1:
         return (is_described or blank.asks == "who") and not rest[1].is_name
     return is_owned or blank.asks in ("how many", "whose") or first.tag == "NNS"
