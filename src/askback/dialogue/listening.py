@@ -70,7 +70,7 @@ def is_sentence(parts: Parts, text: str) -> bool:
 def is_plausible(parts: Parts, state: State, text: str, facts: list[Triple]) -> bool:
     """Whether a short reply is surely meant as the answer: it fits, and is a name or a value."""
     view, words = parts.view(state.speaker), intents.bare(text).split()
-    if hasattr(parts.grounder, "fits") and not all(parts.grounder.fits(view, fact) for fact in facts):
+    if not all(parts.grounder.fits(view, fact) for fact in facts):
         return False
     if parts.grounder.is_name(" ".join(words)):
         return True

@@ -24,7 +24,7 @@ class Speaking:
         self._state.exchange = exchange
         found = answering.answer(self._parts, self._state, exchange)
         if isinstance(found, Choice):
-            if found.sort == "question":
+            if found.sort == "question" or not self._state.chatty:
                 inbox.file(self._parts, self._state, exchange)
             reply = self.choose(found, exchange.text or "", preface=preface)
             assert reply.question is not None

@@ -11,7 +11,7 @@ from askback.graph.adjacency import Adjacency, Ids
 from askback.graph.assertions import COLUMNS, Assertions, Origins
 from askback.graph.columns import Columns
 from askback.graph.edges import Edges
-from askback.graph.names import Label, Labels, Vocabulary, fold, fold_relation
+from askback.graph.names import Label, Labels, Relations, Vocabulary, fold, fold_relation
 from askback.graph.view import View
 from askback.values import Fact
 
@@ -40,7 +40,7 @@ class Graph:
         self.labels = Labels()
         self._declared: set[str] = set()
         self.entities = Vocabulary(self.labels, self._declared, None if exact_names else fold)
-        self.relations = Vocabulary(self.labels, self._declared, None if exact_names else fold_relation)
+        self.relations = Relations(self.labels, self._declared, None if exact_names else fold_relation)
         self.origins = Origins()
         self.assertions = Assertions.empty()
         self.denied: set[Ids] = set()

@@ -10,6 +10,7 @@ import numpy as np
 
 from askback.errors import InputError
 
+_WORD = re.compile(r"[^\W_]+")
 _IRI = re.compile(r"[A-Za-z][\w+.-]*://|urn:|mailto:|_:")
 
 
@@ -214,3 +215,10 @@ class Vocabulary:
             folds = ((self._folded(self.spellings[number]), number) for number in reversed(range(len(self))))
             self._first_folded = {folded: number for folded, number in folds if folded is not None}
         return self._first_folded
+
+
+class Relations(Vocabulary):
+    def name(self, id: int) -> str:
+        """A name that only spells out a path, such as /people/person/spouse, has lost the parts that word it."""
+        key, name = self.key(id), super().name(id)
+        return key if "/" in key and _WORD.findall(key) == _WORD.findall(name) else name

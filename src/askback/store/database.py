@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, StaticPool, Table, create_engine, inspect, make_url, update
+from sqlalchemy import Connection, Engine, StaticPool, Table, create_engine, event, inspect, make_url, update
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from askback.errors import ModelError, StoreError
@@ -41,6 +41,7 @@ class Database:
         self._connection: Connection | None = None
         self._in_transaction = self._closed = False
         self.is_sqlite = not str(location).startswith(("postgresql://", "postgres://"))
+        self.mark = "?" if self.is_sqlite else "%s"  # the driver's place for a parameter
         self._engine, self.name = _sqlite(location, create) if self.is_sqlite else _postgresql(str(location))
         try:
             self._prepare(create, exact_names)
@@ -53,16 +54,15 @@ class Database:
         with self._lock:
             if self._closed:
                 raise StoreError(f"{self.name} has been closed. Open it again.")
-            if self._connection is not None:
-                yield self._connection
-                return
+            is_borrowed = self._connection is None and not self.is_sqlite  # SQLite's one connection stays open
             try:
-                with self._engine.connect() as self._connection:
-                    yield self._connection
+                self._connection = self._connection or self._engine.connect()
+                yield self._connection
             except DBAPIError as error:
                 raise StoreError(f"{self.name} {_cause(error)}.") from error
             finally:
-                self._connection = None
+                if is_borrowed:
+                    self._release()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -87,7 +87,7 @@ class Database:
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str = "") -> None:
         """Plain tuples straight to the driver, many to a statement."""
-        marks = f"({', '.join(['?' if self.is_sqlite else '%s'] * len(table.columns))})"
+        marks = f"({', '.join([self.mark] * len(table.columns))})"
         with self.connection() as connection:
             for start in range(0, len(rows), ROWS_A_STATEMENT):
                 some = rows[start : start + ROWS_A_STATEMENT]
@@ -106,7 +106,13 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            self._release()
             self._engine.dispose()
+
+    def _release(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            connection.close()
 
     def _prepare(self, create: bool, exact_names: bool) -> None:
         if self._format(create) != tables.FORMAT:
@@ -168,7 +174,10 @@ def _sqlite(location: Location, create: bool) -> tuple[Engine, str]:
         connection.execute("PRAGMA journal_size_limit = 16000000")
         return connection
 
-    return create_engine("sqlite://", creator=connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT"), name
+    engine = create_engine("sqlite://", creator=connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT")
+    # SQLAlchemy drops a connection that Ctrl-C interrupts, and a database in memory would go with it.
+    event.listen(engine, "handle_error", lambda context: setattr(context, "is_disconnect", False))
+    return engine, name
 
 
 def _postgresql(location: str) -> tuple[Engine, str]:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import delete, select
 
 from askback.store.database import Database
 from askback.store.tables import documents
@@ -17,8 +17,10 @@ class Documents:
         self._collection = collection
 
     def get(self, key: str) -> Any:
+        mark = self._database.mark  # plain SQL, since a server does this on every request
+        query = f"SELECT body FROM {documents.name} WHERE collection = {mark} AND key = {mark}"
         with self._database.connection() as connection:
-            body = connection.scalar(select(documents.c.body).where(self._is(key)))
+            body = connection.exec_driver_sql(query, (self._collection, key)).scalar()
         return None if body is None else json.loads(body)
 
     def items(self) -> list[tuple[str, Any]]:
@@ -32,7 +34,4 @@ class Documents:
 
     def delete(self, key: str) -> None:
         with self._database.connection() as connection:
-            connection.execute(delete(documents).where(self._is(key)))
-
-    def _is(self, key: str) -> ColumnElement[bool]:
-        return (documents.c.collection == self._collection) & (documents.c.key == key)
+            connection.execute(delete(documents).filter_by(collection=self._collection, key=key))
