@@ -5,7 +5,8 @@ some relations cut down to a few examples. No triple of any test split in the da
 """
 
 from collections.abc import Iterator
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +15,21 @@ from threadpoolctl import threadpool_limits
 import askback.reasoning
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.inference.training import index_words
-from askback.reasoning.budget import Clock, path_effort
+from askback.reasoning.budget import Clock, Plan, path_effort
 from askback.reasoning.devices import device_named
 from askback.reasoning.examples import Examples, falsify, gather
 from askback.reasoning.fitting import fit_fusion
-from askback.reasoning.fusion import JUDGE_INPUTS, SHIPPED, Fusion
+from askback.reasoning.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
 from askback.reasoning.network import Network
 from askback.reasoning.query import FEATURES
 from askback.reasoning.reasoner import Reasoner
-from askback.reasoning.study import study
-from askback.reasoning.training import NOTHING, Training
+from askback.reasoning.rehearsal import rehearse
+from askback.reasoning.sources import Sources
+from askback.reasoning.study import Study, study
 from benchmarks import common
 
 Random = np.random.Generator
+NOTHING = np.zeros((0, 3), np.int64)
 
 # The facts in each piece cut from a public graph, and in the one piece that embeddings are trained on.
 PIECES = {
@@ -116,36 +119,37 @@ def split(facts: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray]:
     return facts[kept], facts[asked]
 
 
-def untrained_examples(facts: np.ndarray, random: Random) -> Iterator[Examples]:
+def untrained_examples(facts: np.ndarray, random: Random) -> Examples:
     entities, steps = facts.max() + 1, 2 * facts[:, 1].max() + 2
     kept, asked = split(facts, random)
     adjacency, counts = Adjacency.of(kept, entities), np.bincount(kept[:, 1], minlength=steps)
-    connected = adjacency.end > adjacency.start
 
     @cache
-    def studied(step: int) -> object:
+    def studied(step: int) -> Study:
         return study(adjacency, step, steps=steps, effort=path_effort(counts[step // 2], len(kept)) / 2, seed=0)
 
     sample = random.permutation(asked)[:ASKED]
-    judged = connected[sample[:, 0]] & connected[sample[:, 2]]  # nothing is judged about an entity with no facts
-    if judged.any():
-        false = falsify(sample[judged], facts, Adjacency.of(facts, entities), random)
-        yield gather(
-            lambda source, step: Reasoner(studied).query(adjacency, source, step),
-            Adjacency.of(asked, entities),
-            true=sample[judged],
-            false=false[connected[false[:, 0]] & connected[false[:, 2]]],
-            ranked=sample[~judged],
-        )
+    false = falsify(sample, facts, Adjacency.of(facts, entities), random)
+    ask = partial(Reasoner(studied).query, adjacency)
+    return gather(ask, adjacency, Adjacency.of(asked, entities), sample, false, NOTHING)
 
 
 def trained_examples(facts: np.ndarray, texts: list[tuple[str, str]], random: Random) -> Examples:
-    facts = random.permutation(facts)
-    training = Training(
-        facts, len(texts), facts[:, 1].max() + 1, index_words(texts), device_named("cpu"), Clock(None), 0
-    )
-    held_out = min(len(facts) // 10, 2 * ASKED)
-    return training.rehearse(facts[held_out:], facts[:held_out], NOTHING, until=1)
+    held_out, kept = np.split(random.permutation(facts), [min(len(facts) // 10, 2 * ASKED)])
+    plan, stage = Plan.of(len(facts), len(texts), facts[:, 1].max() + 1), Clock(None).until(1)
+    with ThreadPoolExecutor(1) as threads:
+        sources = Sources(kept, plan, device_named("cpu"), threads, seed=0)
+        sources.learn(stage)
+        return rehearse(
+            sources,
+            index_words(texts),
+            held_out,
+            NOTHING,
+            most=len(held_out),
+            threads=threads,
+            stage=stage,
+            random=random,
+        )
 
 
 def renumbered(facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -155,7 +159,7 @@ def renumbered(facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def all_examples(data: Path, random: Random) -> Iterator[Examples]:
     for size in GENERATED:
-        yield from untrained_examples(generated(size, random), random)
+        yield untrained_examples(generated(size, random), random)
     tested = {triple for path in data.glob("kg/**/test.tsv.gz") for triple in common.read_tsv(path)}
     for name, (sizes, trained_size) in PIECES.items():
         rows = np.array(sorted(set(common.read_tsv(data / "kg" / name / "train.tsv.gz")) - tested))
@@ -164,7 +168,7 @@ def all_examples(data: Path, random: Random) -> Iterator[Examples]:
         texts = {key: text for key, *text in common.read_tsv(data / "kg" / name / "entities.tsv.gz")}
         for size in sizes:
             for _ in range(4 if size < 1000 else 1):
-                yield from untrained_examples(renumbered(piece(facts, size, random))[0], random)
+                yield untrained_examples(renumbered(piece(facts, size, random))[0], random)
         facts, entities = renumbered(piece(facts, trained_size, random))
         yield trained_examples(facts, [texts[key] for key in keys[entities]], random)
 
@@ -174,9 +178,10 @@ def main() -> None:
     random = np.random.default_rng(arguments.seed)
     with threadpool_limits(1):
         examples = Examples.joined(list(all_examples(arguments.data, random)))
-        start = Fusion(Network.random(FEATURES, random), Network.random(JUDGE_INPUTS, random), np.array([1.0, 0, 0, 0]))
-        fitted = fit_fusion(start, examples, negatives=NOTHING, facts=1, step_count=0, passes=16, random=random)
-    fitted.fusion.judge.first[-2:] = 0  # only a user's negatives can teach what its last inputs mean
+        ranker, judge = (Network.random(inputs, random) for inputs in (FEATURES, JUDGE_INPUTS))
+        judge.first[-SUSPICIONS:] = 0  # only a user's negatives can teach what these inputs mean
+        start = Fusion(ranker, judge, np.array([1.0, 0, 0, 0]), Suspects.of(NOTHING, np.ones(1)))
+        fitted = fit_fusion(start, examples, NOTHING, np.ones(1), 16, random)
     np.savez_compressed(Path(askback.reasoning.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
     asked = examples.answers > 0
     figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)

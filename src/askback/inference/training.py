@@ -9,7 +9,7 @@ import numpy as np
 
 from askback.errors import InputError
 from askback.graph import Graph, codes
-from askback.reasoning.budget import Clock
+from askback.reasoning.budget import Clock, Plan
 from askback.reasoning.devices import device_named
 from askback.reasoning.words import Words
 from askback.records import Records
@@ -61,7 +61,7 @@ def train(
     if len(facts) < FEWEST_FACTS:
         return TrainingSummary(*sizes, 0, None, clock.elapsed)
 
-    training = Training(facts, len(texts), len(counts), index_words(texts), arrays, clock, seed)
+    training = Training(facts, Plan.of(len(facts), len(texts), len(counts)), index_words(texts), arrays, clock, seed)
     model, fitted_on, mrr = training.run(codes.decode(true), codes.decode(codes.without(false, true)))
     with records.lock:
         records.ledger.save_checkpoint(

@@ -8,6 +8,8 @@ import numpy as np
 
 
 class Plan(NamedTuple):
+    entities: int
+    relations: int
     size: int  # of a vector
     negatives: int
     epochs: float
@@ -15,11 +17,13 @@ class Plan(NamedTuple):
     rounds: int  # a small graph gives too few examples in one
 
     @classmethod
-    def of(cls, facts: int, entities: int) -> "Plan":
+    def of(cls, facts: int, entities: int, relations: int) -> "Plan":
         held_out = min(facts // 10, max(2000, facts // 20), 20_000)
         return cls(
-            size=32 if entities > 400_000 else 64 if entities > 60_000 or entities < 500 else 128,
-            negatives=64 if entities < 500 else 256 if entities < 5000 or facts > 1_000_000 else 512,
+            entities,
+            relations,
+            size=32 if entities > 400_000 else 64 if entities > 60_000 or facts < 5000 else 128,
+            negatives=64 if entities < 500 else 512 if entities > 5000 and 150_000 < facts < 1_000_000 else 256,
             epochs=float(np.clip(8 * (270_000 / facts) ** 0.5, 3, 50)),
             held_out=held_out,
             rounds=min(3, max(1, 600 // held_out)),
@@ -32,7 +36,7 @@ def path_effort(facts_of_relation: int, facts: int) -> float:
 
 
 class Clock:
-    """Stages own successive shares of the seconds allowed. With no limit, nothing is ever late."""
+    """With no limit, nothing is ever late, and the work done depends on the graph and the seed alone."""
 
     def __init__(self, seconds: float | None) -> None:
         self._start, self._seconds = time.monotonic(), seconds
@@ -49,4 +53,24 @@ class Clock:
 
     def through(self, first: float, last: float) -> float:
         """How far the clock is through the stage that runs between these shares."""
-        return (self.used - first) / max(last - first, 1e-3)
+        return np.inf if self.stopped.is_set() else (self.used - first) / max(last - first, 1e-3)
+
+    def until(self, share: float) -> "Stage":
+        return Stage(self, self.used, share)
+
+
+class Stage(NamedTuple):
+    clock: Clock
+    first: float
+    last: float
+
+    def through(self) -> float:
+        return self.clock.through(self.first, self.last)
+
+    def is_over(self) -> bool:
+        return self.clock.used >= self.last
+
+    def part(self, share: float) -> "Stage":
+        """From now, for a share of the time that this has left."""
+        now = self.clock.used
+        return Stage(self.clock, now, now + share * (self.last - now))

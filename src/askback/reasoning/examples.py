@@ -37,19 +37,21 @@ class Examples(NamedTuple):
 
 def gather(
     ask: Callable[[int, int], Query],
+    adjacency: Adjacency,
     held_out: Adjacency,
-    *,
     true: np.ndarray,
     false: np.ndarray,
     ranked: np.ndarray,
 ) -> Examples:
     """The `true` and `false` triples are to be judged; the true and the `ranked` ones give the ranker its queries."""
+    ranking = Counter(_queries(np.concatenate([true, ranked])))
+    connected = adjacency.end > adjacency.start  # nothing is ever judged about an entity with no facts
+    true, false = (triples[connected[triples[:, 0]] & connected[triples[:, 2]]] for triples in (true, false))
     judged = np.concatenate([true, false])
     wanted: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
     for i, (subject, relation, object) in enumerate(judged.tolist()):
         wanted[subject, 2 * relation].append((i, 0, object))
         wanted[object, 2 * relation + 1].append((i, 1, subject))
-    ranking = Counter(_queries(np.concatenate([true, ranked])))
     asked = sorted({*wanted, *ranking}, key=lambda query: query[::-1])  # one step's paths stay in the CPU's cache
     count = len(asked)
     sizes, answers, known = np.zeros((3, count), np.int64)
@@ -58,7 +60,7 @@ def gather(
         sizes=sizes,
         right=np.zeros((count, SHORTLIST), bool),
         answers=answers,
-        weights=np.array([ranking[query] for query in asked]),
+        weights=np.array([ranking[query] for query in asked], np.int64),
         steps=np.array([step for _, step in asked], np.int64),
         known=known,
         per_source=np.ones(count),

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from askback.reasoning import network
 from askback.reasoning.examples import Examples
-from askback.reasoning.fusion import Fusion, Suspects, calibration_inputs, judge_inputs, log_total
-from askback.reasoning.network import Network, sigmoid
+from askback.reasoning.fusion import SUSPICIONS, Fusion, Suspects, calibration_inputs, judge_inputs, log_total
+from askback.reasoning.network import Network, Schedule, sigmoid
 from askback.reasoning.query import SHORTLIST
 
 FOLDS = 8
@@ -22,79 +21,39 @@ class Fitted(NamedTuple):
 def fit_fusion(
     start: Fusion,
     examples: Examples,
-    *,
     negatives: np.ndarray,
-    facts: int,
-    step_count: int,
+    counts: np.ndarray,
     passes: float,
     random: np.random.Generator,
 ) -> Fitted:
-    """With a `step_count` of 0, the fusion treats all steps alike, and so suits any graph."""
-    ranker = _fit_ranker(start.ranker, examples, step_count, passes, random)
-    scores = _masked(ranker.scores(examples.features, examples.steps), examples.sizes)
+    """`negatives` are the false triples that a user gave, and `counts` the facts of each relation."""
+    ranker = _fit_ranker(start.ranker, examples, Schedule(passes, batch=32, rate=0.004), random)
+    scores = _masked(ranker.score_all(examples.features), examples.sizes)
     totals = log_total(scores)
-    calibration = _calibrate(start.calibration, examples, scores - totals[:, None])
+    log_shares = scores - totals[:, None]
+    calibration = _calibrate(start.calibration, examples, log_shares)
 
-    ends = examples.queries
-    of_ends = ranker.scores(examples.ends.reshape(ends.size, 1, -1), examples.steps[ends.ravel()]).reshape(ends.shape)
-    inputs = judge_inputs(
-        examples.ends,
-        of_ends - totals[ends],
-        (scores.max(axis=1) - totals)[ends],
-        _suspicion(examples, negatives, facts),
-    )
-    judge = _fit_judge(start.judge, inputs, examples.steps[ends[:, 0]], examples.true, step_count, passes, random)
-    return Fitted(
-        Fusion(ranker, judge, calibration, Suspects.of(negatives, facts)),
-        reciprocal_ranks(scores, examples.right, examples.answers),
-        judge.scores(inputs[:, None], examples.steps[ends[:, 0]])[:, 0],
-    )
-
-
-def _suspicion(examples: Examples, negatives: np.ndarray, facts: int) -> np.ndarray:
-    """Each triple's is counted from other subjects' negatives, so that it cannot give away its own label."""
-    inputs, triples = np.zeros((len(examples.true), 2)), examples.triples
-    holders = examples.known[examples.queries[:, 1]]
-    for fold in range(FOLDS):
-        rows, others = triples[:, 0] % FOLDS == fold, negatives[negatives[:, 0] % FOLDS != fold]
-        inputs[rows] = Suspects.of(others, facts).inputs(triples[rows, 1], triples[rows, 2], holders[rows])
-    return inputs
-
-
-def reciprocal_ranks(scores: np.ndarray, right: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """Each query's mean, with its other answers filtered out, and 0 for those that the shortlist missed."""
-    ranked = np.take_along_axis(right, np.argsort(-scores, axis=1, kind="stable"), axis=1)
-    return (ranked / (1 + np.cumsum(~ranked, axis=1))).sum(axis=1) / np.maximum(answers, 1)
+    of_ends = ranker.score_all(examples.ends) - totals[examples.queries]
+    best = log_shares.max(axis=1)[examples.queries]
+    inputs = judge_inputs(examples.ends, of_ends, best, _suspicion(examples, negatives, counts))
+    judge = _fit_judge(start.judge, inputs, examples.true, Schedule(3 * passes, batch=128, rate=0.003), random)
+    fusion = Fusion(ranker, judge, calibration, Suspects.of(negatives, counts))
+    return Fitted(fusion, _reciprocal_ranks(scores, examples), judge.score(inputs))
 
 
 def _masked(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.where(np.arange(SHORTLIST) < sizes[:, None], scores, -np.inf)
 
 
-def _fit_ranker(
-    start: Network, examples: Examples, step_count: int, passes: float, random: np.random.Generator
-) -> Network:
-    weights = examples.weights
+def _fit_ranker(start: Network, examples: Examples, schedule: Schedule, random: np.random.Generator) -> Network:
+    """By cross-entropy. The answers that a shortlist missed count toward "none of these"."""
 
     def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         scores = _masked(scores, examples.sizes[chosen])
         shares = np.exp(scores - log_total(scores)[:, None])
-        return weights[chosen, None] * (shares - examples.right[chosen] / examples.answers[chosen, None])
+        return examples.weights[chosen, None] * (shares - examples.right[chosen] / examples.answers[chosen, None])
 
-    among = np.flatnonzero(examples.answers)
-    updates = int(passes * len(among) / 32) + 50
-    return network.fit(
-        start,
-        examples.features,
-        examples.steps,
-        gradient,
-        among=among,
-        step_count=step_count,
-        updates=updates,
-        batch=32,
-        rate=0.004,
-        random=random,
-    )
+    return start.fitted(examples.features, np.flatnonzero(examples.answers), gradient, schedule, random)
 
 
 def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray) -> np.ndarray:
@@ -113,31 +72,30 @@ def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray) ->
     return weights
 
 
+def _suspicion(examples: Examples, negatives: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each triple's is counted from other subjects' negatives, so that it cannot give away its own label."""
+    inputs, triples = np.zeros((len(examples.true), SUSPICIONS)), examples.triples
+    holders = examples.known[examples.queries[:, 1]]
+    for fold in range(FOLDS if len(negatives) else 0):
+        rows, others = triples[:, 0] % FOLDS == fold, negatives[negatives[:, 0] % FOLDS != fold]
+        inputs[rows] = Suspects.of(others, counts).inputs(triples[rows, 1], triples[rows, 2], holders[rows])
+    return inputs
+
+
 def _fit_judge(
-    start: Network,
-    inputs: np.ndarray,
-    steps: np.ndarray,
-    true: np.ndarray,
-    step_count: int,
-    passes: float,
-    random: np.random.Generator,
+    start: Network, inputs: np.ndarray, true: np.ndarray, schedule: Schedule, random: np.random.Generator
 ) -> Network:
-    if true.all():
+    if true.all() or not true.any():
         return start
     weights = np.where(true, 0.5 / true.mean(), 0.5 / (1 - true.mean()))  # as if half were true
 
     def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         return weights[chosen, None] * (sigmoid(scores) - true[chosen, None])
 
-    return network.fit(
-        start,
-        inputs[:, None],
-        steps,
-        gradient,
-        among=np.arange(len(true)),
-        step_count=step_count,
-        updates=int(2 * passes * len(true) / 128) + 50,
-        batch=128,
-        rate=0.003,
-        random=random,
-    )
+    return start.fitted(inputs[:, None], np.arange(len(true)), gradient, schedule, random)
+
+
+def _reciprocal_ranks(scores: np.ndarray, examples: Examples) -> np.ndarray:
+    """Each query's mean, with its other answers filtered out, and 0 for those that the shortlist missed."""
+    ranked = np.take_along_axis(examples.right, np.argsort(-scores, axis=1, kind="stable"), axis=1)
+    return (ranked / (1 + np.cumsum(~ranked, axis=1))).sum(axis=1) / np.maximum(examples.answers, 1)

@@ -14,7 +14,8 @@ from askback.reasoning.network import Network, sigmoid
 from askback.reasoning.query import FEATURES
 
 SHIPPED = "shipped.npz"
-JUDGE_INPUTS = 2 * (FEATURES + 4) + 2
+SUSPICIONS = 3
+JUDGE_INPUTS = 2 * (FEATURES + 4) + SUSPICIONS
 
 
 class Suspects(NamedTuple):
@@ -22,26 +23,29 @@ class Suspects(NamedTuple):
 
     values: np.ndarray  # each one's `relation << 32 | object`, sorted
     share: np.ndarray  # their number over the number of facts
+    by_relation: np.ndarray  # the log of how far each relation has more than that share
 
     @classmethod
-    def of(cls, false: np.ndarray, facts: int) -> "Suspects":
-        return cls(np.sort(false[:, 1] << 32 | false[:, 2]), np.array(len(false) / facts))
+    def of(cls, false: np.ndarray, counts: np.ndarray) -> "Suspects":
+        share = len(false) / counts.sum()
+        by_relation = np.log((np.bincount(false[:, 1], minlength=len(counts)) + 1) / (counts * share + 1))
+        return cls(np.sort(false[:, 1] << 32 | false[:, 2]), np.array(share), by_relation)
 
     def inputs(self, relations: np.ndarray, objects: np.ndarray, holders: np.ndarray) -> np.ndarray:
-        """How often each value was false, and the same against the number of subjects that truly have it."""
+        """How often each value was false, the same against the subjects that truly have it, and its relation's."""
+        if not len(self.values):
+            return np.zeros((len(relations), SUSPICIONS))
         values = relations << 32 | objects
         false = self.values.searchsorted(values, side="right") - self.values.searchsorted(values)
-        return np.column_stack([np.log1p(false), np.log((false + 0.3) / (holders * self.share + 0.3))])
-
-
-NO_SUSPECTS = Suspects(np.zeros(0, np.int64), np.array(0.0))
+        excess = np.log((false + 0.3) / (holders * self.share + 0.3))
+        return np.column_stack([np.log1p(false), excess, self.by_relation[relations]])
 
 
 class Fusion(NamedTuple):
     ranker: Network
     judge: Network
     calibration: np.ndarray  # the weights of `calibration_inputs`
-    suspects: Suspects = NO_SUSPECTS
+    suspects: Suspects
 
     def probabilities(self, log_shares: np.ndarray, known: int, per_source: float) -> np.ndarray:
         """That each candidate is a right answer: more than its share, where several answers may be missing."""
@@ -55,7 +59,9 @@ class Fusion(NamedTuple):
     @classmethod
     def of(cls, arrays: dict[str, np.ndarray]) -> "Fusion":
         ranker, judge = (Network(*(arrays[f"{name}.{f}"] for f in Network._fields)) for name in ("ranker", "judge"))
-        return cls(ranker, judge, arrays["calibration"], Suspects(arrays["suspects.values"], arrays["suspects.share"]))
+        return cls(
+            ranker, judge, arrays["calibration"], Suspects(*(arrays[f"suspects.{field}"] for field in Suspects._fields))
+        )
 
 
 @cache
@@ -85,4 +91,4 @@ def judge_inputs(
     """From what each end's query says of the other end, (triples, 2, features), to one row a triple."""
     shares = np.stack([log_shares, best_log_shares], axis=-1).clip(-16, 0)
     ends = np.concatenate([features, shares / 3 + 1, 2 * np.exp(shares / 2)], axis=-1, dtype=np.float32)
-    return np.hstack([ends.reshape(len(features), -1), suspicion], dtype=np.float32)
+    return np.hstack([ends.reshape(-1, JUDGE_INPUTS - SUSPICIONS), suspicion], dtype=np.float32)

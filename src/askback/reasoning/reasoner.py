@@ -23,7 +23,7 @@ class Ranking:
 
     def __init__(self, query: Query, fusion: Fusion) -> None:
         self.query, self.fusion = query, fusion
-        scores = fusion.ranker.score(query.features(query.shortlist), query.step)
+        scores = fusion.ranker.score(query.features(query.shortlist))
         self._log_total = log_total(scores)
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
         if query.profile.exclusive:  # every held-out query has an answer, so the ranker cannot learn all of this
@@ -37,7 +37,7 @@ class Ranking:
     def weigh(self, entities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The features and log shares of any entities, on the shortlist or not."""
         features = self.query.features(entities)
-        return features, self.fusion.ranker.score(features, self.query.step) - self._log_total
+        return features, self.fusion.ranker.score(features) - self._log_total
 
     def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Entities and their probabilities, which never rise. Past the shortlist, the order is `beyond`'s."""
@@ -91,4 +91,4 @@ def log_odds(forward: Ranking, backward: Ranking) -> float:
     fusion, step = forward.fusion, forward.query.step
     best = np.array([[forward.best_log_share, backward.best_log_share]])
     suspicion = fusion.suspects.inputs(*np.array([[step // 2], [backward.query.source], [len(backward.query.known)]]))
-    return float(fusion.judge.score(judge_inputs(features, log_shares, best, suspicion), step)[0])
+    return float(fusion.judge.score(judge_inputs(features, log_shares, best, suspicion))[0])

@@ -1,0 +1,64 @@
+"""Asking about facts that the sources have not seen, to find out how far each can be trusted."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+
+import numpy as np
+
+from askback import progress
+from askback.graph.adjacency import Adjacency
+from askback.reasoning.budget import Stage
+from askback.reasoning.examples import Examples, falsify, gather
+from askback.reasoning.query import Query
+from askback.reasoning.reasoner import Reasoner
+from askback.reasoning.sources import Sources
+from askback.reasoning.vectors import Vectors
+from askback.reasoning.words import Words
+
+JUDGED, MOST_JUDGED = 2000, 10_000  # true triples, and as many false; more only if that many negatives were given
+CHUNK = 250  # facts between looks at the clock
+
+
+def rehearse(
+    sources: Sources,
+    words: Words,
+    held_out: np.ndarray,
+    negatives: np.ndarray,
+    *,
+    most: int,
+    threads: Executor,
+    stage: Stage,
+    random: np.random.Generator,
+) -> Examples:
+    """On at `most` so many of the held-out facts."""
+    ask, entities = _asker(sources, words, random), len(sources.adjacency.start)
+    answers = Adjacency.of(np.unique(held_out, axis=0), entities)
+    everything = Adjacency.of(np.concatenate([sources.facts, held_out]), entities)
+    studied = (triples[np.isin(2 * triples[:, 1], list(sources.studies))] for triples in (held_out, negatives))
+    held_out, false = map(random.permutation, studied)
+    judged = np.clip(len(false), JUDGED, MOST_JUDGED)
+    true, ranked = np.split(held_out[: max(most, judged)], [judged])
+    made = falsify(true[: max(len(true) - len(false), len(true) // 20)], sources.facts, everything, random)
+    false = random.permutation(np.concatenate([made, false[:judged]]))
+    count = 1 + (len(true) + len(ranked)) // CHUNK
+    chunks = list(zip(*(np.array_split(triples, count) for triples in (true, false, ranked)), strict=True))
+
+    def work(place: int) -> Examples | None:
+        return None if place and stage.is_over() else gather(ask, sources.adjacency, answers, *chunks[place])
+
+    parts = []
+    for done, part in enumerate(threads.map(work, range(count)), 1):
+        parts += [part] if part else []
+        progress.report("Trying held-out facts", done / count)
+    return Examples.joined(parts)
+
+
+def _asker(sources: Sources, words: Words, random: np.random.Generator) -> Callable[[int, int], Query]:
+    """Asks most queries as they are, and some as they will be later, among entities that training did not see."""
+    trained, study = sources.trained(), sources.studies.__getitem__
+    lot = random.random(len(trained.degrees))
+    worn, newcomers = Vectors(trained.without(lot <= 0.5)), np.flatnonzero((lot > 0.05) & (lot <= 0.5))
+    worn.refold(sources.adjacency, newcomers, np.zeros(len(newcomers)))
+    reasoners = [Reasoner(study, Vectors(trained), words)] * 16
+    reasoners += [Reasoner(study, worn), Reasoner(study, worn), Reasoner(study, worn, words), Reasoner(study)]
+    return lambda source, step: reasoners[(7 * source + 3 * step) % 20].query(sources.adjacency, source, step)
