@@ -1,6 +1,7 @@
 """What is worth asking when no one has asked anything: the fact that the whole base most lacks."""
 
 from collections.abc import Callable, Iterator
+from math import isnan
 
 import numpy as np
 
@@ -17,12 +18,18 @@ HUBS = 300  # entities to consider asking about
 ROLES = 3  # of an entity's, that say what sort of thing it is
 
 
+def weakness(inference: Inference, relation: int) -> float:
+    """From 0 to 1, how badly a relation is predicted. 0 for an engine that does not measure it."""
+    skill = inference.skill(relation)
+    return 0.0 if isnan(skill) else 1 - skill
+
+
 def example_value(inference: Inference, graph: Graph, relation: int) -> float:
     """What one more example would add: more if the relation is predicted badly, and less with each that there is."""
     count = int(graph.counts[relation])
     if count >= FEW_EXAMPLES and not inference.paths(relation):
         return 0.0  # such as e-mail addresses
-    return (1 - inference.skill(relation)) / (count + 1)
+    return weakness(inference, relation) / (count + 1)
 
 
 def best_question(inference: Inference, view: View, may_ask: Callable[[Pattern], bool]) -> Question | None:

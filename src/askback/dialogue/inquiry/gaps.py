@@ -39,7 +39,7 @@ class Search:
 
     def gaps(self, source: int, role: int, target: int | None, paths: Sequence[tuple[Path, float]]) -> Iterator[Gap]:
         """For paths that stand for the step `role`, each with its precision. A blank's `target` is None."""
-        habits = self._peers.habits(role)
+        habits = self._peers.habits(role) if paths else {}
         promise = [habits[path[0]].share * p**2 if path and path[0] in habits else 0 for path, p in paths]
         for rank in largest(np.array(promise), PATHS).tolist():
             path, precision = paths[rank]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from askback.dialogue.inquiry.curiosity import FEW_EXAMPLES, example_value
 from askback.dialogue.inquiry.engine import Case
-from askback.dialogue.inquiry.gaps import FIRST_FACT, Gap, Search, reverse
+from askback.dialogue.inquiry.gaps import FIRST_FACT, Gap, Path, Search, reverse
 from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.speakers import Form
 from askback.graph import Graph
@@ -13,6 +13,7 @@ from askback.inference import Inference
 from askback.values import Pattern
 
 UNFORESEEN = 0.1  # the chance that the two ends are linked in a way that no path predicts
+MOST_KNOWN = 2  # a speaker seldom gives more replies than this for each fact that was expected
 NEW_SUBJECT, NEW_OBJECT = -1, -2
 
 
@@ -36,11 +37,12 @@ class Options:
         effect = 1 if is_new else example_value(self._inference, case.graph, relation or 0)
         return Option(Pattern(None, key), "example", key, 1, effect)
 
-    def links(self, case: Case) -> list[Option]:
+    def links(self, case: Case, *, least: float) -> list[Option]:
+        """Those that are sure to have less effect than `least` may be left out."""
         relation = case.ids[1]
         if relation is None or not case.knows_relation():
             return []
-        found = self._for_example(case, relation) if case.is_clue else self._for_question(case, relation)
+        found = self._for_example(case, relation) if case.is_clue else self._for_question(case, relation, least)
         best: dict[Pattern, Option] = {}
         for option in sorted(found, key=lambda option: -option.exists * option.effect):
             best.setdefault(option.pattern, option)
@@ -61,19 +63,23 @@ class Options:
         if case.knows(subject) and case.knows(object):
             yield Option(Pattern(subject, None, object), "direct link", f"example of {key}", 0.5, effect)
 
-    def _for_question(self, case: Case, relation: int) -> Iterator[Option]:
+    def _for_question(self, case: Case, relation: int, least: float) -> Iterator[Option]:
         subject, key, object = case.frame.pattern
         assert key
-        yield from (self._option(case, gap) for gap in self._gaps(case, relation))
+        if case.strangers and None not in case.frame.pattern:
+            least = 0  # any path gives a first fact
+        paths = [(path, precision) for path, precision in self._inference.paths(relation) if precision**2 >= least]
+        gaps = self._gaps(case, relation, paths)
+        yield from (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
         if subject is not None and object is not None:
             yield Option(Pattern(subject, None, object), "direct link", key, UNFORESEEN, 0.5)
             yield from (Option(Pattern(end), "anything", key, 1, FIRST_FACT) for end in case.strangers)
 
-    def _gaps(self, case: Case, relation: int) -> Iterator[Gap]:
+    def _gaps(self, case: Case, relation: int, paths: list[tuple[Path, float]]) -> Iterator[Gap]:
         subject, _, object = case.ids
         subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject
         object = NEW_OBJECT if object is None and case.frame.pattern.object else object
-        search, paths = Search(case.view, self._peers), self._inference.paths(relation)
+        search = Search(case.view, self._peers)
         if subject is not None:
             yield from search.gaps(subject, 2 * relation, object, paths)
         if object is not None:

@@ -8,6 +8,7 @@ from math import isnan
 from typing import cast
 
 from askback.dialogue.inquiry import stored, wording
+from askback.dialogue.inquiry.curiosity import weakness
 from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
@@ -72,7 +73,9 @@ class Policy:
         if ids is None or not case.knows_relation():
             return None
         if None in ids:
-            candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
+            candidates = self._inference.candidates(case.view, *ids, 2)  # explaining each is most of the cost
+            if len(candidates) == 2 and candidates[1].probability >= confidence:
+                candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
             return wording.choice(candidates, confidence) if candidates else None
         probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
         return None if isnan(probability) else wording.verdict(probability, evidence, confidence)
@@ -86,14 +89,17 @@ class Policy:
 
     def _hope(self, case: Case) -> float:
         """The chance that there is a true answer to find."""
-        if case.is_clue:
-            return 1.0
+        if "hope" not in case.memo:
+            case.memo["hope"] = 1.0 if case.is_clue else max(self._chance_of_truth(case), BOTHER / 2)
+        return case.memo["hope"]
+
+    def _chance_of_truth(self, case: Case) -> float:
         relation = case.ids[1]
         if None in case.frame.pattern or case.strangers or relation is None:
             return 0.5
         probability = self.answer(case).probability
         # Where a relation is predicted well, a true fact between known entities would have left some trace.
-        return 0.5 * (1 - self._inference.skill(relation)) if probability is None else probability
+        return 0.5 * weakness(self._inference, relation) if probability is None else probability
 
     def _worth(self, case: Case, option: Option) -> float:
         replies = min(1, option.exists * self._speakers.knows(case.speaker, option.form, option.topic))
@@ -102,7 +108,8 @@ class Policy:
 
     def _best(self, case: Case) -> Option | None:
         if "best" not in case.memo:
-            options = sorted(self._options.links(case), key=lambda option: -self._worth(case, option))
+            options = self._options.links(case, least=BOTHER / self._hope(case))
+            options.sort(key=lambda option: -self._worth(case, option))
             best = next((option for option in options if case.may_ask(option.pattern)), None)
             case.memo["best"] = best if best and self._worth(case, best) >= BOTHER else self._last_resort(case, best)
         return case.memo["best"]
