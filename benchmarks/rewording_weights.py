@@ -64,7 +64,9 @@ def fit(found: list[Example]) -> np.ndarray:
         return importance @ np.logaddexp(0, -labels * (features @ weights)) + SHRINKAGE * weights[:-1] @ weights[:-1]
 
     against = features.shape[1] - 4
-    return minimize(loss, np.zeros(features.shape[1]), bounds=[(0, None)] * 3 + [(None, 0)] * against + [(None, None)]).x
+    return minimize(
+        loss, np.zeros(features.shape[1]), bounds=[(0, None)] * 3 + [(None, 0)] * against + [(None, None)]
+    ).x
 
 
 def main() -> None:

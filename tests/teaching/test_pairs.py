@@ -126,7 +126,7 @@ def test_an_exact_question_after_reopening_loads_no_model(tmp_path):
 
 
 def test_workers_store_what_one_process_does():
-    pairs = [(f"Who built mill {number}?", f"Oren{number}") for number in range(1800)]
+    pairs = [(f"Who built mill {number}?", f"Oren{number}") for number in range(2000)]
     facts = []
     for backend in ("loky", "sequential"):
         with askback.KnowledgeBase() as kb, joblib.parallel_config(backend=backend):

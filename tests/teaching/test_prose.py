@@ -8,10 +8,10 @@ def test_a_list_gives_a_fact_for_each_item(kb):
     assert sorted(kb.ask("Who speaks Thai?").values) == ["Ada", "Bo"]
 
 
-@pytest.mark.parametrize("paragraphs", [1, 300])
+@pytest.mark.parametrize("paragraphs", [1, 2000])
 def test_a_known_name_is_not_split(kb, tmp_path, paragraphs):
     kb.tell(("Marsh and Finch", "based in", "Cork"))
-    filler = [f"Room {number} holds a desk." for number in range(paragraphs - 1)]
+    filler = [f"Bo has {number}." for number in range(paragraphs - 1)]
     (tmp_path / "notes.txt").write_text("\n\n".join([*filler, "Ada works at Marsh and Finch."]))
     kb.load(tmp_path / "notes.txt")
     assert [fact.object for fact in kb.facts(("Ada", None, None))] == ["Marsh and Finch"]

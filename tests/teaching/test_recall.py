@@ -15,7 +15,9 @@ PAIRS = [
     ("How do I reset my password?", "Press Forgot password. Then follow the link."),
     ("Which browsers are supported?", "All of the current ones are. Keep yours updated."),
 ]
-PROSE = "The mayor of Tarnby owns a yacht. Nora flew from Lima to Quito in 2019. Ada plays chess. Bo did not win in 2020."
+PROSE = (
+    "The mayor of Tarnby owns a yacht. Nora flew from Lima to Quito in 2019. Ada plays chess. Bo did not win in 2020."
+)
 
 
 @pytest.fixture(scope="module")

@@ -6,13 +6,14 @@ from askback.language.clause import Clause, Role
 from askback.language.lexicon import word_set
 from askback.teaching.likeness import are_same, is_limiting, likeness
 from askback.teaching.phrases import OWNER, Phrase, phrases_of
+from askback.teaching.postings import MOST_MISSING
 from askback.teaching.terms import NOT, Term, is_english, stems_in, terms_of
 
 ALIKE = 0.72  # two words that may stand for each other, when all the others agree
 
 PLACES = word_set("in at on inside within throughout across")
 _LIKE_MARKERS = (
-    PLACES | {"during", "of", ""},
+    PLACES | {"during", ""},
     word_set("to into toward towards onto"),
     word_set("by with through via"),
     {"because", "because of", "due to"},
@@ -51,7 +52,7 @@ def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str
     wanted = [term for term in terms if term.stem not in markers and (term.stem != NOT or asked.holds)]
     mentioned = _mentioned(wanted, [verb, *phrases])
     guesses = len(wanted := [term for term in wanted if term.stem not in _FILLERS | implied])
-    if not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
+    if guesses > MOST_MISSING or not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
         return None
     found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned), guesses)
     if _is_unreal(asked) != _is_unreal(stated) or _are_roles_confused(asked, stated, mentioned):
@@ -89,6 +90,11 @@ def is_turned_round(asked: Clause, taught: Clause) -> bool:
     phrases = (phrase for phrase in phrases_of(taught) if not phrase.role.asks)
     used = {phrase: [term for term in phrase.terms if term.stem in said] for phrase in phrases}
     return _are_roles_confused(asked, taught, {phrase: terms for phrase, terms in used.items() if terms})
+
+
+def telling(terms: list[Term]) -> list[Term]:
+    """Those that an agreeing clause would have in some form."""
+    return [term for term in terms if term.stem not in _FILLERS and term.stem != NOT]
 
 
 def are_like(marker: str, other: str) -> bool:
@@ -175,7 +181,7 @@ def _are_roles_confused(asked: Clause, stated: Clause, mentioned: dict[Phrase, l
 
 def clash(ours: str, theirs: str, asked: Clause, stated: Clause) -> bool:
     """Whether two slots cannot hold the same participant. A parser often takes another slot for the object."""
-    if are_like(ours, theirs) or stated.lemma in _MUTUAL:
+    if are_like(*("in" if slot == "of" else slot for slot in (ours, theirs))) or stated.lemma in _MUTUAL:
         return False
     if "subject" in (ours, theirs):
         return not ("object" in (ours, theirs) and (is_copular(asked) or is_copular(stated)))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
@@ -68,7 +69,9 @@ def prepare(pairs: Iterable[Any], texts: Iterable[tuple[int, str]], is_name: IsN
     rows = pairs.items() if isinstance(pairs, Mapping) else pairs
     checked = [_checked_pair(row, number) for number, row in enumerate(rows, 1)]
     prose = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
-    return Lesson(batches.map_chunks(_read_pairs, checked, "Reading pairs"), _paragraphs(prose, is_name))
+    # Looking up every span of so many questions would take longer than parsing them.
+    read_pairs = partial(_read_pairs, is_name=None if batches.is_bulk(checked) else is_name)
+    return Lesson(batches.map_chunks(read_pairs, checked, "Reading pairs"), _paragraphs(prose, is_name))
 
 
 def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
@@ -81,8 +84,8 @@ def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
     return question.strip(), list(dict.fromkeys(answers))
 
 
-def _read_pairs(pairs: Sequence[tuple[str, list[str]]]) -> list[Pair]:
-    each = iter(statements.statements_of((question, answer) for question, answers in pairs for answer in answers))
+def _read_pairs(pairs: Sequence[tuple[str, list[str]]], is_name: IsName | None) -> list[Pair]:
+    each = iter(statements.statements_of(((question, one) for question, answers in pairs for one in answers), is_name))
     encoded = vectors.encode([question for question, _ in pairs])
     read = []
     for (question, answers), vector in zip(pairs, encoded, strict=True):
@@ -93,24 +96,25 @@ def _read_pairs(pairs: Sequence[tuple[str, list[str]]]) -> list[Pair]:
 
 
 def _paragraphs(texts: list[tuple[int, str]], is_name: IsName) -> list[Paragraph]:
-    """Workers cannot see the graph. So each lists the spans that might be names, and few texts are read twice."""
-    if len(texts) <= batches.CHUNK:
-        read = parsing.parse_many((text for _, text in texts), is_name) if texts else []
-    else:
-        unaided = batches.map_chunks(_read_unaided, [text for _, text in texts], "Reading text")
-        again = [row for row, (_, spans) in enumerate(unaided) if any(map(is_name, spans))]
-        read = [sentences for sentences, _ in unaided]
-        for row, sentences in zip(again, parsing.parse_many((texts[row][1] for row in again), is_name), strict=True):
-            read[row] = sentences
+    if batches.is_bulk(texts):
+        is_name = _names_in((text for _, text in texts), is_name).__contains__
+    return batches.map_chunks(partial(_read_texts, is_name=is_name), texts, "Reading text")
+
+
+def _read_texts(texts: Sequence[tuple[int, str]], is_name: IsName) -> list[Paragraph]:
+    read = parsing.parse_many((text for _, text in texts), is_name)
     return [Paragraph(line, text, sentences) for (line, text), sentences in zip(texts, read, strict=True)]
 
 
-def _read_unaided(texts: Sequence[str]) -> list[tuple[list[Sentence], set[str]]]:
-    return [(sentences, _spans(text)) for text, sentences in zip(texts, parsing.parse_many(texts), strict=True)]
+def _names_in(texts: Iterable[str], is_name: IsName) -> set[str]:
+    """Workers cannot see the graph, so they are given the names that the parser will ask about."""
+    names = set()
 
+    def note(span: str) -> bool:
+        if is_name(span):
+            names.add(span)
+        return span in names
 
-def _spans(text: str) -> set[str]:
-    """The spans of several words that the parser would ask about."""
-    spans: set[str] = set()
-    parsing.sentences_in(text, lambda span: bool(spans.add(span)))  # type: ignore[func-returns-value]
-    return {span for span in spans if " " in span}
+    for text in texts:
+        parsing.sentences_in(text, note)
+    return names

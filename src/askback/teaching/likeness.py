@@ -11,6 +11,7 @@ from askback.language.lexicon import word_set
 from askback.teaching.terms import NOT, Term, is_english, stem_of
 
 SYNONYM = 0.9
+SLIP = 0.82  # of the letters agree
 
 _LIMITING = word_set(
     "former ex deputy vice assistant acting fake last next previous best worst north south east "
@@ -46,7 +47,9 @@ def are_opposed(one: Term, other: Term) -> bool:
     if ours.isdisjoint(theirs) and {scale for scale, _ in ours} & {scale for scale, _ in theirs}:
         return True
     spellings = (sorted(both, key=len) for both in [(one.stem, other.stem), (one.text, other.text)])
-    return any(len(word) > 3 and longer in (prefix + word for prefix in _NEGATING) for word, longer in spellings)
+    return any(
+        len(word) > 3 and longer.endswith(word) and longer[: -len(word)] in _NEGATING for word, longer in spellings
+    )
 
 
 def is_limiting(term: Term) -> bool:
@@ -58,12 +61,15 @@ def is_limiting(term: Term) -> bool:
 
 def are_same(one: Term, other: Term) -> bool:
     """One word, but for its inflection or a slip. Names and numbers get no such benefit of the doubt."""
-    if one.stem == other.stem or one.text.removesuffix("s") == other.text.removesuffix("s"):
+    if one.stem == other.stem:
+        return True
+    if one.text[0] != other.text[0] or abs(len(one.text) - len(other.text)) > 2:
+        return False
+    if one.text.removesuffix("s") == other.text.removesuffix("s"):
         return True
     if one.sort != "word" or other.sort != "word" or is_english(one.stem) == is_english(other.stem):
         return False
-    is_slip = one.text[0] == other.text[0] and SequenceMatcher(None, one.text, other.text).ratio() >= 0.82
-    return is_slip and not are_opposed(one, other)
+    return SequenceMatcher(None, one.text, other.text).ratio() >= SLIP and not are_opposed(one, other)
 
 
 def likeness(one: Term, other: Term) -> float:

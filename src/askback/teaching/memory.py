@@ -58,7 +58,8 @@ class Memory:
                 self._vectors.add(entry)
             elif entry.kind == Kind.TEXT and entry.about:
                 self._parts[entry.about].append(entry.sequence)
-                self._postings.add(entry)
+                pair = self.pair_of(entry)
+                self._postings.add(entry, pair.first if pair else "")
 
     @property
     def has_questions(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from askback.language.lexicon import FINITE_AUXILIARIES, PREPOSITIONS
+from askback.language.lexicon import DO, FINITE_AUXILIARIES, PREPOSITIONS
 from askback.teaching.likeness import LIGHT, SYNONYM, are_opposed, is_limiting, likeness
 from askback.teaching.terms import Term
 
@@ -30,6 +30,16 @@ def differ_in_order(asked: list[Term], taught: list[Term]) -> bool:
     leading = {term.stem: term.before for term in taught}
     moves = {(term.before, leading[term.stem]) for term in asked if term.stem in leading}
     return any(one == other[::-1] for one, other in combinations(filter(_UNORDERED.isdisjoint, moves), 2))
+
+
+def are_reordered(asked: list[Term], taught: list[Term]) -> bool:
+    """Whether the words that they share come in another order or voice, so that roles may have been exchanged."""
+    ours, theirs = (
+        [(term.stem, "by" in (term.before, term.after), term.before in DO) for term in terms]
+        for terms in (asked, taught)
+    )
+    shared = {term.stem for term in asked} & {term.stem for term in taught}
+    return [one for one in ours if one[0] in shared] != [one for one in theirs if one[0] in shared]
 
 
 def differ_in_direction(question: str, other: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,16 +10,16 @@ from askback.entries import Entry
 from askback.graph import View, fold
 from askback.grounding.context import Choice, Context
 from askback.language import parsing, phrasing
-from askback.teaching import agreement, rewording, seeking, selection
+from askback.teaching import agreement, near_misses, rewording, seeking, selection
 from askback.teaching.lessons import IsName
 from askback.teaching.memory import Memory, clause_of
 from askback.teaching.selection import Ask, Selected
+from askback.teaching.terms import Term, terms_of
 from askback.values import Answer, Evidence
 
 CLAUSES_COMPARED = 24
 SURE = 0.6  # the chance at which a rewording is answered
 WORTH_ASKING = 0.03
-OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -42,68 +43,70 @@ class Near(NamedTuple):
 
 
 class Recalling:
-    """One question's search."""
+    """One question's search. The models are loaded, and the question is parsed, only if it comes to that."""
 
-    def __init__(self, memory: Memory, view: View, context: Context, is_name: IsName) -> None:
+    def __init__(self, question: str, memory: Memory, view: View, context: Context, is_name: IsName) -> None:
+        self._question = question
         self._memory = memory
         self._view = view
         self._context = context
         self._is_name = is_name
 
-    def recall(self, question: str) -> Recall:
-        chosen = self._context.chosen.get(question)
-        pair = self._memory.pair_meant(chosen or question, self._context.speaker)
+    def recall(self) -> Recall:
+        chosen = self._context.chosen.get(self._question)
+        pair = self._memory.pair_meant(chosen or self._question, self._context.speaker)
         if pair and (exact := self._from_pair(pair, 1.0)):
             return Recall([exact.answer], True, [exact.entry])
-        if not self._memory.has_questions and not self._memory.has_clauses:
-            return Recall()
-        sentences = parsing.parse(question, names=self._is_name)
-        asks = selection.asks_of(sentences[0]) if len(sentences) == 1 else []
-        near = [] if chosen == "" else self._near(question, asks)
-        reworded = [found for one in near if one.chance >= SURE and (found := self._from_pair(one.pair, one.chance))]
+        near = [] if chosen == "" else self._near()
+        reworded = (self._from_pair(one.pair, one.chance) for one in near if one.chance >= SURE)
         distinct: dict[str, Found] = {}
-        for found in reworded + self._from_clauses(asks):
+        # "Did Oren sell barges?" is close to "How many barges did Oren sell?", and wants a yes before a number.
+        for found in sorted([*filter(None, reworded), *self._from_clauses()], key=_is_no_verdict):
             distinct.setdefault(fold(str(found.answer.value)), found)
         answers, entries = [found.answer for found in distinct.values()], [found.entry for found in distinct.values()]
-        return Recall(answers, False, entries, self._choice(question, [one for one in near if one.chance < SURE]))
+        return Recall(answers, False, entries, self._choice([one for one in near if one.chance < SURE]))
 
-    def _near(self, question: str, asks: list[Ask]) -> list[Near]:
+    @cached_property
+    def _asks(self) -> list[Ask]:
+        sentences = parsing.parse(self._question, names=self._is_name)
+        return selection.asks_of(sentences[0]) if len(sentences) == 1 else []
+
+    def _near(self) -> list[Near]:
         """Likeliest first, without the near misses."""
-        neighbours = rewording.neighbours(self._memory, question, self._context.speaker)
-        compared = ((neighbour.pair, rewording.compare(question, neighbour)) for neighbour in neighbours)
+        neighbours = rewording.neighbours(self._memory, self._question, self._context.speaker)
+        compared = ((neighbour.pair, rewording.compare(self._question, neighbour)) for neighbour in neighbours)
         near = (Near(pair, rewording.chance(signs)) for pair, signs in compared if signs)
-        likely = [one for one in near if one.chance >= WORTH_ASKING and not self._is_turned_round(asks, one.pair)]
+        likely = [one for one in near if one.chance >= WORTH_ASKING and not self._is_turned_round(one.pair)]
         return sorted(likely, key=lambda one: -one.chance)
 
-    def _is_turned_round(self, asks: list[Ask], pair: Entry) -> bool:
-        """A pair's stored clause saves parsing its question again."""
-        clauses = [clause_of(entry) for entry in self._memory.clauses_of(pair)[:1]]
-        if asks and not clauses:
-            clauses = [clause for sentence in parsing.parse(pair.first) for clause in sentence.clauses]
-        return bool(asks and clauses) and agreement.is_turned_round(asks[0].clause, clauses[0])
+    def _is_turned_round(self, pair: Entry) -> bool:
+        if not near_misses.are_reordered(terms_of(self._question), terms_of(pair.first)) or not self._asks:
+            return False
+        stored = [clause_of(entry) for entry in self._memory.clauses_of(pair)[:1]]
+        clauses = stored or [clause for sentence in parsing.parse(pair.first) for clause in sentence.clauses]
+        return any(agreement.is_turned_round(self._asks[0].clause, clause) for clause in clauses[:1])
 
-    def _choice(self, question: str, near: list[Near]) -> Choice | None:
+    def _choice(self, near: list[Near]) -> Choice | None:
         standing = (one.pair.first for one in near if self._memory.standing_answers(self._view, one.pair))
-        questions = list(dict.fromkeys(standing))[:OFFERED]
-        if not questions:
-            return None
-        return Choice("question", question, "Did you mean:", {taught: taught for taught in questions})
+        options = {taught: taught for taught in standing}
+        text = f'Did you mean "{next(iter(options))}"' if len(options) == 1 else "Did you mean one of these?"
+        return Choice("question", self._question, text, options) if options else None
 
     def _from_pair(self, pair: Entry, probability: float) -> Found | None:
         answers = self._memory.standing_answers(self._view, pair)
         if not answers:
             return None
         text = phrasing.join(answers)
-        verdict = {"yes": True, "no": False}.get(text.lower().rstrip(".!")) if _is_yes_or_no(pair.first) else None
+        verdict = seeking.verdict(text) if seeking.sought(pair.first) == seeking.YES_OR_NO else None
         values = answers if verdict is None else [verdict]
         facts = (fact for clause in self._memory.clauses_of(pair) for fact in self._memory.facts_of(clause))
         source = self._memory.source_of(pair)
         evidence = Evidence("pair", f"{pair.first} {text}", tuple(dict.fromkeys(facts)), source=source)
         return Found(Answer("known", text, values[0], list(values), probability, [evidence]), pair.sequence)
 
-    def _from_clauses(self, asks: list[Ask]) -> list[Found]:
+    def _from_clauses(self) -> list[Found]:
         """A question with a list in it is answered by what fits every one of its clauses."""
-        if not asks:
+        if not (asks := self._asks if self._may_have_a_clause() else []):
             return []
         first, *others = (list(self._selected(ask)) for ask in asks)
         for selected in others:
@@ -114,8 +117,18 @@ class Recalling:
             return []  # "she" could be either
         return [self._from_sentence(list(group)) for _, group in groupby(ranked, lambda f: (f[1].about, f[1].first))]
 
+    def _may_have_a_clause(self) -> bool:
+        if not self._memory.has_clauses:
+            return False
+        terms = terms_of(self._question)
+        kind = seeking.kind_of(self._question, terms)
+        return " and " in self._question or bool(self._clauses_with([term for term in terms if term not in kind], 1))
+
+    def _clauses_with(self, terms: list[Term], most: int) -> list[Entry]:
+        return self._memory.clauses_with(agreement.telling(terms), self._context.speaker, most)
+
     def _selected(self, ask: Ask) -> Iterator[tuple[Selected, Entry]]:
-        for entry in self._memory.clauses_with(ask.terms, self._context.speaker, CLAUSES_COMPARED):
+        for entry in self._clauses_with(ask.terms, CLAUSES_COMPARED):
             pair = self._memory.pair_of(entry)
             selected = selection.select(ask, clause_of(entry), entry.first, pair.first if pair else "")
             if selected and self._memory.stands(self._view, entry):
@@ -134,5 +147,5 @@ class Recalling:
         return Found(answer, entry.about or entry.sequence)
 
 
-def _is_yes_or_no(question: str) -> bool:
-    return seeking.sought(question) == seeking.YES_OR_NO
+def _is_no_verdict(found: Found) -> bool:
+    return not isinstance(found.answer.value, bool)

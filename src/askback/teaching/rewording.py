@@ -13,9 +13,9 @@ from askback.teaching.memory import Memory, answers_of
 from askback.teaching.terms import Term, stems_in, terms_of
 from askback.values import Speaker
 
-COMPARED = 5
+COMPARED = 3
 FARTHEST = 0.4  # the cosine below which a question is not compared at all
-BEHIND = 0.15  # nor is one this far behind the nearest
+BEHIND = 0.1  # nor is one this far behind the nearest
 SHORT_ANSWER = 5  # words
 ANSWER_READ = 1000  # characters
 
@@ -32,7 +32,7 @@ class Neighbour(NamedTuple):
 class Signs(NamedTuple):
     """Three signs that two questions are one, then those against. A word is "added" if only the asked one has it.
 
-    Words count by how far they are from anything in the other question.
+    Words count by how far they are from any that only the other question has.
     """
 
     cosine: float
@@ -55,24 +55,24 @@ class Signs(NamedTuple):
 
 # A logistic regression, fitted by benchmarks/rewording_weights.py.
 WEIGHTS = Signs(
-    cosine=7.10,
-    lead=7.98,
-    shared=0.53,
-    nouns_added=-0.84,
-    others_added=-0.75,
-    dropped=-0.08,
-    worst_dropped=-2.00,
-    one_word_replaced=-1.60,
-    one_noun_replaced=-0.92,
-    replaced_by_a_light_word=-2.04,
-    only_adds=-1.05,
-    kinds_differ=-1.75,
-    seeks_otherwise=-0.56,
-    only_one_seeks_a_time=-0.52,
-    what_for_when=-1.72,
-    answer_does_not_fit=-2.65,
+    cosine=7.02,
+    lead=8.44,
+    shared=0.63,
+    nouns_added=-1.00,
+    others_added=-0.88,
+    dropped=-0.25,
+    worst_dropped=-1.33,
+    one_word_replaced=-1.93,
+    one_noun_replaced=-0.89,
+    replaced_by_a_light_word=-2.40,
+    only_adds=-0.11,
+    kinds_differ=-1.84,
+    seeks_otherwise=-0.43,
+    only_one_seeks_a_time=-0.47,
+    what_for_when=-2.04,
+    answer_does_not_fit=-3.01,
 )
-BIAS = -5.73
+BIAS = -5.81
 
 
 def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:
@@ -101,6 +101,7 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
     is_short = len(answer.split()) <= SHORT_ANSWER
     if (
         seeking.are_at_odds(seeks, sought)
+        or (sought == seeking.YES_OR_NO != seeks and seeks and seeking.verdict(answer) is not None)
         or near_misses.differ_in_words(added, dropped)
         or near_misses.differ_in_order(asked, taught)
         or near_misses.differ_in_direction(question, neighbour.question)
@@ -108,7 +109,10 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
     ):
         return None
     explained = set() if is_short else stems_in(answer)  # a long answer says what its question is about
-    more, fewer = _distances([term for term in added if term.stem not in explained], taught), _distances(dropped, asked)
+    more, fewer = (
+        _distances([term for term in added if term.stem not in explained], dropped),
+        _distances(dropped, added),
+    )
     replaced = min(*more.values(), *fewer.values()) if len(more) == len(fewer) == 1 else 0
     worst_dropped = max(fewer.values(), default=0)
     return Signs(

@@ -20,6 +20,7 @@ _SOUGHT = {
     "thing": r"what|which",
 }
 _SEEKING = re.compile("|".join(rf"(?P<{sort}>\b(?:{words})\b)" for sort, words in _SOUGHT.items()))
+_INDIRECT = re.compile(r"^(?:(?:can|could|will|would) you (?:please )?tell me|do you know) (?=wh(?!ether)|how)")
 _KIND = re.compile(r"\b(?:what|which|how many) (?:(?:kind|type|sort)s? of )?", re.IGNORECASE)
 _NEVER_ALSO = {
     "person": ("time", "amount", "place", "reason", "manner"),
@@ -27,11 +28,12 @@ _NEVER_ALSO = {
     "time": ("place", "manner"),
     "amount": ("place",),
 }
-_LONGEST_KIND = 3
+_LONGEST_INDIRECT = re.compile(r"^(?:(?:can|could|will|would) you (?:please )?tell me|do you know) (?=wh(?!ether)|how)")
+_KIND = 3
 
 
 def sought(question: str) -> str:
-    text = question.lower()
+    text = _INDIRECT.sub("", question.lower())
     if text.partition(" ")[0] in FINITE_AUXILIARIES:
         return YES_OR_NO
     last_clause = text.rpartition(", ")[2] if text.startswith("when ") else text  # "When it rains, who ...?"
@@ -41,6 +43,11 @@ def sought(question: str) -> str:
 
 def are_at_odds(one: str, other: str) -> bool:
     return other in _NEVER_ALSO.get(one, ()) or one in _NEVER_ALSO.get(other, ())
+
+
+def verdict(answer: str) -> bool | None:
+    """True or False, if the answer is a bare yes or no."""
+    return {"yes": True, "no": False}.get(answer.lower().rstrip(".!"))
 
 
 def fits(seeks: str, answer: str) -> bool:

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from askback.grounding.kinds import may_be
 from askback.language.clause import Clause, Role, Sentence
 from askback.language.facts import spoken
 from askback.language.lexicon import PREPOSITIONS, word_set
 from askback.language.times import UNITS, is_time
 from askback.teaching import agreement, phrases
 from askback.teaching.agreement import PLACES, Agreement, are_like, is_copular
-from askback.teaching.likeness import LIGHT, closeness
+from askback.teaching.likeness import LIGHT
 from askback.teaching.phrases import Phrase
 from askback.teaching.terms import NOT, Term, stems_in, terms_of
 
-OF_ITS_KIND = 0.36  # the closeness of "instrument" and "violin", but not of "instrument" and "chess"
 MOST_CLAUSES = 4
 
 _MARKERS = {
@@ -27,6 +27,7 @@ _MARKERS = {
     "why": {"because", "because of", "due to", "since", "so that"},
     "how": word_set("by with through via"),
 }
+_TELLING_MARKERS = word_set("before after near outside under behind beside above below") | {"prior to"}
 _SURE, _LIKELY = 2, 1
 
 
@@ -110,11 +111,14 @@ def _options(ask: Ask, blank: Role, found: Agreement) -> Iterator[Selected]:
     for run in _runs(found):
         fit, part = _fit(ask, blank, found, run)
         part = [part[0], *takewhile(lambda phrase: phrase.marker != "when", part[1:])]
-        if fit and agreement.is_whole(found, run) and _is_of_kind(ask, phrases.text_of(part)):
-            role = part[0].role
-            is_all = phrases.text_of(part) == role.text
+        first, value = part[0], phrases.text_of(part)
+        is_new = not {term.stem for phrase in part for term in phrase.terms} <= {term.stem for term in ask.terms}
+        if fit and is_new and agreement.is_whole(found, run) and _is_of_kind(ask, value):
             rank = fit, -found.guesses, len(run) - len(found.left_out)
-            yield Selected(phrases.text_of(part), rank, role.answer and is_all)
+            needs_marker = first.marker in _TELLING_MARKERS and blank.marker != first.marker
+            yield Selected(
+                f"{first.marker} {value}" if needs_marker else value, rank, first.role.answer and not first.previous
+            )
 
 
 def _runs(found: Agreement) -> Iterator[list[Phrase]]:
@@ -146,7 +150,8 @@ def _fit(ask: Ask, blank: Role, found: Agreement, run: list[Phrase]) -> tuple[in
     if ours == theirs:
         return _SURE, run
     if {ours, theirs} & PREPOSITIONS:
-        return _LIKELY * are_like(ours, theirs), run
+        is_owner = ours in PLACES and theirs == "of" and found.clause.attribute not in (None, "name")
+        return _LIKELY * (is_owner or are_like(ours, theirs)), run
     return _LIKELY * (not agreement.clash(ours, theirs, ask.clause, found.clause) and "" not in (ours, theirs)), run
 
 
@@ -212,4 +217,4 @@ def _is_of_kind(ask: Ask, text: str) -> bool:
     terms = terms_of(text, opens=False)
     if any(term.stem == kind[-1].stem or term.sort == "name" for term in terms):
         return True
-    return closeness(kind[-1].text, text) >= OF_ITS_KIND
+    return may_be(text, kind[-1].text)

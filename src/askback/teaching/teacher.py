@@ -45,7 +45,7 @@ class Teacher:
         return list(dict.fromkeys(told))
 
     def recall(self, view: View, question: str, context: Context) -> Recall:
-        return Recalling(self._current(), view, context, self._is_name).recall(question)
+        return Recalling(question, self._current(), view, context, self._is_name).recall()
 
     def _current(self) -> Memory:
         if self._memory.graph is not self._records.graph:

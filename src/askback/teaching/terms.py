@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from askback.grounding.names import loose
@@ -32,8 +33,8 @@ _NUMBERS = word_set("thirty forty fifty sixty seventy eighty ninety hundred thou
 # Small words that change what is asked.
 _TELLING = word_set("not before after above below inside outside without against except unless until since")
 _EMPTY = (FUNCTION_WORDS - _TELLING) | word_set(
-    "also please so just exactly really actually ever even still then here such very own itself himself herself "
-    "themselves many much"
+    "someone somebody something anyone anybody anything also please so just exactly really actually ever even "
+    "still then here such very own itself himself herself themselves many much"
 )
 
 NOT = "not"
@@ -86,10 +87,15 @@ def terms_of(text: str, *, opens: bool = True) -> list[Term]:
 
 
 def stems_in(text: str) -> set[str]:
-    return set(map(stem_of, _TOKEN.findall(text)))
+    return set(chain.from_iterable(map(_stems_of_chunk, text.split())))
 
 
 @lru_cache(maxsize=1 << 17)
+def _stems_of_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(map(stem_of, _TOKEN.findall(chunk)))
+
+
+@lru_cache(maxsize=1 << 15)
 def stem_of(token: str) -> str:
     word = token.lower()
     if _NEGATED.fullmatch(word):
@@ -109,6 +115,7 @@ def stem_of(token: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not lexicon.is_known(word) else word
 
 
+@lru_cache(maxsize=1 << 15)
 def is_english(stem: str) -> bool:
     return lexicon.is_known(stem)
 
