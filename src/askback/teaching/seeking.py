@@ -28,8 +28,7 @@ _NEVER_ALSO = {
     "time": ("place", "manner"),
     "amount": ("place",),
 }
-_LONGEST_INDIRECT = re.compile(r"^(?:(?:can|could|will|would) you (?:please )?tell me|do you know) (?=wh(?!ether)|how)")
-_KIND = 3
+_LONGEST_KIND = 3
 
 
 def sought(question: str) -> str:
