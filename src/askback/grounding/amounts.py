@@ -9,6 +9,7 @@ from askback.language.times import MONTHS, is_time
 Sort = Literal["time", "number", "thing"]
 
 _MONTHS = [month[:3] for month in MONTHS.split()]
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _MAGNITUDES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 _UNITS = {"$": "usd", "dollar": "usd", "€": "eur", "euro": "eur", "£": "gbp", "percent": "%"}
 _NUMBER = re.compile(
@@ -17,7 +18,9 @@ _NUMBER = re.compile(
 )
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?(?:[t ][\d:.+z-]+)?")
 _SLASHED_DATE = re.compile(r"(\d\d?)[/.](\d\d?)[/.](\d{4})")
-_WORDED_DATE = re.compile(r"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?([a-z]{3,9})\.? (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{4})")
+_WORDED_DATE = re.compile(
+    r"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?([a-z]{3,9})\.? (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{4})"
+)
 _YEAR_UNITS = 10_000  # a day is year + month / 100 + day / 10,000
 
 
@@ -46,7 +49,8 @@ def compare(first: Amount, second: Amount) -> int | None:
 
 @lru_cache(maxsize=65536)
 def amount(text: str) -> Amount | None:
-    text = text.strip().lower().removeprefix("the ")
+    first, space, rest = text.strip().lower().removeprefix("the ").removesuffix(" old").partition(" ")
+    text = f"{_SPELLED.index(first) + 1}{space}{rest}" if first in _SPELLED else f"{first}{space}{rest}"
     if len(text) > 40 or not any(map(str.isdigit, text)):
         return None
     if date := _date(text):
@@ -64,7 +68,7 @@ def sort_of(text: str) -> Sort:
     found = amount(text)
     if is_time(text) or (found and found.unit == "date"):
         return "time"
-    return "number" if found else "thing"
+    return "number" if found and not text[0].isalpha() else "thing"
 
 
 def _date(text: str) -> Amount | None:

@@ -9,10 +9,13 @@ from askback.grounding.amounts import amount
 from askback.grounding.findings import Finding, Proof
 from askback.grounding.reading import Reading
 from askback.language import phrasing
+from askback.language.phrasing import listing, sentence
 from askback.values import Answer, Evidence
 
 CITED = 100  # answers that get evidence
 CONNECTIONS = 3
+STATED = 4
+UNSURE = 0.75  # how often a wording that one pair taught is taken to be right
 
 
 def answer(view: View, reading: Reading) -> Answer | None:
@@ -27,14 +30,29 @@ def answer(view: View, reading: Reading) -> Answer | None:
         return None
     names = [view.graph.entities.name(entity) for entity in things.proofs]
     evidence = _evidence(view, things.proofs.values())
-    if reading.mode == "count" and not (len(names) == 1 and things.steps and amount(names[0]) and not things.steps[0] % 2):
+    if not reading.sure:
+        text = f"Probably {listing(names)}, if I understand the question. {evidence[0].text}"
+        return Answer("inferred", text, names[0], names, UNSURE, evidence)
+    if reading.mode == "count" and not all(map(_is_quantity, names)):
         count = str(len(names))
-        return Answer("known", _sentence(f"I know of {len(names):,}: {_listing(names)}"), count, [count], 1.0, evidence)
+        return Answer("known", sentence(f"I know of {len(names):,}: {listing(names)}"), count, [count], 1.0, evidence)
+    if reading.mode == "count" and len(names) > 1:
+        return None
     return Answer("known", _text(names, evidence, things), names[0], names, 1.0, evidence)
 
 
+def _is_quantity(name: str) -> bool:
+    """ "120" and "seven schools" already say how many."""
+    return amount(name.split()[0]) is not None and name.lower() == name
+
+
 def _text(names: list[str], evidence: list[Evidence], things: Finding) -> str:
-    listed = _sentence(f"{_listing(names)}, of the {things.measured:,} that I can compare" if things.measured > 2 else _listing(names))
+    listed = sentence(
+        f"{listing(names)}, of the {things.measured:,} that I can compare" if things.measured > 2 else listing(names)
+    )
+    facts = [item.facts[0] for item in evidence if len(item.facts) == 1]
+    if len(facts) == len(names) <= STATED and len({fact.relation for fact in facts}) > 1:
+        return " ".join(item.text for item in evidence)  # a bare list would hide that they answer in different ways
     if len(names) > 1 or not evidence:
         return listed
     return evidence[0].text if len(evidence[0].facts) == 1 and not things.measured else f"{listed} {evidence[0].text}"
@@ -43,7 +61,9 @@ def _text(names: list[str], evidence: list[Evidence], things: Finding) -> str:
 def _verdict(view: View, subject: Finding, things: Finding, *, negated: bool) -> Answer | None:
     for holds, shown in ((True, things.proofs), (False, things.refuted or {})):
         if subject.proofs and all(entity in shown for entity in subject.proofs):
-            evidence = _evidence(view, (proof + shown[entity][::-1 if things.steps else 1] for entity, proof in subject.proofs.items()))
+            evidence = _evidence(
+                view, (proof + shown[entity][:: -1 if things.steps else 1] for entity, proof in subject.proofs.items())
+            )
             reason = evidence[0].text if evidence else ""
             text = reason if negated else f"{'Yes' if holds else 'No'}. {reason}"
             value = holds != negated
@@ -66,18 +86,10 @@ def _evidence(view: View, proofs: Iterable[Proof]) -> list[Evidence]:
         facts = list(dict.fromkeys(proof))
         clauses = [_clause(view, fact) for fact in facts]
         text = f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if clauses[1:] else clauses[0]
-        evidence.append(Evidence("path" if clauses[1:] else "told", _sentence(text), tuple(map(view.graph.fact, facts))))
+        evidence.append(Evidence("path" if clauses[1:] else "told", sentence(text), tuple(map(view.graph.fact, facts))))
     return evidence
 
 
 def _clause(view: View, fact: Ids) -> str:
     graph = view.graph
     return phrasing.state(graph.entities.name(fact[0]), graph.relations.name(fact[1]), graph.entities.name(fact[2]))
-
-
-def _sentence(text: str) -> str:
-    return phrasing.capitalise(text).removesuffix(".") + "."
-
-
-def _listing(items: list[str]) -> str:
-    return phrasing.join(items if len(items) <= 11 else [*items[:10], f"{len(items) - 10:,} more"])

@@ -28,7 +28,9 @@ _QUALITIES = [
 ]
 _MORE = dict.fromkeys(["more", "higher", "greater", "larger", "bigger", "longer", "better", "later"], 1)
 _MORE |= dict.fromkeys(["less", "fewer", "lower", "smaller", "shorter", "worse", "earlier"], -1)
-_MOST = dict.fromkeys(["most", "highest", "greatest", "largest", "biggest", "longest", "best", "top", "latest", "last"], 1)
+_MOST = dict.fromkeys(
+    ["most", "highest", "greatest", "largest", "biggest", "longest", "best", "top", "latest", "last"], 1
+)
 _MOST |= dict.fromkeys(["least", "fewest", "lowest", "smallest", "shortest", "worst", "earliest", "first"], -1)
 _OF_TIME = ("earlier", "later", "earliest", "latest", "first", "last")
 
@@ -46,6 +48,7 @@ def quality(adjective: str, degree: int = 0) -> Measure:
             for noun in nouns:
                 dated = noun.endswith(("date", "year"))
                 scales.append(Scale(senses.noun(tuple(noun.split())), -sign if dated else sign, dated))
+                scales += [Scale(senses.verb(["is"]), sign, unit="year")] if noun == "age" else []
     return tuple(dict.fromkeys(scales))
 
 
@@ -63,7 +66,7 @@ def of_object(verb: Words, noun: Words) -> Measure:
     """The measure in "has ... employees" and "directed ... films"."""
     action = senses.verb(verb)
     if action.sense in ("have", "be with"):
-        return (Scale(senses.noun(noun), counted=True),)
+        return Scale(senses.verb(["has"]), unit=noun[-1].removesuffix("s")), Scale(senses.noun(noun), counted=True)
     return (Scale(action, counted=True),) if len(noun) == 1 else ()
 
 
@@ -85,7 +88,11 @@ def graded(words: Words, degree: int) -> list[tuple[Measure, int]]:
 
 
 def is_degree(word: str) -> bool:
-    return word in _MORE or word in _MOST or any(word in f"{forms} {opposites}".split() for forms, opposites, _ in _QUALITIES)
+    return (
+        word in _MORE
+        or word in _MOST
+        or any(word in f"{forms} {opposites}".split() for forms, opposites, _ in _QUALITIES)
+    )
 
 
 def side_of(comparative: str) -> int:

@@ -1,5 +1,6 @@
 """Which entities a mention can mean, and how surely."""
 
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -13,10 +14,13 @@ from askback.language import lexicon, phrasing
 from askback.language.lexicon import word_set
 
 OPTIONS = 5
+DETAIL_CHARACTERS = 60
 LONGEST_GUESS = 60  # characters
 FEW_ENTITIES = 2000  # among more, a lone first name is as likely a stranger's
 # People leave these off the end of a name.
-_SUFFIXES = word_set("university college institute inc ltd llc corp corporation company group city river language fc jr")
+_SUFFIXES = word_set(
+    "university college institute inc ltd llc corp corporation company group city river language fc jr"
+)
 _PARTICLES = word_set("al bin da de del della der di du el ibn la le van von")
 
 Certainty = Literal["named", "likely", "possible", "new"]
@@ -73,11 +77,16 @@ class Entities:
         ids = sorted(ids, key=view.degree, reverse=True)[:OPTIONS]
         entities = view.graph.entities
         names = [entities.name(id) for id in ids]
-        labels = [f"{name} ({_detail(view, id)})" if names.count(name) > 1 else name for id, name in zip(ids, names, strict=True)]
+        labels = [
+            f"{name} ({_detail(view, id)})" if names.count(name) > 1 else name
+            for id, name in zip(ids, names, strict=True)
+        ]
         if len(set(labels)) < len(ids):
             labels = [f"{name} ({entities.key(id)})" for id, name in zip(ids, names, strict=True)]
         options = {label: meaning(entities.key(id)) for id, label in zip(ids, labels, strict=True)}
-        text = f"Which {referent.text} do you mean?" if referent.certainty == "named" else f'What do you mean by "{referent.text}"?'
+        text = (
+            f"Which {referent.text} do you mean?" if len(ids) > 1 else f'By "{referent.text}", do you mean {names[0]}?'
+        )
         return Choice("entity", loose(referent.text), text, options, remember=referent.misspelt)
 
     def _counts(self, view: View, id: int) -> bool:
@@ -90,16 +99,21 @@ class Entities:
         return id in self._denied[1] or any(id in triple[::2] for triple in view.overlay)
 
     def _by_part(self, view: View, text: str, part: str, context: Context) -> Referent | None:
-        if part in lexicon.FUNCTION_WORDS or (lexicon.is_known(part) and text.islower()):
+        if part in lexicon.FUNCTION_WORDS or countries.of_people(part) or (lexicon.is_known(part) and text.islower()):
             return None
         wholes = [whole for whole in self.names.containing(part) if _may_shorten(whole, part)]
         owners = {id: whole for whole in wholes[:200] for id in self.called(view, whole)}
-        owners = {id: whole for id, whole in owners.items() if not view.graph.entities.name(id).islower() or text.islower()}
+        owners = {
+            id: whole for id, whole in owners.items() if not view.graph.entities.name(id).islower() or text.islower()
+        }
         if not owners:
             return None
         if len(topical := [id for id in owners if view.graph.entities.key(id) in context.topics]) == 1:
             return Referent(text, tuple(topical), "likely")
-        usual = [id for id, whole in owners.items() if _is_usual_short_form(whole, part, len(view.graph.entities))]
+        proper = {id: whole for id, whole in owners.items() if _is_capitalised(view.graph.entities.name(id), part)}
+        usual = [id for id, whole in proper.items() if _is_usual_short_form(whole, part, len(view.graph.entities))]
+        if not usual and len(owners) > OPTIONS:  # a common first name
+            return None
         return Referent(text, tuple(usual or owners), "likely" if usual else "possible")
 
     def _by_slip(self, view: View, text: str, name: str) -> Referent | None:
@@ -109,7 +123,9 @@ class Entities:
             near = [other for other in self.names.near(name) if self._slip(name, other) == certainty]
             ids = self.called(view, *near)
             wholes = (whole for word in near for whole in self.names.containing(word) if whole.endswith(word))
-            if ids := ids or self.called(view, *(whole for whole in wholes if certainty == "likely" and _is_proper(whole))):
+            if ids := ids or self.called(
+                view, *(whole for whole in wholes if certainty == "likely" and _is_proper(whole))
+            ):
                 return Referent(text, tuple(ids), certainty, misspelt=True)
         return None
 
@@ -148,6 +164,12 @@ def _is_usual_short_form(whole: str, part: str, entities: int) -> bool:
     return _is_proper(whole) and entities <= FEW_ENTITIES and not countries.names_of(part)
 
 
+def _is_capitalised(name: str, part: str) -> bool:
+    """Whether a part is surely a piece of a proper name, and not an ordinary phrase."""
+    is_phrase = " " in part and all(map(lexicon.is_known, part.split()))
+    return not is_phrase and (name.islower() or not name.split()[-1].islower())
+
+
 def _is_proper(name: str) -> bool:
     """Whether it may be a person's name."""
     words = name.split()
@@ -161,7 +183,7 @@ def _detail(view: View, id: int) -> str:
     """What tells an entity from its namesakes."""
     graph = view.graph
     if description := graph.entities.description(id):
-        return description
+        return textwrap.shorten(description, DETAIL_CHARACTERS, placeholder="...")
     facts = [*view.match(id, None, None)[:1].tolist(), *view.match(None, None, id)[:1].tolist()]
     if not facts:
         return graph.entities.key(id)

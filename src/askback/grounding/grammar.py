@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
 from itertools import islice
 
-from askback.grounding import degrees, senses
+from askback.grounding import degrees, senses, thesaurus
 from askback.grounding.senses import Phrase, Words
 from askback.grounding.shapes import Both, Bounded, Either, Every, Extreme, Kind, Linked, Name, Shape, Sharing
 from askback.language import lexicon
@@ -67,7 +67,11 @@ def is_verb(words: Words) -> bool:
     """ "was born in", "is a citizen of", "directed by", "in"."""
     if not 0 < len(words) <= 9 or any(is_name(word) or word in _NEVER_IN_VERBS for word in words):
         return False
-    return words[0] not in ARTICLES and words[0] != "of" and not (lexicon.is_plural(words[0]) and not lexicon.verb_forms(words[0]))
+    return (
+        words[0] not in ARTICLES
+        and words[0] != "of"
+        and not (lexicon.is_plural(words[0]) and not lexicon.verb_forms(words[0]))
+    )
 
 
 @_readings
@@ -88,7 +92,11 @@ def things(words: Words) -> Iterator[Shape]:
     yield from _qualified(words)
     yield from _superlative(words)
     for first, second in around(words, "or"):
-        yield from (Either(one, other) for one in things(first) for other in things(second))
+        yield from (Either(one, other) for one in _names(first) for other in _names(second))
+
+
+def _names(words: Words) -> Iterator[Shape]:
+    return (found for found in things(words) if isinstance(found, Name | Either))
 
 
 def _is_description(words: Words) -> bool:
@@ -124,6 +132,14 @@ def _having(noun: Words, owner: Words) -> Iterator[Shape]:
         phrase = senses.noun(noun)
         linked = Linked(phrase, source)
         yield Kind((phrase.noun,), linked) if phrase.noun else linked
+        if isinstance(source, Name) and any(
+            own.plain and own.meaning in _qualities() for own in thesaurus.members(phrase.sense)
+        ):
+            yield Kind(noun, Linked(IS, source))  # the colour of what "is red"
+
+
+def _qualities() -> set[thesaurus.Meaning]:
+    return {member.meaning for member in thesaurus.members(IS.sense) if member.by_value}
 
 
 def _qualified(words: Words) -> Iterator[Shape]:
@@ -240,12 +256,20 @@ def _the_same(words: Words) -> Iterator[Shape]:
     """ "has the same manager as X", "shares actors with X", "was born in the same city as X"."""
     for before, other in around(words, "as", "with", "of"):
         before = senses.without_articles(before)
-        at = before.index("same") if "same" in before else next((i + 1 for i, w in enumerate(before) if senses.stem(w) == "share"), 0)
+        at = (
+            before.index("same")
+            if "same" in before
+            else next((i + 1 for i, w in enumerate(before) if senses.stem(w) == "share"), 0)
+        )
         verb, noun = before[:at], tuple(word for word in before[at:] if word != "same")
         if at and is_verb(verb) and is_noun(noun):
             action = senses.verb(verb)
             for source in things(other):
-                yield Sharing(senses.noun(noun), source) if action.sense in ("have", "share") else Sharing(action, source, noun)
+                yield (
+                    Sharing(senses.noun(noun), source)
+                    if action.sense in ("have", "share")
+                    else Sharing(action, source, noun)
+                )
 
 
 def _compared(words: Words) -> Iterator[Shape]:
@@ -287,6 +311,10 @@ def _beyond(verb: Words, sides: tuple[int, ...], limit: Shape, unit: Words) -> I
 
 def _limits(words: Words) -> Iterator[tuple[Shape, Words]]:
     """A thing to compare with, or a number and its unit."""
-    if 1 < len(words) <= 3 and is_name(words[0]) and not any(is_name(word) or word in FUNCTION_WORDS for word in words[1:]):
+    if (
+        1 < len(words) <= 3
+        and is_name(words[0])
+        and not any(is_name(word) or word in FUNCTION_WORDS for word in words[1:])
+    ):
         yield from ((name, () if words[1] in AUXILIARIES else words[1:]) for name in things(words[:1]))
     yield from ((found, ()) for found in things(words[:-1] if words[-1:] and words[-1] in BE | DO else words))

@@ -38,6 +38,10 @@ class Grounder:
         """A stated triple as the keys to store. Without `ask`, whatever is not sure keeps its words."""
         return statements.fact(self._scope(view, context), triple, ask=ask)
 
+    def fits(self, view: View, triple: Triple) -> bool:
+        """Whether both ends of a triple of keys suit its relation. True when there is too little to tell."""
+        return statements.suits(self._scope(view, Context()), triple)
+
     def question(self, view: View, text: str, context: Context) -> Reading | Choice | None:
         scope = self._scope(view, context)
         reader = Reader(scope)

@@ -7,7 +7,7 @@ from askback.grounding import kinds, places, senses, suggestions, thesaurus
 from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
 from askback.grounding.findings import Finding, follow, without
-from askback.grounding.relations import Match, sort_of_noun
+from askback.grounding.relations import SUITS, Match, sort_of_noun
 from askback.grounding.scope import Scope
 from askback.grounding.senses import REGIONS, Phrase, Words
 from askback.grounding.titles import Closeness
@@ -15,7 +15,9 @@ from askback.language.lexicon import word_set
 
 FITS_TRIED = 3  # things of a set
 # With these verbs, the noun says which relation is meant: "Which department does Ann work in?"
-_LIGHT = word_set("be have belong use follow fall practice practise play work live speak hold locate base sit make come")
+_LIGHT = word_set(
+    "be have belong use follow fall practice practise play work live speak hold locate base sit make come"
+)
 _LIGHT_BACKWARD = ("speak in", "use in", "be in", "be on", "be for")
 
 
@@ -26,7 +28,10 @@ def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Find
     wider = _with_places_inside(scope, source, phrase, kind, matches)
     starts = {match.step: wider if match.meaning and match.meaning.located else source for match in reversed(matches)}
     fitting = [match for match in matches if fits(scope, starts[match.step], match.step)]
-    best, doubt = _best(scope, starts, phrase, fitting or matches)
+    if phrase.is_copula and phrase.backward and not source.proofs:  # of a new word, "is" could mean anything
+        fitting = [match for match in fitting if match.closeness == Closeness.SAME]
+    same = [match for match in matches if match.closeness == Closeness.SAME]
+    best, doubt = _best(scope, starts, phrase, fitting or same) if fitting or same else ([], None)
     if not best:
         return None
     steps = list(dict.fromkeys(match.step for match in best))
@@ -51,7 +56,7 @@ def candidates(scope: Scope, phrase: Phrase, kind: Words = ()) -> list[Match]:
         for match in scope.matches(variant)
         if phrase.backward or _suits(match, sort)
     ]
-    if noun and noun[-1] not in kinds.ANYTHING and _is_light(phrase):
+    if noun and noun[-1] not in kinds.ANYTHING:
         found = _by_noun(scope, phrase, noun, found)
     if noun and not phrase.backward and not phrase.is_noun:  # "plays instrument"
         found = scope.matches(Phrase(" ".join([phrase.sense, *map(senses.stem, noun)]))) + found
@@ -100,36 +105,45 @@ def _is_light(phrase: Phrase) -> bool:
 def _by_noun(scope: Scope, phrase: Phrase, noun: Words, by_verb: list[Match]) -> list[Match]:
     named = senses.noun(noun)
     by_noun = scope.matches(named)
-    verb_steps = {match.step for match in by_verb}
-    if both := [match._replace(closeness=Closeness.SAME) for match in by_noun if match.step in verb_steps]:
-        return both + [match for match in by_verb if match.closeness == Closeness.SAME and noun[-1] in REGIONS]
+    steps = {match.step for match in by_noun if match.closeness < Closeness.DOUBTFUL}
+    if both := [match for match in by_verb if match.step in steps]:
+        by_verb = both + [match for match in by_verb if match.closeness == Closeness.SAME and noun[-1] in REGIONS]
+    if not _is_light(phrase):
+        return by_verb
     if noun[-1] in REGIONS and not phrase.sense.startswith("be"):  # where one lives is not one's "country" of any sort
         by_noun = [match for match in by_noun if match.closeness == Closeness.SAME]
     by_noun = [match._replace(closeness=max(match.closeness, Closeness.LOOSE)) for match in by_noun]
     is_specific = bool(by_noun) or any(member.plain for member in thesaurus.members(named.sense))
-    if is_specific and not phrase.backward and noun[-1] not in REGIONS:
+    if is_specific and not both and not phrase.backward and noun[-1] not in REGIONS:
         by_verb = [match for match in by_verb if match.closeness == Closeness.SAME and not by_noun]
-    return by_noun + by_verb
+    return by_verb + by_noun if both else by_noun + by_verb
 
 
 def fits(scope: Scope, source: Finding, step: int) -> bool:
+    return _leads_on(scope, source, step) or _suitability(scope, source, step) >= SUITS
+
+
+def _suitability(scope: Scope, source: Finding, step: int) -> float:
     if not source.proofs:
         sorts = scope.relations.profile(scope.view, step).sorts
-        return source.name is None or not sorts or sort_of(source.name) in sorts
-    return _leads_on(scope, source, step) or any(
-        scope.relations.fits(scope.view, entity, step) for entity in islice(source.proofs, FITS_TRIED)
-    )
+        return float(source.name is None or not sorts or sort_of(source.name) in sorts)
+    return max(scope.relations.suitability(scope.view, entity, step) for entity in islice(source.proofs, FITS_TRIED))
 
 
 def _leads_on(scope: Scope, source: Finding, step: int) -> bool:
     return any(scope.view.adjacency.fan_out(entity, step) for entity in source.proofs)
 
 
-def _best(scope: Scope, starts: dict[int, Finding], phrase: Phrase, matches: list[Match]) -> tuple[list[Match], Choice | None]:
+def _best(
+    scope: Scope, starts: dict[int, Finding], phrase: Phrase, matches: list[Match]
+) -> tuple[list[Match], Choice | None]:
     """The closest matches that have facts, or else the closest. A name that is only near the words may need asking."""
     sure = [match for match in matches if match.closeness <= Closeness.LOOSE]
     if sure:
-        pool = [match for match in sure if _leads_on(scope, starts[match.step], match.step)] or sure
+        pool = [match for match in sure if _leads_on(scope, starts[match.step], match.step)]
+        pool = pool or sorted(
+            sure, key=lambda match: (match.closeness, -_suitability(scope, starts[match.step], match.step))
+        )
         return [match for match in pool if match.closeness == pool[0].closeness], None
     best = [match for match in matches if match.closeness == matches[0].closeness]
     if best[0].closeness == Closeness.PARTIAL and len({match.step // 2 for match in best}) == 1:

@@ -4,11 +4,13 @@ That an answer is reachable proves little: someone may have died where they were
 question's meaning only if other pairs of the same template bear it out, or its relations' names are like the words.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from askback.grounding import hops, mentions, paths, shapes, suggestions
+from askback.graph.adjacency import NEIGHBOUR
+from askback.grounding import hops, mentions, paths, senses, shapes, suggestions
 from askback.grounding.findings import follow, without
 from askback.grounding.mentions import Template
 from askback.grounding.names import loose
@@ -23,9 +25,11 @@ from askback.values import Triple
 Path = tuple[int, ...]
 
 TEMPLATES_TRIED = 2
+MOST_NEIGHBOURS = 50
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
 BEYOND_DOUBT = 5  # pairs that overrule the thesaurus
-ALIKE = 0.35  # the cosine between a lone pair's words and its relations' names
+MANY_ANSWERS = 3  # that so many all agree is no coincidence
+SHORT = 8  # words in the template of a lone pair
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,15 @@ def wordings(scope: Scope, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[l
     taught: list[list[Triple] | None] = [None] * len(pairs)
     by_template: defaultdict[str, list[Example]] = defaultdict(list)
     for position, (question, answers) in enumerate(pairs):
-        if not (ids := _entities(scope, answers)):
-            continue
-        for template in _templates(scope, question, ids):
+        ids = _entities(scope, answers)
+        for template in _templates(scope, question, ids) if ids else ():
             attempt = Reader(scope).attempt(template)
-            things = attempt.reading.things if attempt and not attempt.doubt else None
-            if things and attempt and attempt.reading.mode == "list" and ids <= things.proofs.keys():
+            reading = attempt.reading if attempt and not attempt.doubt and attempt.reading.sure else None
+            if reading and reading.things and reading.mode == "list" and ids <= reading.things.proofs.keys():
                 taught[position] = []
-            elif len(template.referents) == 1 and len(template.referents[0].ids) == 1:
-                by_template[template_key(template.words)].append(Example(position, template, ids))
-            if things:
                 break
+            if len(template.referents) == 1 and len(template.referents[0].ids) == 1:
+                by_template[template_key(template.words)].append(Example(position, template, ids))
     for key, examples in by_template.items():
         for example, entries in _lessons(scope, key, examples):
             if taught[example.position] is None:
@@ -75,30 +77,54 @@ def _entities(scope: Scope, answers: Sequence[str]) -> frozenset[int]:
 
 
 def _templates(scope: Scope, question: str, answers: frozenset[int]) -> list[Template]:
-    """The likeliest that have a name."""
+    """The likeliest that have a name. In a vast graph, only those with a name right beside an answer."""
+    if scope.is_vast:
+        asked, beside = loose(question), scope.view.adjacency.of_node(min(answers))[:MOST_NEIGHBOURS] & NEIGHBOUR
+        if not any(loose(scope.name(entity)) in asked for entity in beside.tolist()):
+            return []
     templates = (template for template in mentions.templates(scope, question, guessing=False) if template.referents)
-    return [template for template, _ in zip(templates, range(TEMPLATES_TRIED), strict=False)]
+    return list(islice(templates, TEMPLATES_TRIED))
 
 
 def _lessons(scope: Scope, key: str, examples: list[Example]) -> Iterator[tuple[Example, list[Triple]]]:
     """Each example that the template's path explains carries the entries, so that forgetting one leaves the rest."""
+    if scope.is_vast and len(examples) == 1:
+        return
     candidates = list(dict.fromkeys(path for example in examples[:4] for path in _paths(scope, example)))
-    votes = {path: [example for example in examples if example.answers in _ends(scope, example.topic, path)] for path in candidates}
+    votes = {
+        path: [example for example in examples if example.answers in _ends(scope, example.topic, path)]
+        for path in candidates
+    }
     if not votes:
         return
     template = examples[0].template
     words = " ".join(word for word in template.words if word not in FUNCTION_WORDS and word not in ("X0", "'s"))
     most = max(map(len, votes.values()))
     tied = [path for path in votes if len(votes[path]) == most]
-    path = max(tied, key=lambda path: (_agreement(scope, template, path), -len(path), _likeness(scope, words, path))) if tied[1:] else tied[0]
+    path = (
+        max(tied, key=lambda path: (_agreement(scope, template, path), -len(path), _likeness(scope, words, path)))
+        if tied[1:]
+        else tied[0]
+    )
     distinct = len({example.answers for example in votes[path]})
     if most < AGREEING * len(examples) or (distinct < BEYOND_DOUBT and _agreement(scope, template, path) < 0):
         return
-    if distinct == 1 and not _is_convincing(scope, votes[path][0], words, path):
+    first, steps = votes[path][0], scope.stored(path)
+    earlier = scope.remembered.get("template", key, scope.context)
+    is_second = (
+        bool(earlier) and tuple(scope.steps(earlier["steps"])) == path and earlier["of"] != scope.key(first.topic)
+    )
+    is_borne_out = distinct > 1 or is_second
+    if not is_borne_out and not _may_be_wording(scope, first, path):
         return
-    others = Counter(example.answers == _ends(scope, example.topic, path)[1] for example in votes[path])[False] == 0
-    entries = [(key, meaning({"steps": scope.stored(path), "others": others and len(path) > 1}), "template")]
-    entries += _phrase_taught(scope, template, path) if distinct > 1 else []
+    sure = is_borne_out or len(first.answers) >= MANY_ANSWERS or _likeness(scope, words, path) >= suggestions.ALIKE
+    if not sure and any(_is_plain(phrase) for chain in _chains(template, path) for phrase in chain):
+        return  # "dentist" is likelier a relation of its own than another word for "manager"
+    others = len(path) > 1 and all(example.answers == _ends(scope, example.topic, path)[1] for example in votes[path])
+    entries = [
+        (key, meaning({"steps": steps, "others": others, "sure": sure, "of": scope.key(first.topic)}), "template")
+    ]
+    entries += _phrase_taught(scope, template, path) if is_borne_out else []
     yield from ((example, entries) for example in votes[path])
 
 
@@ -135,28 +161,46 @@ def _agreement(scope: Scope, template: Template, path: Path) -> int:
     scores = []
     for chain in _chains(template, path):
         unmatched = _unmatched(scope, chain, path)
-        differs = any(hops.candidates(scope, phrase) or suggestions.differs(scope, phrase, step) for phrase, step in unmatched)
+        differs = any(
+            hops.candidates(scope, phrase) or suggestions.differs(scope, phrase, step) for phrase, step in unmatched
+        )
         scores.append(-1 if differs else len(path) - len(unmatched))
     return -1 if -1 in scores and not any(score > 0 for score in scores) else max(scores, default=0)
 
 
-def _is_convincing(scope: Scope, example: Example, words: str, path: Path) -> bool:
-    """Whether a pair that no other bears out is still no coincidence."""
-    if any(word in QUALIFIERS or word[0].isdigit() for word in example.template.words):
+def _may_be_wording(scope: Scope, example: Example, path: Path) -> bool:
+    """Whether a pair that no other bears out says no more than its path can."""
+    words = example.template.words
+    if any(word in QUALIFIERS or word[0].isdigit() for word in words):
         return False
-    if any(scope.view.graph.counts[step // 2] < 2 for step in path):
-        return False
-    return len(example.answers) > 2 or _likeness(scope, words, path) >= ALIKE
+    is_simple = len(path) == 1 and len(senses.without_articles(words)) <= SHORT
+    return (is_simple or len(example.answers) >= MANY_ANSWERS) and all(
+        scope.view.graph.counts[step // 2] > 1 for step in path
+    )
+
+
+def _is_plain(phrase: Phrase) -> bool:
+    """One word with its usual grammar, and no idiom: "dentist", "got married in"."""
+    words = phrase.sense.removeprefix("'s ").split()
+    return len(words) == 1 or (
+        len(words) == 2 and words[1] in ("in", "at", "on", "to", "with", "for") and words[0] != "be"
+    )
 
 
 def _likeness(scope: Scope, words: str, path: Path) -> float:
-    return min(suggestions.likeness(words, suggestions.title(scope, step // 2)) for step in path) if words else 0.0
+    return min(suggestions.resemblance(scope, words, step // 2) for step in path) if words else 0.0
 
 
 def _phrase_taught(scope: Scope, template: Template, path: Path) -> list[Triple]:
     """The one phrase of the template that was not known, which then serves in other questions too."""
-    unknown = [unmatched[0] for chain in _chains(template, path) if len(unmatched := _unmatched(scope, chain, path)) == 1]
-    unknown = [(phrase, step) for phrase, step in unknown if not hops.candidates(scope, phrase) and not FUNCTION_WORDS.issuperset(phrase.sense.split())]
+    unknown = [
+        unmatched[0] for chain in _chains(template, path) if len(unmatched := _unmatched(scope, chain, path)) == 1
+    ]
+    unknown = [
+        (phrase, step)
+        for phrase, step in unknown
+        if not hops.candidates(scope, phrase) and not FUNCTION_WORDS.issuperset(phrase.sense.split())
+    ]
     if not unknown:
         return []
     phrase, step = min(unknown, key=lambda found: len(found[0].sense))

@@ -79,4 +79,8 @@ def _values(scope: Scope, step: int, scale: Scale) -> list[Value]:
         for entity, end in pairs:
             proofs.setdefault(entity, []).append(fact_of(entity, step, end))
         return [Value(entity, Amount(len(all), len(all)), tuple(all[:CITED])) for entity, all in proofs.items()]
-    return [Value(entity, value, (fact_of(entity, step, end),)) for entity, end in pairs if (value := amounts[end])]
+    return [
+        Value(entity, value, (fact_of(entity, step, end),))
+        for entity, end in pairs
+        if (value := amounts[end]) and scale.unit in ("", value.unit)
+    ]

@@ -18,7 +18,10 @@ SPANS_TRIED = 8
 TEMPLATES_TRIED = 16
 MOST_NAMES = 4
 
-_WORD = re.compile(r"""["\u201c\u2018(]*(\S+?)(['\u2019]s|n['\u2019]t|(?<=s)['\u2019])?[?!.,;:"\u201d\u2019)]*(?=\s|$)""", re.IGNORECASE)
+_WORD = re.compile(
+    r"""["\u201c\u2018(]*(\S+?)(['\u2019]s|n['\u2019]t|(?<=s)['\u2019])?[?!.,;:"\u201d\u2019)]*(?=\s|$)""",
+    re.IGNORECASE,
+)
 _IN_NAMES = word_set("of the de da di du del della der den van von la le al el bin ibn &")
 _AFTER_NUMBERS = word_set("thousand million billion percent")
 _WRITTEN_OUT = {"whom": "who", "whats": "what 's", "whos": "who 's", "wheres": "where 's", "cannot": "can not"}
@@ -46,6 +49,7 @@ class Template(NamedTuple):
 
     words: Words
     referents: tuple[Referent, ...]
+    weight: float
 
 
 def templates(scope: Scope, text: str, *, guessing: bool = True) -> Iterator[Template]:
@@ -62,7 +66,9 @@ def templates(scope: Scope, text: str, *, guessing: bool = True) -> Iterator[Tem
         for slot, span in reversed(list(enumerate(choice))):
             words[span.start : span.end] = [f"X{slot}"]
         written_out = " ".join(_WRITTEN_OUT.get(word, word) for word in words)
-        yield Template(tuple(written_out.split()), tuple(span.referent for span in choice))
+        yield Template(
+            tuple(written_out.split()), tuple(span.referent for span in choice), sum(s.weight for s in choice)
+        )
 
 
 def _tokens(text: str) -> Iterator[Token]:
@@ -76,9 +82,15 @@ def _tokens(text: str) -> Iterator[Token]:
 
 def _marked(text: str, tokens: list[Token]) -> list[Token]:
     """Capitals mark names. Where the writer uses none, or nothing else, rare words do."""
-    capitals = [text[token.start : token.end] != token.word and token.word not in ("'s", "not", "i") for token in tokens]
-    small_words = (capital for capital, token in zip(capitals[1:], tokens[1:], strict=True) if token.word in FINITE_AUXILIARIES)
-    uses_capitals = any(capitals[1:]) and not (next(small_words, False) and all(capitals[:2]) and tokens[0].word in FUNCTION_WORDS)
+    capitals = [
+        text[token.start : token.end] != token.word and token.word not in ("'s", "not", "i") for token in tokens
+    ]
+    small_words = (
+        capital for capital, token in zip(capitals[1:], tokens[1:], strict=True) if token.word in FINITE_AUXILIARIES
+    )
+    uses_capitals = any(capitals[1:]) and not (
+        next(small_words, False) and all(capitals[:2]) and tokens[0].word in FUNCTION_WORDS
+    )
     marked = []
     for at, (token, capital) in enumerate(zip(tokens, capitals, strict=True)):
         if at == 0 and capital:
@@ -160,7 +172,9 @@ def _nationalities(scope: Scope, text: str, tokens: list[Token]) -> Iterator[Spa
     """After "is" or before a noun, "French" may stand for France."""
     for at, token in enumerate(tokens):
         if ids := scope.entities.called(scope.view, *countries.of_people(loose(token.word))):
-            yield Span(at, at + 1, Referent(text[token.start : token.end], tuple(ids), "likely"), _weight([token]) - 0.05)
+            yield Span(
+                at, at + 1, Referent(text[token.start : token.end], tuple(ids), "likely"), _weight([token]) - 0.05
+            )
 
 
 def _is_apart(spans: tuple[Span, ...]) -> bool:

@@ -64,7 +64,9 @@ class Names:
     def near(self, name: str) -> list[str]:
         """The loose names, and the words of names, that are one slip away."""
         by_word = self._by_word()
-        return [edit for edit in dict.fromkeys(_edits(name)) if edit != name and (edit in self._keys or edit in by_word)]
+        return [
+            edit for edit in dict.fromkeys(_edits(name)) if edit != name and (edit in self._keys or edit in by_word)
+        ]
 
     def _catch_up(self) -> None:
         spellings, labels = self._graph.entities.spellings, self._graph.labels

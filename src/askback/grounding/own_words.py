@@ -1,19 +1,25 @@
 """A question about a relation or a thing that the graph lacks, as the triple that a statement would store."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from askback.grounding import hops
+from askback.grounding import hops, senses
 from askback.grounding.context import Choice
 from askback.grounding.reading import Reading
 from askback.grounding.scope import Scope
 from askback.grounding.titles import Closeness, phrases_of
 from askback.language.facts import facts_of
+from askback.language.lexicon import FUNCTION_WORDS
 from askback.language.parsing import parse
 from askback.values import Pattern
 
+MOST_WORDS, FEWER_WORDS = 24, 6  # a longer question is more than one triple
+
 
 def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | Choice | None:
+    if len(text.split()) > (FEWER_WORDS if scope.is_vast else MOST_WORDS):
+        return None
     clauses = [clause for sentence in parse(text, names=is_name) for clause in sentence.clauses]
     if len(clauses) != 1 or clauses[0].modality not in ("asked", "asserted"):
         return None
@@ -22,6 +28,8 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
     if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose"))):
         return None
     subject, words, object = patterns[0]
+    if not _stems(text) <= _stems(" ".join(filter(None, [*patterns[0], blank and blank.text, blank and blank.asks]))):
+        return None  # the triple leaves something out
     keys = {}
     for mention in filter(None, (subject, object)):
         referent = scope.entities.referent(scope.view, mention, scope.context)
@@ -30,9 +38,16 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
             return scope.entities.choice(scope.view, referent, referent.ids)
         keys[mention] = scope.key(referent.ids[0]) if is_sure else mention
     pattern = _with_relation(scope, Pattern(keys.get(subject or ""), words, keys.get(object or "")))
+    if blank and next(phrases_of(words or ""))[0].is_copula:
+        return None  # the grammar reads "What is X?" when X is known
     if blank and (blank.text or blank.asks in ("when", "where")) and _has_answers(scope, pattern):
         return None  # the grammar could not show that they are of the kind asked for
     return Reading(pattern, keys, not clause.holds)
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"\w+", re.sub(r"n?['\u2019](?:s|t|re)\b", "", text.lower()))
+    return {senses.stem(word) for word in words if word not in FUNCTION_WORDS or word in ("and", "or")}
 
 
 def _with_relation(scope: Scope, pattern: Pattern) -> Pattern:

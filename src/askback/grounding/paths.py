@@ -35,7 +35,10 @@ def of_length(view: View, start: int, end: int, length: int) -> Iterator[tuple[t
         for edge in edges[np.isin(edges & NEIGHBOUR, last & NEIGHBOUR)].tolist():
             middle = edge & NEIGHBOUR
             if middle not in (start, end):
-                yield from (((edge >> 32, middle), (step ^ 1, end)) for step in (last[last & NEIGHBOUR == middle] >> 32).tolist())
+                yield from (
+                    ((edge >> 32, middle), (step ^ 1, end))
+                    for step in (last[last & NEIGHBOUR == middle] >> 32).tolist()
+                )
         return
     budget = MOST_EDGES
     for edge in sorted(edges.tolist(), key=lambda edge: view.degree(edge & NEIGHBOUR)):

@@ -38,7 +38,11 @@ def of_level(scope: Scope, places: dict[int, Proof], noun: str, *, outward: bool
         shown = next((other for other in around if _is_shown(scope, other, noun)), None)
         if shown is not None:
             found.setdefault(shown, around[shown])
-        elif not _level(scope, place) and (noun in _TOWNS or (trusting and len(around) == 1) or (trusting and noun not in ("country", "nation", "continent"))):
+        elif not _level(scope, place) and (
+            noun in _TOWNS
+            or (trusting and len(around) == 1)
+            or (trusting and noun not in ("country", "nation", "continent"))
+        ):
             found.setdefault(place, proof)
     return found
 

@@ -1,5 +1,6 @@
 """From a question to its best reading: each way to find its names, each way to parse the rest, tried on the graph."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
@@ -7,17 +8,20 @@ from itertools import islice, product
 from askback.grounding import hops, mentions, shapes, suggestions, thesaurus
 from askback.grounding.context import Choice
 from askback.grounding.findings import Finding, fact_of
+from askback.grounding.grammar import IS
 from askback.grounding.mentions import Template
 from askback.grounding.reading import Reading
 from askback.grounding.requests import requests
 from askback.grounding.scope import Scope
 from askback.grounding.senses import Phrase, Words
-from askback.grounding.shapes import Request
+from askback.grounding.shapes import Linked, Request
 from askback.grounding.solving import Solver
 from askback.language.lexicon import ARTICLES, word_set
 from askback.values import Pattern
 
+FEW_TEMPLATES = 3
 MOST_BINDINGS = 12  # ways to choose among namesakes
+AS_LIKELY = 0.5  # templates whose weights differ by less have the same capitalised names
 _OTHERS = word_set("also other another else")
 
 
@@ -28,6 +32,11 @@ class Attempt:
     misfits: int
     is_empty: bool
     doubt: Choice | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        """It gives no answer, and nothing to infer or ask."""
+        return self.is_empty and self.reading.pattern is None and self.doubt is None
 
     @property
     def rank(self) -> tuple[bool, int, bool]:
@@ -47,12 +56,16 @@ class Reader:
     def read(self, text: str) -> Reading | Choice | None:
         """The first template that suits the graph or, if none does, the one that comes closest."""
         attempts = []
-        for template in mentions.templates(self._scope, text):
+        lightest = -math.inf
+        for template in islice(mentions.templates(self._scope, text), FEW_TEMPLATES if self._scope.is_vast else None):
+            if template.weight < lightest:
+                break
             if attempt := self.attempt(template):
                 attempts.append(attempt)
-                if not attempt.misfits:
+                if not attempt.misfits and not attempt.is_idle:
                     break
-        best = min(attempts, key=lambda attempt: attempt.misfits, default=None)
+                lightest = max(lightest, template.weight - AS_LIKELY) if not attempt.misfits else lightest
+        best = min(attempts, key=lambda attempt: (attempt.misfits, attempt.is_idle), default=None)
         return best and (best.doubt or best.reading)
 
     def suggestion(self) -> Choice | None:
@@ -82,18 +95,29 @@ class Reader:
     def _with_names(self, template: Template, ids: tuple[int | None, ...]) -> Attempt | None:
         texts = [referent.text for referent in template.referents]
         keys = {text: text if id is None else self._scope.key(id) for text, id in zip(texts, ids, strict=True)}
-        taught = self._scope.remembered.get("template", template_key(template.words), self._scope.context) if len(ids) == 1 else None
+        taught = (
+            self._scope.remembered.get("template", template_key(template.words), self._scope.context)
+            if len(ids) == 1
+            else None
+        )
         if taught and (steps := self._scope.steps(taught["steps"])):
             found = Solver(self._scope, texts, ids, others=taught["others"]).along(steps)
-            return Attempt(Reading(self._blank(found), keys, things=found), ids, found.misfits, not found.proofs)
+            pattern = self._blank(found) if taught["sure"] else None
+            return Attempt(
+                Reading(pattern, keys, things=found, sure=taught["sure"]), ids, found.misfits, not found.proofs
+            )
         solver = Solver(self._scope, texts, ids, others=not _OTHERS.isdisjoint(template.words))
         attempts = list(self._attempts(solver, template.words, keys, ids))
         if not attempts:
             self._note_unread(solver, template.words)
         return min(attempts, key=lambda attempt: attempt.rank, default=None)
 
-    def _attempts(self, solver: Solver, words: Words, keys: dict[str, str], ids: tuple[int | None, ...]) -> Iterator[Attempt]:
+    def _attempts(
+        self, solver: Solver, words: Words, keys: dict[str, str], ids: tuple[int | None, ...]
+    ) -> Iterator[Attempt]:
         for request in requests(words):
+            if request.mode == "define" and self._scope.is_vast:  # stray facts about a thing do not say what it is
+                request = Request("list", Linked(IS, request.things))
             things = solver.solve(request.things)
             subject = solver.solve(request.subject) if things and request.subject else None
             if things is None or (request.subject and subject is None):
@@ -112,12 +136,11 @@ class Reader:
 
     def _pattern(self, request: Request, things: Finding, subject: Finding | None) -> tuple[Pattern | None, int]:
         """The one triple that a request comes to, if it does, and whether its subject is a misfit."""
-        if request.mode == "about":
+        if request.mode in ("about", "define"):
             return (Pattern(key) if (key := self._only(things)) else None), 0
         if request.mode == "verify" and subject:
             return self._triple(things, subject)
-        is_open = request.mode == "list" or (request.mode == "count" and not things.proofs and things.steps)
-        return (self._blank(things) if is_open and request.mode == "list" else None), 0
+        return (self._blank(things) if request.mode == "list" else None), 0
 
     def _blank(self, things: Finding) -> Pattern | None:
         """A longer path comes to one triple too, when all but its last step is known."""
@@ -136,7 +159,9 @@ class Reader:
         told = [step for step in steps for a, b in pairs if view.holds(fact_of(a, step, b)) is not None]
         proof = next((things.proofs[id] for id in subject.proofs if id in things.proofs), ())
         is_direct = subject.name is not None and things.source.name is not None
-        if (proof and not (is_direct and told)) or (told and not proof and view.holds(fact_of(pairs[0][0], told[0], pairs[0][1]))):
+        if (proof and not (is_direct and told)) or (
+            told and not proof and view.holds(fact_of(pairs[0][0], told[0], pairs[0][1]))
+        ):
             return None, 0  # shown by several facts, or told but not of the kind that was asked
         fitting = [step for step in steps if hops.fits(self._scope, subject, step ^ 1)]
         step = (told or fitting or steps)[0]

@@ -20,3 +20,4 @@ class Reading:
     mode: str = "list"
     things: Finding | None = None
     subject: Finding | None = None
+    sure: bool = True  # False if its wording was learned from one pair alone

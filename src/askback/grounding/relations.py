@@ -6,8 +6,6 @@ A *step* is a relation with a direction, as in `graph.adjacency`: 2r forward, 2r
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from askback.graph import Graph, View
 from askback.grounding import thesaurus, titles
 from askback.grounding.amounts import Sort, sort_of
@@ -16,6 +14,8 @@ from askback.grounding.thesaurus import Meaning, Member
 from askback.grounding.titles import Closeness
 
 SAMPLE = 32  # entities that show what a step's sources are like
+SUITS = 0.5
+REMEMBERED = 100_000  # phrases
 
 
 class Match(NamedTuple):
@@ -24,6 +24,7 @@ class Match(NamedTuple):
     states: bool = False  # a statement so worded may be stored under it
     gives: str = ""  # the sort of time or place that it leads to, if the words say: "year"
     meaning: Meaning | None = None
+    by_value: bool = False  # it states the relation only of a value that the relation already has
 
 
 class Profile(NamedTuple):
@@ -45,7 +46,7 @@ def sort_of_noun(noun: str) -> str:
 
 
 def steps_of(view: View, entity: int) -> set[int]:
-    return set(np.unique(view.adjacency.of_node(entity) >> 32).tolist())
+    return set((view.adjacency.of_node(entity) >> 32).tolist())
 
 
 class Relations:
@@ -61,22 +62,26 @@ class Relations:
 
     def matches(self, phrase: Phrase) -> list[Match]:
         """By name and by the thesaurus, whether or not the relations have facts."""
-        if self._matched_at != self._graph.sequence:
+        if self._matched_at != self._graph.sequence or len(self._matches) > REMEMBERED:
             self._catch_up()
         if phrase not in self._matches:
-            found = [*self._by_name(phrase), *self._by_meaning(phrase)]
-            self._matches[phrase] = sorted(dict.fromkeys(found), key=lambda match: match.closeness)
+            found = dict.fromkeys([*self._by_name(phrase), *self._by_meaning(phrase)])
+            self._matches[phrase] = sorted(found, key=lambda match: match.closeness)
         return self._matches[phrase]
 
     def fits(self, view: View, entity: int, step: int) -> bool:
         """Whether an entity has this step, or is like those that do."""
+        return self.suitability(view, entity, step) >= SUITS
+
+    def suitability(self, view: View, entity: int, step: int) -> float:
+        """The share of an entity's steps that this step's sources have too."""
         if view.adjacency.fan_out(entity, step):
-            return True
+            return 1.0
         sort, profile = sort_of(self._graph.entities.name(entity)), self.profile(view, step)
-        if sort != "thing" and sort in profile.sorts:
-            return True
+        if sort != "thing":
+            return float(sort in profile.sorts)
         own = steps_of(view, entity)
-        return 2 * len(own & profile.steps) >= len(own)
+        return len(own & profile.steps) / len(own) if own else 1.0
 
     def profile(self, view: View, step: int) -> Profile:
         count = int(self._graph.counts[step // 2])
@@ -107,14 +112,21 @@ class Relations:
                 if match := self._match(phrase, title, against ^ other.phrase.backward, nouns):
                     closeness = max(match.closeness, _closeness(own))
                     states = match.states and closeness == Closeness.SAME and other.plain
-                    yield Match(match.step, closeness, states, "" if against else _first(nouns), own.meaning)
+                    yield Match(
+                        match.step,
+                        closeness,
+                        states,
+                        "" if against else _gives(title, nouns),
+                        own.meaning,
+                        own.by_value and other.plain and match.states,
+                    )
 
     def _match(self, phrase: Phrase, title: _Title, backward: bool, nouns: list[str]) -> Match | None:
         if len({sort_of_noun(noun) for noun in nouns if noun}) > 1 or (title.phrase.past and not phrase.past):
             return None
-        closeness = max(title.closeness, Closeness.LOOSE if phrase.past != title.phrase.past else Closeness.SAME)
+        states = title.closeness == Closeness.SAME and phrase.past == title.phrase.past
         step = 2 * self._graph.relations.root(title.number) + (backward ^ title.phrase.backward)
-        return Match(step, closeness, closeness == Closeness.SAME, "" if phrase.backward else _first(nouns))
+        return Match(step, title.closeness, states, "" if phrase.backward else _gives(title, nouns))
 
     def _with_sense(self, sense: str) -> Iterator[_Title]:
         """A label may have been retracted since it was indexed."""
@@ -141,8 +153,9 @@ def _closeness(member: Member) -> Closeness:
     return Closeness.DOUBTFUL if not member.asks else Closeness.SAME if member.tells else Closeness.LOOSE
 
 
-def _first(nouns: list[str]) -> str:
-    return next(filter(None, nouns), "")
+def _gives(title: _Title, nouns: list[str]) -> str:
+    """Only the relation's own name can promise a country rather than just a place."""
+    return title.phrase.noun or sort_of_noun(next(filter(None, nouns), ""))
 
 
 def _domain(path: str) -> str:

@@ -8,6 +8,7 @@ from askback.grounding import degrees, senses
 from askback.grounding.grammar import around, gap, is_name, is_noun, predicate, splits, things, whose
 from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
 from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape
+from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 
 LONGEST = 30  # words, a name counting as one
@@ -17,6 +18,7 @@ _COURTESY = re.compile(
     r"(?:do you know |i (?:want|need|would like) to know |i wonder |(?:tell|show|give|remind|get) me (?!about)"
     r"|(?:name|list|find|show) (?!of ))?| (?:please|again|now|today|right now)$|(?<=^who) in the world| listed as"
 )
+_IMPERSONAL = re.compile(r"\bdo (?:people|they|you) ([a-z]+) in\b")
 _NAME = r"(?:the )?(?:[a-z]+ )?(X\d)"
 _ABOUT = re.compile(
     r"(?:what (?:else )?(?:do you know|is known|can you (?:tell me|say)|have you got|do you have) (?:about|of|on)"
@@ -40,6 +42,7 @@ def requests(words: Words) -> tuple[Request, ...]:
         return ()
     text = re.sub(r"\b(who|what|where|when|how) 's\b", r"\1 is", " ".join(words))
     bare = _COURTESY.sub("", text).strip()
+    bare = _IMPERSONAL.sub(lambda found: f"is {lexicon.inflect(found[1], 'participle')} in", bare)
     if about := _ABOUT.fullmatch(bare) or _ABOUT.fullmatch(text):
         return tuple(Request("about", found) for found in things(tuple(about[1].split())))
     if between := _BETWEEN.fullmatch(bare):
@@ -68,12 +71,15 @@ def _requests(words: Words) -> Iterator[Request]:
     elif first in ("if", "whether"):
         yield from _verified((), rest)
     elif words[:2] == ("how", "many"):
+        if words[2:5] == ("people", "live", "in"):
+            yield from (Request("count", found) for found in things(("population", "of", *words[5:])))
         yield from (Request("count", found) for found in _counted(words[2:]))
     elif first == "count":
         yield from (Request("count", found) for found in things(rest))
     elif first in (*_WH, "how", "why", "whose"):
         if first in ("who", "what") and rest[:1] and rest[0] in BE and rest[1:2] not in (("a",), ("an",)):
-            yield from (Request("about", found) for found in things(rest[1:]) if isinstance(found, Name))
+            named = () if "of" in rest else things(rest[1:])
+            yield from (Request("define", found) for found in named if isinstance(found, Name))
         yield from (Request("list", found) for found in _asked(first, rest))
         if rest[1:4] == ("the", "number", "of"):
             yield from (Request("count", found) for found in things(rest[4:]))
@@ -95,7 +101,9 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
         yield from whose(rest)
         for noun, clause in splits(rest):  # "whose manager is X" may also ask whom X manages
             if is_noun(noun) and clause[0] in BE:
-                yield from (Linked(senses.noun(noun), found) for found in things(clause[1:]) if not isinstance(found, Name))
+                yield from (
+                    Linked(senses.noun(noun), found) for found in things(clause[1:]) if not isinstance(found, Name)
+                )
     else:
         yield from _which_of(rest)
         if word == "who":
@@ -136,6 +144,8 @@ def _clauses(words: Words, kind: Words) -> Iterator[Shape]:
 
 
 def _counted(words: Words) -> Iterator[Shape]:
+    if words[-1:] == ("have",):  # "has 30 employees"
+        yield from (Kind(("amount", words[0]), found) for found in gap(words[1:]))
     yield from _with_noun(words)
     for before, after in [*around(words, "there"), *([(words[:-1], ())] if words[-1:] == ("there",) else [])]:
         if before[-1:] and before[-1] in BE:
@@ -151,7 +161,9 @@ def _how(words: Words) -> Iterator[Shape]:
         yield from _with_noun(clause)
     if clause[:1] and clause[0] in BE:
         for scale in degrees.quality("expensive" if adjective == "much" else adjective):
-            yield from (Linked(scale.phrase, found) for found in things(clause[1:]) if not scale.dated)
+            yield from (
+                Linked(scale.phrase, found) for found in things(clause[1:]) if not scale.dated and not scale.unit
+            )
     if adjective in DO and senses.stem(words[-1]) == "die":
         yield from gap((*words, "of"))
 
@@ -168,7 +180,9 @@ def _which_of(words: Words) -> Iterator[Shape]:
         pairs = [Either(one, other) for one in things((first,)) for other in things((second,))]
         for measure, side in degrees.graded(clause, 1) + degrees.graded(clause, 2):
             yield from (Extreme(measure, side, pair) for pair in pairs)
-        yield from (Both(found, pair) for found in predicate(clause) for pair in pairs if not isinstance(found, Extreme))
+        yield from (
+            Both(found, pair) for found in predicate(clause) for pair in pairs if not isinstance(found, Extreme)
+        )
 
 
 def _yes_or_no(auxiliary: str, words: Words) -> Iterator[Request]:

@@ -1,6 +1,8 @@
 """The indexes of one graph, as one speaker sees them for one sentence."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 
 from askback.graph import View
 from askback.grounding.context import Context
@@ -9,6 +11,8 @@ from askback.grounding.relations import Match, Relations
 from askback.grounding.remembered import Remembered
 from askback.grounding.senses import Phrase
 from askback.grounding.titles import Closeness
+
+MANY_RELATIONS = 2000
 
 Stored = list[tuple[str, bool]]  # steps as an entry holds them: each relation's key, and whether it runs backward
 
@@ -21,9 +25,16 @@ class Scope:
     relations: Relations
     remembered: Remembered
 
+    @cached_property
+    def is_vast(self) -> bool:
+        """Whether the graph was drawn from much prose. Then a chance match is likely, so less is taken on trust."""
+        return len(self.view.graph.relations) > MANY_RELATIONS
+
     def matches(self, phrase: Phrase) -> list[Match]:
         """The relations in view that a phrase can mean, closest first."""
         found = self.relations.matches(phrase)
+        if self.is_vast:
+            found = list(takewhile(lambda match: match.closeness == Closeness.SAME, found))
         for sort, closeness in (("relation", Closeness.SAME), ("asking", Closeness.LOOSE)):
             for step in self.steps(self.remembered.get(sort, phrase.sense, self.context) or []):  # type: ignore[arg-type]
                 found = [Match(step ^ phrase.backward, closeness, states=sort == "relation"), *found]

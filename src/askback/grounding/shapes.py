@@ -15,6 +15,7 @@ class Scale(NamedTuple):
     sign: int = 1  # -1 if more of the quality is less of the value: older, but an earlier birth
     dated: bool = False
     counted: bool = False  # if its values are not numbers, how many they are
+    unit: str = ""  # only values of this unit measure it: "has 30 employees"
 
 
 Measure = tuple[Scale, ...]  # the first that has values is used
@@ -90,7 +91,7 @@ Shape = Name | Every | Linked | Sharing | Kind | Both | Either | Bounded | Extre
 class Request(NamedTuple):
     """To verify is to ask whether `subject` is among `things`."""
 
-    mode: Literal["list", "count", "verify", "about", "between"]
+    mode: Literal["list", "count", "verify", "about", "define", "between"]
     things: Shape
     subject: Shape | None = None
     negated: bool = False
@@ -104,4 +105,6 @@ def chain(things: Shape) -> list[Phrase] | None:
         return chain(things.things)
     if not isinstance(things, Linked | Sharing) or (before := chain(things.source)) is None:
         return None
-    return [*before, things.phrase] if isinstance(things, Linked) else [*before, things.phrase, things.phrase.reversed()]
+    return (
+        [*before, things.phrase] if isinstance(things, Linked) else [*before, things.phrase, things.phrase.reversed()]
+    )

@@ -89,7 +89,9 @@ class Solver:
             return None
         if isinstance(shape, Either):
             return joined(first.proofs | second.proofs, first, second)
-        both = {entity: proof + second.proofs[entity] for entity, proof in first.proofs.items() if entity in second.proofs}
+        both = {
+            entity: proof + second.proofs[entity] for entity, proof in first.proofs.items() if entity in second.proofs
+        }
         return joined(both, first, second)
 
     def _bounded(self, shape: Bounded) -> Finding | None:
@@ -109,6 +111,6 @@ class Solver:
             found = self.solve(among, kind)
         if found is None:
             return None
-        if isinstance(among, Either) and len(found.proofs) < 2:
+        if isinstance(among, Either | Every) and len(found.proofs) < 2:
             return replace(found, proofs={})
         return measuring.extreme(self.scope, shape.measure, shape.side, found, all_needed=isinstance(among, Either))

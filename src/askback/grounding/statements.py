@@ -1,15 +1,17 @@
 """Links what is to be stored. Nothing is guessed: what is not sure is asked about, or keeps its words."""
 
-from askback.grounding import senses, suggestions
+from askback.grounding import countries, senses, suggestions
 from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
 from askback.grounding.entities import Referent
+from askback.grounding.names import loose
 from askback.grounding.relations import Match
 from askback.grounding.scope import Scope
 from askback.grounding.senses import REGIONS, Phrase
-from askback.grounding.titles import Closeness, phrases_of
+from askback.grounding.titles import phrases_of
 from askback.values import Triple
 
+ENOUGH_FACTS = 5  # fewer do not show what suits a relation
 VERY_ALIKE = 0.65  # the cosine from which a new wording is asked about
 
 
@@ -22,6 +24,8 @@ def fact(scope: Scope, triple: Triple, *, ask: bool) -> Triple | Choice:
     subject, object = (_referent(scope, mention, ask=ask) for mention in triple[::2])
     phrase = next(phrases_of(triple[1]))[0]
     step = _step(scope, triple[1], phrase, subject, object, ask=ask)
+    if step is None and phrase.is_copula and (nationality := _nationality(scope, object.text)):
+        step, object = nationality
     if isinstance(step, Choice):
         return step
     first = _settle(scope, subject, [] if step is None else [step], ask=ask)
@@ -34,6 +38,16 @@ def fact(scope: Scope, triple: Triple, *, ask: bool) -> Triple | Choice:
     return (second, relation, first) if step % 2 else (first, relation, second)
 
 
+def suits(scope: Scope, triple: Triple) -> bool:
+    graph = scope.view.graph
+    relation = graph.relations.find_key(triple[1])
+    if relation is None or graph.counts[relation] < ENOUGH_FACTS:
+        return True
+    ids = (graph.entities.find_key(key) for key in triple[::2])
+    ends = [Referent(key, () if id is None else (id,)) for key, id in zip(triple[::2], ids, strict=True)]
+    return _fit(scope, ends[0], 2 * relation) and _fit(scope, ends[1], 2 * relation + 1)
+
+
 def _referent(scope: Scope, mention: str, *, ask: bool) -> Referent:
     mention = mention.strip()
     if ask:
@@ -43,7 +57,7 @@ def _referent(scope: Scope, mention: str, *, ask: bool) -> Referent:
 
 def _settle(scope: Scope, referent: Referent, steps: list[int], *, ask: bool) -> str | Choice:
     ids = list(referent.ids)
-    if steps and (len(ids) > 1 or referent.certainty != "named"):
+    if steps and (referent.certainty == "possible" or (len(ids) > 1 and referent.certainty == "named")):
         fitting = [id for id in ids if any(scope.relations.fits(scope.view, id, step) for step in steps)]
         ids = fitting if fitting or referent.certainty == "possible" else ids
     topical = [id for id in ids if scope.key(id) in scope.context.topics]
@@ -54,12 +68,14 @@ def _settle(scope: Scope, referent: Referent, steps: list[int], *, ask: bool) ->
     return scope.entities.choice(scope.view, referent, ids) if ids and ask else referent.text
 
 
-def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: Referent, *, ask: bool) -> int | Choice | None:
+def _step(
+    scope: Scope, words: str, phrase: Phrase, subject: Referent, object: Referent, *, ask: bool
+) -> int | Choice | None:
     """None to keep the words."""
     relations, view = scope.view.graph.relations, scope.view
     if scope.entities.exact and not ask:
         return None
-    matches = [match for match in _matches(scope, phrase, object) if _suits(scope, match, object)]
+    matches = [match for match in _matches(scope, phrase, subject, object) if _suits(scope, match, object)]
     pairs = [(first, second) for first in subject.ids for second in object.ids]
     for match in matches:  # said before, in other words
         for step in (match.step, match.step ^ 1) if match.meaning and match.meaning.mutual else (match.step,):
@@ -69,7 +85,7 @@ def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: R
     steps = list(dict.fromkeys(match.step for match in matches))
     if len(steps) > 1:
         steps = [step for step in steps if _fit(scope, subject, step) and _fit(scope, object, step ^ 1)] or steps
-    if own is not None and scope.is_in_view(own) and (not phrase.is_copula or 2 * own in steps or not steps):
+    if own is not None and scope.is_in_view(own) and not any(match.by_value for match in matches):
         return 2 * own
     if steps:
         return max(steps, key=lambda step: view.graph.counts[step // 2])
@@ -80,12 +96,22 @@ def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: R
     return suggestions.choice(scope, phrase, [s for s in similar if s not in rejected and _fit(scope, object, s ^ 1)])
 
 
-def _matches(scope: Scope, phrase: Phrase, object: Referent) -> list[Match]:
-    if phrase.is_copula:  # "is a composer" states an occupation if others have that one
-        adjacency = scope.view.adjacency
-        matches = (match for match in scope.matches(phrase) if match.closeness <= Closeness.LOOSE)
-        usable = (match for match in matches if not match.meaning or match.meaning.name != "citizenship")
-        return [match for match in usable if any(adjacency.fan_out(id, match.step ^ 1) for id in object.ids)]
+def _nationality(scope: Scope, adjective: str) -> tuple[int, Referent] | None:
+    """What "is French" states, in a graph of citizenships."""
+    ids = scope.entities.called(scope.view, *countries.of_people(loose(adjective)))
+    matches = [match for match in scope.matches(senses.noun(("citizenship",))) if match.states] if len(ids) == 1 else []
+    valued = (match.step for match in matches if scope.view.adjacency.fan_out(ids[0], match.step ^ 1))
+    return next(((step, Referent(adjective, (ids[0],), "named")) for step in valued), None)
+
+
+def _matches(scope: Scope, phrase: Phrase, subject: Referent, object: Referent) -> list[Match]:
+    """ "Is a composer" states an occupation if others have that one, and nothing of the kind is kept under "is"."""
+    matches, adjacency = scope.matches(phrase), scope.view.adjacency
+    valued = [match for match in matches if any(adjacency.fan_out(id, match.step ^ 1) for id in object.ids)]
+    if not any(match.states for match in valued) and object.certainty == "named":
+        is_vague = phrase.sense != "be in"
+        if by_value := [m for m in valued if m.by_value and (is_vague or _fit(scope, subject, m.step))]:
+            return by_value
     verb, _, marker = phrase.sense.rpartition(" ")
     is_dated = marker in ("in", "on") and sort_of(object.text) == "time"
     phrases = [phrase._replace(sense=f"{verb} {other}") for other in ("in", "on")] if is_dated else [phrase]
@@ -96,7 +122,9 @@ def _suits(scope: Scope, match: Match, object: Referent) -> bool:
     """A year is no place of birth, and a new place is not surely a birth *country*."""
     is_time = sort_of(object.text) == "time"
     if match.gives in REGIONS:
-        return any(scope.relations.fits(scope.view, id, match.step ^ 1) for id in object.ids) or (match.gives in ("city", "town") and not is_time and not object.ids)
+        return any(scope.relations.fits(scope.view, id, match.step ^ 1) for id in object.ids) or (
+            match.gives in ("city", "town") and not is_time and not object.ids
+        )
     return not match.gives or is_time == (match.gives in senses.TIME_NOUNS)
 
 

@@ -16,8 +16,7 @@ from askback.language.lexicon import FUNCTION_WORDS
 
 OPTIONS = 3
 MOST_COMPARED = 40
-ALIKE = 0.5  # the cosine from which a relation is worth asking about
-MANY_RELATIONS = 1000  # among more, those that were told once are not offered
+ALIKE = 0.6  # the cosine from which a relation is worth asking about
 
 
 def choice(scope: Scope, phrase: Phrase, steps: Iterable[int]) -> Choice | None:
@@ -32,15 +31,16 @@ def choice(scope: Scope, phrase: Phrase, steps: Iterable[int]) -> Choice | None:
 def similar(scope: Scope, phrase: Phrase, entities: Iterable[int], *, least: float = ALIKE) -> list[int]:
     """The steps from these entities whose names are like the phrase, and are not known to mean something else."""
     graph, words = scope.view.graph, _content(phrase)
+    if not words or scope.is_vast:
+        return []
     steps = set().union(*(steps_of(scope.view, entity) for entity in entities))
     if len(graph.relations) <= MOST_COMPARED:
         others = (step for step in range(2 * len(graph.relations)) if graph.counts[step // 2] and step ^ 1 not in steps)
         steps |= {step for step in others if any(scope.relations.fits(scope.view, entity, step) for entity in entities)}
-    fewest = 3 if len(graph.relations) > MANY_RELATIONS else 0
-    usable = [step for step in steps if graph.counts[step // 2] >= fewest and not differs(scope, phrase, step)]
+    usable = [step for step in steps if not differs(scope, phrase, step)]
     usable = [step for step in usable if step ^ 1 not in usable or step % 2 == _runs_backward(scope, phrase, step // 2)]
     usable = sorted(usable, key=lambda step: (-graph.counts[step // 2], step))[:MOST_COMPARED]
-    scores = {step: likeness(words, title(scope, step // 2)) for step in usable} if words else {}
+    scores = {step: resemblance(scope, words, step // 2) for step in usable}
     return sorted((step for step in scores if scores[step] >= least), key=lambda step: -scores[step])
 
 
@@ -49,7 +49,9 @@ def differs(scope: Scope, phrase: Phrase, step: int) -> bool:
     asked = {member.meaning for member in thesaurus.members(phrase.sense)}
     if not any(member.plain or not member.asks for member in thesaurus.members(phrase.sense)):
         return False
-    held = {member.meaning for own in _phrases(scope, step // 2) for member in thesaurus.members(own.sense) if member.tells}
+    held = {
+        member.meaning for own in phrases(scope, step // 2) for member in thesaurus.members(own.sense) if member.tells
+    }
     return bool(held) and asked.isdisjoint(held)
 
 
@@ -57,6 +59,13 @@ def title(scope: Scope, relation: int) -> str:
     relations = scope.view.graph.relations
     key = relations.key(relation)
     return titles.of_path(key) if titles.is_path(key) else phrasing.words(relations.name(relation))
+
+
+def resemblance(scope: Scope, words: str, relation: int) -> float:
+    """To its name, or to the first verb that the thesaurus has for it."""
+    verbs = (other.phrase for _, other in thesaurus.alternatives(phrases(scope, relation)[0].sense) if other.plain)
+    said = next((phrase.said for phrase in verbs if not phrase.is_noun), None)
+    return max(likeness(words, text) for text in filter(None, [title(scope, relation), said]))
 
 
 def likeness(first: str, second: str) -> float:
@@ -68,7 +77,7 @@ def _vector(text: str) -> np.ndarray:
     return encoder.encode([text])[0]
 
 
-def _phrases(scope: Scope, relation: int) -> list[Phrase]:
+def phrases(scope: Scope, relation: int) -> list[Phrase]:
     relations = scope.view.graph.relations
     names = dict.fromkeys([relations.key(relation), relations.name(relation)])
     return [phrase for name in reversed(names) for phrase, _ in titles.phrases_of(name)]
@@ -76,7 +85,7 @@ def _phrases(scope: Scope, relation: int) -> list[Phrase]:
 
 def _runs_backward(scope: Scope, phrase: Phrase, relation: int) -> bool:
     """A verb is taken to run as a verb does, and a noun as a noun; a person's role runs against the verb."""
-    own = _phrases(scope, relation)[0]
+    own = phrases(scope, relation)[0]
     return phrase.backward ^ own.backward ^ (phrase.is_noun and own.backward)
 
 

@@ -24,6 +24,7 @@ class Member(NamedTuple):
     asks: bool  # the meaning answers a question so worded
     tells: bool  # a statement so worded states the meaning
     plain: bool  # it is the meaning, no more and no less
+    by_value: bool  # it states the meaning when its object is one of the meaning's values
 
 
 def knows(phrase: Phrase) -> bool:
@@ -48,8 +49,16 @@ def first_synonym(word: str) -> str:
     if not lexicon.is_noun(word) or word in lexicon.FUNCTION_WORDS:
         return word
     own = members(senses.noun((word,)).sense)
-    others = _read()[1][own[0].meaning] if own and all(member.asks and not member.plain for member in own) and not own[0].tells else []
-    same = (other.phrase for other in others if other.phrase.is_noun and _uses(other.phrase.sense) == _uses(own[0].phrase.sense))
+    others = (
+        _read()[1][own[0].meaning]
+        if own and all(member.asks and not member.plain for member in own) and not own[0].tells
+        else []
+    )
+    same = (
+        other.phrase
+        for other in others
+        if other.phrase.is_noun and _uses(other.phrase.sense) == _uses(own[0].phrase.sense)
+    )
     return next((phrase.said for phrase in same), lexicon.singular(word))
 
 
@@ -73,8 +82,8 @@ def _read() -> tuple[dict[str, list[Member]], dict[Meaning, list[Member]]]:
 
 
 def _member(meaning: Meaning, wording: str) -> Member:
-    text = wording.strip().lstrip("+-~<")
+    text = wording.strip().lstrip("+*-~<")
     marks, words = wording.removesuffix(text), tuple(text.split())
     phrase = senses.noun(words[1:]) if words[0] == "'s" else senses.verb(words)
     phrase = phrase.reversed() if "<" in marks else phrase
-    return Member(meaning, phrase, "-" not in marks, "+" not in marks, set(marks).isdisjoint("+-~"))
+    return Member(meaning, phrase, "-" not in marks, set(marks).isdisjoint("+*"), marks in ("", "<"), "*" in marks)

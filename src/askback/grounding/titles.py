@@ -1,11 +1,11 @@
 """What a relation's name can mean."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from askback.grounding import senses, thesaurus
-from askback.grounding.senses import PLACE_NOUNS, QUALIFIERS, TIME_NOUNS, Phrase, Words
+from askback.grounding.senses import PLACE_NOUNS, QUALIFIERS, REGIONS, TIME_NOUNS, Phrase, Words
 from askback.language import lexicon
 from askback.language.lexicon import PREPOSITIONS, verb_forms, word_set
 from askback.language.relations import Verbal, wording
@@ -31,14 +31,14 @@ def phrases_of(name: str) -> Iterator[tuple[Phrase, Closeness]]:
         yield from _of_path(name)
         return
     form = wording(re.sub(r"\s*[(\[].*[)\]]$|(?<=[a-z]), .* or .*", "", name) or name)
-    if isinstance(form, Verbal):
+    if isinstance(form, Verbal) and not _is_reduced(form.verb.split()):
         action = senses.verb(f"{form.verb} {form.kind or ''}".lower().split())
         yield action, Closeness.SAME
         if form.kind and not action.is_noun:  # `speaks_language`
             yield senses.verb(form.verb.lower().split()), Closeness.LOOSE
             yield senses.noun(tuple(form.kind.split())), Closeness.PARTIAL
         return
-    words = tuple(form.noun.strip('"').lower().split()) or (name,)
+    words = tuple((form.verb if isinstance(form, Verbal) else form.noun).strip('"').lower().split()) or (name,)
     while len(words) > 1 and (words[-1] in _UNITS or words[-1] == "in"):
         words = words[:-1]
     yield from _of_noun(words)
@@ -47,7 +47,7 @@ def phrases_of(name: str) -> Iterator[tuple[Phrase, Closeness]]:
 def _of_noun(words: Words) -> Iterator[tuple[Phrase, Closeness]]:
     whole = senses.noun(words)
     yield whole, Closeness.SAME
-    if len(words) == 2 and _is_past(words[1]) and lexicon.is_noun(words[0]):  # "awards won", "places lived"
+    if _is_reduced(words):
         is_where = lexicon.singular(words[0]) in PLACE_NOUNS | TIME_NOUNS
         action = senses.verb([words[1], "in"] if is_where else [words[1]])._replace(past=False)
         yield action._replace(noun=lexicon.singular(words[0]) if is_where else ""), Closeness.SAME
@@ -67,7 +67,8 @@ def _of_noun(words: Words) -> Iterator[tuple[Phrase, Closeness]]:
 def of_path(key: str) -> str:
     """The words that name a path key's relation."""
     _, name, end = _path_parts(key)
-    adds_nothing = end in _ANY_THING or all(word in name for word in end.split("_"))
+    end = next((noun for noun in sorted(REGIONS) if end.startswith(noun)), end)
+    adds_nothing = end in _ANY_THING or all(senses.stem(word) in name for word in end.split("_"))
     return (name if adds_nothing else f"{name} {end}").replace("_", " ")
 
 
@@ -79,11 +80,19 @@ def _path_parts(key: str) -> tuple[str, str, str]:
 
 def _of_path(key: str) -> Iterator[tuple[Phrase, Closeness]]:
     owner, name, end = _path_parts(key)
-    yield from phrases_of(of_path(key).strip() or "?")
-    if end and f"{end}s" in name.split("_"):
-        yield from phrases_of(end)
+    phrases = phrases_of(of_path(key).strip() or "?")
+    # The currency of a budget is not the film's currency.
+    yield from ((phrase, closeness) for phrase, closeness in phrases if not end or closeness != Closeness.PARTIAL)
+    head = end.rpartition("_")[2]
+    if head and f"{head}s" in name.split("_") and not name.endswith("ing"):
+        yield from phrases_of(head)
     if owner and lexicon.singular(name) in _ANY_THING | {"people", "artist"} and end in ("", name):
         yield senses.noun(tuple(owner.split("_"))).reversed(), Closeness.SAME  # the type says more than the property
+
+
+def _is_reduced(words: Sequence[str]) -> bool:
+    """As "awards won" and "places lived" are."""
+    return len(words) == 2 and words[0] not in lexicon.AUXILIARIES and lexicon.is_noun(words[0]) and _is_past(words[1])
 
 
 def _is_past(word: str) -> bool:
