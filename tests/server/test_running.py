@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from itertools import count
 
 import httpx
+import psutil
 
 import askback
 from tests.server.running import Server, eventually
@@ -49,6 +50,27 @@ def test_questions_are_answered_while_a_write_waits_for_a_long_load(server):
         assert waiting.result()["added"] == 1
 
 
+def test_a_crowd_is_answered_alike_by_a_second_process_even_if_that_is_killed(loaded, location):
+    def crowd(question):
+        return {response.text for response in pool.map(lambda _: api.post("/api/ask", json=question), range(48))}
+
+    question = {"question": ["Odile", "is a citizen of", None]}
+    with (
+        Server(shutil.copy(loaded, location), "--no-train", "--workers", "2") as server,
+        ThreadPoolExecutor(16) as pool,
+    ):
+        api = server.client()
+        eventually(lambda: crowd(question) and "askback_workers 2" in api.get("/metrics").text)
+        api.call("tell", what=["Odile", "was born in", "Lyon"])
+        [answer] = crowd(question)
+        [refusal] = crowd({"question": ["Odile", " ", None]})
+        assert ("Probably France" in answer, "blank" in refusal) == (True, True)
+
+        [child] = psutil.Process(server.process.pid).children()
+        pool.submit(child.kill)
+        assert crowd(question) == {answer}
+
+
 def test_it_trains_by_itself_and_another_server_picks_the_model_up(database):
     question = {"subject": "Odile", "relation": "is a citizen of", "top": 3}
     visits = [(f"guest {n}", "visited", f"room {(n * step) % 41}") for n in range(300) for step in (1, 3, 7, 11)]
@@ -61,6 +83,15 @@ def test_it_trains_by_itself_and_another_server_picks_the_model_up(database):
         [job] = eventually(lambda: other.read("jobs")["items"])
         assert (job["kind"], other.finished(job)["state"]) == ("train", "done")
         assert other.read("predict", **question) == trainer.read("predict", **question) != untrained
+
+
+def test_a_job_that_its_server_stops_is_recorded_as_failed(location):
+    with Server(location) as server:
+        server.client().upload("parts.csv", "".join(f"part {n},is in bin,{n % 7}\n" for n in range(100_000)))
+    with Server(location) as server:
+        api = server.client()
+        [job] = api.read("jobs")["items"]
+        assert (job["state"], api.read("stats")["facts"]) == ("failed", 0)
 
 
 def test_two_servers_on_postgresql_lose_no_acknowledged_write(postgresql):

@@ -14,6 +14,7 @@ from askback.grounding.names import Names, loose
 EXAMINED = 20_000  # entities. A stray spelling has few facts, so those with the fewest come first
 EXAMINED_FOR_SLIPS = 1_500  # of those: each costs a thousand look-ups
 SHORTEST_SLIP = 6  # letters: Iran is not a slip for Iraq
+LONGEST_WHOLE = 3  # words, as in a person's name. A longer title that holds another is usually a different thing
 MOST_NAMESAKES = 5  # more are a common name, and no accident
 
 SAME_NAME = "Their names differ in nothing but accents or punctuation."
@@ -80,7 +81,7 @@ class Duplicates:
             yield loose("".join(initials)), INITIALS
         if slips and len(name) >= SHORTEST_SLIP:
             yield from ((near, SLIP) for near in self._names.near(name))
-        if len(longer := self._names.containing(name)) == 1:
+        if len(longer := self._names.containing(name)) == 1 and len(longer[0].split()) <= LONGEST_WHOLE:
             yield longer[0], PART
 
 
@@ -90,9 +91,7 @@ def _may_be_one(view: View, one: int, other: int, reason: str) -> bool:
     if len(descriptions) > 1 or other in edges & NEIGHBOUR:
         return False
     steps = np.intersect1d(edges >> 32, others >> 32).tolist()
-    for step in steps:
-        if not step & 1 and graph.single_valued(step >> 1):
-            values = (view.adjacency.neighbours(id, step) for id in (one, other))
-            if not len(np.intersect1d(*values)):
-                return False
+    agreed = set((np.intersect1d(edges, others) >> 32).tolist())
+    if any(not step & 1 and graph.single_valued(step >> 1) and step not in agreed for step in steps):
+        return False
     return bool(steps) or reason != SLIP  # two words that are a slip apart must at least be the same sort of thing

@@ -30,7 +30,7 @@ Asking = dict[str, Any]  # the arguments of `KnowledgeBase.ask`
 def answer(kb: KnowledgeBase, asking: Asking) -> str:
     """The answer's status, a space, and the answer as JSON."""
     speaker = asking["speaker"] and Speaker(*asking["speaker"])
-    found = kb.ask(**asking | {"speaker": speaker})
+    found = kb.ask(asking["question"], None, asking["max_questions"], asking["confidence"], speaker=speaker)
     return f"{found.status} {Answer.of(found, speaker).model_dump_json()}"
 
 
@@ -57,7 +57,7 @@ class Child(Answerer):
         return self._exchange(asking) or super().answer(asking)
 
     def close(self) -> None:
-        self.process.terminate()
+        processes.stop(self.process)
         self.thread.submit(self.process.communicate)
         self.thread.shutdown(wait=False)
 

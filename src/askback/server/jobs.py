@@ -30,10 +30,12 @@ class Job(BaseModel):
     speaker: str | None
     state: Literal["queued", "running", "done", "failed"] = "queued"
     stage: str = ""
-    progress: float = Field(0, description="How far the stage has come, from 0 to 1.")
-    text: str = Field("", description="The result in words, or why the job failed.")
+    progress: float = Field(default=0, description="How far the stage has come, from 0 to 1.")
+    text: str = Field(default="", description="The result in words, or why the job failed.")
     result: dict[str, Any] | None = None
-    needs_reload: bool = Field(False, description="Upload the file again with `reload` set to replace or append.")
+    needs_reload: bool = Field(
+        default=False, description="Upload the file again with `reload` set to replace or append."
+    )
     created: datetime
     updated: datetime
 
@@ -87,7 +89,7 @@ class Jobs:
     def close(self) -> None:
         self._closed = True
         for process in list(self._processes):
-            process.terminate()
+            processes.stop(process)
         self._loading.shutdown()
         self._learning.shutdown()
 
@@ -108,7 +110,7 @@ class Jobs:
         with processes.start("askback.server.worker", order) as process:
             self._processes.add(process)
             if self._closed:
-                process.terminate()
+                processes.stop(process)
             for line in process.stdout or ():
                 job = job.model_copy(update=json.loads(line) | {"updated": datetime.now(UTC)})
                 if not job.is_over:

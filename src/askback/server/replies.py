@@ -24,7 +24,7 @@ class Page(Value, Generic[T]):
     items: list[T]
     total: int | None = Field(description="How many there are on all pages; null if that is not yet known.")
     next: int | None = Field(description="The `offset` of the next page; null on the last.")
-    names: dict[str, str] = Field({}, description="The name of each key on this page that is not its own name.")
+    names: dict[str, str] = Field(default={}, description="The name of each key on this page that is not its own name.")
 
 
 class Fact(Value):
@@ -101,7 +101,9 @@ class Report(Value):
     rejected: list[askback.Rejection]
     conflicts: list[Conflict]
     joined: list[tuple[str, str]]
-    totals: dict[str, int] = Field({}, description=f"The lengths of the three lists, which are cut at {LISTED}.")
+    totals: dict[str, int] = Field(
+        default={}, description=f"The lengths of the three lists, which are cut at {LISTED}."
+    )
 
     @classmethod
     def of(cls, report: askback.Report) -> Self:

@@ -30,8 +30,10 @@ class Body(BaseModel):
 
 
 class Settings(Body):
-    confidence: float = Field(CONFIDENCE, ge=0.5, le=1, description="The probability that a yes or a no needs.")
-    max_questions: int = Field(MAX_QUESTIONS, ge=0, le=100, description="How many questions back, for each question.")
+    confidence: float = Field(default=CONFIDENCE, ge=0.5, le=1, description="The probability that a yes or a no needs.")
+    max_questions: int = Field(
+        default=MAX_QUESTIONS, ge=0, le=100, description="How many questions back, for each question."
+    )
 
 
 class Blanks(Body):
@@ -47,8 +49,8 @@ class Blanks(Body):
 
 
 class Paging(Body):
-    offset: int = Field(0, ge=0, le=2**31)
-    limit: int = Field(100, ge=1, le=LARGEST_PAGE)
+    offset: int = Field(default=0, ge=0, le=2**31)
+    limit: int = Field(default=100, ge=1, le=LARGEST_PAGE)
 
     def cut(self, everything: S) -> S:
         return everything[self.offset : self.offset + self.limit]  # type: ignore[index]

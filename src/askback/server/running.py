@@ -12,6 +12,7 @@ from ipaddress import ip_address
 
 import joblib
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from askback.errors import InputError
 from askback.server.app import application
@@ -40,6 +41,7 @@ def serve(
         _require_tokens(location, host)
     workers = workers or min(joblib.cpu_count(), MOST_WORKERS)
     with (
+        threadpool_limits(1),  # on one small question, the libraries' thread pools only get in each other's way
         _listen(family, address) as listener,
         Service(os.fspath(location), is_local=is_local, train=train, workers=workers, examples=examples) as service,
     ):

@@ -8,8 +8,6 @@ from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from threadpoolctl import threadpool_limits
-
 from askback.browsing import Duplicates, Search
 from askback.errors import AskbackError, StoreError
 from askback.graph import Graph, View
@@ -44,6 +42,7 @@ class Service:
         self.is_local, self.examples, self._trains = is_local, list(examples), train
         self.metrics = Metrics()
         self._indexes: Indexes | None = None
+        self._began = datetime.now(UTC)
         self._stopping = threading.Event()
         with ExitStack() as stack:
             self.kb = stack.enter_context(KnowledgeBase(location))
@@ -53,11 +52,7 @@ class Service:
             self.tokens = Tokens(self.records)
             self.activity = Activity(bookkeeping.documents(ACTIVITY))
             self.jobs = Jobs(location, bookkeeping.documents(JOBS))
-            # The libraries' own thread pools only get in each other's way on one small question.
-            self.reading, self.writing, self.door = (
-                stack.enter_context(ThreadPoolExecutor(1, initializer=threadpool_limits, initargs=(1,)))
-                for _ in range(3)
-            )
+            self.reading, self.writing, self.door = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(3))
             self.answerers = stack.enter_context(closing(Answerers(self.kb, self.reading, location, workers)))
             self._resources = stack.pop_all()
         self._chores = threading.Thread(target=self._do_chores)
@@ -113,5 +108,5 @@ class Service:
         jobs = self.jobs.all(self.records.documents(JOBS))
         if not all(job.is_over for job in jobs):
             return False
-        last = next((job for job in jobs if job.kind == "train"), None)
+        last = next((job for job in jobs if job.kind == "train" and job.updated > self._began), None)
         return last is None or datetime.now(UTC) - last.updated > TRAINING_PAUSES[last.state]

@@ -23,7 +23,7 @@ class FactsWanted(Blanks, Paging):
 
 
 class Top(Body):
-    top: int = Field(10, ge=0, le=200)
+    top: int = Field(default=10, ge=0, le=200)
 
 
 class GuessesWanted(Blanks, Top):

@@ -19,7 +19,9 @@ router = APIRouter(prefix="/api", tags=["Browsing"])
 
 
 class Searching(Paging):
-    q: str = Field("", max_length=200, description="Any part of a name, taken literally. Empty lists every entity.")
+    q: str = Field(
+        default="", max_length=200, description="Any part of a name, taken literally. Empty lists every entity."
+    )
 
 
 class EntityFactsWanted(Paging):
@@ -27,7 +29,7 @@ class EntityFactsWanted(Paging):
 
 
 class HistoryWanted(Blanks, Paging):
-    entity: Name | None = Field(None, description="In place of a pattern: every fact with this at either end.")
+    entity: Name | None = Field(default=None, description="In place of a pattern: every fact with this at either end.")
     source: Name | None = None
     speaker: Name | None = None
 

@@ -16,7 +16,7 @@ router = APIRouter(prefix="/api", tags=["Learning"])
 class Telling(Body):
     what: Text | list[Triple] | Triple = Field(description="English, one triple, or a list of triples.")
     source: Name | None = None
-    holds: bool = Field(True, description="False to deny it.")
+    holds: bool = Field(default=True, description="False to deny it.")
 
 
 class Teaching(Body):

@@ -52,7 +52,12 @@ class Conversation(Value):
 def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conversation:
     """Begin a conversation, which only its speaker can read or go on with."""
     id = secrets.token_hex(16)
-    stored = {"speaker": visit.name, "settings": (settings or Settings()).model_dump(), "state": None, "turns": []}
+    stored: dict[str, Any] = {
+        "speaker": visit.name,
+        "settings": (settings or Settings()).model_dump(),
+        "state": None,
+        "turns": [],
+    }
     visit.kb.documents(CONVERSATIONS).put(id, stored)
     return Conversation(id=id, turns=[])
 

@@ -21,9 +21,11 @@ router = APIRouter(prefix="/api", tags=["Jobs"])
 
 class Loading(Body):
     name: str = Field(min_length=1, max_length=255, description="The file's name. It tells the format and the source.")
-    names: bool = Field(False, description="The file gives keys their names: key, name and perhaps description.")
+    names: bool = Field(
+        default=False, description="The file gives keys their names: key, name and perhaps description."
+    )
     format: Name | None = None
-    columns: Name | None = Field(None, description="Which columns are the subject, relation and object.")
+    columns: Name | None = Field(default=None, description="Which columns are the subject, relation and object.")
     encoding: Name | None = None
     skip_bad_rows: bool = False
     reload: Literal["replace", "append"] | None = None
@@ -32,14 +34,14 @@ class Loading(Body):
 class Training(Body):
     held_out: list[Triple] | None = None
     negatives: list[Triple] | None = None
-    seconds: float | None = Field(None, gt=0)
-    seed: int = Field(0, ge=0, lt=2**32)
+    seconds: float | None = Field(default=None, gt=0)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     device: Literal["cpu", "cuda"] = "cpu"
 
 
 class Evaluating(Body):
     triples: list[Triple]
-    also_true: list[Triple] = Field([])
+    also_true: list[Triple] = Field(default=[])
 
 
 @router.post("/load", status_code=202, max_body_size=limits.FILE_BYTES, openapi_extra={"requestBody": _FILE})

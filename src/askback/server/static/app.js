@@ -66,7 +66,12 @@ function signIn() {
     useToken(token.value.trim());
     await start().catch((error) => toast(error.status === 401 ? "That token is not valid." : error.message, "bad"));
   };
-  const advice = h("p.muted", "Paste your token. Whoever runs this server makes one with ", h("code", "askback token"), ".");
+  const advice = h(
+    "p.muted",
+    "Paste your token. Whoever runs this server makes one with ",
+    h("code", "askback token"),
+    ".",
+  );
   show(nav);
   show(account);
   show(main, form(".card.sign-in", submit, h("h1", "Sign in"), advice, token, h("button.primary", "Sign in")));

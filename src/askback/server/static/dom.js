@@ -112,7 +112,11 @@ export function dialog(title, content) {
 export const confirmed = (title, text, verb) =>
   dialog(title, (close) => [
     h("p.muted", text),
-    h("div.actions", button("", "Cancel", () => close(false)), button(".primary", verb, () => close(true))),
+    h(
+      "div.actions",
+      button("", "Cancel", () => close(false)),
+      button(".primary", verb, () => close(true)),
+    ),
   ]);
 
 /** A list that fetches a page at a time. `fetchPage(offset)` gives a page; `render(item, page)` gives a row. */

@@ -55,7 +55,15 @@ function forest(facts, root, name) {
 function branch(parent, fact, name) {
   const outward = fact.subject === parent.key;
   const key = outward ? fact.object : fact.subject;
-  const node = { key, text: name(key), label: name(fact.relation), outward, parent, depth: parent.depth + 1, children: [] };
+  const node = {
+    key,
+    text: name(key),
+    label: name(fact.relation),
+    outward,
+    parent,
+    depth: parent.depth + 1,
+    children: [],
+  };
   parent.children.push(node);
   return node;
 }
@@ -108,7 +116,8 @@ function placeDown(nodes) {
   const rows = (node) => Math.max(1, ...sides(node).map(leaves));
   function place(node, top) {
     node.y = (top + rows(node) / 2) * ROW;
-    for (const side of sides(node)) side.reduce((row, child) => place(child, row), top + (rows(node) - leaves(side)) / 2);
+    for (const side of sides(node))
+      side.reduce((row, child) => place(child, row), top + (rows(node) - leaves(side)) / 2);
     return top + rows(node);
   }
   return nodes.filter((node) => !node.parent).reduce((row, root) => place(root, row), 0);
@@ -139,7 +148,9 @@ function arc(subject, object, relation) {
 
 function outline(nodes, guess, width, name) {
   const inOrder = (node) => [node, ...node.children.flatMap(inOrder)];
-  const rows = withGuess(nodes, guess, name).filter((node) => !node.parent).flatMap(inOrder);
+  const rows = withGuess(nodes, guess, name)
+    .filter((node) => !node.parent)
+    .flatMap(inOrder);
   rows.forEach((node, row) => {
     node.x = 1 + node.depth * INDENT;
     node.y = NODE_HEIGHT / 2 + 1 + row * OUTLINE_ROW;
@@ -160,7 +171,8 @@ const picture = (width, height, ...parts) => svg("svg", { width, height, role: "
 
 const edge = (guessed, d, ...parts) => svg(`g.edge${guessed ? ".guessed" : ""}`, svg("path.line", { d }), parts);
 
-const arrow = (x, y, angle) => svg("path.head", { d: "M0 0l-7-3.5v7z", transform: `translate(${x} ${y}) rotate(${angle})` });
+const arrow = (x, y, angle) =>
+  svg("path.head", { d: "M0 0l-7-3.5v7z", transform: `translate(${x} ${y}) rotate(${angle})` });
 
 const label = (text, x, y, room, anchor) =>
   svg("text", { x, y, "text-anchor": anchor }, fitted(text, room, 12), svg("title", text));

@@ -6,7 +6,12 @@ import { triple } from "./facts.js";
 
 const POLL_MS = 400;
 const TITLES = { train: "Training", evaluate: "Evaluation" };
-const STATES = { queued: ["Waiting", "plain"], running: ["Running", "plain"], done: ["Done", "known"], failed: ["Failed", "bad"] };
+const STATES = {
+  queued: ["Waiting", "plain"],
+  running: ["Running", "plain"],
+  done: ["Done", "known"],
+  failed: ["Failed", "bad"],
+};
 
 /** `follow(job)` shows a job and keeps up with it to its end. `remedies(job)` gives buttons for one that failed. */
 export function jobCard(first, remedies = () => null) {
@@ -41,7 +46,14 @@ function report(result) {
   const figure = (value, label) => h("span", h("strong", number(value)), ` ${label}`);
   const notes = (name, title, describe) =>
     result.totals[name] > 0 &&
-    h("details", h("summary", count(result.totals[name], ...title)), h("ul", result[name].map((one) => h("li", describe(one)))));
+    h(
+      "details",
+      h("summary", count(result.totals[name], ...title)),
+      h(
+        "ul",
+        result[name].map((one) => h("li", describe(one))),
+      ),
+    );
   return [
     h(
       "p.figures",

@@ -17,6 +17,7 @@ export async function chat(page, { me, refresh }) {
   const input = h("input", { "aria-label": "Message", autocomplete: "off", enterkeyhint: "send" });
   const path = () => `conversations/${localStorage.getItem(memory)}`;
   let busy = false;
+  let followsEnd = true; // until the user opens something further up
 
   async function send(verb, body) {
     try {
@@ -30,8 +31,12 @@ export async function chat(page, { me, refresh }) {
 
   async function take(said, verb = "say", body = { text: said }) {
     if (busy || !said) return;
-    busy = true;
-    const pending = h("div.turn", h("p.said", said), h("p.thinking", { "aria-label": "Thinking" }, h("i"), h("i"), h("i")));
+    busy = followsEnd = true;
+    const pending = h(
+      "div.turn",
+      h("p.said", said),
+      h("p.thinking", { "aria-label": "Thinking" }, h("i"), h("i"), h("i")),
+    );
     log.querySelector(".welcome")?.remove();
     log.append(pending);
     choices.hidden = true;
@@ -67,9 +72,15 @@ export async function chat(page, { me, refresh }) {
   const submit = h("button.primary.square", { "aria-label": "Send" }, icon("send"));
   const scroller = h("div.scroller", thread);
   show(log, turns.length ? turns.map(exchange) : welcome(me, take));
-  show(page, scroller, form(".composer", () => take(input.value.trim()), again, input, submit));
+  show(
+    page,
+    scroller,
+    form(".composer", () => take(input.value.trim()), again, input, submit),
+  );
   offer(turns.at(-1));
-  new ResizeObserver(() => scroller.scrollTo(0, scroller.scrollHeight)).observe(log);
+  const resizes = new ResizeObserver(() => followsEnd && scroller.scrollTo(0, scroller.scrollHeight));
+  for (const element of [thread, scroller]) resizes.observe(element);
+  log.addEventListener("click", () => (followsEnd = false), { capture: true });
   input.focus();
 }
 
@@ -89,7 +100,10 @@ function welcome(me, take) {
       legend("inferred", "I worked it out, and show you how."),
       legend("unknown", "I ask you back, and learn from the reply."),
     ),
-    h("div.examples", examples.map((text) => button("", text, () => take(text)))),
+    h(
+      "div.examples",
+      examples.map((text) => button("", text, () => take(text))),
+    ),
   );
 }
 
@@ -137,7 +151,14 @@ function evidence({ answer, question, names }) {
     facts.length > 0 && graph(facts.slice(0, FACTS_DRAWN), naming(names), options),
     sources.length > 0 && h("p.sources.muted", "From ", sources.map(sourceTag)),
     reasons.length > 0 &&
-      h("details", h("summary", count(reasons.length, "more reason")), h("ul", reasons.map((one) => h("li", one.text)))),
+      h(
+        "details",
+        h("summary", count(reasons.length, "more reason")),
+        h(
+          "ul",
+          reasons.map((one) => h("li", one.text)),
+        ),
+      ),
   ];
 }
 

@@ -73,8 +73,19 @@ function lazily(title, content) {
 
 async function merge(it) {
   const into = await dialog(`Merge ${it.name} into…`, (close) => {
-    const row = (other) => h("li", { hidden: other.key === it.key }, button(".row", entitySummary(other), () => close(other)));
-    return [searchBox("", row, 6), h("div.actions", button("", "Cancel", () => close()))];
+    const row = (other) =>
+      h(
+        "li",
+        { hidden: other.key === it.key },
+        button(".row", entitySummary(other), () => close(other)),
+      );
+    return [
+      searchBox("", row, 6),
+      h(
+        "div.actions",
+        button("", "Cancel", () => close()),
+      ),
+    ];
   });
   if (!into || into.key === it.key) return;
   const text = `${it.name} and ${into.name} become one, with all their facts and both names. It can be undone.`;

@@ -11,16 +11,39 @@ const ofKind = (kind) => () => get("inbox", { kind, limit: PAGE });
 // `item(found, name)` gives a row's `body` and its `actions`, each [key, label, what it does, what to say after].
 const TABS = [
   { id: "questions", title: "Questions", fetch: ofKind("question"), item: question, none: "No question is waiting." },
-  { id: "unconfirmed", title: "To confirm", fetch: ofKind("unconfirmed"), item: claim, none: "Nothing awaits confirmation." },
+  {
+    id: "unconfirmed",
+    title: "To confirm",
+    fetch: ofKind("unconfirmed"),
+    item: claim,
+    none: "Nothing awaits confirmation.",
+  },
   { id: "conflicts", title: "Conflicts", fetch: ofKind("conflict"), item: conflict, none: "No facts disagree." },
-  { id: "suggested", title: "Suggested", fetch: () => get("suggest", { top: 20 }), item: suggestion, none: "Nothing to suggest yet.", slow: true },
-  { id: "duplicates", title: "Duplicates", fetch: () => get("duplicates", { limit: PAGE }), item: duplicate, none: "No likely duplicates.", slow: true },
+  {
+    id: "suggested",
+    title: "Suggested",
+    fetch: () => get("suggest", { top: 20 }),
+    item: suggestion,
+    none: "Nothing to suggest yet.",
+    slow: true,
+  },
+  {
+    id: "duplicates",
+    title: "Duplicates",
+    fetch: () => get("duplicates", { limit: PAGE }),
+    item: duplicate,
+    none: "No likely duplicates.",
+    slow: true,
+  },
 ];
 
 function question(found) {
   const answer = (reply) => post(`inbox/${found.id}`, { answer: reply });
   return {
-    body: [h("p.title", found.text), h("small.muted", `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`)],
+    body: [
+      h("p.title", found.text),
+      h("small.muted", `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`),
+    ],
     answer,
     actions: [["Delete", "Dismiss", () => answer(null), "Dismissed."]],
   };
@@ -31,8 +54,8 @@ function claim(found) {
     body: h("p.title", found.text),
     detail: () => history(found.facts[0]),
     actions: [
-      ["Y", "Confirm", () => tell(found.facts, found.holds), "Confirmed. Everyone sees it now."],
-      ["N", "Reject", () => tell(found.facts, !found.holds), "Rejected."],
+      ["Y", "True", () => tell(found.facts, found.holds), "Confirmed. Everyone sees it now."],
+      ["N", "False", () => tell(found.facts, !found.holds), "Rejected."],
     ],
   };
 }
@@ -47,7 +70,10 @@ function conflict(found, name) {
   return {
     body: h("p.title", found.text),
     detail: () => history({ subject: found.facts[0].subject, relation }),
-    actions: [...found.facts.slice(0, 9).map(keep), ["A", "Allow several", allow, `“${name(relation)}” now takes many values.`]],
+    actions: [
+      ...found.facts.slice(0, 9).map(keep),
+      ["A", "Allow several", allow, `“${name(relation)}” now takes many values.`],
+    ],
   };
 }
 
@@ -68,7 +94,10 @@ function duplicate({ entity, into, reason, shared_facts: shared }) {
   const pair = { key: entity.key, into: into.key };
   const side = (one) => [entityLink(one.key, one.name), h("span.muted", ` (${count(one.facts, "fact")})`)];
   return {
-    body: [h("p.title", side(entity), " and ", side(into)), h("small.muted", reason, shared > 0 && ` They share ${count(shared, "fact")}.`)],
+    body: [
+      h("p.title", side(entity), " and ", side(into)),
+      h("small.muted", reason, shared > 0 && ` They share ${count(shared, "fact")}.`),
+    ],
     actions: [
       ["Y", "Merge", () => post("merge", pair), `Merged into ${into.name}.`],
       ["N", "Not the same", () => post("duplicates/dismiss", pair), "Kept apart."],
@@ -79,7 +108,8 @@ function duplicate({ entity, into, reason, shared_facts: shared }) {
 export async function inbox(page, { query }) {
   const tab = TABS.find((one) => one.id === query.get("tab")) ?? TABS[0];
   const counters = new Map(TABS.map((one) => [one, h("span.count")]));
-  const link = (one) => h("a", { href: address(one), "aria-current": one === tab && "page" }, one.title, counters.get(one));
+  const link = (one) =>
+    h("a", { href: address(one), "aria-current": one === tab && "page" }, one.title, counters.get(one));
   const list = h("ul.items", empty("Looking…"));
   const tally = (one, found) => show(counters.get(one), found.total ?? `${found.items.length}${found.next ? "+" : ""}`);
 
@@ -100,7 +130,12 @@ export async function inbox(page, { query }) {
     select(list, place);
   }
 
-  const hint = (keys, text) => h("span", keys.map((key) => h("kbd", key)), text);
+  const hint = (keys, text) =>
+    h(
+      "span",
+      keys.map((key) => h("kbd", key)),
+      text,
+    );
   const hints = h("p.hints.muted", hint(["↑", "↓"], "move"), hint(["←", "→"], "change list"));
   show(page, heading("Inbox", "What only a person can settle."), h("div.tabs", TABS.map(link)), list, hints);
   listen(page, list, tab);
@@ -127,8 +162,14 @@ function row({ body, detail, answer, actions }, settled) {
     one.dataset.key = key.toLowerCase();
     return one;
   });
-  const input = h("input", { "aria-label": "Answer", placeholder: "Type the answer", required: true, autocomplete: "off" });
-  const reply = answer && form(".grow", () => act(() => answer(input.value), "Learned."), input, h("button.primary", "Answer"));
+  const input = h("input", {
+    "aria-label": "Answer",
+    placeholder: "Type the answer",
+    required: true,
+    autocomplete: "off",
+  });
+  const reply =
+    answer && form(".grow", () => act(() => answer(input.value), "Learned."), input, h("button.primary", "Answer"));
   const more = h("div.detail");
   const element = h("li.card", { tabindex: "0" }, h("div.body", body), h("div.actions", reply, buttons), more);
   if (detail) element.addEventListener("focusin", async () => show(more, await detail()), { once: true });
@@ -149,14 +190,17 @@ function listen(page, list, tab) {
     const { key, target } = event;
     const current = target.closest(".items > li");
     const isTyping = target.matches("input");
-    const action = [...(current?.querySelectorAll("[data-key]") ?? [])].find((one) => one.dataset.key === key.toLowerCase());
+    const action = [...(current?.querySelectorAll("[data-key]") ?? [])].find(
+      (one) => one.dataset.key === key.toLowerCase(),
+    );
     if (isTyping && key === "Escape") current.focus();
     else if (isTyping && !(key in moves)) return;
     else if (key in moves) select(list, [...list.children].indexOf(current) + moves[key]);
     else if (key in turns) location.hash = address(TABS.at((TABS.indexOf(tab) + turns[key]) % TABS.length));
     else if (key === "Enter" && target === current) current.querySelector("input")?.focus();
     else if (action && !event.repeat) action.click();
-    else if (key.length === 1 && target === current) return current.querySelector("input")?.focus(); // and type it
+    else if (key.length === 1 && target === current)
+      return current.querySelector("input")?.focus(); // and type it
     else return;
     event.preventDefault();
   });

@@ -36,16 +36,26 @@ export async function load(page) {
   const earlier = h("div.stack");
   show(
     page,
-    heading("Load", "A file is loaded whole or not at all. Load it again after editing, and only the changes are made."),
+    heading(
+      "Load",
+      "A file is loaded whole or not at all. Load it again after editing, and only the changes are made.",
+    ),
     h("label.drop", icon("load"), h("strong", "Drop a file here, or choose one"), kinds, picker),
     h("details", h("summary", "Options"), options),
     uploads,
     earlier,
     h("h2", "Export"),
-    h("div.actions", EXPORTS.map(([label, ...how]) => button("", label, () => save(...how)))),
+    h(
+      "div.actions",
+      EXPORTS.map(([label, ...how]) => button("", label, () => save(...how))),
+    ),
   );
   const jobs = (await get("jobs", { limit: 8 })).items.filter((job) => !ownJobs.has(job.id));
-  show(earlier, jobs.length > 0 && h("h2", "Earlier work"), jobs.map((job) => jobCard(job).element));
+  show(
+    earlier,
+    jobs.length > 0 && h("h2", "Earlier work"),
+    jobs.map((job) => jobCard(job).element),
+  );
 }
 
 export function loadFiles(files) {
@@ -59,14 +69,19 @@ export function loadFiles(files) {
 async function send(file, query, slot) {
   const retry = (label, more) => button("", label, () => send(file, { ...query, ...more }, slot));
   const remedies = (job) => [
-    job.needs_reload && [retry("Replace the old rows", { reload: "replace" }), retry("Keep them too", { reload: "append" })],
+    job.needs_reload && [
+      retry("Replace the old rows", { reload: "replace" }),
+      retry("Keep them too", { reload: "append" }),
+    ],
     job.text.includes("--skip-bad-rows") && retry("Load the rest", { skip_bad_rows: true }),
   ];
   const sending = { kind: "load", name: file.name, state: "running", stage: "Uploading", progress: 0, text: "" };
   const card = jobCard(sending, remedies);
   show(slot, card.element);
   try {
-    const job = await upload("load", { ...query, name: file.name }, file, (progress) => card.follow({ ...sending, progress }));
+    const job = await upload("load", { ...query, name: file.name }, file, (progress) =>
+      card.follow({ ...sending, progress }),
+    );
     ownJobs.add(job.id);
     await card.follow(job);
   } catch (error) {

@@ -44,7 +44,10 @@ function answered(days) {
     h("h2", "Questions answered"),
     h("p.muted", total ? summary : "No question has been asked yet."),
     h("div.chart", days.map(column)),
-    h("p.key", STATUSES.map((status) => h("span", h(`i.${status}`), status))),
+    h(
+      "p.key",
+      STATUSES.map((status) => h("span", h(`i.${status}`), status)),
+    ),
   ];
 }
 
@@ -58,8 +61,20 @@ function column(day) {
     return part;
   });
   const share = asked(day) ? percent(1 - day.unknown / asked(day)) : "";
-  return h("div", { role: "img", title }, h("small.share", share), h("div.bar", parts), h("small.muted", date.getUTCDate()));
+  return h(
+    "div",
+    { role: "img", title },
+    h("small.share", share),
+    h("div.bar", parts),
+    h("small.muted", date.getUTCDate()),
+  );
 }
 
 const skill = ({ relation, skill: share }) =>
-  h("li", h("span.name", relation.name), h("span.count", count(relation.facts, "fact")), meter(share), h("strong", percent(share)));
+  h(
+    "li",
+    h("span.name", relation.name),
+    h("span.count", count(relation.facts, "fact")),
+    meter(share),
+    h("strong", percent(share)),
+  );

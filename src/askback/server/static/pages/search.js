@@ -15,7 +15,13 @@ export async function search(page, { query }) {
 }
 
 export function searchBox(text, row, limit, onSearch = () => {}) {
-  const input = h("input", { type: "search", "aria-label": "Search", placeholder: "Search by name", maxlength: 200, value: text });
+  const input = h("input", {
+    type: "search",
+    "aria-label": "Search",
+    placeholder: "Search by name",
+    maxlength: 200,
+    value: text,
+  });
   const results = h("div");
   let timer;
   async function run() {
