@@ -59,6 +59,11 @@ def test_every_form_of_a_relation(relation, expected):
         ("Notes", "the notes of X include Y", "What are the notes of X?"),
         ("Founded", 'the "founded" of X is Y', 'What is the "founded" of X?'),
         ("P19", "the P19 of X is Y", "What is the P19 of X?"),
+        (
+            "/shop/order/total./money/amount/currency",
+            "the total currency of X is Y",
+            "What is the total currency of X?",
+        ),
     ],
 )
 def test_a_name_is_read_by_its_grammar(relation, statement, question):

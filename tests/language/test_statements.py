@@ -17,6 +17,7 @@ PLAIN = {
     "The mill is red.": ["the mill | is | red"],
     "The mill was sold.": ["the mill | was | sold"],
     "Cats eat fish.": ["cats | eats | fish"],
+    "The fair took place in 1955.": ["the fair | took place in | 1955"],
     "Oren gave Ada a book.": ["Oren | gave | a book", "Oren | gave a book to | Ada"],
     "There is a mill in Cork.": ["a mill | is in | Cork"],
     "Odile is a citizen of France.": ["Odile | is a citizen of | France"],

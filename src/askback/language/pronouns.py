@@ -69,7 +69,8 @@ def _could_own(pronoun: str, subject: Role) -> bool:
     """A possessive means its own clause's subject, if that fits: "Volta moved its office"."""
     head = verbs.head_of(subject.text)
     if pronoun in _PERSON:
-        return head in PERSON_NOUNS or not head.islower() or not lexicon.is_known(head)
+        is_name = not head.islower() or not lexicon.is_known(head)
+        return head in PERSON_NOUNS or (is_name and subject.text.endswith(head))  # not "The March from his sonata"
     return pronoun in _PLURAL or (pronoun in _THING and not verbs.is_plural(subject.text))
 
 

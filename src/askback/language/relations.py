@@ -25,6 +25,7 @@ _UNIQUE = word_set(
     "author birthplace boss capital ceo chair composer creator currency director employer father founder head husband "
     "inventor leader manager mayor mother opposite owner president publisher spouse wife"
 )
+ANY_THING = word_set("company entity film item location participant people person program thing title")
 _BELONGING = word_set("capital citizen employee instance member resident student subclass")
 _WITHOUT_ARTICLE = word_set("part next north south east west")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -51,7 +52,9 @@ def words(relation: str) -> str:
     name = relation.strip()
     if " " in name and name[0].islower():
         return " ".join(name.split())  # prose already, and any capitals are a name's
-    if " " not in name and re.match(r"<?[A-Za-z][\w+.-]*:|/", name):
+    if is_path(name):
+        name = _of_path(name)
+    elif " " not in name and re.match(r"<?[A-Za-z][\w+.-]*:|/", name):
         name = unquote(re.split(r"[/#:]", name.strip("<>/#:"))[-1])
     if " " not in name:
         name = _CAMEL_HUMP.sub(" ", name)
@@ -59,6 +62,25 @@ def words(relation: str) -> str:
     if len(parts) == 1 and not FUNCTION_WORDS.isdisjoint(parts[0].split("-")[1:]):
         parts = parts[0].split("-")  # "born-in", but not "e-mail"
     return " ".join(part if _is_acronym(part) else part.lower() for part in parts) or relation
+
+
+def is_path(key: str) -> bool:
+    """Whether a key is like /film/director/film: a domain, the subject's type and a property, perhaps twice."""
+    return key.startswith("/") and key.count("/") >= 3 and " " not in key
+
+
+def path_parts(key: str) -> tuple[str, str, str]:
+    """The subject's type, its property, and the property of that property, if there is one."""
+    first, _, second = key.partition("./")
+    *_, owner, name = (part.removesuffix("_s") for part in f"/{first}".split("/"))
+    return owner, name, second.rpartition("/")[2]
+
+
+def _of_path(key: str) -> str:
+    """Both properties, unless the second adds nothing: "estimated budget currency", but "places lived"."""
+    _, name, end = path_parts(key)
+    adds_nothing = end in ANY_THING or all(lexicon.singular(word) in name for word in end.split("_"))
+    return name if adds_nothing else f"{name}_{end}"
 
 
 def _is_acronym(word: str) -> bool:

@@ -41,7 +41,7 @@ def verbs_end(words: Words) -> int:
             end += 2  # "designed and built"
         elif word.norm == "to" and _is_infinitive(words[end + 1 :], last):
             end = _skip_adverbs(words, end + 1) + 1
-        elif _is_particle(words[end:]):
+        elif _is_particle(words[end:], last):
             return end + 1
         elif last.norm in BE and ahead > end:
             return _after_clause_adverbs(words, end, ahead)
@@ -89,11 +89,13 @@ def _is_infinitive(words: Words, verb: Word) -> bool:
     return word.tag == "VB" or ("base" in word.forms and not lexicon.is_noun(word.norm) and word.tag != "JJ")
 
 
-def _is_particle(words: Words) -> bool:
-    """ "gave up" and "took on", but not "ran out of" or "fell off the wall"."""
+def _is_particle(words: Words, verb: Word) -> bool:
+    """ "gave up" and "took place", but not "ran out of" or "fell off the wall"."""
     word = words[0]
     if marker_length(words) > 1:
         return False
+    if word.norm in ("place", "part") and verb.base == "take":
+        return True
     takes_the_blank = len(words) == 1 or words[1].asks is not None
     return word.norm in PARTICLES - {"off"} or (word.tag == "RP" and word.norm != "in" and not takes_the_blank)
 

@@ -23,6 +23,7 @@ _FILLERS = word_set(
 WISHING = word_set("wish hope want dream long yearn pray")
 _MODALS: dict[str, Modality] = {"may": "possible", "might": "possible", "could": "possible", "would": "conditional"}
 _LIMITING = word_set("almost barely hardly nearly rarely scarcely seldom")  # these change what is said
+_LIKE_PARTICLES = PARTICLES | {"place", "part"}  # as in "takes place"
 _HEARSAY = word_set("allege appear believe claim presume report repute rumor rumour say seem suppose suspect think")
 _FORM_AFTER: dict[str, lexicon.Form] = {"do": "base", "does": "singular", "did": "past"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}
@@ -82,7 +83,8 @@ def predicate_of(verbs: Words) -> Predicate:
         return predicate
     predicate.words = _worded(kept, chain[0])
     main = [word for word in chain[:-1] if word.norm not in AUXILIARIES] + chain[-1:]
-    particle = [kept[-1].norm] if kept[-1].tag == "RP" or kept[-1].norm in PARTICLES else []
+    is_particle = kept[-1] is not chain[-1] and (kept[-1].tag == "RP" or kept[-1].norm in _LIKE_PARTICLES)
+    particle = [kept[-1].norm] if is_particle else []
     limits = [word.norm for word in kept if word.norm in _LIMITING]
     predicate.lemma = " ".join([*limits, *(_base(word, chain) for word in main), *particle])
     last = chain[-1]
@@ -106,9 +108,8 @@ def _modality(first: Word, main: Words, holds: bool) -> Modality:
 def _is_verb(word: Word) -> bool:
     if word.is_verb or word.norm in AUXILIARIES:
         return True
-    return (
-        bool(word.forms) and not word.is_adverb and word.tag != "RP" and word.norm not in PARTICLES | {"best", "last"}
-    )
+    is_particle = word.tag == "RP" or word.norm in _LIKE_PARTICLES
+    return bool(word.forms) and not (word.is_adverb or is_particle or word.norm in ("best", "last"))
 
 
 def _base(word: Word, chain: Words) -> str:
