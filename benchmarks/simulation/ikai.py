@@ -25,7 +25,6 @@ SYSTEMS: dict[str, tuple[str | None, Mode]] = {
     "Default": (None, "strict"),
     "Default, no links": (None, "examples only"),
 }
-TIMED = 100  # queries to IKAI, whose cost changes little as it learns
 # Which actions are taken hardly depends on how well the LSTM is trained, so Table 8 uses a token one.
 TOKEN = Settings(dimensions=8, sample=4, initial_epochs=0)
 
@@ -61,14 +60,25 @@ def run_strategies(job: Job, limit: int, enough: int) -> tuple[float, Counter[tu
     return run.coverage, engine.strategies
 
 
-def time_alone(job: Job) -> tuple[float, float]:
+def time_alone(job: Job, timed: int) -> tuple[float, float]:
     """The seconds of a query to IKAI and to the default engine, with nothing else running."""
-    parts = job.split()
-    default = runs.play_default(parts, job.prepared("Default"), "strict", job.seed)
-    parts.queries = parts.queries[:TIMED]
+    parts, prepared = split.make(job.data, job.graph, job.seed), job.prepared("Default")
+    if not prepared.exists():
+        runs.prepare_default(parts, prepared, job.seed)
+    default = runs.play_default(parts, prepared, "strict", job.seed)
+    parts.queries = parts.queries[:timed]
     settings = Settings(seed=job.seed, device=job.device, initial_epochs=0)
     ikai, _ = runs.play_ikai(parts, settings, encode, User(parts.user, "strict", job.seed))
     return float(ikai.seconds.mean()), float(default.seconds.mean())
+
+
+def reproduce(jobs: dict[str, Job], at_a_time: int) -> None:
+    calls = {(graph, system): delayed(run_system)(job, system) for graph, job in jobs.items() for system in SYSTEMS}
+    calls |= {limits: delayed(run_strategies)(jobs["wn18"], *limits) for limits in published.TABLE_8}
+    results = dict(zip(calls, Parallel(at_a_time)(calls.values()), strict=True))
+    tables.statistics(split.make(job.data, graph, job.seed) for graph, job in jobs.items())
+    for show in (tables.prediction, tables.over_time, tables.responses, tables.strategies, tables.questions):
+        show(results)
 
 
 def main() -> None:
@@ -76,18 +86,14 @@ def main() -> None:
     parser.add_argument("--queries", type=int, help="only the first so many of each shuffled stream")
     parser.add_argument("--device", default="cpu", help="for the LSTM")
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
+    parser.add_argument("--timed", type=int, default=100, help="queries to time IKAI on; its cost hardly changes")
+    parser.add_argument("--time-only", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         jobs = {g: Job(options.data, g, options.seed, options.queries, options.device, Path(folder)) for g in GRAPHS}
-        calls = {(g, system): delayed(run_system)(jobs[g], system) for g in GRAPHS for system in SYSTEMS}
-        calls |= {limits: delayed(run_strategies)(jobs["wn18"], *limits) for limits in published.TABLE_8}
-        results = dict(zip(calls, Parallel(options.jobs)(calls.values()), strict=True))
-        tables.statistics(split.make(options.data, graph, options.seed) for graph in GRAPHS)
-        tables.prediction(results)
-        tables.over_time(results)
-        tables.responses(results)
-        tables.strategies(results)
-        tables.costs(results, {graph: time_alone(job) for graph, job in jobs.items()})
+        if not options.time_only:
+            reproduce(jobs, options.jobs)
+        tables.times((graph, *time_alone(job, options.timed)) for graph, job in jobs.items())
 
 
 if __name__ == "__main__":

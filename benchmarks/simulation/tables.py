@@ -68,20 +68,27 @@ def strategies(results: Results) -> None:
     table("Table 8: strategies on wn18, commonest first", header, rows)
 
 
-def costs(results: Results, seconds: dict[str, tuple[float, float]]) -> None:
+def questions(results: Results) -> None:
     rows = []
     for graph in GRAPHS:
         ikai, default = results[graph, "IKAI"], results[graph, "Default"]
-        slow, fast = seconds[graph]
         asked = ikai.questions.mean(), default.questions.mean()
-        times = (
-            f"{1000 * slow:.0f} ({1000 * published.SECONDS[graph]:.0f})",
+        rows.append((graph, len(ikai), _slashed(ikai.coverage, default.coverage), *asked, asked[1] / asked[0]))
+    table("Questions a query", ["Graph", "Queries", "Coverage, IKAI / default", "IKAI", "Default", "Ratio"], rows)
+
+
+def times(seconds: Iterable[tuple[str, float, float]]) -> None:
+    rows = (
+        (
+            graph,
+            f"{1000 * published.SECONDS[graph]:.0f}",
+            f"{1000 * slow:.0f}",
             f"{1000 * fast:.1f}",
             f"{slow / fast:.0f}x",
         )
-        rows.append((graph, len(ikai), _slashed(ikai.coverage, default.coverage), *asked, asked[1] / asked[0], *times))
-    header = ["Graph", "Queries", "Coverage, IKAI / default", "Questions, IKAI", "Default", "Ratio"]
-    table("The cost of a query", [*header, "ms, IKAI (published)", "Default", "Faster by"], rows)
+        for graph, slow, fast in seconds
+    )
+    table("Mean ms a query, learning included", ["Graph", "IKAI, published", "IKAI", "Default", "Faster by"], rows)
 
 
 def _statistics(split: Split) -> list[str]:

@@ -45,3 +45,18 @@ def test_a_long_list_is_cut_short_in_the_text_alone(kb):
 @pytest.mark.parametrize("pattern", [("Zed", None, None), ("Dutch", None, "Thai"), (None, "owns", None)])
 def test_nothing_stored_is_unknown(club, pattern):
     assert club.ask(pattern).status == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        (("Bo", "speaks", None), "I only know that Bo does not speak Thai."),
+        (("Ada", "born in", None), "I don't know where Ada was born."),
+        (("Ada", "email", None), "I don't know what the email of Ada is."),
+        ((None, "manages", "Bo"), "I don't know who manages Bo."),
+        (("Dutch", "manages", "Thai"), "I don't know whether Dutch manages Thai."),
+        (("Zed", "owns", "Ada"), 'I don\'t know Zed, or what "owns" means, yet.'),
+    ],
+)
+def test_not_knowing_shows_what_was_understood(club, pattern, text):
+    assert club.ask(pattern).text == text

@@ -32,8 +32,10 @@ def example_value(inference: Inference, graph: Graph, relation: int) -> float:
     return weakness(inference, relation) / (count + 1)
 
 
-def best_question(inference: Inference, view: View, may_ask: Callable[[Pattern], bool]) -> Question | None:
-    options = [*_examples(inference, view.graph), *_missing_values(view)]
+def best_question(
+    inference: Inference, view: View, peers: Peers, may_ask: Callable[[Pattern], bool]
+) -> Question | None:
+    options = [*_examples(inference, view.graph), *_missing_values(view, peers)]
     options.sort(key=lambda option: -option[0])
     for _, pattern, like in options:
         if may_ask(pattern):
@@ -48,9 +50,9 @@ def _examples(inference: Inference, graph: Graph) -> Iterator[tuple[float, Patte
         yield 2 * example_value(inference, graph, relation), Pattern(None, graph.relations.key(relation)), None
 
 
-def _missing_values(view: View) -> Iterator[tuple[float, Pattern, str | None]]:
+def _missing_values(view: View, peers: Peers) -> Iterator[tuple[float, Pattern, str | None]]:
     """A value that an entity's peers have and it lacks. The more facts it has, the more paths would pass through."""
-    graph, peers = view.graph, Peers(view.graph)
+    graph = view.graph
     degrees = view.adjacency.end - view.adjacency.start
     for entity in largest(degrees, min(HUBS, int(np.count_nonzero(degrees)))).tolist():
         steps, counts = np.unique(view.adjacency.of_node(entity) >> 32, return_counts=True)

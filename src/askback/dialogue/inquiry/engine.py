@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from askback.dialogue.inquiry.passes import Passes
+from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.state import Bit, Frame, Inquiry
 from askback.graph import Graph, View
 from askback.graph.view import Blanks
@@ -20,6 +21,7 @@ class Case:
     view: View
     speaker: Speaker | None
     passes: Passes
+    peers: Peers
     memo: dict[str, Any] = field(default_factory=dict)  # for the engine, so that it works nothing out twice
 
     @property
@@ -44,6 +46,13 @@ class Case:
     def strangers(self) -> list[str]:
         """The pattern's ends that are not known."""
         return [key for key in dict.fromkeys(self.frame.pattern[::2]) if key is not None and not self.knows(key)]
+
+    @property
+    def sample_value(self) -> str | None:
+        """The name of some object of the relation, which tells "when" from "where"."""
+        relation = self.ids[1]
+        habit = None if relation is None else self.peers.habits(2 * relation).get(2 * relation)
+        return habit and self.graph.entities.name(habit.like)
 
     def entity(self, key: str | None) -> int | None:
         return None if key is None else self.graph.entities.find(key)

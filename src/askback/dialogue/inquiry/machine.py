@@ -6,6 +6,7 @@ from dataclasses import replace
 from askback.dialogue.inquiry import curiosity, stored
 from askback.dialogue.inquiry.engine import Case, Engine
 from askback.dialogue.inquiry.passes import Passes
+from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.policy import Policy
 from askback.dialogue.inquiry.state import Action, Bit, Frame, Inquiry, transitions
 from askback.graph import View
@@ -20,8 +21,9 @@ class Machine:
     def __init__(self, records: Records, inference: Inference, engine: Engine | None = None) -> None:
         self._records = records
         self._inference = inference
-        self._policy = Policy(inference, records.graph)
+        self._policy = Policy(inference)
         self._engine = engine or self._policy
+        self._peers = Peers(records.graph)
         self.passes = Passes(records)
 
     def advance(self, inquiry: Inquiry, speaker: Speaker | None) -> Answer:
@@ -56,7 +58,9 @@ class Machine:
     def best_question(self, speaker: Speaker | None) -> Question | None:
         """The question that is worth most to the whole base."""
         view = self._view(speaker)
-        return curiosity.best_question(self._inference, view, lambda pattern: not self.passes.has(speaker, pattern))
+        return curiosity.best_question(
+            self._inference, view, self._peers, lambda pattern: not self.passes.has(speaker, pattern)
+        )
 
     def _view(self, speaker: Speaker | None) -> View:
         return self._records.graph.view(speaker.name if speaker else None)
@@ -66,7 +70,7 @@ class Machine:
         return self._policy if None in case.inquiry.pattern else self._engine
 
     def _case(self, inquiry: Inquiry, frame: Frame, view: View, speaker: Speaker | None) -> Case:
-        return Case(inquiry, frame, view, speaker, self.passes)
+        return Case(inquiry, frame, view, speaker, self.passes, self._peers)
 
     def _run(self, case: Case) -> Question | None:
         """Act on one frame until it has a question or no action is left."""

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from askback.dialogue.inquiry.curiosity import FEW_EXAMPLES, example_value
 from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.gaps import FIRST_FACT, Gap, Path, Search, reverse
-from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.speakers import Form
-from askback.graph import Graph
 from askback.inference import Inference
 from askback.values import Pattern
 
@@ -27,14 +25,19 @@ class Option(NamedTuple):
 
 
 class Options:
-    def __init__(self, inference: Inference, graph: Graph) -> None:
+    def __init__(self, inference: Inference) -> None:
         self._inference = inference
-        self._peers = Peers(graph)
 
     def example(self, case: Case) -> Option:
         relation, key = case.ids[1], case.frame.pattern.relation or ""
-        is_new = relation is None or not case.knows_relation()
-        effect = 1 if is_new else example_value(self._inference, case.graph, relation or 0)
+        if relation is None or not case.knows_relation():
+            effect = 1.0
+        elif None in case.frame.pattern and (
+            case.graph.counts[relation] >= FEW_EXAMPLES or not self._inference.paths(relation)
+        ):
+            effect = 0.0  # someone who asks for a value would rather be asked for it
+        else:
+            effect = example_value(self._inference, case.graph, relation)
         return Option(Pattern(None, key), "example", key, 1, effect)
 
     def links(self, case: Case, *, least: float) -> list[Option]:
@@ -66,9 +69,11 @@ class Options:
     def _for_question(self, case: Case, relation: int, least: float) -> Iterator[Option]:
         subject, key, object = case.frame.pattern
         assert key
-        if case.strangers and None not in case.frame.pattern:
+        is_blank = None in case.frame.pattern
+        if case.strangers and not is_blank:
             least = 0  # any path gives a first fact
-        paths = [(path, precision) for path, precision in self._inference.paths(relation) if precision**2 >= least]
+        weakest = max(least**0.5, is_blank * case.inquiry.confidence / 2)  # a weaker path cannot single an answer out
+        paths = [(path, precision) for path, precision in self._inference.paths(relation) if precision >= weakest]
         gaps = self._gaps(case, relation, paths)
         yield from (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
         if subject is not None and object is not None:
@@ -79,7 +84,7 @@ class Options:
         subject, _, object = case.ids
         subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject
         object = NEW_OBJECT if object is None and case.frame.pattern.object else object
-        search = Search(case.view, self._peers)
+        search = Search(case.view, case.peers)
         if subject is not None:
             yield from search.gaps(subject, 2 * relation, object, paths)
         if object is not None:

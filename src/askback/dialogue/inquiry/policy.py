@@ -12,19 +12,20 @@ from askback.dialogue.inquiry.curiosity import weakness
 from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
-from askback.graph import Graph, Ids
+from askback.graph import Ids
 from askback.inference import Inference
 from askback.values import Answer, Question, Triple
 
 BOTHER = 0.02  # the worth below which a question is not asked
 PATIENCE = 0.4  # what each "I don't know" leaves of the next question's worth
+WORTH_A_GUESS = 0.2  # the probability below which a who or what question's best candidate is not mentioned
 CANDIDATES = 10
 
 
 class Policy:
-    def __init__(self, inference: Inference, graph: Graph) -> None:
+    def __init__(self, inference: Inference) -> None:
         self._inference = inference
-        self._options = Options(inference, graph)
+        self._options = Options(inference)
         self._speakers = Speakers()
 
     def wants_example(self, case: Case) -> bool:
@@ -76,7 +77,8 @@ class Policy:
             candidates = self._inference.candidates(case.view, *ids, 2)  # explaining each is most of the cost
             if len(candidates) == 2 and candidates[1].probability >= confidence:
                 candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
-            return wording.choice(candidates, confidence) if candidates else None
+            is_guess = candidates and candidates[0].probability >= WORTH_A_GUESS
+            return wording.choice(candidates, confidence) if is_guess else None
         probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
         return None if isnan(probability) else wording.verdict(probability, evidence, confidence)
 
@@ -104,7 +106,8 @@ class Policy:
     def _worth(self, case: Case, option: Option) -> float:
         replies = min(1, option.exists * self._speakers.knows(case.speaker, option.form, option.topic))
         worth = replies * option.effect * PATIENCE ** case.frame.notes.get("passes", 0)
-        return worth if option.form == "example" else worth * self._hope(case)  # an example serves later questions too
+        # An example serves later questions too, so it is held back only when this one is all but settled.
+        return worth * (min(1, 4 * self._hope(case)) if option.form == "example" else self._hope(case))
 
     def _best(self, case: Case) -> Option | None:
         if "best" not in case.memo:
@@ -127,7 +130,7 @@ class Policy:
     def _ask(self, case: Case, option: Option, kind: str) -> Question:
         is_conditional = option.form in ("link", "direct link")  # there is seldom a link unless the pattern holds
         case.frame.notes["asked"] = [option.form, option.topic, option.exists * self._hope(case) ** is_conditional]
+        if option.form == "own question":
+            return wording.question(case.graph, option.pattern, "value", like=case.sample_value)
         like = None if option.like is None else case.graph.entities.name(option.like)
-        return wording.question(
-            case.graph, option.pattern, "value" if option.form == "own question" else kind, like=like
-        )
+        return wording.question(case.graph, option.pattern, kind, like=like)

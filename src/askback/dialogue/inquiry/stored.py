@@ -30,10 +30,20 @@ def look_up(view: View, pattern: Pattern) -> Answer | None:
 
 
 def nothing(case: Case) -> Answer:
-    """That nothing is known, saying what in the pattern is new."""
-    strangers = [wording.entity_name(case.graph, key) for key in case.strangers]
-    is_new = case.frame.pattern.relation is not None and not case.knows_relation()
-    return wording.unknown(strangers, wording.names(case.graph, case.frame.pattern)[1] if is_new else None)
+    """That nothing is known: what was denied of the pattern, or else what in it is new."""
+    graph, pattern = case.graph, case.frame.pattern
+    ids = case.view.ids(pattern)
+    denied = sorted(t for t in graph.denied if all(a in (None, b) for a, b in zip(ids, t, strict=True))) if ids else []
+    if denied:
+        clauses = phrasing.listing([wording.clause(graph, triple, holds=False) for triple in denied])
+        return Answer("unknown", phrasing.ended(f"I only know that {clauses}"))
+    strangers = [wording.entity_name(graph, key) for key in case.strangers]
+    is_new = None not in pattern and not case.knows_relation()
+    if strangers or is_new:
+        return Answer(
+            "unknown", wording.never_heard_of(strangers, wording.names(graph, pattern)[1] if is_new else None)
+        )
+    return Answer("unknown", wording.do_not_know(graph, pattern, like=case.sample_value))
 
 
 def _yes_or_no(view: View, triple: Ids) -> Answer | None:

@@ -7,8 +7,6 @@ from askback.graph import Graph, Ids, Vocabulary
 from askback.language import phrasing
 from askback.values import Answer, Candidate, Evidence, Pattern, Question, Triple
 
-WORTH_A_GUESS = 0.2
-
 
 def entity_name(graph: Graph, key: str) -> str:
     return _name(graph, graph.entities, key)
@@ -38,15 +36,27 @@ def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = No
     return Question(*pattern, text=text, kind=kind)
 
 
-def unknown(strangers: Sequence[str] = (), relation: str | None = None) -> Answer:
-    """That there is nothing to go on, naming the entities and the relation that were never heard of."""
+def never_heard_of(strangers: Sequence[str], relation: str | None) -> str:
     missing = [phrasing.join(strangers, "or")] if strangers else []
     if relation is not None:
         missing.append(f'what "{phrasing.words(relation)}" means')
-    return Answer(
-        "unknown",
-        f"I don't know {', or '.join(missing)}{',' * (len(missing) > 1)} yet." if missing else "I don't know.",
-    )
+    return f"I don't know {', or '.join(missing)}{',' * (len(missing) > 1)} yet."
+
+
+def do_not_know(graph: Graph, pattern: Pattern, *, like: str | None) -> str:
+    """Say the question back, so that a misreading shows: "I don't know where Ada was born." """
+    subject, relation, object = names(graph, pattern)
+    if relation is None or subject is object is None:
+        return "I don't know."
+    if subject is not None and object is not None:
+        return phrasing.ended(f"I don't know whether {phrasing.state(subject, relation, object)}")
+    asked = phrasing.ask(subject, relation, object, like=like).removesuffix("?").split(" ")
+    word = asked[0].lower().replace("which", "what")
+    if subject is None:
+        return phrasing.ended(" ".join(["I don't know", word, *asked[1:]]))
+    stated = phrasing.state(subject, relation, "\0").replace(" \0", "").split(" ")
+    is_absorbed = word in ("where", "when") and stated[-1] != asked[-1]  # "where" stands for "in what"
+    return phrasing.ended(" ".join(["I don't know", word, *stated[: -1 if is_absorbed else None]]))
 
 
 def verdict(probability: float, evidence: list[Evidence], confidence: float) -> Answer:
@@ -66,8 +76,7 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
     """The answer to a who or what question, from at least one candidate, best first."""
     best = candidates[0]
     if best.probability < confidence:
-        guess = f"I'm not sure. My best guess is {best.name} ({percent(best.probability)})."
-        text = guess if best.probability >= WORTH_A_GUESS else "I don't know."
+        text = f"I'm not sure. My best guess is {best.name} ({percent(best.probability)})."
         return Answer("unknown", text, probability=best.probability, evidence=best.evidence)
     sure = [candidate for candidate in candidates if candidate.probability >= confidence]
     listed = phrasing.listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
