@@ -19,7 +19,7 @@ from benchmarks import common, pairs
 UNTAUGHT = 6000
 SHRINKAGE = 0.02
 # What a question of each sort counts for. People reword far more often than SQuAD repeats itself.
-IMPORTANCE = {"reworded": 6.0, "untaught": 1.0, "FAQ, reworded": 3.0, "FAQ, near miss": 12.0}
+IMPORTANCE = {"reworded": 8.0, "untaught": 1.0, "FAQ, reworded": 3.0, "FAQ, near miss": 6.0}
 
 
 class Example(NamedTuple):

@@ -161,6 +161,8 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     unused = [term for term in phrase.terms if term not in used]
     if any(map(is_limiting, unused)):
         return False
+    if phrase.role.marker == _PREDICATE and any(term.after == "to" for term in unused):
+        return False  # "used to work", "failed to win"
     head = phrase.terms[-1] if phrase.role.marker == _PREDICATE else phrase.head
     assert head is not None
     is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"

@@ -14,14 +14,14 @@ SYNONYM = 0.9
 SLIP = 0.82  # of the letters agree
 
 _LIMITING = word_set(
-    "former ex deputy vice assistant acting fake last next previous best worst north south east "
+    "former formerly previously ex deputy vice assistant acting fake last next previous best worst north south east "
     "west northern southern eastern western upper lower almost nearly half step grand"
 )
 _NEGATING = ("un", "in", "im", "ir", "il", "dis", "non", "de", "anti")
 # Words that frame a question, and may come and go without changing it.
 LIGHT = word_set(
     "name call know term kind type sort way possible able need want tell give get go make take find locate situate "
-    "happen occur place mean meaning refer one 1 thing reason number amount year date time step up out"
+    "happen occur place mean meaning refer one 1 thing reason number amount year date time step up out according roughly approximately"
 )
 
 
@@ -78,13 +78,13 @@ def likeness(one: Term, other: Term) -> float:
         return 0.0
     if not _sides_of(one).isdisjoint(_sides_of(other)):
         return SYNONYM
-    cosine = closeness(one.text, other.text)
+    cosine = _closeness(one.stem, other.stem)
     root = max(4, min(len(one.stem), len(other.stem)) - 2)
     is_derived = one.text[:root] == other.text[:root] and cosine > 0.5  # "invade", "invasion"
     return max(cosine, SYNONYM) if is_derived else cosine
 
 
-def closeness(one: str, other: str) -> float:
+def _closeness(one: str, other: str) -> float:
     return max(0.0, float(_vector(one) @ _vector(other)))
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from askback.language.lexicon import DO, FINITE_AUXILIARIES, PREPOSITIONS
 from askback.teaching.likeness import LIGHT, SYNONYM, are_opposed, is_limiting, likeness
-from askback.teaching.terms import Term
+from askback.teaching.terms import Term, is_english
 
 _OPPOSITE = {"on": "off", "in": "out", "up": "down", "over": "under"}
 _OPPOSITE |= {opposite: word for word, opposite in _OPPOSITE.items()}
@@ -18,6 +18,8 @@ def differ_in_words(added: list[Term], dropped: list[Term]) -> bool:
     """By another name, number, ordinal or negation, or by opposites."""
     if any(term.sort != "word" and term.stem not in LIGHT for term in added):
         return True
+    if any(term.sort == "name" for term in dropped) and not all(is_english(term.stem) for term in added):
+        return True  # a name typed in lower case
     for terms, others in [(added, dropped), (dropped, added)]:
         limiting = (term for term in terms if is_limiting(term) and not _is_the_verb_last(term))
         if any(all(likeness(term, other) < SYNONYM for other in others) for term in limiting):

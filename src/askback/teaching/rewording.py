@@ -16,6 +16,7 @@ from askback.values import Speaker
 COMPARED = 3
 FARTHEST = 0.4  # the cosine below which a question is not compared at all
 BEHIND = 0.1  # nor is one this far behind the nearest
+LONGEST_LEAD = 0.15  # more only shows that few questions were taught
 SHORT_ANSWER = 5  # words
 ANSWER_READ = 1000  # characters
 
@@ -45,7 +46,8 @@ class Signs(NamedTuple):
     one_word_replaced: float
     one_noun_replaced: float
     replaced_by_a_light_word: float  # "made" for "rediscovered"
-    only_adds: float
+    only_narrows: float  # "travel budget" for "budget"
+    adds_a_head: float  # "Einstein's wife" for "Einstein"
     kinds_differ: float  # "which province", "which university"
     seeks_otherwise: float
     only_one_seeks_a_time: float
@@ -55,24 +57,25 @@ class Signs(NamedTuple):
 
 # A logistic regression, fitted by benchmarks/rewording_weights.py.
 WEIGHTS = Signs(
-    cosine=7.02,
-    lead=8.44,
-    shared=0.63,
-    nouns_added=-1.00,
-    others_added=-0.88,
-    dropped=-0.25,
-    worst_dropped=-1.33,
-    one_word_replaced=-1.93,
-    one_noun_replaced=-0.89,
-    replaced_by_a_light_word=-2.40,
-    only_adds=-0.11,
-    kinds_differ=-1.84,
-    seeks_otherwise=-0.43,
-    only_one_seeks_a_time=-0.47,
-    what_for_when=-2.04,
-    answer_does_not_fit=-3.01,
+    cosine=6.37,
+    lead=10.24,
+    shared=0.83,
+    nouns_added=-1.04,
+    others_added=-1.07,
+    dropped=-0.38,
+    worst_dropped=-1.66,
+    one_word_replaced=-4.91,
+    one_noun_replaced=-0.35,
+    replaced_by_a_light_word=-2.09,
+    only_narrows=-6.92,
+    adds_a_head=-1.11,
+    kinds_differ=-2.06,
+    seeks_otherwise=-0.12,
+    only_one_seeks_a_time=-0.52,
+    what_for_when=-2.14,
+    answer_does_not_fit=-3.45,
 )
-BIAS = -5.81
+BIAS = -4.93
 
 
 def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:
@@ -115,19 +118,22 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
     )
     replaced = min(*more.values(), *fewer.values()) if len(more) == len(fewer) == 1 else 0
     worst_dropped = max(fewer.values(), default=0)
+    shared, kind = len(asked) - len(added), seeking.kind_of(question, asked)
+    extra = [] if fewer else [term for term in more if term not in kind[-1:]]
     return Signs(
         cosine=neighbour.cosine,
-        lead=min(neighbour.lead, 0.25),
-        shared=math.log1p(len(asked) - len(added)),
+        lead=min(neighbour.lead, LONGEST_LEAD),
+        shared=math.log1p(shared),
         nouns_added=sum(distance for term, distance in more.items() if _is_noun(term)),
         others_added=sum(distance for term, distance in more.items() if not _is_noun(term)),
         dropped=sum(fewer.values()),
         worst_dropped=worst_dropped,
-        one_word_replaced=replaced,
+        one_word_replaced=replaced / math.sqrt(1 + shared),
         one_noun_replaced=replaced > 1 - SYNONYM and all(map(_is_noun, more | fewer)),
         replaced_by_a_light_word=worst_dropped if added and not more else 0,
-        only_adds=0 if dropped else min(1, sum(more.values())),
-        kinds_differ=_gap(seeking.kind_of(question, asked), seeking.kind_of(neighbour.question, taught)),
+        only_narrows=any(_is_noun(term) or lexicon.is_adjective(term.text) for term in extra) / (1 + shared),
+        adds_a_head=any(_is_head(term, question) for term in extra),
+        kinds_differ=_gap(kind, seeking.kind_of(neighbour.question, taught)),
         seeks_otherwise=seeks != sought,
         only_one_seeks_a_time=(seeks == "time") != (sought == "time"),
         what_for_when=(seeks, sought) == ("thing", "time"),
@@ -152,6 +158,10 @@ def _distances(terms: list[Term], others: list[Term]) -> dict[Term, float]:
 def _gap(kind: list[Term], other: list[Term]) -> float:
     alike = (1 if are_same(one, another) else likeness(one, another) for one in kind for another in other)
     return 1 - max(alike, default=1)
+
+
+def _is_head(term: Term, question: str) -> bool:
+    return term.after == "of" or question[: term.start].endswith(("'s ", "\u2019s ", "s' "))
 
 
 def _is_noun(term: Term) -> bool:

@@ -108,6 +108,8 @@ def _options(ask: Ask, blank: Role, found: Agreement) -> Iterator[Selected]:
     if blank.asks in ("how many", "how much") or (blank.asks == "how" and blank.text):
         yield from _amounts(blank, found)
         return
+    if blank.asks == "when" or _asks_for_time(ask):
+        yield from _years(found)
     for run in _runs(found):
         fit, part = _fit(ask, blank, found, run)
         part = [part[0], *takewhile(lambda phrase: phrase.marker != "when", part[1:])]
@@ -195,6 +197,16 @@ def _amounts(blank: Role, found: Agreement) -> Iterator[Selected]:
             yield Selected(phrase.role.text[phrase.start : numbers[-1].end], rank)
         elif not used and blank.asks != "how many":
             yield Selected(phrase.text, rank, phrase.role.answer and phrase.text == phrase.role.text)
+
+
+def _years(found: Agreement) -> Iterator[Selected]:
+    """ "2018" of "the 2018 World Cup", unless the clause gives a time of its own."""
+    if any(role.is_time for role in found.clause.roles) or not agreement.is_whole(found, []):
+        return
+    for phrase, used in found.mentioned.items():
+        for term in phrase.terms:
+            if phrase.marker == "object" and term not in used and term.sort == "number" and is_time(term.text):
+                yield Selected(term.text, (_LIKELY, -found.guesses, -len(found.left_out)))
 
 
 def _description(ask: Ask, found: Agreement) -> Selected | None:

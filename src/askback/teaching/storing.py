@@ -30,8 +30,7 @@ def write_paragraphs(paragraphs: Iterable[Paragraph], draft: Draft, teller: Tell
     for paragraph in paragraphs:
         whole = None
         for sentence in paragraph.sentences:
-            clauses = [] if sentence.is_question else [c for c in sentence.clauses if c.modality == "asserted"]
-            stated = [(clause, facts) for clause in clauses if (facts := teller.tell(clause))]
+            stated = teller.tell(sentence)
             for clause, facts in stated:
                 whole = whole or draft.add(Kind.TEXT, paragraph.text)
                 told += _write_clause(draft, sentence.text, as_stored(clause), facts, whole)

@@ -32,8 +32,8 @@ class Teacher:
     def facts(self, view: View, lesson: Lesson, context: Context) -> list[Told]:
         """What `write` would store of a lesson's prose."""
         teller = telling.Teller(self._grounder, view, context)
-        clauses = (clause for paragraph in lesson.paragraphs for clause in paragraph.clauses)
-        return list(dict.fromkeys(told for clause in clauses for told in teller.tell(clause)))
+        sentences = (sentence for paragraph in lesson.paragraphs for sentence in paragraph.sentences)
+        return list(dict.fromkeys(one for sentence in sentences for _, told in teller.tell(sentence) for one in told))
 
     def write(self, lesson: Lesson, draft: Draft, context: Context) -> list[Told]:
         """Add a lesson's entries, and report what could not be stored."""

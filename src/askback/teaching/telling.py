@@ -6,15 +6,19 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from askback.graph import View, fold
+from askback.graph.names import fold_relation
 from askback.grounding import Grounder
 from askback.grounding.context import Choice, Context
-from askback.language.clause import Clause
+from askback.language.clause import Clause, Sentence
 from askback.language.lexicon import word_set
+from askback.language.times import is_time
 from askback.teaching.lessons import Paragraph, triples_of
-from askback.values import Pattern, Triple
+from askback.values import Triple
 
 # With these, "now" alone means "instead". "Sam now speaks Thai" takes nothing away.
 _ONE_AT_A_TIME = word_set("base belong cost headquarter live locate marry report reside work")
+# With these, "instead" may be in place of the one who did it before.
+_DONE_BY_ONE = word_set("chair coach direct head lead maintain manage own run")
 _SUBJECT, _OBJECT = 0, 2
 
 
@@ -36,32 +40,42 @@ class Teller:
         self.view = view
         self._grounder = grounder
         self._context = context
-        self._pending: defaultdict[Pattern, dict[Triple, bool]] = defaultdict(dict)
+        self._pending: defaultdict[tuple[int, str], dict[Triple, bool]] = defaultdict(dict)  # by an end's key
 
-    def tell(self, clause: Clause) -> list[Told]:
-        facts = self.linked(triples_of(clause))
-        superseded = self._superseded(clause, facts) if clause.holds and clause.change else []
-        told = [Told(fact, clause.holds) for fact in facts] + [Told(fact, False) for fact in superseded]
-        for fact, holds in told:
-            for end in (_SUBJECT, _OBJECT):
-                self._pending[_without(_folded(fact), end)][fact] = holds
-        return told
+    def tell(self, sentence: Sentence) -> list[tuple[Clause, list[Told]]]:
+        """The clauses that state something. One never supersedes another of its own sentence."""
+        clauses = [] if sentence.is_question else sentence.clauses
+        stated = [(clause, facts) for clause in clauses if (facts := self.linked(triples_of(clause)))]
+        kept = {_folded(fact) for clause, facts in stated if clause.holds for fact in facts}
+        found = []
+        for clause, facts in stated:
+            ended = self._superseded(clause, facts) if clause.holds else facts
+            ended = [*ended, *(detail for fact in ended for detail in self._details(fact))]
+            told = [Told(fact, clause.holds) for fact in facts]
+            told += [Told(fact, False) for fact in ended if _folded(fact) not in kept and fact not in facts]
+            for fact, holds in told:
+                for end in (_SUBJECT, _OBJECT):
+                    self._pending[end, fold(fact[end])][fact] = holds
+            found.append((clause, told))
+        return found
 
     def linked(self, triples: list[Triple]) -> list[Triple]:
         linked = (self._grounder.fact(self.view, triple, self._context, ask=False) for triple in triples)
         return list(dict.fromkeys(cast(Iterator[Triple], linked)))
 
     def _superseded(self, clause: Clause, facts: list[Triple]) -> list[Triple]:
-        if not facts:
-            return []
         if clause.replaces:
             return self._replaced(clause, facts)
-        fact = facts[0]
-        if clause.change == "now" and not (clause.attribute or clause.lemma in _ONE_AT_A_TIME or self._has_one(fact)):
+        if not clause.change:
             return []
         # "Birch is now led by Ann" is stored as (Ann, leads, Birch), and says nothing of what else Ann leads.
         is_turned = clause.passive and len(clause.roles) > 1 and clause.slot(clause.roles[1]) == "subject"
-        return self._rivals(fact, _SUBJECT if is_turned else _OBJECT)
+        is_taken_over = clause.change == "instead" and clause.lemma in _DONE_BY_ONE
+        for end in [_SUBJECT] if is_turned else [_OBJECT, _SUBJECT] if is_taken_over else [_OBJECT]:
+            for fact in facts:
+                if (clause.change == "instead" or self._has_one(clause, fact)) and (rivals := self._rivals(fact, end)):
+                    return rivals
+        return []
 
     def _replaced(self, clause: Clause, facts: list[Triple]) -> list[Triple]:
         """ "Instead of Alder" may be in place of any role: it is the one in which Alder has been told."""
@@ -70,28 +84,40 @@ class Teller:
             roles[position] = replace(roles[position], text=clause.replaces or "")
             as_before = self.linked(triples_of(replace(clause, roles=tuple(roles))))
             old = [fact for fact in as_before if fact not in facts]
-            if held := [fact for fact in old if _folded(fact) in map(_folded, self._holding(fact, _OBJECT))]:
+            if held := [fact for fact in old if self._holds(fact)]:
                 return held
         return []
 
     def _rivals(self, fact: Triple, end: int) -> list[Triple]:
-        return [other for other in self._holding(fact, end) if _folded(other) != _folded(fact)]
+        """The values that a new one takes the place of. A place is no rival to a time."""
+        if self._holds(fact):
+            return []
+        relation, fixed = fold_relation(fact[1]), _OBJECT - end
+        others = (other for other in self._holding(fact[fixed], fixed) if fold_relation(other[1]) == relation)
+        return [other for other in others if is_time(other[end]) == is_time(fact[end])]
 
-    def _holding(self, fact: Triple, end: int) -> list[Triple]:
-        """The facts that hold, or are about to, and differ from this one at that end or not at all."""
-        ids = self.view.ids(_without(fact, end))
-        stored: list[Triple] = [*self.view.graph.facts(self.view.match(*ids))] if ids else []
-        standing = dict.fromkeys(stored, True) | self._pending.get(_without(_folded(fact), end), {})
-        return [other for other, holds in standing.items() if holds]
+    def _details(self, fact: Triple) -> list[Triple]:
+        """(Kim, flies to Oslo on, Monday) goes when (Kim, flies to, Oslo) does."""
+        opening = fold(f"{fact[1]} {fact[2]}") + " "
+        return [other for other in self._holding(fact[0], _SUBJECT) if fold(other[1]).startswith(opening)]
 
-    def _has_one(self, fact: Triple) -> bool:
+    def _holds(self, fact: Triple) -> bool:
+        return _folded(fact) in map(_folded, self._holding(fact[0], _SUBJECT))
+
+    def _holding(self, key: str, end: int) -> list[Triple]:
+        """The facts with an entity at one end that hold, or are about to."""
+        id = self.view.graph.entities.find_key(key)
+        pattern = (id, None, None) if end == _SUBJECT else (None, None, id)
+        stored: list[Triple] = [] if id is None else [*self.view.graph.facts(self.view.match(*pattern))]
+        standing = dict.fromkeys(stored, True) | self._pending.get((end, fold(key)), {})
+        return [fact for fact, holds in standing.items() if holds]
+
+    def _has_one(self, clause: Clause, fact: Triple) -> bool:
+        if clause.attribute or clause.lemma in _ONE_AT_A_TIME or fact[1] in ("is in", "is at", "is on"):
+            return True
         relation = self.view.graph.relations.find_key(fact[1])
         return relation is not None and self.view.graph.single_valued(relation)
 
 
 def _folded(fact: Triple) -> Triple:
-    return fold(fact[0]), fold(fact[1]), fold(fact[2])
-
-
-def _without(fact: Triple, end: int) -> Pattern:
-    return Pattern(None, fact[1], fact[2]) if end == _SUBJECT else Pattern(fact[0], fact[1], None)
+    return fold(fact[0]), fold_relation(fact[1]), fold(fact[2])
