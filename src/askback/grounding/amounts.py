@@ -1,4 +1,4 @@
-"""Numbers and dates, which the graph holds as text."""
+"""Numbers, dates, and yes and no, which the graph holds as text."""
 
 import re
 from functools import lru_cache
@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from askback.language.times import MONTHS, is_time
 
 Sort = Literal["time", "number", "thing"]
+
+YES_OR_NO = dict.fromkeys(["yes", "y", "true"], True) | dict.fromkeys(["no", "n", "false"], False)
 
 _MONTHS = [month[:3] for month in MONTHS.split()]
 _SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

@@ -5,7 +5,7 @@ from itertools import islice
 
 from askback.graph import Ids, View
 from askback.grounding import paths
-from askback.grounding.amounts import amount
+from askback.grounding.amounts import YES_OR_NO, amount
 from askback.grounding.findings import Finding, Proof
 from askback.grounding.reading import Reading
 from askback.language import phrasing
@@ -92,4 +92,11 @@ def _evidence(view: View, proofs: Iterable[Proof]) -> list[Evidence]:
 
 def _clause(view: View, fact: Ids) -> str:
     graph = view.graph
-    return phrasing.state(graph.entities.name(fact[0]), graph.relations.name(fact[1]), graph.entities.name(fact[2]))
+    subject, relation, object = (
+        graph.entities.name(fact[0]),
+        graph.relations.name(fact[1]),
+        graph.entities.name(fact[2]),
+    )
+    if object.lower() in YES_OR_NO:
+        return f'{subject} is marked "{phrasing.words(relation).rstrip("?")}: {object}"'
+    return phrasing.state(subject, relation, object)

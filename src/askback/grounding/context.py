@@ -12,6 +12,7 @@ class Context:
     topics: list[str] = field(default_factory=list)  # keys of the entities last spoken of, latest first
     chosen: dict[str, str] = field(default_factory=dict)  # a choice's phrase, and its meaning; "" for none of them
     expecting: Pattern | None = None  # the question that askback has just asked
+    newcomers: dict[str, str] = field(default_factory=dict)  # how each name not yet stored was first spelled
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _SUFFIXES = word_set(
     "university college institute inc ltd llc corp corporation company group city river language fc jr"
 )
 _PARTICLES = word_set("al bin da de del della der di du el ibn la le van von")
+_NOT_IN_NAMES = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.CONJUNCTIONS | _SUFFIXES - {"jr"}
 
 Certainty = Literal["named", "likely", "possible", "new"]
 
@@ -99,7 +100,7 @@ class Entities:
         return id in self._denied[1] or any(id in triple[::2] for triple in view.overlay)
 
     def _by_part(self, view: View, text: str, part: str, context: Context) -> Referent | None:
-        if part in lexicon.FUNCTION_WORDS or countries.of_people(part) or (lexicon.is_known(part) and text.islower()):
+        if countries.of_people(part) or (lexicon.is_known(part) and text.islower()):
             return None
         wholes = [whole for whole in self.names.containing(part) if _may_shorten(whole, part)]
         owners = {id: whole for whole in wholes[:200] for id in self.called(view, whole)}
@@ -176,7 +177,7 @@ def _is_proper(name: str) -> bool:
     if countries.names_of(name) or words[0] in ("new", "north", "south", "east", "west", "saint", "st", "san", "port"):
         return False
     inner = set(words) - _PARTICLES
-    return inner.isdisjoint(lexicon.FUNCTION_WORDS | _SUFFIXES - {"jr"}) and not any(map(str.isdigit, name))
+    return inner.isdisjoint(_NOT_IN_NAMES) and not any(map(str.isdigit, name))
 
 
 def _detail(view: View, id: int) -> str:

@@ -1,6 +1,6 @@
 """The things that a shape stands for in the graph, each with the facts that show it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from askback.graph import Ids, View
@@ -24,8 +24,8 @@ class Finding:
     def narrowed(self, proofs: dict[int, Proof]) -> "Finding":
         return replace(self, proofs=proofs, whole=self.whole and proofs.keys() == self.proofs.keys())
 
-    def keeping(self, entities: Iterable[int]) -> "Finding":
-        return self.narrowed({entity: self.proofs[entity] for entity in entities})
+    def keeping(self, wanted: Callable[[int], bool]) -> "Finding":
+        return self.narrowed({entity: proof for entity, proof in self.proofs.items() if wanted(entity)})
 
 
 def joined(proofs: dict[int, Proof], *parts: Finding) -> Finding:
@@ -46,6 +46,13 @@ def follow(view: View, sources: dict[int, Proof], steps: Iterable[int]) -> dict[
                 if target not in found:
                     found[target] = (*proof, fact_of(source, step, target))
     return found
+
+
+def starts_of(view: View, step: int) -> Iterator[tuple[int, int, Ids]]:
+    """Each fact of a step, after the entities that it leads from and to."""
+    for subject, relation, object in view.match(None, step // 2, None).tolist():
+        ends = (object, subject) if step % 2 else (subject, object)
+        yield *ends, (subject, relation, object)
 
 
 def without(proofs: dict[int, Proof], entities: Iterable[int]) -> dict[int, Proof]:

@@ -9,18 +9,31 @@ from functools import lru_cache, wraps
 from itertools import islice
 
 from askback.grounding import degrees, senses, thesaurus
-from askback.grounding.senses import Phrase, Words
-from askback.grounding.shapes import Both, Bounded, Either, Every, Extreme, Kind, Linked, Name, Shape, Sharing
+from askback.grounding.senses import IS, Words
+from askback.grounding.shapes import (
+    Both,
+    Bounded,
+    Either,
+    Every,
+    Extreme,
+    Flagged,
+    Kind,
+    Lacking,
+    Linked,
+    Name,
+    Shape,
+    Sharing,
+)
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, FUNCTION_WORDS, PREPOSITIONS, word_set
 
 MOST_READINGS = 48  # of one phrase
-IS = Phrase("be")
 
 _DETERMINERS = ARTICLES | word_set("all some any other")
 _RELATIVES = word_set("that who which")
 _NEVER_IN_VERBS = lexicon.QUESTION_WORDS | word_set("that and or not than 's same if")
 _OWNING = word_set("of for in on at to")
+_SETTINGS = word_set("in at on for")
 _ANYONE = word_set("someone anyone somebody anybody everyone something anything everything")
 # After a name, these say what it is and no more: "the Alder project".
 _CLASSES = word_set(
@@ -110,6 +123,9 @@ def _possessed(words: Words) -> Iterator[Shape]:
     for owner, noun in around(words, "'s"):
         if is_noun(noun):
             yield from _having(noun, owner)
+        for first, second in around(noun, "and"):  # "X's email and phone"
+            if is_noun(first) and is_noun(second):
+                yield from map(Either, _having(first, owner), _having(second, owner))
         for at in (1, 2):  # "X's latest film"
             for measure, side in degrees.graded(noun[:at], 2) if is_noun(noun[at:]) else ():
                 yield from (Extreme(measure, side, among) for among in _having(noun[at:], owner))
@@ -160,6 +176,9 @@ def _qualified(words: Words) -> Iterator[Shape]:
 
 
 def _superlative(words: Words) -> Iterator[Shape]:
+    if words[0] in ("highest", "lowest") and is_noun(words[1:]):  # "the highest salary"
+        for measure, side in degrees.graded(("has", *words), 2):
+            yield Kind(("amount",), Linked(senses.noun(words[1:]), Extreme(measure, side, Every())))
     for at in range(1, min(2, len(words)) + 1):
         rest = words[at + 1 :] if words[at : at + 1] in (("of",), ("among",)) else words[at:]
         for measure, side in degrees.graded(words[:at], 2):
@@ -211,13 +230,25 @@ def predicate(words: Words) -> Iterator[Shape]:
                 yield from (Both(a, b) for a in predicate(verb + first) for b in predicate(verb + second))
     yield from _the_same(words)
     yield from _compared(words)
+    yield from _with_two_settings(words)
+    if words[0] in AUXILIARIES and words[1:2] == ("not",) and "not" not in words[2:]:
+        yield from map(Lacking, predicate((words[0], *words[2:])))
+    if len(words) <= 4 and is_verb(words) and not AUXILIARIES.issuperset(words):
+        yield Flagged(senses.flag(words))
     for first, second in around(words, "and"):
         yield from (Both(one, other) for one in predicate(first) for other in predicate(second))
     for owned, noun in around(words, "as"):  # "has X as director"
         if owned[0] in lexicon.HAVE and is_noun(noun := tuple(w for w in noun if w not in lexicon.DETERMINERS)):
             yield from (Linked(senses.noun(noun).reversed(), end) for end in things(owned[1:]))
-    for measure, side in degrees.graded(words, 2) if not any(map(is_name, words)) else ():
-        yield Extreme(measure, side, Every())
+    yield from _utmost(words)
+
+
+def _utmost(words: Words) -> Iterator[Shape]:
+    """ "earns the most", "has the lowest salary in X"."""
+    for claim, field in [(words, ()), *((before, words[len(before) :]) for before, _ in around(words, "in", "at"))]:
+        for measure, side in degrees.graded(claim, 2) if not any(map(is_name, claim)) else ():
+            rivals = (*predicate(field), *predicate(("works", *field))) if field else (Every(),)
+            yield from (Extreme(measure, side, among) for among in rivals)
 
 
 @_readings
@@ -250,6 +281,13 @@ def _linked(verb: Words, end: Shape, *, backward: bool) -> Iterator[Shape]:
         kind = tuple(action[-1:]) if len(action) > 1 and lexicon.is_plural(action[-1]) else ()
         for marker in ([], ["in"], ["at"]):
             yield Sharing(senses.verb(action[: len(action) - len(kind)] + marker), end, kind)
+
+
+def _with_two_settings(words: Words) -> Iterator[Shape]:
+    """ "works in X in Y" is "works in X" and "works in Y"."""
+    if len(words) > 4 and is_name(words[-1]) and is_name(words[-3]) and {words[-2], words[-4]} <= _SETTINGS:
+        for first in predicate(words[:-2]):
+            yield from (Both(first, second) for second in predicate(words[:-4] + words[-2:]))
 
 
 def _the_same(words: Words) -> Iterator[Shape]:

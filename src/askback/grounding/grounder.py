@@ -31,8 +31,8 @@ class Grounder:
         """A mention's key, or the mention if it is new. It is to fill the blank of `context.expecting`."""
         subject, relation, _ = context.expecting or (None, None, None)
         id = None if relation is None else view.graph.relations.find_key(relation)
-        steps = [] if id is None else [2 * id + (subject is not None)]
-        return statements.entity(self._scope(view, context), mention, steps, ask=True)
+        step = None if id is None else 2 * id + (subject is not None)
+        return statements.entity(self._scope(view, context), mention, step)
 
     def fact(self, view: View, triple: Triple, context: Context, *, ask: bool) -> Triple | Choice:
         """A stated triple as the keys to store. Without `ask`, whatever is not sure keeps its words."""

@@ -34,15 +34,14 @@ def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Find
     best, doubt = _best(scope, starts, phrase, fitting or same) if fitting or same else ([], None)
     if not best:
         return None
-    steps = list(dict.fromkeys(match.step for match in best))
-    proofs = follow(scope.view, source.proofs, steps[:1])
-    direct = len(proofs)
+    steps = tuple(dict.fromkeys(match.step for match in best))
+    proofs = direct = follow(scope.view, source.proofs, steps[:1])
     for step in steps if steps[1:] or wider is not source else ():
         proofs = proofs | without(follow(scope.view, starts[step].proofs, [step]), proofs)
-    whole = len(proofs) == direct
-    found = Finding(proofs, source.misfits + (not fitting), source.doubt or doubt, None, source, tuple(steps), whole)
-    for wanted in dict.fromkeys(sort_of_noun(match.gives) for match in best[:1] if match.gives):
-        found = kinds.narrow(scope, found, (wanted,)) or found
+    misfits, whole = source.misfits + (not fitting), len(proofs) == len(direct)
+    found = Finding(proofs, misfits, source.doubt or doubt, source=source, steps=steps, whole=whole)
+    if sort := sort_of_noun(best[0].gives):  # one relation may hold both where and when someone was born
+        found = kinds.narrow(scope, found, (sort,)) or found
     return kinds.narrow(scope, found, kind, best, outward=not phrase.backward)
 
 

@@ -1,12 +1,13 @@
 """Comparisons of numbers and dates."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from askback.grounding import hops
 from askback.grounding.amounts import Amount, amount, compare, sort_of
-from askback.grounding.findings import Finding, Proof, fact_of, joined
+from askback.grounding.findings import Finding, Proof, joined, starts_of
 from askback.grounding.scope import Scope
 from askback.grounding.shapes import Bounded, Measure, Scale
 from askback.grounding.titles import Closeness
@@ -71,16 +72,12 @@ def extreme(scope: Scope, measure: Measure, side: int, among: Finding, *, all_ne
 
 
 def _values(scope: Scope, step: int, scale: Scale) -> list[Value]:
-    facts = scope.view.match(None, step // 2, None)
-    pairs = facts[:, ::-2].tolist() if step % 2 else facts[:, ::2].tolist()
-    amounts = {end: amount(scope.name(end)) for end in {end for _, end in pairs}}
+    facts = list(starts_of(scope.view, step))
+    amounts = {end: amount(scope.name(end)) for end in {end for _, end, _ in facts}}
     if scale.counted and 2 * sum(value is None for value in amounts.values()) > len(amounts):
-        proofs: dict[int, list] = {}
-        for entity, end in pairs:
-            proofs.setdefault(entity, []).append(fact_of(entity, step, end))
-        return [Value(entity, Amount(len(all), len(all)), tuple(all[:CITED])) for entity, all in proofs.items()]
-    return [
-        Value(entity, value, (fact_of(entity, step, end),))
-        for entity, end in pairs
-        if (value := amounts[end]) and scale.unit in ("", value.unit)
-    ]
+        counted = defaultdict(list)
+        for entity, _, fact in facts:
+            counted[entity].append(fact)
+        return [Value(entity, Amount(len(own), len(own)), tuple(own[:CITED])) for entity, own in counted.items()]
+    values = ((entity, amounts[end], fact) for entity, end, fact in facts)
+    return [Value(entity, value, (fact,)) for entity, value, fact in values if value and scale.unit in ("", value.unit)]

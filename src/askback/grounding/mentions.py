@@ -67,7 +67,9 @@ def templates(scope: Scope, text: str, *, guessing: bool = True) -> Iterator[Tem
             words[span.start : span.end] = [f"X{slot}"]
         written_out = " ".join(_WRITTEN_OUT.get(word, word) for word in words)
         yield Template(
-            tuple(written_out.split()), tuple(span.referent for span in choice), sum(s.weight for s in choice)
+            tuple(written_out.split()),
+            tuple(scope.row_named(span.referent) for span in choice),
+            sum(s.weight for s in choice),
         )
 
 

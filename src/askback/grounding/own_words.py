@@ -25,7 +25,7 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
         return None
     clause, blank = clauses[0], clauses[0].blank
     patterns = facts_of(replace(clause, holds=True))
-    if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose"))):
+    if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose") or " " in blank.text)):
         return None
     subject, words, object = patterns[0]
     if not _stems(text) <= _stems(" ".join(filter(None, [*patterns[0], blank and blank.text, blank and blank.asks]))):

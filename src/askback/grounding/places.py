@@ -11,6 +11,7 @@ from askback.grounding.titles import Closeness
 
 DEPTH = 4
 MOST_PLACES = 20_000
+_LISTED = ("country", "nation", "continent")
 _TOWNS = ("city", "town", "village")
 _OF_TOWNS = (Phrase("bear in", noun="place"), Phrase("live in"), Phrase("base in"), Phrase("'s capital"))
 
@@ -36,21 +37,17 @@ def of_level(scope: Scope, places: dict[int, Proof], noun: str, *, outward: bool
             last = without(follow(scope.view, last, steps), around)
             around = around | last
         shown = next((other for other in around if _is_shown(scope, other, noun)), None)
+        may_be = noun in _TOWNS or (trusting and (len(around) == 1 or noun not in _LISTED))
         if shown is not None:
             found.setdefault(shown, around[shown])
-        elif not _level(scope, place) and (
-            noun in _TOWNS
-            or (trusting and len(around) == 1)
-            or (trusting and noun not in ("country", "nation", "continent"))
-        ):
+        elif may_be and not _level(scope, place):
             found.setdefault(place, proof)
     return found
 
 
 def _outward(scope: Scope) -> list[int]:
     phrases = (Phrase("be in"), Phrase("'s country"), Phrase("'s continent"))
-    matches = (match for phrase in phrases for match in scope.matches(phrase) if match.closeness == Closeness.SAME)
-    return list(dict.fromkeys(match.step for match in matches))
+    return list(dict.fromkeys(step for phrase in phrases for step in scope.steps_meaning(phrase)))
 
 
 def _level(scope: Scope, place: int) -> str:
@@ -66,5 +63,5 @@ def _is_shown(scope: Scope, place: int, noun: str) -> bool:
     if noun in description[: next((at for at, word in enumerate(description) if word in ("in", "of")), None)]:
         return True
     phrases = [senses.noun((noun,)), *(_OF_TOWNS if noun in _TOWNS else ())]
-    matches = (match for phrase in phrases for match in scope.matches(phrase) if match.closeness <= Closeness.LOOSE)
-    return any(scope.view.adjacency.fan_out(place, match.step ^ 1) for match in matches)
+    steps = (step for phrase in phrases for step in scope.steps_meaning(phrase, Closeness.LOOSE))
+    return any(scope.view.adjacency.fan_out(place, step ^ 1) for step in steps)

@@ -8,12 +8,11 @@ from itertools import islice, product
 from askback.grounding import hops, mentions, shapes, suggestions, thesaurus
 from askback.grounding.context import Choice
 from askback.grounding.findings import Finding, fact_of
-from askback.grounding.grammar import IS
 from askback.grounding.mentions import Template
 from askback.grounding.reading import Reading
 from askback.grounding.requests import requests
 from askback.grounding.scope import Scope
-from askback.grounding.senses import Phrase, Words
+from askback.grounding.senses import IS, Phrase, Words
 from askback.grounding.shapes import Linked, Request
 from askback.grounding.solving import Solver
 from askback.language.lexicon import ARTICLES, word_set
@@ -62,10 +61,10 @@ class Reader:
                 break
             if attempt := self.attempt(template):
                 attempts.append(attempt)
-                if not attempt.misfits and not attempt.is_idle:
+                if not attempt.misfits and not attempt.is_empty:
                     break
                 lightest = max(lightest, template.weight - AS_LIKELY) if not attempt.misfits else lightest
-        best = min(attempts, key=lambda attempt: (attempt.misfits, attempt.is_idle), default=None)
+        best = min(attempts, key=lambda attempt: (attempt.misfits, attempt.is_empty, attempt.is_idle), default=None)
         return best and (best.doubt or best.reading)
 
     def suggestion(self) -> Choice | None:

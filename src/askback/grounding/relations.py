@@ -12,6 +12,7 @@ from askback.grounding.amounts import Sort, sort_of
 from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Phrase
 from askback.grounding.thesaurus import Meaning, Member
 from askback.grounding.titles import Closeness
+from askback.language.relations import is_path
 
 SAMPLE = 32  # entities that show what a step's sources are like
 SUITS = 0.5
@@ -135,7 +136,7 @@ class Relations:
     def _names(self, number: int) -> list[str]:
         key = self._graph.relations.key(number)
         labels = [label.name for label in self._graph.labels.of_key.get(key, ()) if label.name]
-        return [key, *(name for name in labels if not (titles.is_path(key) and name.startswith(_domain(key))))]
+        return [key, *(name for name in labels if not (is_path(key) and name.startswith(_domain(key))))]
 
     def _catch_up(self) -> None:
         relations, changed = self._graph.relations, self._graph.labels.changed

@@ -26,7 +26,8 @@ _ABOUT = re.compile(
     r"|do you know(?: anything about)?|what you know about) (.+)"
 )
 _BETWEEN = re.compile(
-    rf"how (?:is|are|was|were) {_NAME} (?:and|(?:related|connected|linked) (?:to|with)) {_NAME}(?: related| connected| linked)?"
+    rf"how (?:is|are|was|were) {_NAME} (?:and|(?:related|connected|linked) (?:to|with)) {_NAME}"
+    r"(?: related| connected| linked)?"
     rf"|what (?:is|was|are) the (?:relation|relationship|connection|link)s? between {_NAME} and {_NAME}"
     rf"|what (?:do|does) {_NAME} (?:and|have in common with|have to do with) {_NAME}(?: have in common)?"
     rf"|what (?:connects|links) {_NAME} (?:and|to|with) {_NAME}|(?:is|are) {_NAME} and {_NAME} (?:related|connected)"
@@ -110,6 +111,7 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
             yield from (Kind(("person",), found) for found in (*predicate(rest), *gap(rest)))
         else:
             yield from _with_noun(rest)
+            yield from _existing(rest)
             yield from predicate(rest)
             yield from () if is_noun(rest[:1]) else gap(rest)
 
@@ -147,6 +149,11 @@ def _counted(words: Words) -> Iterator[Shape]:
     if words[-1:] == ("have",):  # "has 30 employees"
         yield from (Kind(("amount", words[0]), found) for found in gap(words[1:]))
     yield from _with_noun(words)
+    yield from _existing(words)
+
+
+def _existing(words: Words) -> Iterator[Shape]:
+    """ "films are there", "films are there in French", "films do you know"."""
     for before, after in [*around(words, "there"), *([(words[:-1], ())] if words[-1:] == ("there",) else [])]:
         if before[-1:] and before[-1] in BE:
             yield from things(before[:-1] + after)
@@ -164,6 +171,8 @@ def _how(words: Words) -> Iterator[Shape]:
             yield from (
                 Linked(scale.phrase, found) for found in things(clause[1:]) if not scale.dated and not scale.unit
             )
+        if adjective in ("much", "long", "high", "big", "large"):  # "how long is X's warranty"
+            yield from (Kind(("amount",), found) for found in things(clause[1:]) if isinstance(found, Linked))
     if adjective in DO and senses.stem(words[-1]) == "die":
         yield from gap((*words, "of"))
 
@@ -206,8 +215,8 @@ def _verified(auxiliary: Words, words: Words) -> Iterator[Request]:
             if auxiliary and auxiliary[0] in BE and not isinstance(source, Name):  # "is the capital of X Y"
                 yield from (Request("verify", source, name) for name in things(rest) if isinstance(name, Name))
     for pair, rest in splits(words) if auxiliary and words[1:2] == ("and",) else ():  # "are X and Y married"
-        if len(pair) == 3 and is_name(pair[0]) and is_name(pair[2]) and len(rest) == 1:
-            for marker in ("to", "of"):
+        if len(pair) == 3 and is_name(pair[0]) and is_name(pair[2]) and (len(rest) == 1 or "same" in rest):
+            for marker in ("to", "of") if len(rest) == 1 else ("as",):
                 yield from _verified(auxiliary, (pair[0], *rest, marker, pair[2]))
 
 

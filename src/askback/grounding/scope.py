@@ -1,18 +1,22 @@
 """The indexes of one graph, as one speaker sees them for one sentence."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
 from askback.graph import View
 from askback.grounding.context import Context
-from askback.grounding.entities import Entities
+from askback.grounding.entities import Entities, Referent
 from askback.grounding.relations import Match, Relations
 from askback.grounding.remembered import Remembered
 from askback.grounding.senses import Phrase
 from askback.grounding.titles import Closeness
+from askback.language import phrasing
 
 MANY_RELATIONS = 2000
+_NAMES = ("name", "full name", "display name")
+_NAMING = re.compile(r"title|label|product|item|(?:product|item|employee|project|book|film) (?:name|title)")
 
 Stored = list[tuple[str, bool]]  # steps as an entry holds them: each relation's key, and whether it runs backward
 
@@ -31,14 +35,31 @@ class Scope:
         return len(self.view.graph.relations) > MANY_RELATIONS
 
     def matches(self, phrase: Phrase) -> list[Match]:
-        """The relations in view that a phrase can mean, closest first."""
+        """The relations in view that a phrase can mean."""
         found = self.relations.matches(phrase)
         if self.is_vast:
             found = list(takewhile(lambda match: match.closeness == Closeness.SAME, found))
-        for sort, closeness in (("relation", Closeness.SAME), ("asking", Closeness.LOOSE)):
-            for step in self.steps(self.remembered.get(sort, phrase.sense, self.context) or []):  # type: ignore[arg-type]
-                found = [Match(step ^ phrase.backward, closeness, states=sort == "relation"), *found]
+        for step in self.steps(self.remembered.get("asking", phrase.sense, self.context) or []):
+            found = [*found, Match(step ^ phrase.backward, Closeness.LOOSE)]
+        for step in self.steps(self.remembered.get("relation", phrase.sense, self.context) or []):
+            found = [Match(step ^ phrase.backward, Closeness.SAME, states=True), *found]
         return [match for match in found if self.is_in_view(match.step // 2)]
+
+    def steps_meaning(self, phrase: Phrase, closeness: Closeness = Closeness.SAME) -> list[int]:
+        return list(dict.fromkeys(match.step for match in self.matches(phrase) if match.closeness <= closeness))
+
+    def row_named(self, referent: Referent) -> Referent:
+        """In a table keyed by a code, a value of its column of names stands for the row."""
+        return replace(referent, ids=tuple(dict.fromkeys(map(self._row_of, referent.ids))))
+
+    def _row_of(self, entity: int) -> int:
+        if self.view.degree(entity) != 1 or self.is_vast:
+            return entity
+        step, row = divmod(int(self.view.adjacency.of_node(entity)[0]), 1 << 32)
+        column = phrasing.words(self.view.graph.relations.name(step // 2)).lower()
+        is_coded = any(map(str.isdigit, self.name(row))) and " " not in self.name(row)
+        is_naming = column in _NAMES or (is_coded and _NAMING.fullmatch(column))
+        return row if step % 2 and is_naming else entity
 
     def is_in_view(self, relation: int) -> bool:
         graph = self.view.graph

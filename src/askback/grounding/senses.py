@@ -34,6 +34,8 @@ _IDLE_ADJECTIVES = word_set("main primary current exact other different various 
 _NOT_AGENTS = word_set("beer career corner counter flower letter liver matter mayor minor number offer peer tier tower")
 # What a person stops doing: for these, the past tense says something else than the present.
 _PASSING = word_set("belong chair coach date employ head lead like live love manage own rent report reside use work")
+_OFFICES = word_set("boss capital captain ceo chair coach head leader manager mayor owner president")
+_NEVER_PASSIVE = word_set("arrive come die fall go grow live rise travel")
 _VERB_OF = {
     "birth": "bear",
     "death": "die",
@@ -71,6 +73,9 @@ class Phrase(NamedTuple):
         return self.sense == "be"
 
 
+IS = Phrase("be")
+
+
 def verb(words: Sequence[str]) -> Phrase:
     """From the lower-case words between a subject and its object."""
     words = tuple(word for word in words if word not in _IDLE_ADVERBS)
@@ -93,12 +98,12 @@ def _verb(words: Words) -> Phrase:
     if rest[0] in HAVE and len(rest) > 1 and rest[-1] not in PREPOSITIONS:
         return noun(rest[1:])
     if is_copula and _names_the_subject(rest, has_article=not ARTICLES.isdisjoint(words)):
-        return noun(rest[:-1]).reversed()
+        return noun(rest[:-1]).reversed()._replace(past=words[0] in ("was", "were") and rest[-2] in _OFFICES)
     stems = [stem(word) for word in rest]
     is_passive = is_copula and _is_participle(rest[0])
     is_past = words[0] in ("was", "were", "did", "had") or (_is_participle(words[0]) and rest[-1] != "by")
     past = is_past and stems[0] in _PASSING
-    if rest[-1] == "by":
+    if rest[-1] == "by" and (is_copula or stems[0] not in _NEVER_PASSIVE):
         return Phrase(" ".join(stems[:-1]), backward=True, past=past)
     return Phrase(" ".join([*stems, "as"] if is_passive and len(rest) == 1 else stems), past=past)
 
@@ -118,6 +123,27 @@ def _noun(words: Words) -> Phrase:
     if action := action_of(head):
         return Phrase(" ".join([*map(stem, before), action]), backward=True)
     return Phrase(" ".join(["'s", *map(stem, words)]))
+
+
+def flag(words: Sequence[str]) -> Phrase:
+    """From what is simply so or not, and heads a column of yes and no: "is in stock", "has parking"."""
+    return Phrase(" ".join(["?", *(stem(word) for word in words if word not in lexicon.AUXILIARIES | ARTICLES)]))
+
+
+def form_of(words: Words) -> tuple[str, bool] | None:
+    """A verb's tense, and whether it is passive. None if the words do not say: "located in", "spouse"."""
+    first, rest = words[0], _after_auxiliaries(words)
+    is_passive = not BE.isdisjoint(words) and bool(rest) and _is_participle(rest[0])
+    if rest and first in BE and "gerund" in verb_forms(rest[0]):
+        return f"{first} doing", False
+    if first in ("was", "were", "had", "did"):
+        return "past", is_passive
+    if first in lexicon.FINITE_AUXILIARIES:
+        return "present", is_passive
+    forms = verb_forms(first)
+    if "past" in forms and "base" not in forms and (len(words) == 1 or forms["past"] in lexicon.INTRANSITIVE):
+        return "past", False
+    return ("present", False) if "singular" in forms and first not in lexicon.MOSTLY_NOUNS else None
 
 
 @lru_cache(maxsize=65536)

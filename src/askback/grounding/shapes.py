@@ -67,6 +67,20 @@ class Either:
 
 
 @shape
+class Lacking:
+    """The things that are known not to be among these."""
+
+    things: "Shape"
+
+
+@shape
+class Flagged:
+    """The things that have a yes in a column of yes and no."""
+
+    phrase: Phrase
+
+
+@shape
 class Bounded:
     """The things that measure above (1), within (0) or below (-1) a number, a date or another thing."""
 
@@ -85,7 +99,7 @@ class Extreme:
     among: "Shape"
 
 
-Shape = Name | Every | Linked | Sharing | Kind | Both | Either | Bounded | Extreme
+Shape = Name | Every | Linked | Sharing | Kind | Both | Either | Lacking | Flagged | Bounded | Extreme
 
 
 class Request(NamedTuple):

@@ -3,10 +3,24 @@
 from dataclasses import replace
 
 from askback.grounding import hops, kinds, measuring
-from askback.grounding.findings import Finding, Proof, follow, joined, without
+from askback.grounding.amounts import YES_OR_NO
+from askback.grounding.findings import Finding, Proof, follow, joined, starts_of, without
 from askback.grounding.scope import Scope
 from askback.grounding.senses import Phrase, Words
-from askback.grounding.shapes import Both, Bounded, Either, Every, Extreme, Kind, Linked, Name, Shape, Sharing
+from askback.grounding.shapes import (
+    Both,
+    Bounded,
+    Either,
+    Every,
+    Extreme,
+    Flagged,
+    Kind,
+    Lacking,
+    Linked,
+    Name,
+    Shape,
+    Sharing,
+)
 
 
 class Solver:
@@ -50,6 +64,10 @@ class Solver:
                 found = self._sharing(shape)
             case Bounded():
                 found = self._bounded(shape)
+            case Flagged():
+                found = self._flagged(shape)
+            case Lacking():
+                found = self._lacking(shape)
             case Both() | Either():
                 found = self._combined(shape)
         return found and kinds.narrow(self.scope, found, kind)
@@ -93,6 +111,26 @@ class Solver:
             entity: proof + second.proofs[entity] for entity, proof in first.proofs.items() if entity in second.proofs
         }
         return joined(both, first, second)
+
+    def _flagged(self, shape: Flagged) -> Finding | None:
+        sides: dict[bool | None, dict[int, Proof]] = {True: {}, False: {}, None: {}}
+        for step in self.scope.steps_meaning(shape.phrase):
+            for entity, value, fact in starts_of(self.scope.view, step):
+                sides[YES_OR_NO.get(self.scope.name(value).lower())][entity] = (fact,)
+        is_flag = len(sides[True]) + len(sides[False]) > len(sides[None])
+        return Finding(sides[True], refuted=sides[False]) if is_flag else None
+
+    def _lacking(self, shape: Lacking) -> Finding | None:
+        """That a fact is missing shows nothing. Another value of a single-valued relation does."""
+        found = self.solve(shape.things)
+        if found is None or found.refuted is not None:
+            return found and replace(found, proofs=found.refuted or {}, refuted=found.proofs)
+        if not found.whole or not found.proofs or found.steps[0] % 2 == 0:
+            return None
+        if not self.scope.view.graph.single_valued(found.steps[0] // 2):
+            return None
+        others = {entity: (fact,) for entity, _, fact in starts_of(self.scope.view, found.steps[0] ^ 1)}
+        return joined(without(others, found.proofs), found)
 
     def _bounded(self, shape: Bounded) -> Finding | None:
         limit = self.solve(shape.limit)

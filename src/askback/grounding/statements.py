@@ -1,37 +1,43 @@
 """Links what is to be stored. Nothing is guessed: what is not sure is asked about, or keeps its words."""
 
+from askback.graph import fold
 from askback.grounding import countries, senses, suggestions
 from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
 from askback.grounding.entities import Referent
-from askback.grounding.names import loose
+from askback.grounding.findings import fact_of
+from askback.grounding.names import loose, plain
 from askback.grounding.relations import Match
 from askback.grounding.scope import Scope
 from askback.grounding.senses import REGIONS, Phrase
 from askback.grounding.titles import phrases_of
+from askback.language import phrasing
 from askback.values import Triple
 
 ENOUGH_FACTS = 5  # fewer do not show what suits a relation
 VERY_ALIKE = 0.65  # the cosine from which a new wording is asked about
 
 
-def entity(scope: Scope, mention: str, steps: list[int], *, ask: bool) -> str | Choice:
-    """The key of a mention from which one of these steps is to lead, or the mention itself if it is new."""
-    return _settle(scope, _referent(scope, mention, ask=ask), steps, ask=ask)
+def entity(scope: Scope, mention: str, step: int | None) -> str | Choice:
+    """The key of a mention from which a step is to lead, or the mention itself if it is new."""
+    return _settle(scope, _referent(scope, mention, ask=True), step, ask=True)
 
 
 def fact(scope: Scope, triple: Triple, *, ask: bool) -> Triple | Choice:
-    subject, object = (_referent(scope, mention, ask=ask) for mention in triple[::2])
-    phrase = next(phrases_of(triple[1]))[0]
-    step = _step(scope, triple[1], phrase, subject, object, ask=ask)
-    if step is None and phrase.is_copula and (nationality := _nationality(scope, object.text)):
-        step, object = nationality
-    if isinstance(step, Choice):
-        return step
-    first = _settle(scope, subject, [] if step is None else [step], ask=ask)
-    second = _settle(scope, object, [] if step is None else [step ^ 1], ask=ask)
-    if isinstance(first, Choice) or isinstance(second, Choice):
-        return first if isinstance(first, Choice) else second  # type: ignore[return-value]
+    subject = scope.row_named(_referent(scope, triple[0], ask=ask))
+    object = _referent(scope, triple[2], ask=ask)
+    step = None
+    if len(scope.view.graph.relations) and (ask or not scope.entities.exact):
+        phrase = next(phrases_of(triple[1]))[0]
+        step = _step(scope, triple[1], phrase, subject, object)
+        if step is None and phrase.is_copula:
+            step, object = _nationality(scope, object.text) or (None, object)
+        if step is None and ask and (choice := _suggestion(scope, phrase, subject, object)):
+            return choice
+    if isinstance(first := _settle(scope, subject, step, ask=ask), Choice):
+        return first
+    if isinstance(second := _settle(scope, object, None if step is None else step ^ 1, ask=ask), Choice):
+        return second
     if step is None:
         return first, triple[1], second
     relation = scope.view.graph.relations.key(step // 2)
@@ -55,45 +61,60 @@ def _referent(scope: Scope, mention: str, *, ask: bool) -> Referent:
     return scope.entities.named(scope.view, mention, scope.context) or Referent(mention)
 
 
-def _settle(scope: Scope, referent: Referent, steps: list[int], *, ask: bool) -> str | Choice:
+def _settle(scope: Scope, referent: Referent, step: int | None, *, ask: bool) -> str | Choice:
     ids = list(referent.ids)
-    if steps and (referent.certainty == "possible" or (len(ids) > 1 and referent.certainty == "named")):
-        fitting = [id for id in ids if any(scope.relations.fits(scope.view, id, step) for step in steps)]
+    if step is not None and (referent.certainty == "possible" or (len(ids) > 1 and referent.certainty == "named")):
+        fitting = [id for id in ids if scope.relations.fits(scope.view, id, step)]
         ids = fitting if fitting or referent.certainty == "possible" else ids
     topical = [id for id in ids if scope.key(id) in scope.context.topics]
     if len(topical) == 1 and referent.certainty != "possible" and not referent.misspelt:
         return scope.key(topical[0])
     if len(ids) == 1 and referent.certainty == "named":
         return scope.key(ids[0])
-    return scope.entities.choice(scope.view, referent, ids) if ids and ask else referent.text
+    if ids and ask:
+        return scope.entities.choice(scope.view, referent, ids)
+    if scope.entities.exact:
+        return referent.text
+    first = scope.context.newcomers.setdefault(plain(referent.text), referent.text)
+    return referent.text if fold(first) == fold(referent.text) else first
 
 
-def _step(
-    scope: Scope, words: str, phrase: Phrase, subject: Referent, object: Referent, *, ask: bool
-) -> int | Choice | None:
+def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: Referent) -> int | None:
     """None to keep the words."""
-    relations, view = scope.view.graph.relations, scope.view
-    if scope.entities.exact and not ask:
-        return None
-    matches = [match for match in _matches(scope, phrase, subject, object) if _suits(scope, match, object)]
-    pairs = [(first, second) for first in subject.ids for second in object.ids]
+    view = scope.view
+    matches = _matches(scope, phrase, subject, object)
+    matches = [match for match in matches if _suits(scope, match, object) and _agrees(scope, words, phrase, match)]
     for match in matches:  # said before, in other words
         for step in (match.step, match.step ^ 1) if match.meaning and match.meaning.mutual else (match.step,):
-            if any(view.holds((b, step // 2, a) if step % 2 else (a, step // 2, b)) is not None for a, b in pairs):
+            if any(view.holds(fact_of(a, step, b)) is not None for a in subject.ids for b in object.ids):
                 return step
-    own = relations.find_key(words)
-    steps = list(dict.fromkeys(match.step for match in matches))
-    if len(steps) > 1:
-        steps = [step for step in steps if _fit(scope, subject, step) and _fit(scope, object, step ^ 1)] or steps
+    own = view.graph.relations.find_key(words)
     if own is not None and scope.is_in_view(own) and not any(match.by_value for match in matches):
         return 2 * own
-    if steps:
-        return max(steps, key=lambda step: view.graph.counts[step // 2])
-    if not ask or not subject.ids or subject.certainty != "named":
+    steps = list(dict.fromkeys(match.step for match in matches))
+    if len(steps) > 1 and not scope.is_vast:
+        steps = [step for step in steps if _fit(scope, subject, step) and _fit(scope, object, step ^ 1)] or steps
+    return max(steps, key=lambda step: view.graph.counts[step // 2], default=None)
+
+
+def _suggestion(scope: Scope, phrase: Phrase, subject: Referent, object: Referent) -> Choice | None:
+    if subject.certainty != "named":
         return None
-    similar = suggestions.similar(scope, phrase, subject.ids, least=VERY_ALIKE)
-    rejected = {match.step for match in scope.matches(phrase)}  # known to be related, and not the same
-    return suggestions.choice(scope, phrase, [s for s in similar if s not in rejected and _fit(scope, object, s ^ 1)])
+    related = {match.step for match in scope.matches(phrase)}  # and known not to be the same
+    similar = [
+        step for step in suggestions.similar(scope, phrase, subject.ids, least=VERY_ALIKE) if step not in related
+    ]
+    return suggestions.choice(scope, phrase, [step for step in similar if _fit(scope, object, step ^ 1)])
+
+
+def _agrees(scope: Scope, words: str, phrase: Phrase, match: Match) -> bool:
+    """ "Is losing" is not "lost", nor "was sold to" "sold to". But those who "married" "are married"."""
+    name = phrasing.words(scope.view.graph.relations.name(match.step // 2))
+    said, held = (senses.form_of(tuple(text.lower().split())) for text in (words, name))
+    if said is None or held is None or (match.meaning and match.meaning.name == "spouse"):
+        return True
+    is_turned = phrase.backward or match.step % 2 == 1 or name.endswith(" by")
+    return said[0] == held[0] and (said[1] == held[1] or is_turned or match.meaning is not None)
 
 
 def _nationality(scope: Scope, adjective: str) -> tuple[int, Referent] | None:
@@ -121,10 +142,10 @@ def _matches(scope: Scope, phrase: Phrase, subject: Referent, object: Referent) 
 def _suits(scope: Scope, match: Match, object: Referent) -> bool:
     """A year is no place of birth, and a new place is not surely a birth *country*."""
     is_time = sort_of(object.text) == "time"
+    if match.gives in REGIONS and object.ids:
+        return _fit(scope, object, match.step ^ 1)
     if match.gives in REGIONS:
-        return any(scope.relations.fits(scope.view, id, match.step ^ 1) for id in object.ids) or (
-            match.gives in ("city", "town") and not is_time and not object.ids
-        )
+        return match.gives in ("city", "town") and not is_time
     return not match.gives or is_time == (match.gives in senses.TIME_NOUNS)
 
 

@@ -56,9 +56,7 @@ def differs(scope: Scope, phrase: Phrase, step: int) -> bool:
 
 
 def title(scope: Scope, relation: int) -> str:
-    relations = scope.view.graph.relations
-    key = relations.key(relation)
-    return titles.of_path(key) if titles.is_path(key) else phrasing.words(relations.name(relation))
+    return phrasing.words(scope.view.graph.relations.name(relation))
 
 
 def resemblance(scope: Scope, words: str, relation: int) -> float:
@@ -80,7 +78,7 @@ def _vector(text: str) -> np.ndarray:
 def phrases(scope: Scope, relation: int) -> list[Phrase]:
     relations = scope.view.graph.relations
     names = dict.fromkeys([relations.key(relation), relations.name(relation)])
-    return [phrase for name in reversed(names) for phrase, _ in titles.phrases_of(name)]
+    return [phrase for name in reversed(names) for phrase, _ in titles.phrases_of(name) if phrase.sense[0] != "?"]
 
 
 def _runs_backward(scope: Scope, phrase: Phrase, relation: int) -> bool:

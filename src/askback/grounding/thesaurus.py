@@ -39,7 +39,7 @@ def alternatives(sense: str) -> Iterator[tuple[Member, Member]]:
     """Each meaning's member with this sense, beside each member whose facts state that meaning."""
     for own in members(sense):
         for other in _read()[1][own.meaning]:
-            if other.plain or (other.tells and own.plain):
+            if other.plain or (other.tells and (own.plain or not own.tells)):
                 yield own, other
 
 

@@ -8,10 +8,11 @@ from askback.grounding import senses, thesaurus
 from askback.grounding.senses import PLACE_NOUNS, QUALIFIERS, REGIONS, TIME_NOUNS, Phrase, Words
 from askback.language import lexicon
 from askback.language.lexicon import PREPOSITIONS, verb_forms, word_set
-from askback.language.relations import Verbal, wording
+from askback.language.relations import ANY_THING, Verbal, is_path, path_parts, wording
+from askback.language.relations import words as plain_words
 
+LONGEST_FLAG = 3  # words
 _UNITS = word_set("usd eur gbp kg g lb lbs km km2 m cm mm min mins minutes hours days years pct")
-_ANY_THING = word_set("participant person people company location film title program entity item thing")
 
 
 class Closeness(IntEnum):
@@ -21,15 +22,14 @@ class Closeness(IntEnum):
     DOUBTFUL = 3  # the name says less than the words: "father" and "parent"
 
 
-def is_path(key: str) -> bool:
-    """Whether a key is like /film/director/film: a domain, the subject's type and a property, perhaps twice."""
-    return key.startswith("/") and key.count("/") >= 3 and " " not in key
-
-
 def phrases_of(name: str) -> Iterator[tuple[Phrase, Closeness]]:
-    if is_path(name):
-        yield from _of_path(name)
-        return
+    """Its plainest reading first."""
+    yield from _of_path(name) if is_path(name) else _of_name(name)
+    if len(words := plain_words(name).lower().rstrip("?").split()) <= LONGEST_FLAG:
+        yield senses.flag(words), Closeness.SAME
+
+
+def _of_name(name: str) -> Iterator[tuple[Phrase, Closeness]]:
     form = wording(re.sub(r"\s*[(\[].*[)\]]$|(?<=[a-z]), .* or .*", "", name) or name)
     if isinstance(form, Verbal) and not _is_reduced(form.verb.split()):
         action = senses.verb(f"{form.verb} {form.kind or ''}".lower().split())
@@ -64,29 +64,16 @@ def _of_noun(words: Words) -> Iterator[tuple[Phrase, Closeness]]:
             yield senses.noun(words[end - 1 : end]), Closeness.PARTIAL
 
 
-def of_path(key: str) -> str:
-    """The words that name a path key's relation."""
-    _, name, end = _path_parts(key)
-    end = next((noun for noun in sorted(REGIONS) if end.startswith(noun)), end)
-    adds_nothing = end in _ANY_THING or all(senses.stem(word) in name for word in end.split("_"))
-    return (name if adds_nothing else f"{name} {end}").replace("_", " ")
-
-
-def _path_parts(key: str) -> tuple[str, str, str]:
-    first, _, second = key.partition("./")
-    *_, owner, name = (part.removesuffix("_s") for part in f"/{first}".split("/"))
-    return owner, name, second.rpartition("/")[2]
-
-
 def _of_path(key: str) -> Iterator[tuple[Phrase, Closeness]]:
-    owner, name, end = _path_parts(key)
-    phrases = phrases_of(of_path(key).strip() or "?")
+    owner, name, end = path_parts(key)
+    region = next((noun for noun in sorted(REGIONS) if end.startswith(noun)), None)
+    phrases = _of_name(f"{name}_{region}" if region else plain_words(key).replace("/", " ").replace(" ", "_"))
     # The currency of a budget is not the film's currency.
     yield from ((phrase, closeness) for phrase, closeness in phrases if not end or closeness != Closeness.PARTIAL)
     head = end.rpartition("_")[2]
     if head and f"{head}s" in name.split("_") and not name.endswith("ing"):
-        yield from phrases_of(head)
-    if owner and lexicon.singular(name) in _ANY_THING | {"people", "artist"} and end in ("", name):
+        yield from _of_name(head)
+    if owner and lexicon.singular(name) in ANY_THING | {"people", "artist"} and end in ("", name):
         yield senses.noun(tuple(owner.split("_"))).reversed(), Closeness.SAME  # the type says more than the property
 
 
