@@ -17,7 +17,8 @@ from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.inference.training import index_words
 from askback.reasoning.budget import Clock, Plan, path_effort
 from askback.reasoning.devices import device_named
-from askback.reasoning.examples import Examples, falsify, gather
+from askback.reasoning.examples import Examples, gather
+from askback.reasoning.falsehoods import Falsifier
 from askback.reasoning.fitting import fit_fusion
 from askback.reasoning.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
 from askback.reasoning.network import Network
@@ -41,7 +42,7 @@ PIECES = {
     "kinships": ([600, 5000], 3000),
 }
 GENERATED = [2, 2, 3, 3, 4, 6, 10, 20, 40, 100] * 24  # entities of the largest kind
-ASKED = 300  # held-out facts of one graph, at most
+ASKED = 300  # held-out facts of one graph, and as many again of its thinned relations
 
 
 def generated(size: int, random: Random) -> np.ndarray:
@@ -104,34 +105,47 @@ def piece(facts: np.ndarray, size: int, random: Random) -> np.ndarray:
     return facts[met[facts[:, 0]] & met[facts[:, 2]]]
 
 
-def split(facts: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray]:
-    """What stays and what is asked. One relation in four keeps only a few examples."""
+def with_twins(facts: np.ndarray, random: Random) -> np.ndarray:
+    """Some relations get another that says much the same, mostly from the other end."""
+    parts = [facts]
+    for relation in np.unique(facts[:, 1]):
+        if random.random() < 0.12:
+            twin = facts[(facts[:, 1] == relation) & (random.random(len(facts)) < random.choice([1, 0.9, 0.7]))]
+            twin[:, 1] = facts[:, 1].max() + len(parts)
+            parts.append(twin[:, :: random.choice([-1, -1, 1])])
+    return np.concatenate(parts)
+
+
+def split(facts: np.ndarray, random: Random) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What stays, what is asked, and all that does not stay. One relation in four keeps only a few examples."""
     facts = random.permutation(facts)
-    asked = random.random(len(facts)) < 0.1
-    kept = ~asked
+    asked = random.random(len(facts)) < min(0.1, ASKED / len(facts))
+    kept = ~asked & (random.random(len(facts)) > 0.05 * (len(facts) > 10 * ASKED))
     for relation in np.unique(facts[:, 1]):
         rows = np.flatnonzero(facts[:, 1] == relation)
         if random.random() < 0.25 and 1 < len(rows) < len(facts) / 3:
-            few = min(len(rows) - 1, random.choice([1, 1, 2, 3, 5, 10]))
+            few = min(len(rows) - 1, random.choice([1, 1, 2, 3, 5, 10, 30]))
             kept[rows], asked[rows] = np.arange(len(rows)) < few, False
-            asked[rows[few : few + 4]] = True
-    asked &= np.isin(facts[:, 1], facts[kept, 1])
-    return facts[kept], facts[asked]
+            asked[rows[few : few + 4 + min(16, len(rows) // 20)]] = True
+    return facts[kept], facts[asked & np.isin(facts[:, 1], facts[kept, 1])], facts[~kept]
 
 
 def untrained_examples(facts: np.ndarray, random: Random) -> Examples:
+    facts = with_twins(facts, random)
     entities, steps = facts.max() + 1, 2 * facts[:, 1].max() + 2
-    kept, asked = split(facts, random)
+    kept, asked, unstored = split(facts, random)
     adjacency, counts = Adjacency.of(kept, entities), np.bincount(kept[:, 1], minlength=steps)
 
     @cache
     def studied(step: int) -> Study:
         return study(adjacency, step, steps=steps, effort=path_effort(counts[step // 2], len(kept)) / 2, seed=0)
 
-    sample = random.permutation(asked)[:ASKED]
-    false = falsify(sample, facts, Adjacency.of(facts, entities), random)
-    ask = partial(Reasoner(studied).query, adjacency)
-    return gather(ask, adjacency, Adjacency.of(asked, entities), sample, false, NOTHING)
+    sample = random.permutation(asked)[: 2 * ASKED]
+    falsifier = Falsifier(kept, unstored, entities, random)
+    by_label = sample, falsifier.plausible(sample), falsifier.absurd(sample)
+    return gather(
+        partial(Reasoner(studied).query, adjacency), adjacency, Adjacency.of(unstored, entities), by_label, NOTHING
+    )
 
 
 def trained_examples(facts: np.ndarray, texts: list[tuple[str, str]], random: Random) -> Examples:

@@ -89,7 +89,12 @@ def pykeen(task: Task, setting: dict, limit: float, seed: int) -> tuple[float, f
     while seconds < limit and best < TARGET:
         began, epoch = time.process_time(), epoch + 1
         loop.train(
-            factory, num_epochs=epoch, batch_size=2 * BATCH, continue_training=True, use_tqdm=False, pin_memory=False
+            factory,
+            num_epochs=epoch,
+            batch_size=2 * BATCH,
+            continue_training=epoch > 1,
+            use_tqdm=False,
+            pin_memory=False,
         )
         seconds += time.process_time() - began
         entity, shift = (

@@ -68,7 +68,7 @@ def test_a_graph_with_no_relation_used_twice(kb):
 
 def test_a_damaged_model_is_ignored(path, world):
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute("UPDATE checkpoints SET data = substr(data, 1, 1000)")
+        database.execute("UPDATE askback_checkpoints SET data = substr(data, 1, 1000)")
     with askback.KnowledgeBase(path) as kb:
         assert kb.needs_training()
         assert (kb.score(world.missing) > 0.7).all()

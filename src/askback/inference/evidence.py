@@ -41,6 +41,9 @@ class Explainer:
                 reasons.append(self._similar(query.source, query.step, answer, query.votes))
             elif steps := query.rules.steps(query.reach.cells[row, reason] // BUCKETS):
                 reasons.append(self._path(steps, query.source, answer, weights[reason], query.step))
+            else:  # the empty path of a reflexive relation
+                loops = [triple_of(other, query.step, other) for other in query.profile.common.tolist()]
+                reasons += [self._precedent(loop, 1) for loop in loops if self._adjacency.has(*loop)][:1]
         return reasons
 
     def some_reason(self, query: Query, answer: int) -> list[Evidence]:

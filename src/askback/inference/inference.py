@@ -15,7 +15,7 @@ from askback.inference.evidence import Explainer, triple_of
 from askback.inference.learnt import Learnt
 from askback.inference.verdicts import Denials, Verdict, is_second_value
 from askback.reasoning.network import sigmoid
-from askback.reasoning.reasoner import EXCEPTION, Ranking, log_odds
+from askback.reasoning.reasoner import EXCEPTION, Ranking, exception, log_odds
 from askback.records import Records
 from askback.values import Candidate, Evidence, Pattern, Triple
 
@@ -193,7 +193,7 @@ class Inference:
     def _guesses(self, view: View, ranking: Ranking, top: int) -> list[tuple[int, float]]:
         """Answers and their probabilities, allowing for what people have denied."""
         query, denials = ranking.query, self._state()[1]
-        second_value = is_second_value(view, query.source, query.step)
+        discount = exception(query.profile.sizes[1]) if is_second_value(view, query.source, query.step) else 1
         # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
         spare = denials.count(query.source, query.step) + len(view.overlay)
         answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
@@ -202,7 +202,7 @@ class Inference:
             triple = triple_of(query.source, query.step, answer)
             if view.overlay.get(triple, triple not in view.graph.denied) is not False:
                 odds = p * math.exp(denials.shift(triple))
-                guesses.append((answer, odds / (odds + 1 - p) * (EXCEPTION if second_value else 1)))
+                guesses.append((answer, odds / (odds + 1 - p) * discount))
         return sorted(guesses, key=lambda guess: -guess[1])[:top]
 
     def _relations_between(self, view: View, subject: int, object: int, top: int) -> list[Candidate]:

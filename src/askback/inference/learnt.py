@@ -18,6 +18,7 @@ from askback.reasoning.study import Study, study
 from askback.reasoning.vectors import Vectors
 
 TINY, SMALL = 256, 20_000  # changes
+NEWER_STEPS = 8  # of one source, at most
 GROWTH = 0.25  # since training, before its paths give way
 
 
@@ -34,7 +35,8 @@ class Learnt:
         self._followed = self.trained_at
         self._changes: defaultdict[int, int] = defaultdict(int)  # of each relation, since training
         self._milestones: dict[int, int] = {}
-        self._shared_milestone = self.trained_at
+        self._shared_milestone = self._last_first_told = self.trained_at
+        self._first_told: dict[int, int] = {}
         self._studies: dict[int, tuple[int, Study]] = {}
         self._forgotten: dict[int, set[int]] = {}
 
@@ -57,11 +59,24 @@ class Learnt:
         reasoner = self._reasoner
         if not self.graph.counts[step // 2]:  # the only examples are in the overlay, so nothing may be kept
             reasoner = Reasoner(lambda step: study(view.adjacency, step, steps=self._steps, effort=0, seed=0))
-        return reasoner.rank(reasoner.query(view.adjacency, source, step, [*self._forgotten.get(source, ()), *hidden]))
+        forgotten = [*self._forgotten.get(source, ()), *hidden]
+        return reasoner.rank(
+            reasoner.query(view.adjacency, source, step, forgotten, self._newer_steps(view, source, step))
+        )
+
+    def _newer_steps(self, view: View, source: int, step: int) -> list[int]:
+        """Those of the source whose relations were first told after the paths of this step were found."""
+        if self._last_first_told <= (version := self._milestone(step // 2)) or not self.graph.counts[step // 2]:
+            return []
+        steps = np.unique(view.adjacency.of_node(source) >> 32).tolist()
+        return [other for other in steps if self._first_told.get(other // 2, 0) > version][-NEWER_STEPS:]
+
+    def _milestone(self, relation: int) -> int:
+        return max(self._shared_milestone, self._milestones.get(relation, 0))
 
     def study(self, step: int) -> Study:
         """Made from the graph as it was at the relation's latest milestone."""
-        version = max(self._shared_milestone, self._milestones.get(step // 2, 0))
+        version = self._milestone(step // 2)
         if step not in self._studies or self._studies[step][0] != version:
             self._studies[step] = version, self._study(step, version)
         return self._studies[step][1]
@@ -91,6 +106,9 @@ class Learnt:
             then = self.trained_counts[relation] if relation < len(self.trained_counts) else 0
             counts = then + self._changes[relation] + 1 + np.arange(len(places))
             self._changes[relation] += len(places)
+            if counts[0] == 1:
+                self._first_told[relation] = versions[places[0]]
+                self._last_first_told = max(self._last_first_told, versions[places[0]])
             grown = counts >= (1 + GROWTH) * then
             shared[places] |= grown & (counts & (counts - 1) == 0) & (versions[places] <= SMALL)
             if (due := grown & _is_round(counts)).any():

@@ -14,6 +14,7 @@ from askback.reasoning.reasoner import EXCEPTION, Ranking
 from askback.values import Evidence
 
 TELLING = 0.2  # the support that a rival answer needs before it counts against this one
+FEW_FACTS = 100
 NEARLY_SINGLE = 1.5  # answers for each source
 SOURCES_TO_TELL = 5, 20  # that a relation has one object for each subject, and one subject for each object
 
@@ -79,7 +80,11 @@ class Verdict(NamedTuple):
         return self.raw if grounded or (self.raw >= 0.5 and self.forward.query.opinion) else math.nan
 
     def excluded(self) -> Ranking | None:
-        """An end that already has the one answer that it can have."""
+        """An end that already has the one answer that it can have. Few facts may only seem so, and yield to a path."""
+        if self.forward.query.profile.sizes[0] < FEW_FACTS and any(
+            end.query.is_typical(other) for end, other in self._ends()
+        ):
+            return None
         ends = [(self.forward, self.second_value), (self.backward, self.forward.query.profile.exclusive)]
         return next((ranking for ranking, single in ends if single and len(ranking.query.known)), None)
 

@@ -1,7 +1,8 @@
 """What the fusion is fitted on: queries and triples whose answers were held out of the graph, as features."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,13 @@ import numpy as np
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.query import FEATURES, SHORTLIST, Query
 
-FALSE_FROM = 0.4, 0.4, 0.2  # a false triple's wrong end: the step's answers by frequency, or evenly, or any entity
+
+class Label(IntEnum):
+    """The base rate is one TRUE for each PLAUSIBLE. Counting the rest would make a blind guess look likely."""
+
+    TRUE = 0
+    PLAUSIBLE = 1
+    ABSURD = 2
 
 
 class Examples(NamedTuple):
@@ -26,7 +33,11 @@ class Examples(NamedTuple):
     queries: np.ndarray  # (triples, 2): the one from its subject, and the one from its object
     ends: np.ndarray  # (triples, 2, FEATURES): of the other end in each
     triples: np.ndarray
-    true: np.ndarray
+    labels: np.ndarray
+
+    @property
+    def true(self) -> np.ndarray:
+        return self.labels == Label.TRUE
 
     @classmethod
     def joined(cls, parts: "list[Examples]") -> "Examples":
@@ -39,15 +50,14 @@ def gather(
     ask: Callable[[int, int], Query],
     adjacency: Adjacency,
     held_out: Adjacency,
-    true: np.ndarray,
-    false: np.ndarray,
+    by_label: Sequence[np.ndarray],
     ranked: np.ndarray,
 ) -> Examples:
-    """The `true` and `false` triples are to be judged; the true and the `ranked` ones give the ranker its queries."""
-    ranking = Counter(_queries(np.concatenate([true, ranked])))
+    """The triples of each label are to be judged; the true and the `ranked` ones give the ranker its queries."""
+    ranking = Counter(_queries(np.concatenate([by_label[Label.TRUE], ranked])))
     connected = adjacency.end > adjacency.start  # nothing is ever judged about an entity with no facts
-    true, false = (triples[connected[triples[:, 0]] & connected[triples[:, 2]]] for triples in (true, false))
-    judged = np.concatenate([true, false])
+    by_label = [triples[connected[triples[:, 0]] & connected[triples[:, 2]]] for triples in by_label]
+    judged = np.concatenate(by_label)
     wanted: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
     for i, (subject, relation, object) in enumerate(judged.tolist()):
         wanted[subject, 2 * relation].append((i, 0, object))
@@ -67,7 +77,7 @@ def gather(
         queries=np.zeros((len(judged), 2), np.int64),
         ends=np.zeros((len(judged), 2, FEATURES), np.float32),
         triples=judged,
-        true=np.arange(len(judged)) < len(true),
+        labels=np.repeat(list(Label), [len(triples) for triples in by_label]),
     )
 
     for row in range(count):
@@ -88,22 +98,3 @@ def _queries(triples: np.ndarray) -> Iterable[tuple[int, int]]:
     for subject, relation, object in triples.tolist():
         yield subject, 2 * relation
         yield object, 2 * relation + 1
-
-
-def falsify(true: np.ndarray, facts: np.ndarray, everything: Adjacency, random: np.random.Generator) -> np.ndarray:
-    """For each true triple, one with an end replaced, mostly by an entity that the relation has there in `facts`."""
-    facts = facts[np.argsort(facts[:, 1], kind="stable")]
-    relations, false = facts[:, 1].copy(), []
-    for triple in true.tolist():
-        first, past = relations.searchsorted([triple[1], triple[1] + 1])
-        for _ in range(10):
-            end, way = 2 * random.integers(2), random.choice(3, p=FALSE_FROM)
-            if way == 2 or first == past:
-                entity = random.integers(len(everything.end))
-            else:
-                entity = random.choice(np.unique(facts[random.integers(first, past, 1 + 63 * way), end]))
-            subject, relation, object = (entity if place == end else id for place, id in enumerate(triple))
-            if subject != object and not everything.has(subject, relation, object):
-                false.append((subject, relation, object))
-                break
-    return np.array(false, np.int64).reshape(-1, 3)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from askback.reasoning.examples import Examples
+from askback.reasoning.examples import Examples, Label
 from askback.reasoning.fusion import SUSPICIONS, Fusion, Suspects, calibration_inputs, judge_inputs, log_total
 from askback.reasoning.network import Network, Schedule, sigmoid
 from askback.reasoning.query import SHORTLIST
@@ -36,7 +36,7 @@ def fit_fusion(
     of_ends = ranker.score_all(examples.ends) - totals[examples.queries]
     best = log_shares.max(axis=1)[examples.queries]
     inputs = judge_inputs(examples.ends, of_ends, best, _suspicion(examples, negatives, counts))
-    judge = _fit_judge(start.judge, inputs, examples.true, Schedule(3 * passes, batch=128, rate=0.003), random)
+    judge = _fit_judge(start.judge, inputs, examples.labels, Schedule(3 * passes, batch=128, rate=0.003), random)
     fusion = Fusion(ranker, judge, calibration, Suspects.of(negatives, counts))
     return Fitted(fusion, _reciprocal_ranks(scores, examples), judge.score(inputs))
 
@@ -83,11 +83,12 @@ def _suspicion(examples: Examples, negatives: np.ndarray, counts: np.ndarray) ->
 
 
 def _fit_judge(
-    start: Network, inputs: np.ndarray, true: np.ndarray, schedule: Schedule, random: np.random.Generator
+    start: Network, inputs: np.ndarray, labels: np.ndarray, schedule: Schedule, random: np.random.Generator
 ) -> Network:
-    if true.all() or not true.any():
+    true, plausible = labels == Label.TRUE, labels == Label.PLAUSIBLE
+    if not (true.any() and plausible.any()):
         return start
-    weights = np.where(true, 0.5 / true.mean(), 0.5 / (1 - true.mean()))  # as if half were true
+    weights = np.where(true, 0.5 / true.mean(), 0.5 / plausible.mean())
 
     def gradient(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         return weights[chosen, None] * (sigmoid(scores) - true[chosen, None])

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.reasoning.network import Network, sigmoid
-from askback.reasoning.query import FEATURES
+from askback.reasoning.query import FEATURES, PATH_STRENGTH
 
 SHIPPED = "shipped.npz"
 SUSPICIONS = 3
-JUDGE_INPUTS = 2 * (FEATURES + 4) + SUSPICIONS
+JUDGE_INPUTS = 2 * (FEATURES + 4) + len(PATH_STRENGTH) + SUSPICIONS
 
 
 class Suspects(NamedTuple):
@@ -91,4 +91,5 @@ def judge_inputs(
     """From what each end's query says of the other end, (triples, 2, features), to one row a triple."""
     shares = np.stack([log_shares, best_log_shares], axis=-1).clip(-16, 0)
     ends = np.concatenate([features, shares / 3 + 1, 2 * np.exp(shares / 2)], axis=-1, dtype=np.float32)
-    return np.hstack([ends.reshape(-1, JUDGE_INPUTS - SUSPICIONS), suspicion], dtype=np.float32)
+    either = features[:, :, PATH_STRENGTH].max(axis=1)  # from a hub, a path is easily missed
+    return np.hstack([ends[:, 0], ends[:, 1], either, suspicion], dtype=np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.discovery import discover
-from askback.reasoning.edges import kernel, largest
+from askback.reasoning.edges import kernel, largest, spans
 from askback.reasoning.walks import BUCKETS, LONGEST, arrivals
 
 FOUND, KEPT, FEW = 500, 160, 12
@@ -17,11 +17,24 @@ PAIRS, TRIAL, SOURCES = 200, 40, 400
 
 
 class Rules(NamedTuple):
-    """One step's paths, sorted."""
+    """One step's paths."""
 
     paths: np.ndarray  # (paths, LONGEST)
     confidence: np.ndarray  # (paths, BUCKETS): precision, shrunk where the cases are few
     precision: np.ndarray  # (paths,): the same over all buckets
+    recall: np.ndarray  # (paths,): the share of the known answers that it reaches
+
+    @property
+    def merit(self) -> np.ndarray:
+        """While a relation has few examples, every path's precision is low, and only recall shows the right one."""
+        return np.sqrt(self.precision * self.recall)
+
+    def turned(self, step: int, own_step: int) -> "Rules":
+        """If `step` alone is one of these paths, the converse rule: that `own_step` predicts `step`."""
+        rule = self.only((self.paths[:, 0] == step) & (self.paths[:, 1] < 0))
+        return Rules(
+            np.where(rule.paths < 0, -1, own_step), np.tile(rule.recall[:, None], BUCKETS), rule.recall, rule.precision
+        )
 
     def only(self, paths: np.ndarray) -> "Rules":
         return Rules(*(field[paths] for field in self))
@@ -35,8 +48,8 @@ class Reach(NamedTuple):
 
     entities: np.ndarray
     row: np.ndarray  # of every entity
-    table: np.ndarray  # the three best confidences, their sum, count, sum weighted by mass, and the best long path's
-    cells: np.ndarray  # of the three best
+    table: np.ndarray  # the 3 best confidences; the sum, count and sum by mass; the best long path's; the best merit
+    cells: np.ndarray  # of the three best, and of the best merit
 
 
 def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int, effort: float, seed: int) -> Rules:
@@ -59,7 +72,7 @@ def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int
         counts = counts[:, kept] + _count(adjacency, step, paths, sources[TRIAL:])
     worth = _worth(counts)
     kept = np.sort(largest(worth, min(KEPT, np.count_nonzero(worth))))
-    rules = _rules(paths[kept], counts[:, kept], len(pairs))
+    rules = _rules(paths[kept], counts[:, kept], len(pairs), spans(adjacency, sources, step)[1].sum())
     surest = rules.confidence.max(axis=1)
     if len(surest) > FEW:  # beside so many better paths, one that is never sure only costs time
         rules = rules.only(surest >= 0.3 * np.sort(surest)[-FEW])
@@ -98,24 +111,31 @@ def _worth(counts: np.ndarray) -> np.ndarray:
     return (hits * hits / (tries + 3)).sum(axis=1)
 
 
-def _rules(paths: np.ndarray, counts: np.ndarray, examples: int) -> Rules:
+def _rules(paths: np.ndarray, counts: np.ndarray, examples: int, answers: int) -> Rules:
+    """`answers` are those of the sources that were counted."""
     hits, tries = counts
     # A path was chosen because it joined some pair, so that one success says little, unless there is no other.
     luck = 0.8 * (1 - 1 / max(1, examples))
     hits = hits * (1 - luck / hits.sum(axis=1, keepdims=True))
     precision = hits.sum(axis=1) / (tries.sum(axis=1) + 0.5 * np.maximum(1, (paths >= 0).sum(axis=1)))
     confidence = (hits + 3 * precision[:, None]) / (tries + 3.2)
-    return Rules(paths, confidence.astype(np.float32), precision.astype(np.float32))
+    recall = hits.sum(axis=1) / (answers + 0.5)
+    return Rules(paths, *(shares.astype(np.float32) for shares in (confidence, precision, recall)))
 
 
 def follow(adjacency: Adjacency, rules: Rules, source: int) -> Reach:
     cells, entities = arrivals(adjacency, rules.paths, source)
-    return Reach(*_gather(cells, entities, rules.paths, rules.confidence, len(adjacency.start)))
+    return Reach(*_gather(cells, entities, rules.paths, rules.confidence, rules.merit, len(adjacency.start)))
 
 
 @kernel
 def _gather(
-    cells: np.ndarray, entities: np.ndarray, paths: np.ndarray, confidence: np.ndarray, entity_count: int
+    cells: np.ndarray,
+    entities: np.ndarray,
+    paths: np.ndarray,
+    confidence: np.ndarray,
+    merit: np.ndarray,
+    entity_count: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     row, reached = np.zeros(entity_count, np.int32), np.zeros(len(cells) + 1, np.int64)
     size = 1
@@ -123,7 +143,7 @@ def _gather(
         if row[entity] == 0:
             row[entity], reached[size] = size, entity
             size += 1
-    table, best = np.zeros((size, 7), np.float32), np.zeros((size, 3), np.int64)
+    table, best = np.zeros((size, 8), np.float32), np.zeros((size, 4), np.int64)
     for i in range(len(cells)):
         at, path, bucket = row[entities[i]], cells[i] // BUCKETS, cells[i] % BUCKETS
         value = confidence[path, bucket]
@@ -132,6 +152,8 @@ def _gather(
         table[at, 5] += value / (1 << bucket)
         if paths[path, 1] >= 0:
             table[at, 6] = max(table[at, 6], value)
+        if merit[path] > table[at, 7]:
+            table[at, 7], best[at, 3] = merit[path], cells[i]
         place = 3
         while place > 0 and value > table[at, place - 1]:
             place -= 1

@@ -14,7 +14,8 @@ from askback.reasoning.walks import BUCKETS
 from askback.reasoning.words import Likeness
 
 SHORTLIST = 64
-FEATURES = 64
+FEATURES = 67
+PATH_STRENGTH = [0, 3, 21, 64, 65]  # the features that say how well paths reach a candidate
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
 
 
@@ -58,6 +59,13 @@ class Query:
         """The confidence of the best path or similar case for it."""
         return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
 
+    def is_typical(self, entity: int) -> bool:
+        """Whether it is reached by about the best path, one that joins most of the known pairs."""
+        row = self.reach.row[entity]
+        if not row or self.reach.table[row, 7] < 0.8 * self.rules.merit.max():
+            return False
+        return bool(self.rules.recall[self.reach.cells[row, 3] // BUCKETS] >= 0.5)
+
     def _shortlist(self) -> np.ndarray:
         """The sources' best, merged by reciprocal rank."""
         rankings = [
@@ -82,7 +90,7 @@ class Query:
         own = describe(self.adjacency, self.source, self.step, entities, profile.usual_steps, profile.usual_shares)
         shares = [by_path / self._totals[0], by_path / self._totals[1], by_vote / self._totals[2]]
         shares += [by_vote / self._totals[3], own[:, :1] / profile.sizes[0].clip(1)]
-        rows[:, :18] = np.log1p(np.concatenate([paths, votes, own[:, 3:], *shares], axis=1) * 300) / 4
+        rows[:, :18] = np.log1p(np.concatenate([paths[:, :7], votes, own[:, 3:], *shares], axis=1) * 300) / 4
         rows[:, 18:21] = np.log1p(own[:, :3]) / 2
         rows[:, 21], rows[:, 22], rows[:, 23] = paths[:, 0], paths[:, 1], votes[:, 0]
         rows[:, 24], rows[:, 25] = own[:, 0] == 0, entities == self.source
@@ -90,11 +98,14 @@ class Query:
             path, bucket = np.divmod(self.reach.cells[path_rows, 0], BUCKETS)
             rows[:, 26] = (self.rules.paths[path] >= 0).sum(axis=1) * (path_rows > 0) / 3
             rows[:, 27] = (1 - bucket / BUCKETS) * (path_rows > 0)
+            best_merit = self.rules.merit.max()
+            rows[:, 64], rows[:, 66] = paths[:, 7] / best_merit, best_merit
+            rows[:, 65] = self.rules.recall[self.reach.cells[path_rows, 3] // BUCKETS] * (path_rows > 0)
         rows[:, 28:38] = self._circumstances()
         if self.likeness:
             rows[:, 38:48] = self.likeness.features(entities)
         if self.opinion:
-            rows[:, 48:] = self.opinion.features(entities)
+            rows[:, 48:64] = self.opinion.features(entities)
         return rows
 
     def _circumstances(self) -> Sequence[float]:

@@ -9,6 +9,7 @@ from askback.graph.adjacency import Adjacency
 from askback.reasoning.edges import largest, spans
 from askback.reasoning.fusion import Fusion, judge_inputs, log_total, shipped
 from askback.reasoning.opinion import Opinion
+from askback.reasoning.paths import Rules
 from askback.reasoning.query import Query
 from askback.reasoning.study import Study
 from askback.reasoning.vectors import ABSENT, Vectors
@@ -16,6 +17,11 @@ from askback.reasoning.words import Words
 
 FEW_EXAMPLES = 16
 EXCEPTION = 0.05  # the most that a second value is believed, where there is meant to be one
+
+
+def exception(cases: int) -> float:
+    """The same where that is only seen in so many cases, which may be chance."""
+    return float(np.clip(2 / max(cases, 1), EXCEPTION, 1))
 
 
 class Ranking:
@@ -27,7 +33,9 @@ class Ranking:
         self._log_total = log_total(scores)
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
         if query.profile.exclusive:  # every held-out query has an answer, so the ranker cannot learn all of this
-            scores += np.log(EXCEPTION) * (spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0)
+            scores += np.log(exception(query.profile.sizes[2])) * (
+                spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0
+            )
         order = np.argsort(-scores, kind="stable")
         self.entities, self.log_shares = query.shortlist[order], scores[order] - self._log_total
 
@@ -69,14 +77,23 @@ class Reasoner:
     words: Words | None = None
     fusion: Fusion | None = None
 
-    def query(self, adjacency: Adjacency, source: int, step: int, forgotten: Collection[int] = ()) -> Query:
-        """`forgotten` are the entities that have lost a link with the source since the embeddings saw it."""
+    def query(
+        self, adjacency: Adjacency, source: int, step: int, forgotten: Collection[int] = (), newer: Collection[int] = ()
+    ) -> Query:
+        """`forgotten` are the entities that have lost a link with the source since the embeddings saw it.
+
+        `newer` are steps that the study of this one cannot have seen. Their own studies may show that they predict it.
+        """
+        study = self.study(step)
+        if newer:
+            parts = [study.rules, *(self.study(other).rules.turned(step, other) for other in newer)]
+            study = study._replace(rules=Rules(*map(np.concatenate, zip(*parts, strict=True))))
         opinion = None
         if self.vectors and self.vectors.knows(source, step):
             rivals = self.study(step ^ 1).profile.common
             opinion = Opinion(self.vectors, adjacency, source, step, rivals, np.fromiter(forgotten, np.int64))
         likeness = self.words.likeness(adjacency, source, step) if self.words else None
-        return Query(adjacency, source, step, self.study(step), opinion, likeness)
+        return Query(adjacency, source, step, study, opinion, likeness)
 
     def rank(self, query: Query) -> Ranking:
         """The graph's own fusion has hardly met a relation with few examples, and the shipped one has."""

@@ -8,7 +8,8 @@ import numpy as np
 from askback import progress
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.budget import Stage
-from askback.reasoning.examples import Examples, falsify, gather
+from askback.reasoning.examples import Examples, gather
+from askback.reasoning.falsehoods import Falsifier
 from askback.reasoning.query import Query
 from askback.reasoning.reasoner import Reasoner
 from askback.reasoning.sources import Sources
@@ -33,18 +34,23 @@ def rehearse(
     """On at `most` so many of the held-out facts."""
     ask, entities = _asker(sources, words, random), len(sources.adjacency.start)
     answers = Adjacency.of(np.unique(held_out, axis=0), entities)
-    everything = Adjacency.of(np.concatenate([sources.facts, held_out]), entities)
+    falsifier = Falsifier(sources.facts, held_out, entities, random)
     studied = (triples[np.isin(2 * triples[:, 1], list(sources.studies))] for triples in (held_out, negatives))
     held_out, false = map(random.permutation, studied)
     judged = np.clip(len(false), JUDGED, MOST_JUDGED)
     true, ranked = np.split(held_out[: max(most, judged)], [judged])
-    made = falsify(true[: max(len(true) - len(false), len(true) // 20)], sources.facts, everything, random)
-    false = random.permutation(np.concatenate([made, false[:judged]]))
+    made_from = true[len(false) :]  # what the user gave shows best what is asked, so make only as many as are lacking
+    false = random.permutation(np.concatenate([falsifier.plausible(made_from), false[:judged]]))
+    absurd = falsifier.absurd(true[: max(len(made_from), len(true) // 5)])
     count = 1 + (len(true) + len(ranked)) // CHUNK
-    chunks = list(zip(*(np.array_split(triples, count) for triples in (true, false, ranked)), strict=True))
+    chunks = list(zip(*(np.array_split(triples, count) for triples in (true, false, absurd, ranked)), strict=True))
 
     def work(place: int) -> Examples | None:
-        return None if place and stage.is_over() else gather(ask, sources.adjacency, answers, *chunks[place])
+        return (
+            None
+            if place and stage.is_over()
+            else gather(ask, sources.adjacency, answers, chunks[place][:-1], chunks[place][-1])
+        )
 
     parts = []
     for done, part in enumerate(threads.map(work, range(count)), 1):

@@ -16,6 +16,7 @@ LONGEST = 5
 BUCKETS = 8  # of mass, each a third of the one before
 WIDTH = 256  # walks that one step may produce
 FRONTIER = 64  # walks that one step may continue
+DIRECT = 50_000  # a path of one step is cheap and often sure, so it is followed this much further
 ROOM = WIDTH + FRONTIER
 
 
@@ -67,17 +68,24 @@ def _extend(adjacency: Adjacency, walks: Walks, depth: int, step: int) -> None:
 
 @kernel
 def _arrivals(adjacency: Adjacency, walks: Walks, paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    node, _, mass, count, _ = walks
-    cells, entities = np.empty(len(paths) * ROOM, np.int64), np.empty(len(paths) * ROOM, np.int64)
-    total = np.zeros(len(adjacency.start), np.float32)
+    node, _, mass, count, spans = walks
+    start, end, edges = adjacency
+    room = len(paths) * ROOM + end[node[0, 0]] - start[node[0, 0]]
+    cells, entities = np.empty(room, np.int64), np.empty(room, np.int64)
+    total = np.zeros(len(start), np.float32)
     size = 0
     for p in range(len(paths)):
         depth = 0
-        while p > 0 and depth < LONGEST and paths[p, depth] == paths[p - 1, depth]:
+        while p > 0 and depth < LONGEST and paths[p, 1] >= 0 and paths[p, depth] == paths[p - 1, depth]:
             depth += 1
         while depth < LONGEST and paths[p, depth] >= 0:
             _extend(adjacency, walks, depth, paths[p, depth])
             depth += 1
+        if depth == 1 and spans[0, 1] - spans[0, 0] > WIDTH:
+            for edge in range(spans[0, 0], spans[0, 1], 1 + (spans[0, 1] - spans[0, 0]) // DIRECT):
+                cells[size], entities[size] = (p + 1) * BUCKETS - 1, edges[edge] & NEIGHBOUR
+                size += entities[size] != node[0, 0]
+            continue
         for i in range(count[depth]):
             total[node[depth, i]] += mass[depth, i]
         for i in range(count[depth]):
@@ -94,13 +102,15 @@ def _arrivals(adjacency: Adjacency, walks: Walks, paths: np.ndarray) -> tuple[np
 def arrivals(adjacency: Adjacency, paths: np.ndarray, source: int) -> tuple[np.ndarray, np.ndarray]:
     """Each entity that each path reaches, with its *cell*: `path * BUCKETS + bucket`.
 
-    The paths are distinct and sorted, so that those with a common beginning share its walks.
+    The paths are distinct. Neighbours with a common beginning share its walks, so it pays to sort them.
     """
     return _arrivals(adjacency, Walks.at(source), paths)
 
 
 def trace(adjacency: Adjacency, steps: tuple[int, ...], source: int, target: int) -> list[int]:
     """The entities along the likeliest walk by `steps` from `source` to `target`; none if it was not met."""
+    if len(steps) == 1:
+        return [source, target]
     walks = Walks.at(source)
     for depth, step in enumerate(steps):
         _extend(adjacency, walks, depth, step)
