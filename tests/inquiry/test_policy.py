@@ -93,3 +93,16 @@ def test_ask_me_something_picks_the_gap_that_most_depends_on(people):
 
 def test_an_empty_base_has_nothing_to_ask(kb):
     assert kb.conversation().say("Ask me something.").question is None
+
+
+def test_a_guess_below_the_confidence_is_put_to_the_user(people):
+    people.tell([BIRTH, ("Odile", "email", "odile@example.org")])
+    answer = people.ask(("Odile", "citizen of", None), confidence=0.999)
+    assert (answer.status, answer.questions[0].kind, answer.questions[0].pattern) == ("unknown", "confirm", ODILE)
+    assert people.ask(("Odile", "citizen of", None), user=lambda question: True, confidence=0.999).status == "known"
+
+
+def test_a_speaker_who_does_not_know_a_value_is_not_quizzed_on_candidates(people, user):
+    unhelpful = user()
+    people.ask(ODILE, user=unhelpful)
+    assert not {question.object for question in unhelpful.questions} & {"Lyon", "Paris", "Nice"}

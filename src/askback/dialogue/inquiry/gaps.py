@@ -61,12 +61,20 @@ class Search:
         else:
             # A graph records less than people know, but what a description leaves out is less likely to exist.
             facts = len(self._adjacency.of_node(near)) if near >= 0 else 0
-            exists = habit.share ** min(2, max(0.5, facts))
+            exists = min(habit.share, self._share_of_its_like(near, step)) ** min(2, max(0.5, facts))
             effect = mass * precision**2 if facts or beyond is None else max(precision**2, FIRST_FACT)
             yield Gap(near, step, None, exists, effect / habit.values, habit.like)
         for far, share in (beyond or {}).items():
             if far != near and far not in known:
                 yield Gap(near, step, far, exists * mass * share * precision, precision)
+
+    def _share_of_its_like(self, node: int, step: int) -> float:
+        """Of the entities that take the node's commonest step, the share that take this one."""
+        edges = self._adjacency.of_node(node) if node >= 0 else ()
+        if len(edges) < 2:
+            return 1.0
+        habit = self._peers.habits(int(np.bincount(np.asarray(edges) >> 32).argmax())).get(step)
+        return habit.share if habit else 0.0
 
     def _frontier(self, source: int, path: Path) -> Frontier:
         if not path:

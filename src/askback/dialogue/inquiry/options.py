@@ -30,14 +30,11 @@ class Options:
 
     def example(self, case: Case) -> Option:
         relation, key = case.ids[1], case.frame.pattern.relation or ""
-        if relation is None or not case.knows_relation():
-            effect = 1.0
-        elif None in case.frame.pattern and (
-            case.graph.counts[relation] >= FEW_EXAMPLES or not self._inference.paths(relation)
-        ):
-            effect = 0.0  # someone who asks for a value would rather be asked for it
-        else:
+        effect = 1.0
+        if relation is not None and case.knows_relation():
             effect = example_value(self._inference, case.graph, relation)
+            if effect and (case.strangers or None in case.frame.pattern) and not self._is_lacking(case, relation):
+                effect = 0.0  # the new entity, or the value itself, is what a person expects to be asked about
         return Option(Pattern(None, key), "example", key, 1, effect)
 
     def links(self, case: Case, *, least: float) -> list[Option]:
@@ -50,6 +47,10 @@ class Options:
         for option in sorted(found, key=lambda option: -option.exists * option.effect):
             best.setdefault(option.pattern, option)
         return list(best.values())
+
+    def _is_lacking(self, case: Case, relation: int) -> bool:
+        """Whether a yes/no question has no path to ask along, which an example may bring."""
+        return None not in case.frame.pattern and not self._inference.paths(relation)
 
     def _for_example(self, case: Case, relation: int) -> Iterator[Option]:
         """An example teaches only if something else joins its ends."""
@@ -75,7 +76,9 @@ class Options:
         weakest = max(least**0.5, is_blank * case.inquiry.confidence / 2)  # a weaker path cannot single an answer out
         paths = [(path, precision) for path, precision in self._inference.paths(relation) if precision >= weakest]
         gaps = self._gaps(case, relation, paths)
-        yield from (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
+        yield from filter(
+            None, (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
+        )
         if subject is not None and object is not None:
             yield Option(Pattern(subject, None, object), "direct link", key, UNFORESEEN, 0.5)
             yield from (Option(Pattern(end), "anything", key, 1, FIRST_FACT) for end in case.strangers)
@@ -90,17 +93,18 @@ class Options:
         if object is not None:
             yield from search.gaps(object, 2 * relation + 1, subject, [(reverse(path), p) for path, p in paths])
 
-    def _option(self, case: Case, gap: Gap) -> Option:
+    def _option(self, case: Case, gap: Gap) -> Option | None:
         subject, asked, object = case.frame.pattern
         assert asked
         ends = {NEW_SUBJECT: subject, NEW_OBJECT: object, case.ids[0]: subject, case.ids[2]: object}
         near = ends.get(gap.near) or case.graph.entities.key(gap.near)
-        if gap.far is None:
-            key = case.graph.relations.key(gap.step >> 1)
-            pattern = Pattern(None, key, near) if gap.step & 1 else Pattern(near, key, None)
-            return Option(pattern, "value", key, gap.exists, gap.effect, gap.like)
+        far = None if gap.far is None else ends.get(gap.far) or case.graph.entities.key(gap.far)
+        first, last = (far, near) if gap.step & 1 else (near, far)
+        relation = case.graph.relations.key(gap.step >> 1)
+        if far is None:
+            return Option(Pattern(first, relation, last), "value", relation, gap.exists, gap.effect, gap.like)
         if gap.near in ends and gap.far in ends:
             return Option(Pattern(subject, None, object), "direct link", asked, gap.exists, gap.effect)
-        far = ends.get(gap.far) or case.graph.entities.key(gap.far)
-        pattern = Pattern(far, None, near) if gap.step & 1 else Pattern(near, None, far)
-        return Option(pattern, "link", asked, gap.exists, gap.effect)
+        if case.may_ask(Pattern(first, relation)) and case.may_ask(Pattern(None, relation, last)):
+            return Option(Pattern(first, None, last), "link", asked, gap.exists, gap.effect)
+        return None  # whoever cannot say where Odile was born cannot say that it was Lyon

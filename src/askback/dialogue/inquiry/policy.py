@@ -19,6 +19,7 @@ from askback.values import Answer, Question, Triple
 BOTHER = 0.02  # the worth below which a question is not asked
 PATIENCE = 0.4  # what each "I don't know" leaves of the next question's worth
 WORTH_A_GUESS = 0.2  # the probability below which a who or what question's best candidate is not mentioned
+WORTH_A_CHECK = 0.4  # and from which the user is asked to confirm it
 CANDIDATES = 10
 
 
@@ -77,6 +78,9 @@ class Policy:
             candidates = self._inference.candidates(case.view, *ids, 2)  # explaining each is most of the cost
             if len(candidates) == 2 and candidates[1].probability >= confidence:
                 candidates = self._inference.candidates(case.view, *ids, CANDIDATES)
+            case.memo["guesses"] = [
+                candidate.fact for candidate in candidates if candidate.probability >= WORTH_A_CHECK
+            ]
             is_guess = candidates and candidates[0].probability >= WORTH_A_GUESS
             return wording.choice(candidates, confidence) if is_guess else None
         probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
@@ -97,9 +101,11 @@ class Policy:
 
     def _chance_of_truth(self, case: Case) -> float:
         relation = case.ids[1]
-        if None in case.frame.pattern or case.strangers or relation is None:
+        if case.strangers or relation is None:
             return 0.5
         probability = self.answer(case).probability
+        if None in case.frame.pattern:
+            return 0.5 * (1 - (probability or 0))  # that there is one, and it is not the best guess
         # Where a relation is predicted well, a true fact between known entities would have left some trace.
         return 0.5 * weakness(self._inference, relation) if probability is None else probability
 
@@ -118,19 +124,21 @@ class Policy:
         return case.memo["best"]
 
     def _last_resort(self, case: Case, best: Option | None) -> Option | None:
-        """Rather than give up unasked: anything about a new entity, or the very value that cannot be inferred."""
+        """Rather than give up unasked: anything about a new entity, or else a guess to confirm, or the very value."""
         pattern = case.frame.pattern
         has_asked = any(asked.subject or asked.object for asked in case.inquiry.asked)
         if case.is_clue or has_asked or self.answer(case).value is not None or not case.knows_relation():
             return None
         if None not in pattern:
             return best if case.strangers else None
-        return Option(pattern, "own question", "", 1, BOTHER) if case.may_ask(pattern) else None
+        own = filter(case.may_ask, [*(Pattern(*fact) for fact in case.memo.get("guesses", [])[:1]), pattern])
+        return next((Option(asked, "own question", "", 1, BOTHER) for asked in own), None)
 
     def _ask(self, case: Case, option: Option, kind: str) -> Question:
         is_conditional = option.form in ("link", "direct link")  # there is seldom a link unless the pattern holds
         case.frame.notes["asked"] = [option.form, option.topic, option.exists * self._hope(case) ** is_conditional]
         if option.form == "own question":
-            return wording.question(case.graph, option.pattern, "value", like=case.sample_value)
+            kind = "value" if None in option.pattern else "confirm"
+            return wording.question(case.graph, option.pattern, kind, like=case.sample_value)
         like = None if option.like is None else case.graph.entities.name(option.like)
         return wording.question(case.graph, option.pattern, kind, like=like)

@@ -5,7 +5,7 @@ that it has not visited and that is at least as relevant as the ends are similar
 stop when they meet, are stuck or reach the length limit. If they have not met, a missing link joins them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numba
@@ -36,7 +36,7 @@ Walk = list[Link]
 def walks_between(
     view: View,
     triple: Triple,
-    guesses: Iterable[Triple],
+    guesses: Sequence[Triple],
     context: Context,
     settings: Settings,
     random: np.random.Generator,
@@ -44,8 +44,8 @@ def walks_between(
     """The distinct walks between a triple's ends, other than by the triple itself. `guesses` connect unknown ends."""
     graph = view.graph
     subject, relation, object = triple
-    ids = {key: graph.entities.find(key) for key in (subject, object, *(far for _, _, far in guesses))}
-    ids = {key: len(graph.entities) + n if id is None else id for n, (key, id) in enumerate(ids.items())}
+    stored = {key: graph.entities.find(key) for key in (subject, object, *(far for _, _, far in guesses))}
+    ids = {key: len(graph.entities) + n if id is None else id for n, (key, id) in enumerate(stored.items())}
     keys = {ids[subject]: subject, ids[object]: object}
     if overlay := [(ids[near], GUESSED + GUESSES.index(guess), ids[far]) for near, guess, far in guesses]:
         view = view.supposing(overlay)
