@@ -80,6 +80,7 @@ def test_the_verb_agrees_with_a_plural_but_not_with_a_name():
     assert state("cats", "eats", "fish") == "cats eat fish"
     assert state("the Rangers", "was based in", "Rome", False) == "the Rangers were not based in Rome"
     assert state("Athens", "is in", "Greece") == "Athens is in Greece"
+    assert state("Jack Moores", "lives in", "Ely") == "Jack Moores lives in Ely"
 
 
 def test_patterns_with_more_blanks():

@@ -19,6 +19,8 @@ PLAIN = {
     "Cats eat fish.": ["cats | eats | fish"],
     "The fair took place in 1955.": ["the fair | took place in | 1955"],
     "Oren gave Ada a book.": ["Oren | gave | a book", "Oren | gave a book to | Ada"],
+    "Al lent Bo 50 euros.": ["Al | lent | 50 euros", "Al | lent 50 euros to | Bo"],
+    "Falcon is our billing system.": ["Falcon | is | our billing system"],
     "There is a mill in Cork.": ["a mill | is in | Cork"],
     "Odile is a citizen of France.": ["Odile | is a citizen of | France"],
     "Ada is taller than Bo.": ["Ada | is taller than | Bo"],
@@ -33,7 +35,7 @@ NO_MORE_THAN_IS_SAID = {
     "Rui was the manager of Tess.": ["Rui | was the manager of | Tess"],
     "Ada regards Bo as a friend.": ["Ada | regards Bo as | a friend"],
     "Staff who work at night get a bonus.": ["Staff who work at night | gets | a bonus"],
-    "Ada speaks Dutch or Thai.": ["Ada | speaks | Dutch or Thai"],
+    "Kai lives in Rome or Milan.": [],
     "Ada failed to pass the exam.": ["Ada | failed to pass | the exam"],
     "Ada hardly knows Bo.": ["Ada | hardly knows | Bo"],
 }
@@ -44,6 +46,7 @@ NEGATED = {
     "Sam does NOT like jazz.": ["not Sam | likes | jazz"],
     "Sam never visited Rome.": ["not Sam | visited | Rome"],
     "Sam has no children.": ["not Sam | has | children"],
+    "Kim has no car.": ["not Kim | has | a car"],
     "Lyon is not in Spain.": ["not Lyon | is in | Spain"],
     "Oren did not build the mill in 1900.": ["not Oren | built the mill in | 1900"],
     "Neither Ada nor Bo speaks Thai.": ["not Ada | speaks | Thai", "not Bo | speaks | Thai"],
@@ -63,7 +66,9 @@ LISTS = {
     "Ada visited Trinidad and Tobago and Cuba.": ["Ada | visited | Trinidad and Tobago", "Ada | visited | Cuba"],
     "Austen wrote Pride and Prejudice.": ["Austen | wrote | Pride and Prejudice"],
     "Marks and Spencer sells socks.": ["Marks and Spencer | sells | socks"],
-    "Ada and Bo are friends.": ["Ada and Bo | is | friends"],
+    "Ada and Bo are friends.": ["Ada | is a friend of | Bo", "Bo | is a friend of | Ada"],
+    "Ada and Bo are married.": ["Ada | is married to | Bo", "Bo | is married to | Ada"],
+    "Ada and Bo met in 1990.": ["Ada and Bo | met in | 1990"],
     "Volta sells red and blue cars.": ["Volta | sells | red and blue cars"],
     "Oren designed and built the mill.": ["Oren | designed | the mill", "Oren | built | the mill"],
     "Ada was born in Lyon and died in Paris.": ["Ada | was born in | Lyon", "Ada | died in | Paris"],
@@ -71,6 +76,7 @@ LISTS = {
 REMARKS = {
     "Ada, a doctor, lives in Cork.": ["Ada | lives in | Cork", "Ada | is | a doctor"],
     "Nora's brother, Tom, lives in Cork.": ["Tom | lives in | Cork", "Nora | brother | Tom"],
+    "Tomas Berg, the CTO of Volta, likes tea.": ["Tomas Berg | likes | tea", "Volta | CTO | Tomas Berg"],
     "My friend Ada lives in Cork.": ["Ada | lives in | Cork"],
     "Ada, who was born in Oslo, likes tea.": ["Ada | likes | tea", "Ada | was born in | Oslo"],
     "Emma is a novel written by Austen.": ["Emma | is | a novel", "Austen | wrote | Emma"],
@@ -86,6 +92,10 @@ AS_PEOPLE_TYPE = {
     "李明 lives in 北京.": ["李明 | lives in | 北京"],
     "odile was born in lyon": ["odile | was born in | lyon"],
     "ODILE WAS BORN IN LYON.": ["ODILE | was born in | LYON"],
+    "hmm let me check": [],
+    "yeah i guess so": [],
+    "London I think": [],
+    "TODO: ask Tomas about licences": [],
     "Will manages Tess.": ["Will | manages | Tess"],
     "Hope and Art like jazz.": ["Hope | likes | jazz", "Art | likes | jazz"],
     'Austen wrote "Sense and Sensibility".': ["Austen | wrote | Sense and Sensibility"],
@@ -104,6 +114,7 @@ PRONOUNS = {
     "Nora met Ada. She lives in Cork.": ["Nora | met | Ada"],
     "Ada owns Volta and chairs its board.": ["Ada | owns | Volta"],
     "She lives in Cork.": [],
+    "Tom has a dog. It is called Rex. His wife is Sue.": ["Tom | has | a dog"],
 }
 CASES = PLAIN | NO_MORE_THAN_IS_SAID | NEGATED | LISTS | REMARKS | AS_PEOPLE_TYPE | PRONOUNS
 

@@ -34,14 +34,16 @@ PREPOSITIONS = word_set(
     "outside over per since than through throughout to toward towards under underneath unlike until upon via with "
     "within without"
 )
+INTERJECTIONS = word_set("ah hey hi hm hmm lol nah nope oh ok okay oops please um ugh yeah yep")
 PARTICLES = word_set("up down out off away back forward")
 CONJUNCTIONS = word_set("and or but nor if because while although though unless whether")
 FUNCTION_WORDS = AUXILIARIES | DETERMINERS | PRONOUNS | QUESTION_WORDS | PREPOSITIONS | CONJUNCTIONS | {"not", "there"}
-SMALL_WORDS = FUNCTION_WORDS | word_set(
+_UNLISTED = word_set(
     "according anyone anything anybody billion eight eleven everybody everyone everything five four hundred including "
     "many million much neither either nine nobody none nothing one seven several six somebody someone something such "
     "ten thousand three twelve twenty two whenever whereas wherever whoever yes"
 )
+SMALL_WORDS = FUNCTION_WORDS | INTERJECTIONS | _UNLISTED  # the table has only words that inflect
 
 # Verbs whose past form, before a preposition, is active: "died in", unlike "founded in".
 INTRANSITIVE = word_set(
@@ -59,8 +61,8 @@ STATES = word_set(
 )
 # Plurals that are seldom the verb that is spelt alike.
 MOSTLY_NOUNS = word_set(
-    "addresses awards comments contacts costs credits details emails goals groups headquarters interests labels "
-    "languages links names notes parents partners phones points prices projects records results rights sports states "
+    "addresses awards comments contacts credits details emails goals groups headquarters interests labels "
+    "languages links names notes parents partners phones points prices projects records results rights sports "
     "tags terms titles types"
 )
 # Verbs that are seldom the noun that is spelt alike, when they follow a name.
@@ -90,6 +92,8 @@ class _Table:
         self.classes: dict[str, set[str]] = {"noun": set(), "adj": set(), "adv": set(), "verb": set()}
         for row in rows.splitlines():
             word, word_class, forms = row.split(",", 2)
+            if not word.islower():
+                continue  # names, whose plurals ("Moores") are names too
             self.classes[word_class].add(word)
             if word_class == "verb":
                 past, participle, gerund, singular = forms.split(",")

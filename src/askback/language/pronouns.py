@@ -93,7 +93,7 @@ def _listed_subjects(context: Sequence[Clause]) -> list[str]:
 
 def _mentions(clause: Clause) -> Iterator[Role]:
     for role in clause.roles:
-        is_description = clause.lemma == "be" and role.marker == "object"
+        is_description = role.marker == "object" and (clause.lemma == "be" or clause.passive)  # "is called Rex"
         if not (role.pronoun or role.asks or role.is_time or is_description or role.marker == ""):
             yield role
 

@@ -1,5 +1,6 @@
 """Turns a frame into clauses: one for each item of its lists."""
 
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -26,12 +27,35 @@ _TAKE_NO_LIST = word_set("between among amongst if unless when while because alt
 
 
 def clauses_of(frame: Frame) -> list[Clause]:
+    return [clause for one_way in _each_way(frame) for clause in _clauses(one_way)]
+
+
+def _each_way(frame: Frame) -> list[Frame]:
+    """ "Ada and Bo are married" is said of each, about the other. So is "Ada and Bo are friends"."""
+    first, *rest = frame.phrases or [[]]
+    if frame.verbs[0].norm not in ("are", "were") or frame.modality != "asserted":
+        return [frame]
+    if frame.verbs[-1].norm in ("married", "engaged", "related") and not first:
+        link = [supplied("to", "IN")]
+    elif len(first) == 1 and lexicon.is_plural(first[0].norm) and lexicon.singular(first[0].norm) in _MUTUAL_NOUNS:
+        link = [*first, supplied("of", "IN")]
+    else:
+        return [frame]
+    pair = [item.words for item in items_of(frame.subject, "subject", negated=False, maybe_title=False)]
+    if len(pair) != 2:
+        return [frame]
+    return [replace(frame, subject=one, phrases=[[*link, *other], *rest]) for one, other in (pair, pair[::-1])]
+
+
+def _clauses(frame: Frame) -> list[Clause]:
     predicate = predicate_of(frame.verbs)
     parts = _parts(frame, predicate)
     if not parts or not predicate.words:
         return []
     replaced = next((part.words for part in parts if part.marker in _REPLACING), [])
     parts = [_without_no(part, predicate) for part in parts if part.marker not in _REPLACING]
+    if predicate.holds and predicate.modality == "asserted" and any(_is_a_guess(part.words) for part in parts):
+        predicate.modality = "asserted" if predicate.words[0] == "can" else "possible"
     change = None if predicate.change == "no longer" and predicate.holds else predicate.change
     return [
         Clause(
@@ -69,9 +93,25 @@ def _parts(frame: Frame, predicate: Predicate) -> list[Part]:
             predicate.number = None  # the verb agreed with the other side
         subject = recast
     parts = [part for part in map(part_of, phrases) if part.words]
-    if [part.marker for part in parts[:2]] == ["object", "object"] and predicate.lemma in _GIVING_TO:
-        parts[:2] = [parts[1], Part("to", parts[0].words)]  # "gave Ada a book" is "gave a book to Ada"
+    if predicate.lemma in _GIVING_TO:
+        parts = _with_the_receiver_last(parts)
     return [Part("subject", subject), *parts]
+
+
+def _is_a_guess(words: Words) -> bool:
+    """ "Rome or Milan" names neither."""
+    return "or" in norms(words) and all(word.is_proper or word.norm in ("or", "either", ",") for word in words)
+
+
+def _with_the_receiver_last(parts: list[Part]) -> list[Part]:
+    """ "gave Ada a book" is "gave a book to Ada"."""
+    if [part.marker for part in parts[:2]] == ["object", "object"]:
+        return [parts[1], Part("to", parts[0].words), *parts[2:]]
+    words = parts[0].words if parts and parts[0].marker == "object" else []
+    cut = next((i for i, word in enumerate(words) if not word.is_proper), 0)
+    if 0 < cut < len(words) - 1 and words[cut].tag in ("CD", "DT"):  # the parser saw one object: "Bo 50 euros"
+        return [Part("object", words[cut:]), Part("to", words[:cut]), *parts[1:]]
+    return parts
 
 
 def _without_no(part: Part, predicate: Predicate) -> Part:
@@ -84,7 +124,8 @@ def _without_no(part: Part, predicate: Predicate) -> Part:
     if norms(part.words[:2]) == ["no", "one"]:
         return Part(part.marker, [supplied("anyone", "NN"), *rest[1:]])
     if first.norm == "no" and part.marker == "object":
-        return Part(part.marker, rest)
+        is_one = lexicon.is_countable(rest[-1].norm) and not any(word.is_preposition for word in rest)
+        return Part(part.marker, [supplied(lexicon.article_for(rest[0].text), "DT"), *rest] if is_one else rest)
     return Part(part.marker, [supplied(_ANY[first.norm], "DT"), *rest])
 
 

@@ -1,7 +1,7 @@
 """Clauses with "be", whose real predicate is a noun or an adjective: "is the capital of", "is famous for"."""
 
 from askback.language import lexicon
-from askback.language.lexicon import POSSESSIVES, word_set
+from askback.language.lexicon import word_set
 from askback.language.reading.phrases import marker_length
 from askback.language.reading.words import Word, Words, supplied
 
@@ -11,7 +11,7 @@ QUALITIES = word_set(
     "profession rating religion role severity sex shape size state status type"
 )
 _QUANTITIES = word_set("one two three some all many most none each any half both lot couple")
-_OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "its": "it", "our": "we", "their": "they"}
+_OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "its": "it", "their": "they"}
 
 
 def recast(subject: Words, phrases: list[Words]) -> tuple[Words, Words, list[Words]]:
@@ -61,7 +61,7 @@ def _relational(phrase: Words) -> tuple[Words, Words] | None:
     owner_end = max((i for i in range(1, first_preposition) if phrase[i].tag == "POS"), default=None)
     if owner_end is not None:
         owner, noun = phrase[:owner_end], phrase[owner_end + 1 :]
-    elif phrase[0].norm in POSSESSIVES:
+    elif phrase[0].norm in _OWNERS:
         owner, noun = [supplied(_OWNERS[phrase[0].norm], "PRP")], phrase[1:]
     elif phrase[0].asks == "whose" and phrase[0].text and len(phrase) == 1:
         owner, noun = [Word("", "", asks="whose")], [supplied(word, "NN") for word in phrase[0].text.split()]

@@ -25,7 +25,8 @@ _PAIRS = word_set(
     "andaman+nicobar antigua+barbuda bosnia+herzegovina brighton+hove jammu+kashmir kitts+nevis newfoundland+labrador "
     "pierre+miquelon serbia+montenegro tome+principe tomé+príncipe trinidad+tobago turks+caicos tyne+wear vincent+the "
     "wallis+futuna bed+breakfast black+white drum+bass fish+chips health+safety research+development rhythm+blues "
-    "rock+roll romeo+juliet terms+conditions track+field"
+    "rock+roll romeo+juliet terms+conditions track+field barnes+noble ernst+young johnson+johnson marks+spencer "
+    "procter+gamble simon+garfunkel simon+schuster"
 )
 
 

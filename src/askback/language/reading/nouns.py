@@ -15,7 +15,7 @@ def phrase_at(head: Word, *, renamed: bool = True) -> Words:
 def span_at(head: Word, *, renamed: bool = True) -> Words:
     """The same, with any punctuation at its ends."""
     remarks = [child for child in head.children if is_remark(child)]
-    name = next((word for word in remarks if word.dep == "appos" and word.is_proper), None)
+    name = next((word for word in remarks if word.dep == "appos" and is_a_name(word)), None)
     if name and renamed:
         return span_at(name)
     words = [head]
@@ -43,9 +43,15 @@ def is_remark(word: Word) -> bool:
         )
         is_figure = word.tag == "CD" and not word.child("prep")
         is_named = word.is_proper and not head.is_proper and head.tag == "NN" and head.child("det", "poss") is not None
-        return (has_comma or is_named) and not (in_a_list or is_figure or (word.is_proper and head.is_proper))
+        return (has_comma or is_named) and not (in_a_list or is_figure or (is_a_name(word) and head.is_proper))
     is_a_class = head.dep == "attr" and head.subtree()[0].norm in ("a", "an") and is_particular(head)
     return has_comma or (head.is_proper and word.dep == "relcl") or (is_a_class and not word.child("aux", "mark"))
+
+
+def is_a_name(word: Word) -> bool:
+    """ "Tom", but not "the CTO of Volta"."""
+    is_a_post = word.child("det") is not None and (word.text.isupper() or word.text.lower() in lexicon.PERSON_NOUNS)
+    return word.is_proper and not is_a_post
 
 
 def is_particular(noun: Word) -> bool:

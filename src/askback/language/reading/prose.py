@@ -43,7 +43,7 @@ def _apposition(word: Word) -> Frame | None:
     if word.head is None or not nouns.is_remark(word):
         return None
     head, other = phrase_at(word.head, renamed=False), phrase_at(word)
-    subject, complement = (other, head) if word.is_proper else (head, other)
+    subject, complement = (other, head) if nouns.is_a_name(word) else (head, other)
     is_set_off = any(mark.text == "," for mark in word.head.children)
     if not is_set_off and len(complement) > 1 and complement[0].norm == "the" and complement[-1].tag == "NN":
         complement = [supplied(lexicon.article_for(complement[1].text), "DT"), *complement[1:]]  # "the novel Emma"
@@ -61,7 +61,10 @@ def _frame(verb: Word) -> Frame | None:
     subject = phrase_at(subject_head) if subject_head else _borrowed_subject(verb)
     fronted, group, rest = _dependants(verb, subject_head)
     is_infinitive = "to" in norms(group) or (verb.tag == "VB" and not group and verb.dep not in _MAIN)
-    if not subject or is_infinitive:
+    is_order = any(
+        child.text == ":" and child.position == verb.position - 1 for child in verb.subtree()
+    )  # "To do: ask"
+    if not subject or is_infinitive or is_order or subject[0].norm in lexicon.INTERJECTIONS:
         return None
     frame = frame_of(subject, _with_tense(verb, group) + rest)
     frame.phrases += filter(None, fronted)

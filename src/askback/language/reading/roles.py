@@ -52,7 +52,10 @@ def _has_the_sentences_capital(words: Words, has_plural_verb: bool) -> bool:
 
 
 def _is_pronoun(words: Words) -> bool:
+    """ "Our" is none: in a shared base it means the same to everyone."""
     first = words[0]
-    return first.norm in POSSESSIVES or (
+    if len(words) > 1 and words[-1].text.lower() in ("i", "he", "she", "we", "they") and words[-1].tag == "PRP":
+        return True  # a misread subject: "London I think"
+    return first.norm in POSSESSIVES - {"our"} or (
         len(words) == 1 and (first.norm in PRONOUNS | {"there", "here"} or first.text == "I")
     )
