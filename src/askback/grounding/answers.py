@@ -22,6 +22,10 @@ def answer(view: View, reading: Reading) -> Answer | None:
     things, subject = reading.things, reading.subject
     if things is None:
         return None
+    if things.vague or (subject and subject.vague):
+        evidence = _evidence(view, things.proofs.values())
+        said = " ".join(item.text for item in evidence[:STATED])
+        return Answer("unknown", f"I can't tell, but this may help. {said}", evidence=evidence) if evidence else None
     if reading.mode == "between" and subject:
         return _between(view, subject, things)
     if reading.mode == "verify" and subject:

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from askback.graph import View
@@ -66,9 +66,16 @@ class Entities:
         name = loose(text)
         if ids := self.called(view, *countries.names_of(name)):
             return Referent(text, tuple(ids), "likely" if self.exact else "named")
+        if text.islower() and (ids := self.called(view, lexicon.singular(name), name.removesuffix("s"), f"{name}s")):
+            return Referent(text, tuple(ids), "likely")
         if len(name) > LONGEST_GUESS or any(map(str.isdigit, name)):  # 1858 is not 1859
             return Referent(text)
         return self._by_part(view, text, name, context) or self._by_slip(view, text, name) or Referent(text)
+
+    def short_for(self, view: View, word: str, context: Context) -> Referent | None:
+        """A common word as someone's name, in a small graph: "jack" for Jack Moore."""
+        found = self._by_part(view, word.title(), word, context) if len(view.graph.entities) <= FEW_ENTITIES else None
+        return replace(found, text=word) if found and found.certainty == "likely" else None
 
     def called(self, view: View, *names: str) -> list[int]:
         ids = dict.fromkeys(id for name in names for id in self.names.called(name))

@@ -14,6 +14,7 @@ class Finding:
     proofs: dict[int, Proof]  # best first
     misfits: int = 0  # how many phrases were put to things that they do not suit
     doubt: Choice | None = None
+    vague: bool = False  # the facts say less than the words: "son" was asked for, and these are children
     name: str | None = None  # for a mention: its key, or its words if it is new
     source: "Finding | None" = None  # what the last phrase led from,
     steps: tuple[int, ...] = ()  # and by which steps, likeliest first
@@ -30,7 +31,7 @@ class Finding:
 
 def joined(proofs: dict[int, Proof], *parts: Finding) -> Finding:
     doubts = (part.doubt for part in parts if part.doubt)
-    return Finding(proofs, sum(part.misfits for part in parts), next(doubts, None))
+    return Finding(proofs, sum(part.misfits for part in parts), next(doubts, None), any(part.vague for part in parts))
 
 
 def fact_of(source: int, step: int, target: int) -> Ids:

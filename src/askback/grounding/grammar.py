@@ -4,6 +4,7 @@ It needs no parser, so a cold start is quick, and lower case or a title such as 
 No word is skipped: what it cannot place, it does not read.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
 from itertools import islice
@@ -33,6 +34,7 @@ _DETERMINERS = ARTICLES | word_set("all some any other")
 _RELATIVES = word_set("that who which")
 _NEVER_IN_VERBS = lexicon.QUESTION_WORDS | word_set("that and or not than 's same if")
 _OWNING = word_set("of for in on at to")
+_GRAND = re.compile("grand(parent|father|mother|child|son|daughter)(?:s|ren)?")
 _SETTINGS = word_set("in at on for")
 _ANYONE = word_set("someone anyone somebody anybody everyone something anything everything")
 # After a name, these say what it is and no more: "the Alder project".
@@ -135,6 +137,8 @@ def _possessed(words: Words) -> Iterator[Shape]:
     if is_name(words[0]) and is_noun(noun := words[1:]):
         yield from _having(noun, words[:1])  # "the X director"
         yield from (Kind(noun, Linked(IS.reversed(), name)) for name in things(words[:1]))  # "X composers"
+        if len(noun) > 1:  # "X priority tickets"
+            yield from (Kind(noun[-1:], Linked(senses.noun(noun[:-1]).reversed(), name)) for name in things(words[:1]))
         if len(noun) == 1 and noun[0] in _CLASSES:
             yield from things(words[:1])
         if len(noun) == 2 and "participle" in lexicon.verb_forms(noun[0]):  # "X directed films"
@@ -148,6 +152,9 @@ def _having(noun: Words, owner: Words) -> Iterator[Shape]:
         phrase = senses.noun(noun)
         linked = Linked(phrase, source)
         yield Kind((phrase.noun,), linked) if phrase.noun else linked
+        if len(noun) == 1 and (kin := _GRAND.fullmatch(lexicon.singular(noun[0]))):
+            between = "parent" if kin[1] in ("parent", "father", "mother") else "child"
+            yield Linked(senses.noun((kin[1],)), Linked(senses.noun((between,)), source))
         if isinstance(source, Name) and any(
             own.plain and own.meaning in _qualities() for own in thesaurus.members(phrase.sense)
         ):
@@ -235,6 +242,10 @@ def predicate(words: Words) -> Iterator[Shape]:
         yield from map(Lacking, predicate((words[0], *words[2:])))
     if len(words) <= 4 and is_verb(words) and not AUXILIARIES.issuperset(words):
         yield Flagged(senses.flag(words))
+        if words[0] in lexicon.HAVE or (words[0] in DO and words[1:2] == ("have",)):  # "has a manager"
+            yield Linked(senses.verb([word for word in words if word != "any"]).reversed(), Every())
+        elif words[0] in BE and len(words) == 2 and words[1].endswith("ed"):  # "is married"
+            yield Linked(senses.verb([*words, "to"]).reversed(), Every())
     for first, second in around(words, "and"):
         yield from (Both(one, other) for one in predicate(first) for other in predicate(second))
     for owned, noun in around(words, "as"):  # "has X as director"

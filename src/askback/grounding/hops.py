@@ -1,5 +1,6 @@
 """One step of a question: which relation a phrase means for these things, and where it leads."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -39,7 +40,11 @@ def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Find
     for step in steps if steps[1:] or wider is not source else ():
         proofs = proofs | without(follow(scope.view, starts[step].proofs, [step]), proofs)
     misfits, whole = source.misfits + (not fitting), len(proofs) == len(direct)
-    found = Finding(proofs, misfits, source.doubt or doubt, source=source, steps=steps, whole=whole)
+    found = Finding(proofs, misfits, source.doubt or doubt, source.vague, source=source, steps=steps, whole=whole)
+    if best[0].closeness == Closeness.DOUBTFUL:
+        found = kinds.of_gender(scope, found, phrase.sense.removeprefix("'s ") if not phrase.backward else "")
+        if not found.proofs and found.vague:
+            return None
     if sort := sort_of_noun(best[0].gives):  # one relation may hold both where and when someone was born
         found = kinds.narrow(scope, found, (sort,)) or found
     return kinds.narrow(scope, found, kind, best, outward=not phrase.backward)
@@ -81,7 +86,7 @@ def _variants(phrase: Phrase, sort: str) -> Iterator[tuple[Phrase, Closeness]]:
         if other != marker:
             yield phrase._replace(sense=f"{verb} {other}"), Closeness.LOOSE
     if sort == "time" and verb != "be":  # columns headed "Expires" and "Due"
-        for sense in (verb, f"'s {verb}"):
+        for sense in (verb, f"'s {re.sub('^(?:gain|get|achieve|receive) ', '', verb)}"):
             yield phrase._replace(sense=sense, noun="time"), Closeness.LOOSE
 
 
@@ -145,7 +150,7 @@ def _best(
         )
         return [match for match in pool if match.closeness == pool[0].closeness], None
     best = [match for match in matches if match.closeness == matches[0].closeness]
-    if best[0].closeness == Closeness.PARTIAL and len({match.step // 2 for match in best}) == 1:
+    if best[0].closeness == Closeness.DOUBTFUL or len({match.step // 2 for match in best}) == 1:
         return best, None
     choice = suggestions.choice(scope, phrase, [match.step for match in best])
     return (best, choice) if choice else ([], None)

@@ -1,6 +1,7 @@
 """The noun in "which composers": it narrows the answers wherever the graph can tell."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from askback.grounding import places, senses, suggestions
@@ -9,7 +10,7 @@ from askback.grounding.findings import Finding, Proof, follow, starts_of
 from askback.grounding.names import loose
 from askback.grounding.relations import Match, steps_of
 from askback.grounding.scope import Scope
-from askback.grounding.senses import IS, REGIONS, TIME_NOUNS, Words
+from askback.grounding.senses import GENDERS, IS, REGIONS, TIME_NOUNS, Words
 from askback.grounding.titles import Closeness
 from askback.language import lexicon
 from askback.language.lexicon import word_set
@@ -22,7 +23,7 @@ ANYONE = word_set("person one individual human")
 ANYTHING = ANYONE | word_set("thing item entity name place location amount")
 _STAFF = word_set("employee staff worker colleague member user customer student")
 _OF_STAFF = ("department", "employer", "salary", "manager")
-_GENDERS = {"woman": "female", "girl": "female", "lady": "female", "man": "male", "boy": "male"}
+_SEXES = {noun: gender for noun, gender in GENDERS.items() if noun in ("woman", "girl", "lady", "man", "boy")}
 _SINGULARS = {"people": "person", "movies": "movie"}
 _IDLE = word_set("main primary other different all")
 
@@ -57,7 +58,7 @@ def narrow(
         return found.narrowed(
             {entity: proof + members[entity] for entity, proof in found.proofs.items() if entity in members}
         )
-    if len(noun) > 1 or word in _GENDERS:
+    if len(noun) > 1 or word in _SEXES:
         return None
     likely = _by_likeness(scope, found, word, named, matches)
     return likely and _by_meaning(scope, likely, word, matches)
@@ -75,6 +76,22 @@ def every(scope: Scope, kind: Words) -> Finding | None:
         steps = [step for attribute in _OF_STAFF for step in scope.steps_meaning(senses.noun((attribute,)))]
     proofs = {entity: (fact,) for step in steps for entity, _, fact in starts_of(scope.view, step)}
     return Finding(proofs) if proofs else None
+
+
+def of_gender(scope: Scope, found: Finding, noun: str) -> Finding:
+    """The sons among some children. They stay `vague` unless the graph gives the gender of each."""
+    steps = scope.steps_meaning(senses.noun(("gender",)))
+    genders = {entity: follow(scope.view, {entity: proof}, steps) for entity, proof in found.proofs.items()}
+    if noun not in GENDERS or not genders or not all(genders.values()):
+        return replace(found, vague=True, whole=False)
+    wanted = (GENDERS[noun], GENDERS[noun][0])
+    proofs = {
+        entity: proof
+        for entity, own in genders.items()
+        for id, proof in own.items()
+        if scope.name(id).lower() in wanted
+    }
+    return replace(found, proofs=proofs, whole=False)
 
 
 def may_be(name: str, noun: str) -> bool:
@@ -101,7 +118,7 @@ def _test_of_value(noun: Words) -> Callable[[str], bool] | None:
 
 def _members(scope: Scope, word: str) -> dict[int, Proof]:
     """Of the class that has this name."""
-    classes = scope.entities.called(scope.view, loose(word), _GENDERS.get(word, ""))
+    classes = scope.entities.called(scope.view, loose(word), _SEXES.get(word, ""))
     return follow(scope.view, dict.fromkeys(classes, ()), scope.steps_meaning(IS.reversed(), Closeness.LOOSE))
 
 

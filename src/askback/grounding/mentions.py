@@ -58,6 +58,7 @@ def templates(scope: Scope, text: str, *, guessing: bool = True) -> Iterator[Tem
     spans = list(_known(scope, text, tokens))
     if guessing:
         spans += [*_guessed(scope, text, tokens, spans), *_nationalities(scope, text, tokens)]
+        spans += _common_names(scope, tokens, spans) if text[1:].islower() else []
     spans = sorted(sorted(spans, key=lambda span: -span.weight)[:SPANS_TRIED], key=lambda span: span[:2])
     choices = (choice for count in range(MOST_NAMES + 1) for choice in combinations(spans, count))
     usable = [choice for choice in choices if _is_apart(choice) and not _cuts_a_name(text, tokens, choice)]
@@ -177,6 +178,16 @@ def _nationalities(scope: Scope, text: str, tokens: list[Token]) -> Iterator[Spa
             yield Span(
                 at, at + 1, Referent(text[token.start : token.end], tuple(ids), "likely"), _weight([token]) - 0.05
             )
+
+
+def _common_names(scope: Scope, tokens: list[Token], spans: list[Span]) -> list[Span]:
+    found = []
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        is_free = not any(span.start <= at < span.end for span in spans)
+        is_bare = before.word not in ARTICLES and (token.word not in FUNCTION_WORDS or token.word in ("will", "may"))
+        if is_free and is_bare and (referent := scope.entities.short_for(scope.view, token.word, scope.context)):
+            found.append(Span(at, at + 1, referent, -0.1))
+    return found
 
 
 def _is_apart(spans: tuple[Span, ...]) -> bool:

@@ -83,6 +83,8 @@ class Reader:
             return None
         fewest = min(attempt.misfits for attempt in attempts)
         attempts = [attempt for attempt in attempts if attempt.misfits == fewest]
+        if attempts[0].reading.mode == "verify" and sum(not attempt.is_empty for attempt in attempts) == 1:
+            attempts = [attempt for attempt in attempts if not attempt.is_empty]  # "Is Springfield in Oregon?"
         for slot, referent in enumerate(template.referents):
             rivals = {id for attempt in attempts if (id := attempt.ids[slot]) is not None}
             if len(topical := [id for id in rivals if self._scope.key(id) in self._scope.context.topics]) == 1:
@@ -143,7 +145,7 @@ class Reader:
 
     def _blank(self, things: Finding) -> Pattern | None:
         """A longer path comes to one triple too, when all but its last step is known."""
-        if not things.whole or things.source is None or (things.proofs and things.source.name is None):
+        if not things.whole or things.vague or things.source is None or (things.proofs and things.source.name is None):
             return None
         if (source := self._only(things.source)) is None:
             return None
@@ -151,7 +153,12 @@ class Reader:
         return Pattern(None, relation, source) if things.steps[0] % 2 else Pattern(source, relation, None)
 
     def _triple(self, things: Finding, subject: Finding) -> tuple[Pattern | None, int]:
-        if things.source is None or None in (start := self._only(things.source), end := self._only(subject)):
+        if (
+            things.vague
+            or subject.vague
+            or things.source is None
+            or None in (start := self._only(things.source), end := self._only(subject))
+        ):
             return None, 0
         view, steps = self._scope.view, things.steps
         pairs = list(product(things.source.proofs, subject.proofs))

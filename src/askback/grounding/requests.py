@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from askback.grounding import degrees, senses
+from askback.grounding import degrees, senses, thesaurus
 from askback.grounding.grammar import around, gap, is_name, is_noun, predicate, splits, things, whose
 from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
-from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape
+from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
 from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 
@@ -16,7 +16,7 @@ LONGEST = 30  # words, a name counting as one
 _COURTESY = re.compile(
     r"^(?:(?:please|so|and|ok|okay|hey|hi|also|then) )*(?:(?:can|could|would|will) you (?:please )?)?"
     r"(?:do you know |i (?:want|need|would like) to know |i wonder |(?:tell|show|give|remind|get) me (?!about)"
-    r"|(?:name|list|find|show) (?!of ))?| (?:please|again|now|today|right now)$|(?<=^who) in the world| listed as"
+    r"|(?:name|list|find|show) (?!of ))?| (?:please|again|now|today|right now)$|(?<=^who) in the world| else\b| listed as"
 )
 _IMPERSONAL = re.compile(r"\bdo (?:people|they|you) ([a-z]+) in\b")
 _NAME = r"(?:the )?(?:[a-z]+ )?(X\d)"
@@ -86,6 +86,7 @@ def _requests(words: Words) -> Iterator[Request]:
             yield from (Request("count", found) for found in things(rest[4:]))
     else:
         yield from (Request("list", found) for found in things(words) if not isinstance(found, Name))
+        yield from _verified((), words)  # "X is in Y?"
 
 
 def _asked(word: str, rest: Words) -> Iterator[Shape]:
@@ -94,8 +95,9 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
     if word in ("where", "when"):
         marker = () if rest[-1] in PREPOSITIONS else ("at",) if word == "where" else ("in",)
         yield from (Kind(("place" if word == "where" else "time",), found) for found in gap(rest + marker))
-        if word == "when" and rest[0] in BE:  # "when is X's birthday"
-            yield from (Kind(("time",), found) for found in things(rest[1:]) if not isinstance(found, Name))
+        for found in things(rest[1:]) if rest[0] in BE else ():  # "when is X's birthday", "where is X's office"
+            if not isinstance(found, Name) and (word == "when" or _is_a_place(found)):
+                yield Kind(("place" if word == "where" else "time",), found)
     elif word in ("how", "why"):
         yield from _how(rest)
     elif word == "whose":
@@ -116,12 +118,21 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
             yield from () if is_noun(rest[:1]) else gap(rest)
 
 
+def _is_a_place(found: Shape) -> bool:
+    phrases = chain(found) or []
+    return bool(phrases) and any(
+        member.plain and member.meaning.located for member in thesaurus.members(phrases[-1].sense)
+    )
+
+
 def _with_noun(words: Words) -> Iterator[Shape]:
     """What follows "which" or "how many"."""
     for noun, clause in splits(words):
         if len(noun) > 6:
             break
-        if is_noun(noun):
+        if is_noun(noun) and clause[0] == "'s":  # "which country's capital is X"
+            yield from (Kind(noun, found) for found in whose(clause[1:]))
+        elif is_noun(noun):
             for kind in _kinds(noun):
                 yield from (Kind(kind, found) for found in _clauses(clause, kind))
         elif noun[0] == "of" or (is_name(noun[0]) and is_noun(noun[1:])):  # "which of X's films", "which X films"

@@ -28,6 +28,9 @@ QUALIFIERS = word_set(
     "max minimum maximum before after almost nearly only"
 )
 
+GENDERS = dict.fromkeys(word_set("woman girl lady mother daughter sister grandmother granddaughter"), "female")
+GENDERS |= dict.fromkeys(word_set("man boy father son brother grandfather grandson"), "male")
+
 _GET = word_set("get gets got")
 _IDLE_ADVERBS = word_set("also currently ever actually exactly presently really still now else mainly primarily")
 _IDLE_ADJECTIVES = word_set("main primary current exact other different various all")
@@ -92,7 +95,7 @@ def _verb(words: Words) -> Phrase:
     rest = without_articles(_after_auxiliaries(words))
     is_copula = not (BE | _GET).isdisjoint(words[: len(words) - len(_after_auxiliaries(words))])
     if not rest or rest[0] in PREPOSITIONS - {"like"}:
-        if len(rest) > 1 and rest[0] in ("in", "of") and rest[-1] not in PREPOSITIONS:
+        if len(rest) > 1 and rest[0] in ("in", "of", "on") and rest[-1] not in PREPOSITIONS:
             return noun(rest[1:])  # "is in the language"
         return Phrase(" ".join(["be", *map(stem, rest)]))
     if rest[0] in HAVE and len(rest) > 1 and rest[-1] not in PREPOSITIONS:

@@ -21,6 +21,9 @@ from askback.grounding.shapes import (
     Shape,
     Sharing,
 )
+from askback.grounding.titles import Closeness
+
+_NONE = ("no", "n", "false", "0", "none")
 
 
 class Solver:
@@ -77,6 +80,8 @@ class Solver:
         return Finding({}, name=self._texts[slot]) if id is None else Finding({id: ()}, name=self.scope.key(id))
 
     def _linked(self, shape: Linked, kind: Words) -> Finding | None:
+        if isinstance(shape.source, Every):
+            return self._having_any(shape.phrase.reversed(), kind)
         if isinstance(shape.source, Kind) and isinstance(shape.source.things, Every):
             return None  # "Who directed a film?" is seldom meant, and hides better readings
         if (source := self.solve(shape.source)) is None:
@@ -86,6 +91,14 @@ class Solver:
             return None
         found = hops.hop(self.scope, source, shape.phrase, kind)
         return found and self._onward(found)
+
+    def _having_any(self, phrase: Phrase, kind: Words) -> Finding | None:
+        steps = [match.step for match in hops.candidates(self.scope, phrase) if match.closeness == Closeness.SAME]
+        facts = (fact for step in dict.fromkeys(steps) for fact in starts_of(self.scope.view, step))
+        proofs: dict[int, Proof] = {
+            entity: (fact,) for entity, value, fact in facts if self.scope.name(value).lower() not in _NONE
+        }
+        return kinds.narrow(self.scope, Finding(proofs), kind) if proofs and not self.scope.is_vast else None
 
     def _onward(self, found: Finding) -> Finding:
         """A path that comes back to a name in the question is the least wanted."""

@@ -40,6 +40,8 @@ def fact(scope: Scope, triple: Triple, *, ask: bool) -> Triple | Choice:
         return second
     if step is None:
         return first, triple[1], second
+    if _is_stray_year(scope, step, object) and triple[1].endswith(" in"):
+        return first, f"{triple[1]} the year", second
     relation = scope.view.graph.relations.key(step // 2)
     return (second, relation, first) if step % 2 else (first, relation, second)
 
@@ -95,6 +97,13 @@ def _step(scope: Scope, words: str, phrase: Phrase, subject: Referent, object: R
     if len(steps) > 1 and not scope.is_vast:
         steps = [step for step in steps if _fit(scope, subject, step) and _fit(scope, object, step ^ 1)] or steps
     return max(steps, key=lambda step: view.graph.counts[step // 2], default=None)
+
+
+def _is_stray_year(scope: Scope, step: int, object: Referent) -> bool:
+    """In a relation that holds only places, a year would mislead inference and count as a second birthplace."""
+    is_year = object.text.isdigit() and sort_of(object.text) == "time"
+    is_settled = is_year and not scope.is_vast and scope.view.graph.counts[step // 2] >= ENOUGH_FACTS
+    return is_settled and "time" not in scope.relations.profile(scope.view, step ^ 1).sorts
 
 
 def _suggestion(scope: Scope, phrase: Phrase, subject: Referent, object: Referent) -> Choice | None:

@@ -32,6 +32,11 @@ def phrases_of(name: str) -> Iterator[tuple[Phrase, Closeness]]:
 def _of_name(name: str) -> Iterator[tuple[Phrase, Closeness]]:
     form = wording(re.sub(r"\s*[(\[].*[)\]]$|(?<=[a-z]), .* or .*", "", name) or name)
     if isinstance(form, Verbal) and not _is_reduced(form.verb.split()):
+        if (
+            form.kind in TIME_NOUNS | PLACE_NOUNS and form.verb.endswith(" in") and form.verb != "is in"
+        ):  # `born_in_year`
+            yield senses.verb(form.verb.lower().split())._replace(noun=form.kind), Closeness.SAME
+            return
         action = senses.verb(f"{form.verb} {form.kind or ''}".lower().split())
         yield action, Closeness.SAME
         if form.kind and not action.is_noun:  # `speaks_language`
@@ -60,7 +65,9 @@ def _of_noun(words: Words) -> Iterator[tuple[Phrase, Closeness]]:
         if len(words) == 2 and _is_past(words[0]) and words[0] not in QUALIFIERS:  # "spoken languages"
             yield Phrase(senses.stem(words[0])), Closeness.SAME
         end = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
-        if not any(word in QUALIFIERS or senses.is_role(word) for word in (*words[: end - 1], *words[end:])):
+        if words[end : end + 1] in ((), ("of",)) and not any(
+            word in QUALIFIERS or senses.is_role(word) for word in (*words[: end - 1], *words[end:])
+        ):
             yield senses.noun(words[end - 1 : end]), Closeness.PARTIAL
 
 

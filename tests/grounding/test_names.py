@@ -1,0 +1,89 @@
+"""Mentions link to entities, and a stranger is never taken for someone known."""
+
+import pytest
+
+import askback
+
+
+@pytest.mark.parametrize("name", ["albert lindqvist", "Lindqvist", "Albert", "Albert Lindqivst", "Lindqvst"])
+def test_a_question_links_a_part_or_a_slip(films, known, name):
+    assert known(films, f"Where was {name} born?") == {"Uppsala"}
+
+
+@pytest.mark.parametrize("name", ["Albert Dupont", "Anna Lindqvist", "Alberta Lindqvist", "Ida Brand"])
+def test_a_similar_name_is_someone_else(films, known, name):
+    assert known(films, f"Where was {name} born?") is None
+
+
+def test_a_near_name_or_number_is_new(kb, known):
+    kb.tell([("Odise", "was born in", "Paris"), ("the mill", "was built in", "1858")])
+    assert known(kb, "Where was Odile born?") is None
+    assert known(kb, "What was built in 1859?") is None
+    kb.conversation().say("Odile was born in Lyon.")
+    assert kb.facts(("Odile", None, None)) == [("Odile", "was born in", "Lyon")]
+
+
+def test_articles_punctuation_and_accents(kb, known):
+    kb.tell(
+        [("USA", "capital", "Washington"), ("Łucja", "lives in", "Łódź"), ("Bo", "knows", "C++"), ("Al", "knows", "C")]
+    )
+    assert known(kb, "What is the capital of the U.S.A.?") == {"Washington"}
+    assert known(kb, "What is the capital of the United States?") == {"Washington"}
+    assert known(kb, "Who lives in Lodz?") == {"Łucja"}
+    assert known(kb, "Who knows C++?") == {"Bo"}
+
+
+def test_one_text_spells_a_new_thing_one_way(kb, known):
+    kb.tell("Nora runs a bakery. The bakery is in Cork.")
+    assert known(kb, "Where is the place that Nora runs?") == {"Cork"}
+
+
+def test_a_statement_about_part_of_a_name_is_asked_about(films):
+    talk = films.conversation()
+    reply = talk.say("Lindqvist died in Lyon.")
+    assert reply.question.options == ("Albert Lindqvist",)
+    assert not films.facts((None, "place of death", "Lyon"))
+    talk.say("yes")
+    assert films.facts((None, "place of death", "Lyon")) == [("Albert Lindqvist", "place of death", "Lyon")]
+
+
+def test_with_no_one_to_ask_a_statement_keeps_its_name(films):
+    films.tell("Lindqvist died in Lyon.")
+    assert films.facts((None, "place of death", "Lyon")) == [("Lindqvist", "place of death", "Lyon")]
+
+
+@pytest.fixture
+def namesakes(kb, tmp_path):
+    (tmp_path / "facts.tsv").write_text(
+        "e1\tborn in\tLyon\ne2\tborn in\tCork\ne3\tdirected by\te1\ne4\tpopulation\t9000\nAloft\tdirected by\te2\n"
+    )
+    names = ["e1\tJo Smith\tsinger", "e2\tJo Smith\tpilot", "e3\tSalem\tfilm", "e4\tSalem\ttown"]
+    (tmp_path / "names.tsv").write_text("\n".join(names))
+    kb.load(tmp_path / "facts.tsv", names=tmp_path / "names.tsv")
+    return kb
+
+
+def test_namesakes_are_asked_about(namesakes):
+    talk = namesakes.conversation()
+    options = talk.say("Where was Jo Smith born?").question.options
+    assert set(options) == {"Jo Smith (singer)", "Jo Smith (pilot)"}
+    assert talk.say(str(options.index("Jo Smith (pilot)") + 1)).answer.value == "Cork"
+
+
+def test_the_namesake_that_fits_is_meant(namesakes, known):
+    assert known(namesakes, "What is the population of Salem?") == {"9000"}
+
+
+def test_names_follow_writes_and_erasure(films, known):
+    assert known(films, "Where was Zeno Quist born?") is None
+    films.tell(("Zeno Quist", "place of birth", "Basel"))
+    assert known(films, "Where was Quist born?") == {"Basel"}
+    films.erase("Zeno Quist")
+    assert "Zeno" not in films.ask("Where was Quist born?").text
+
+
+def test_a_name_that_awaits_confirmation_is_the_speakers_alone(films, known):
+    guest = askback.Speaker("guest", "contributor")
+    films.tell(("Zeno Quist", "place of birth", "Basel"), speaker=guest)
+    assert known(films, "Where was Quist born?", speaker=guest) == {"Basel"}
+    assert "Zeno" not in films.ask("Where was Quist born?").text

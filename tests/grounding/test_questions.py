@@ -1,0 +1,167 @@
+"""Questions in a person's words, on graphs that word things otherwise."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Where was Ida Brandt born?", {"Lyon"}),
+        ("What is Ida Brandt's birthplace?", {"Lyon"}),
+        ("In which city did Ida Brandt pass away?", {"Basel"}),
+        ("Is Ida Brandt a citizen of France?", {True}),
+        ("Is Kurt Vale Swiss?", {True}),
+        ("Is Kurt Vale a composer?", {True}),
+        ("What does Kurt Vale do for a living?", {"composer"}),
+        ("What instrument does Kurt Vale play?", {"piano"}),
+        ("Who is Lena Fox married to?", {"Kurt Vale"}),
+        ("Who wrote Ember?", {"Omar Reyes"}),
+        ("who directed who goes there", {"Ida Brandt"}),
+        ("Who is the director of Gone with the Tide?", {"Ida Brandt"}),
+        ("Who starred in Night Train?", {"Tess Wu", "Hal Moss"}),
+        ("When did Aloft come out?", {"2009"}),
+        ("What kind of film is Ember?", {"crime"}),
+        ("Can you name a film directed by Noor Amin?", {"Aloft"}),
+    ],
+)
+def test_one_hop(films, known, question, expected):
+    assert known(films, question) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Where was the director of Ember born?", {"Basel"}),
+        ("What genres are the films written by Lena Fox?", {"comedy", "animation"}),
+        ("Which films have the same director as Night Train?", {"Gone with the Tide", "Who Goes There"}),
+        ("Who co-starred with Hal Moss?", {"Tess Wu", "Pia Lund"}),
+        ("Who directed the films whose writer also wrote Aloft?", {"Ida Brandt"}),
+        ("Where was the spouse of the writer of Aloft born?", {"Basel"}),
+        ("Which country was Omar Reyes born in?", {"France"}),
+        ("Was Omar Reyes born in France?", {True}),
+        ("Which composers were born in Lyon?", {"Omar Reyes"}),
+        ("Which films were directed by Ida Brandt and starred Pia Lund?", {"Who Goes There"}),
+        ("How many films did Ida Brandt direct?", {"3"}),
+        ("How many films did the director of Night Train direct?", {"3"}),
+        ("Which films came out after 2000?", {"Who Goes There", "Aloft"}),
+        ("Which films came out between 1990 and 2005?", {"Ember", "Gone with the Tide"}),
+        ("Which came out first, Aloft or Ember?", {"Ember"}),
+        ("What is Ida Brandt's latest film?", {"Who Goes There"}),
+        ("Who directed the most films?", {"Ida Brandt"}),
+    ],
+)
+def test_hops_counts_and_comparisons(films, known, question, expected):
+    assert known(films, question) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Where does Ann work?", {"Volta"}),
+        ("Where does Ann live?", {"Lyon"}),
+        ("Which department does Ann work in?", {"Research"}),
+        ("What is Ann's manager's email?", {"bob@volta.org"}),
+        ("Who is Will's boss?", {"Bob Stone"}),
+        ("Who reports to Bob Stone?", {"Ann Lee", "Will Park"}),
+        ("WHO MANAGES ANN LEE?", {"Bob Stone"}),
+        ("How much does Dev earn?", {"64,000"}),
+        ("When did Dev start?", {"2021-11-30"}),
+        ("Who is the CEO of Volta?", {"Cleo Park"}),
+        ("Who works in Sales in Cork?", {"Dev Rao"}),
+        ("How many engineers are there?", {"2"}),
+        ("Who is older, Ann or Dev?", {"Ann Lee"}),
+        ("Is Dev older than Ann?", {False}),
+        ("Who earns more than 90,000?", {"Bob Stone", "Cleo Park"}),
+        ("Who has the lowest salary in Research?", {"Ann Lee"}),
+        ("Who started in 2021?", {"Dev Rao", "Will Park"}),
+        ("Who is remote?", {"Ann Lee", "Dev Rao"}),
+        ("Is Bob Stone remote?", {False}),
+        ("Who is not in Sales?", {"Ann Lee", "Bob Stone", "Cleo Park"}),
+    ],
+)
+def test_a_spreadsheet(staff, known, question, expected):
+    assert known(staff, question) == expected
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Where did Kurt Vale die?",
+        "When was Kurt Vale born?",
+        "Where was Kurt Vale born in 1950?",
+        "Who first directed Ember?",
+        "Who directed Ember 2?",
+        "Who directed the sequel of Ember?",
+        "Who is Kurt Vale's former wife?",
+        "Who did not direct Ember?",
+        "Which women were born in Lyon?",
+        "Which poets were born in Lyon?",
+        "Which country was Albert Lindqvist born in?",
+        "Did Ember direct Kurt Vale?",
+        "Who plays the cello and was born in Lyon?",
+    ],
+)
+def test_a_related_fact_is_not_given_as_the_answer(films, known, question):
+    assert known(films, question) is None
+
+
+def test_a_column_is_not_taken_for_its_neighbour(staff, known):
+    for question in ["What is Ann's address?", "Who is Ann's mentor?", "Who hates Ann?", "Who does Ann manage?"]:
+        assert known(staff, question) is None
+
+
+def test_each_hop_is_in_the_evidence(films):
+    answer = films.ask("Where was the director of Ember born?")
+    assert answer.evidence[0].facts == (("Ember", "directed_by", "Kurt Vale"), ("Kurt Vale", "place of birth", "Basel"))
+    assert "Kurt Vale was born in Basel" in answer.text
+
+
+def test_a_missing_last_hop_is_asked_about(films):
+    asked = films.ask("Where was the director of Aloft born?").questions
+    assert asked and "Noor Amin" in asked[0].text
+
+
+def test_how_two_things_are_related(films):
+    answer = films.ask("How are Omar Reyes and Kurt Vale related?")
+    assert answer.status == "known"
+    assert any({fact.subject for fact in item.facts} == {"Ember"} for item in answer.evidence)
+
+
+def test_what_is_known_about_something(films):
+    text = films.ask("What do you know about Kurt Vale?").text
+    assert "Basel" in text and "composer" in text
+
+
+def test_a_row_goes_by_the_name_in_its_column(kb, known):
+    kb.tell([("A-100", "Product", "Trail Pack"), ("A-100", "Colour", "green"), ("A-101", "Colour", "red")])
+    assert known(kb, "What colour is the Trail Pack?") == {"green"}
+
+
+def test_amounts_in_other_units_are_not_compared(kb, known):
+    kb.tell([("Anvil", "weight", "50 kg"), ("Rope", "weight", "80 lb"), ("Lamp", "weight", "2 kg")])
+    assert known(kb, "Which is heavier, the Anvil or the Lamp?") == {"Anvil"}
+    assert known(kb, "Which is heavier, the Anvil or the Rope?") is None
+
+
+def test_a_graph_told_in_english(kb, known):
+    kb.tell("Odile was born in Lyon in 1990. Rui manages Odile. Volta has 120 employees. Orbit has 30 employees.")
+    kb.tell("Ada plays chess. Ada plays the cello. The mill is red. Ada is 12 years old. Rui is 40 years old.")
+    assert known(kb, "Where was Odile born?") == {"Lyon"}
+    assert known(kb, "When was Odile born?") == {"1990"}
+    assert known(kb, "Who is Odile's boss?") == {"Rui"}
+    assert known(kb, "What instrument does Ada play?") == {"the cello"}
+    assert known(kb, "What is the colour of the mill?") == {"red"}
+    assert known(kb, "What size is the mill?") is None
+    assert known(kb, "Who is older, Ada or Rui?") == {"Rui"}
+    assert "120" in kb.ask("How many employees does Volta have?").value
+
+
+WORDS = "who what which how many is the of 's and or not than same as in by Ann Bob Stone 2021 manager older , ? X0 co-"
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=10))
+def test_any_jumble_of_words_gets_a_reply(staff, words):
+    assert staff.ask(" ".join(words), max_questions=0).text
