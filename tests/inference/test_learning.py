@@ -23,6 +23,12 @@ def test_a_new_relation_is_learnt_from_a_few_examples(trained, world):
     assert np.mean(trained.score(votes[3:]) > 0.5) > 0.9
 
 
+def test_a_new_relation_predicts_an_old_one(trained):
+    jobs = trained.facts((None, "works at", None))[:6]
+    trained.tell([(firm, "employs", person) for person, _, firm in jobs] + [("Firm 1", "employs", "Odile")])
+    assert trained.predict(("Odile", "works at", None))[0].evidence[0].facts == (("Firm 1", "employs", "Odile"),)
+
+
 def test_a_relation_is_studied_again_as_it_grows(kb, world):
     kb.tell([fact for fact in world.facts if fact[1] != CITIZEN])
     kb.tell(("Person 1", CITIZEN, "Atlantis"))

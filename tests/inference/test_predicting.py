@@ -110,6 +110,38 @@ def test_a_reflexive_relation_may_lead_back(kb):
     assert best.evidence
 
 
+@pytest.fixture
+def staff(kb):
+    for n in range(12):
+        kb.tell([(f"P{n}", "team", f"T{n % 3}"), (f"P{n}", "office", f"O{n % 3}")])
+        kb.tell([(f"P{n}", "reports to", f"P{n % 3}")] if n > 2 else [])
+        kb.tell([(f"P{n}", "phone", f"555-01{n:02}")] if n != 5 else [])
+    return kb
+
+
+def test_a_one_way_relation_is_not_turned_round(staff):
+    assert staff.ask(("P0", "reports to", "P3"), confidence=0.5).value is not True
+    assert all(candidate.probability < 0.3 for candidate in staff.predict(("P0", "reports to", None)))
+
+
+def test_a_colleagues_phone_is_not_ones_own(staff):
+    answer = staff.ask(("P5", "phone", "555-0102"))
+    assert (answer.value, answer.evidence[0].facts) == (False, (("P2", "phone", "555-0102"),))
+
+
+def test_one_unrelated_example_suggests_nothing(kb):
+    kb.tell([("Rex", "wife", "Sue"), ("Tom", "plays", "chess")])
+    assert kb.predict(("Tom", "wife", None)) == []
+    assert kb.evaluate([("Tom", "wife", "Sue")]).hits_at_1 == 0
+
+
+def test_a_declaration_outweighs_a_path(kb):
+    kb.tell([(f"P{n}", "was born in", f"L{n}") for n in range(4)] + [(f"P{n}", "lives in", f"L{n}") for n in range(3)])
+    kb.tell(("P3", "lives in", "L0"))
+    kb.declare("lives in", single_valued=True)
+    assert kb.ask(("P3", "lives in", "L3")).value is False
+
+
 def test_a_pattern_needs_exactly_one_blank(kb):
     with pytest.raises(askback.InputError, match="exactly one"):
         kb.predict(("Odile", None, None))

@@ -21,7 +21,8 @@ def test_suggestions_fit_their_pattern(base, world):
     person, _, land = fact = world.missing[0]
     assert base.suggest((person, None, None))[0].fact == fact
     assert {suggestion.fact.object for suggestion in base.suggest((None, None, land))} == {land}
-    assert {suggestion.fact.relation for suggestion in base.suggest((None, "works at", None))} == {"works at"}
+    assert {suggestion.fact.relation for suggestion in base.suggest((None, CITIZEN, None))} == {CITIZEN}
+    assert base.suggest((None, "works at", None)) == []  # everyone has one already
     assert base.suggest(("Nobody", None, None)) == []
 
 

@@ -1,8 +1,9 @@
 """The one object that the rest of the package asks. Hold `records.lock` around every call but `train`."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache, partial
+from typing import cast
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.inference import review, training
 from askback.inference.evaluation import FUSED, Evaluation, evaluate
-from askback.inference.evidence import Explainer, triple_of
+from askback.inference.evidence import Explainer
+from askback.inference.guesses import Guess, guess_entities, guess_relations
 from askback.inference.learnt import Learnt
-from askback.inference.verdicts import Denials, Verdict, is_second_value
-from askback.reasoning.network import sigmoid
-from askback.reasoning.reasoner import EXCEPTION, Ranking, exception, log_odds
+from askback.inference.verdicts import weigh
 from askback.records import Records
 from askback.values import Candidate, Evidence, Pattern, Triple
 
@@ -26,26 +26,29 @@ WELL_KNOWN = 256  # facts of a relation
 class Inference:
     def __init__(self, records: Records) -> None:
         self._records = records
-        self._loaded: tuple[int, Learnt, Denials] | None = None
+        self._loaded: tuple[int, Learnt] | None = None  # with the head's count of models at the time
 
     def score(self, view: View, triples: Iterable[Triple]) -> np.ndarray:
         """P(true) of each: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
         found = [view.ids(triple) for triple in triples]
-        scores = np.full(len(found), np.nan)
-        rank = lru_cache(maxsize=16)(partial(self._learnt().rank, view))
-        known = [(ids, place) for place, ids in enumerate(found) if ids]
-        for ids, place in sorted(known, key=lambda item: item[0][1:]):  # so that neighbours share a query
-            verdict = self._verdict(view, ids, rank)  # type: ignore[arg-type]
-            scores[place] = verdict if isinstance(verdict, float) else verdict.probability
+        known = [(cast(Ids, ids), place) for place, ids in enumerate(found) if ids]
+        learnt, scores = self._learnt(), np.full(len(found), np.nan)
+        rank = lru_cache(maxsize=16)(partial(learnt.rank, view))
+        for triple, place in sorted(known, key=lambda item: item[0][1:]):  # so that neighbours share a query
+            if (holds := view.holds(triple)) is not None:
+                scores[place] = holds
+            elif verdict := weigh(learnt, view, triple, rank):
+                scores[place] = verdict.probability
         return scores
 
     def judge(self, view: View, triple: Ids) -> tuple[float, list[Evidence]]:
         """The probability that `score` gives, and for an inference its evidence."""
-        verdict = self._verdict(view, triple, partial(self._learnt().rank, view))
-        if isinstance(verdict, float):
-            return verdict, []
-        probability = verdict.probability
-        return probability, [] if math.isnan(probability) else verdict.evidence(view)
+        if (holds := view.holds(triple)) is not None:
+            return float(holds), []
+        verdict = weigh(self._learnt(), view, triple)
+        if not verdict or math.isnan(probability := verdict.probability):
+            return math.nan, []
+        return probability, verdict.evidence()
 
     def predict(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
         if pattern.count(None) != 1:
@@ -59,20 +62,14 @@ class Inference:
         self, view: View, subject: int | None, relation: int | None, object: int | None, top: int
     ) -> list[Candidate]:
         """For the one blank, best first, neither stored nor denied."""
+        learnt = self._learnt()
         if relation is None:
-            assert subject is not None and object is not None
-            return self._relations_between(view, subject, object, top)
-        source, step = (object, 2 * relation + 1) if subject is None else (subject, 2 * relation)
-        assert source is not None
-        if not view.degree(source):
-            return []
-        ranking, explainer = self._learnt().rank(view, source, step), Explainer(view)
-        return [
-            self._candidate(
-                view, triple_of(source, step, answer), answer, p, explainer.some_reason(ranking.query, answer)
+            return self._explained(
+                view, guess_relations(learnt, view, cast(int, subject), cast(int, object), top), blank=1
             )
-            for answer, p in self._guesses(view, ranking, top)
-        ]
+        source, step = (cast(int, object), 2 * relation + 1) if subject is None else (subject, 2 * relation)
+        guesses = guess_entities(learnt, view, learnt.rank(view, source, step), top) if view.degree(source) else []
+        return self._explained(view, guesses, blank=0 if subject is None else 2)
 
     def paths(self, relation: int) -> list[tuple[tuple[int, ...], float]]:
         """The steps from subject to object that predict a relation, each with its precision, best first."""
@@ -92,43 +89,15 @@ class Inference:
 
     def suggest(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
         """The likeliest missing facts that fit a pattern. Each probability allows that no answer may be missing."""
-        learnt, found = self._learnt(), {}
         if not (ids := view.ids(pattern)):
             return []
-        for source, step in review.promising_queries(learnt, view, ids, top):
-            ranking = learnt.rank(view, source, step)
-            for answer, p in self._guesses(view, ranking, min(top, len(ranking.entities))):
-                triple = triple_of(source, step, answer)
-                fits = all(wanted in (None, id) for wanted, id in zip(ids, triple, strict=True))
-                if fits and ranking.query.support(answer):
-                    found[triple] = max(
-                        found.get(triple, (0,)), (review.discounted(learnt, ranking, answer, p), source, step, answer)
-                    )
-        explainer, candidates = Explainer(view), []
-        for triple, (p, source, step, answer) in sorted(found.items(), key=lambda item: -item[1][0])[:top]:
-            evidence = explainer.some_reason(learnt.rank(view, source, step).query, answer)
-            candidates.append(
-                self._candidate(view, triple, triple[0 if ids[0] is None and ids[2] is not None else 2], p, evidence)
-            )
-        return candidates
+        blank = 0 if pattern.subject is None and pattern.object is not None else 2
+        return self._explained(view, review.suggest(self._learnt(), view, ids, top), blank=blank)
 
     def doubts(self, view: View, top: int) -> list[Candidate]:
-        """The stored facts that the others make least likely, each with that probability."""
-        learnt, doubted = self._learnt(), []
-
-        def without(triple: Ids) -> tuple[View, Verdict | float]:
-            rest = view.supposing(hidden=[triple])
-            return rest, self._verdict(rest, triple, partial(learnt.rank, rest))
-
-        for triple in review.odd_facts(learnt, view, top):
-            if isinstance(verdict := without(triple)[1], Verdict):
-                doubted.append((verdict.raw, verdict.log_odds, triple))
-        candidates = []
-        for probability, _, triple in sorted(doubted)[:top]:
-            rest, verdict = without(triple)
-            assert isinstance(verdict, Verdict)
-            candidates.append(self._candidate(view, triple, triple[2], probability, verdict.evidence(rest)))
-        return candidates
+        """The stored facts that the others speak against, each with its probability if it had not been told."""
+        verdicts = review.doubts(self._learnt(), view, top)
+        return [self._candidate(view, v.triple, v.triple[2], v.belief, v.evidence()) for v in verdicts]
 
     def train(
         self,
@@ -151,80 +120,41 @@ class Inference:
         """What `evaluate` ranks by. Fused, entities are in the order that `predict` gives, after the stored answers."""
         ranking = self._learnt().rank(view, source, step)
         alone = ranking.query.alone()
-        fused = ranking.beyond(alone)
-        fused[ranking.entities] = 1e5 - np.arange(len(ranking.entities))
+        fused = ranking.beyond(alone).astype(np.float64)
+        fused[ranking.entities] = 1e4 + ranking.log_shares.astype(np.float64)
         for scores in (fused, *alone.values()):
             scores[ranking.query.known] = np.inf
         return {FUSED: fused, **alone}
 
     def needs_training(self) -> bool:
-        learnt = self._state()[0]
+        learnt = self._loaded_model()
         changes, facts = learnt.graph.version - learnt.trained_at, learnt.graph.counts.sum()
         return bool(facts >= training.FEWEST_FACTS and changes > RETRAIN_AFTER * learnt.trained_counts.sum())
 
-    def _state(self) -> tuple[Learnt, Denials]:
+    def _loaded_model(self) -> Learnt:
         records = self._records
         if not self._loaded or self._loaded[0] != records.head.models or self._loaded[1].graph is not records.graph:
             checkpoint = records.ledger.load_checkpoint(training.CHECKPOINT) if records.head.models else None
             # Another process may have trained on facts that this one is yet to read. The head will then move on.
             usable = checkpoint if checkpoint and checkpoint["version"] <= records.graph.version else None
-            self._loaded = records.head.models, Learnt(records.graph, usable), Denials(records.graph)
-        return self._loaded[1:]
+            self._loaded = records.head.models, Learnt(records.graph, usable)
+        return self._loaded[1]
 
     def _learnt(self) -> Learnt:
-        learnt, denials = self._state()
+        learnt = self._loaded_model()
         learnt.follow()
-        denials.follow()
         return learnt
 
-    def _verdict(self, view: View, triple: Ids, rank: Callable[[int, int], Ranking]) -> Verdict | float:
-        """A plain number if there is nothing to infer, or nothing to infer from."""
-        subject, relation, object = triple
-        if (holds := view.holds(triple)) is not None:
-            return float(holds)
-        second_value = is_second_value(view, subject, 2 * relation)
-        if not (view.degree(subject) and (view.degree(object) or second_value)):
-            return math.nan
-        forward, backward = rank(subject, 2 * relation), rank(object, 2 * relation + 1)
-        if subject == object and not (second_value or forward.query.support(object) >= 0.5):
-            return math.nan
-        return Verdict(forward, backward, log_odds(forward, backward) + self._state()[1].shift(triple), second_value)
-
-    def _guesses(self, view: View, ranking: Ranking, top: int) -> list[tuple[int, float]]:
-        """Answers and their probabilities, allowing for what people have denied."""
-        query, denials = ranking.query, self._state()[1]
-        discount = exception(query.profile.sizes[1]) if is_second_value(view, query.source, query.step) else 1
-        # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
-        spare = denials.count(query.source, query.step) + len(view.overlay)
-        answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
-        guesses = []
-        for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
-            triple = triple_of(query.source, query.step, answer)
-            if view.overlay.get(triple, triple not in view.graph.denied) is not False:
-                odds = p * math.exp(denials.shift(triple))
-                guesses.append((answer, odds / (odds + 1 - p) * discount))
-        return sorted(guesses, key=lambda guess: -guess[1])[:top]
-
-    def _relations_between(self, view: View, subject: int, object: int, top: int) -> list[Candidate]:
-        learnt, explainer, found = self._learnt(), Explainer(view), []
-        for relation in review.fitting_relations(view, subject, object, top):
-            triple = subject, relation, object
-            verdict = self._verdict(view, triple, partial(learnt.rank, view))
-            if isinstance(verdict, Verdict) and not math.isnan(verdict.probability):
-                # The judge assumes that half of its triples are true. Here, about one of many relations is.
-                p = float(sigmoid(np.float64(verdict.log_odds - 2))) * (EXCEPTION if verdict.excluded() else 1)
-                found.append((p, triple, verdict))
-        relations = view.graph.relations
-        return [
-            Candidate(
-                relations.key(t[1]),
-                relations.name(t[1]),
-                view.graph.fact(t),
-                p,
-                explainer.some_reason(v.forward.query, object),
+    @staticmethod
+    def _explained(view: View, guesses: list[Guess], *, blank: int) -> list[Candidate]:
+        """`blank` is the place in the triple that names each candidate."""
+        explainer, names, candidates = Explainer(view), view.graph.relations if blank == 1 else view.graph.entities, []
+        for guess in guesses:
+            fact, evidence = view.graph.fact(guess.triple), explainer.some_reason(guess.query, guess.answer)
+            candidates.append(
+                Candidate(fact[blank], names.name(guess.triple[blank]), fact, guess.probability, evidence)
             )
-            for p, t, v in sorted(found, key=lambda item: -item[0])[:top]
-        ]
+        return candidates
 
     @staticmethod
     def _candidate(view: View, triple: Ids, answer: int, probability: float, evidence: list[Evidence]) -> Candidate:

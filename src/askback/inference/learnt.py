@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from askback.graph import Graph, View
+from askback.inference.denials import Denials
 from askback.reasoning.budget import path_effort
 from askback.reasoning.model import Model
 from askback.reasoning.reasoner import Ranking, Reasoner
@@ -24,7 +25,7 @@ GROWTH = 0.25  # since training, before its paths give way
 
 class Learnt:
     def __init__(self, graph: Graph, checkpoint: dict[str, Any] | None) -> None:
-        self.graph = graph
+        self.graph, self.denials = graph, Denials(graph)
         self.model = model = Model.of(checkpoint) if checkpoint else None
         self.trained_at: int = checkpoint["version"] if checkpoint else 0
         self.trained_counts = checkpoint["counts"] if checkpoint else np.zeros(0, np.int64)
@@ -41,6 +42,7 @@ class Learnt:
         self._forgotten: dict[int, set[int]] = {}
 
     def follow(self) -> None:
+        self.denials.follow()
         if self._followed == self.graph.version:
             return
         triples, added = self.graph.changes(self._followed)

@@ -1,58 +1,23 @@
 """Whether one triple is true, and what speaks for or against it."""
 
 import math
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
-from askback.graph import Graph, View
+from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.inference.evidence import Explainer
+from askback.inference.learnt import Learnt
 from askback.reasoning.network import sigmoid
-from askback.reasoning.reasoner import EXCEPTION, Ranking
+from askback.reasoning.reasoner import EXCEPTION, Ranking, exception, log_odds
 from askback.values import Evidence
 
 TELLING = 0.2  # the support that a rival answer needs before it counts against this one
-FEW_FACTS = 100
 NEARLY_SINGLE = 1.5  # answers for each source
-SOURCES_TO_TELL = 5, 20  # that a relation has one object for each subject, and one subject for each object
-
-
-class Denials:
-    """People's denials lower the odds of like guesses, and their confirmations, which become facts, raise them again.
-
-    They deny mostly confident guesses, a biased sample, so each count is set against the facts that agree.
-    """
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph, self._sequence = graph, -1
-        self._seen: set[Ids] = set()
-        self._by_relation: Counter[int] = Counter()
-        self._by_query: Counter[tuple[int, int]] = Counter()
-
-    def follow(self) -> None:
-        if self._sequence != self._graph.sequence:
-            for triple in self._seen ^ self._graph.denied:
-                change = -1 if triple in self._seen else 1
-                self._by_relation[triple[1]] += change
-                self._by_query[triple[0], 2 * triple[1]] += change
-                self._by_query[triple[2], 2 * triple[1] + 1] += change
-                self._seen ^= {triple}
-            self._sequence = self._graph.sequence
-
-    def count(self, source: int, step: int) -> int:
-        return self._by_query[source, step]
-
-    def shift(self, triple: Ids) -> float:
-        """Of the log odds."""
-        _, relation, object = triple
-        if not self._by_relation[relation]:
-            return 0.0
-        shift = -math.log1p(self._by_relation[relation] / (10 + self._graph.counts[relation] / 2))
-        if denied := self.count(object, 2 * relation + 1):
-            shift -= math.log1p(denied / (2 + self._graph.adjacency.fan_out(object, 2 * relation + 1) / 2))
-        return shift
+SOURCES_TO_TELL = 5  # that each has one answer
 
 
 def is_second_value(view: View, source: int, step: int) -> bool:
@@ -60,40 +25,67 @@ def is_second_value(view: View, source: int, step: int) -> bool:
     return step % 2 == 0 and view.graph.single_valued(step // 2) and view.adjacency.fan_out(source, step) > 0
 
 
-class Verdict(NamedTuple):
+def weigh(
+    learnt: Learnt, view: View, triple: Ids, rank: Callable[[int, int], Ranking] | None = None
+) -> "Verdict | None":
+    """For a triple that is neither stored nor denied. None if there is nothing to infer from."""
+    subject, relation, object = triple
+    rank = rank or partial(learnt.rank, view)
+    if not (view.degree(subject) and (view.degree(object) or is_second_value(view, subject, 2 * relation))):
+        return None
+    forward = rank(subject, 2 * relation)
+    if subject == object and not forward.query.reach.row[subject]:
+        return None
+    backward = rank(object, 2 * relation + 1)
+    return Verdict(view, triple, forward, backward, log_odds(forward, backward) + learnt.denials.shift(triple))
+
+
+@dataclass
+class Verdict:
     """A triple as seen from its subject and from its object."""
 
+    view: View
+    triple: Ids
     forward: Ranking
     backward: Ranking
     log_odds: float
-    second_value: bool
 
     @property
-    def raw(self) -> float:
-        probability = float(sigmoid(np.float64(self.log_odds)))
-        return min(probability, EXCEPTION) if self.excluded() else probability
+    def belief(self) -> float:
+        return min(float(sigmoid(np.float64(self.log_odds))), self.ceiling[0])
 
     @property
     def probability(self) -> float:
-        """NaN if no stored fact speaks either way: having no evidence is never a no."""
-        grounded = self._supported() or self.excluded() or self._taken() or self._rival()
-        return self.raw if grounded or (self.raw >= 0.5 and self.forward.query.opinion) else math.nan
+        """The belief, or NaN if no stored fact speaks either way: having no evidence is never a no."""
+        if self._taken():
+            return self.belief
+        if self.forward.query.reverses(np.array(self.triple[2:]))[0]:
+            return math.nan  # it may be false, as for "manages", or only left unsaid, as for "is married to"
+        supported = any(end.query.support(other) > 0 for end, other in self._ends())
+        grounded = supported or self._rival() or (self.belief >= 0.5 and self.forward.query.opinion)
+        return self.belief if grounded else math.nan
 
-    def excluded(self) -> Ranking | None:
-        """An end that already has the one answer that it can have. Few facts may only seem so, and yield to a path."""
-        if self.forward.query.profile.sizes[0] < FEW_FACTS and any(
-            end.query.is_typical(other) for end, other in self._ends()
-        ):
-            return None
-        ends = [(self.forward, self.second_value), (self.backward, self.forward.query.profile.exclusive)]
-        return next((ranking for ranking, single in ends if single and len(ranking.query.known)), None)
+    @cached_property
+    def ceiling(self) -> tuple[float, Ranking | None]:
+        """The most that it can be believed, with the end that already has the one answer that it seems able to have."""
+        subject, relation, _ = self.triple
+        second_value, profile = is_second_value(self.view, subject, 2 * relation), self.forward.query.profile
+        if second_value and self.view.graph.declared_single_valued(relation):
+            return EXCEPTION, self.forward
+        if any(end.query.overrules(np.array([other]))[0] for end, other in self._ends()):
+            return 1, None
+        if second_value:
+            return EXCEPTION, self.forward
+        if profile.exclusive and len(self.backward.query.known):
+            return exception(profile.sizes[2]), self.backward
+        return 1, None
 
-    def evidence(self, view: View) -> list[Evidence]:
+    def evidence(self) -> list[Evidence]:
         """For it if it is likely, and otherwise against."""
-        explainer = Explainer(view)
-        if self.raw >= 0.5:
-            return self._in_favour(explainer) or explainer.some_reason(self.forward.query, self.backward.query.source)
-        if taken := self.excluded() or self._taken():
+        explainer = Explainer(self.view)
+        if self.belief >= 0.5:
+            return self._in_favour(explainer) or explainer.some_reason(self.forward.query, self.triple[2])
+        if taken := self._taken() or self.ceiling[1]:
             return [explainer.other_values(taken.query.source, taken.query.step, taken.query.known)]
         if rival := self._rival():
             return explainer.instead(rival.query, int(rival.entities[0]))
@@ -101,33 +93,34 @@ class Verdict(NamedTuple):
 
     def _in_favour(self, explainer: Explainer) -> list[Evidence]:
         """As seen from the end with fewer answers, where a reason says more, or failing that from the other."""
-        reasons = (explainer.reasons(ranking.query, other) for ranking, other in self._ends())
+        reasons = (explainer.reasons(end.query, other) for end, other in self._ends())
         return next(filter(None, reasons), [])
 
     def _ends(self) -> list[tuple[Ranking, int]]:
         """Each with the entity at the other end. The one whose sources have fewer answers comes first."""
-        ends = [(self.forward, self.backward.query.source), (self.backward, self.forward.query.source)]
-        profile = self.forward.query.profile
-        return ends if profile.per_source <= 2 * profile.per_answer else ends[::-1]
-
-    def _supported(self) -> bool:
-        return any(ranking.query.support(other) > 0 for ranking, other in self._ends())
+        ends = [(self.forward, self.triple[2]), (self.backward, self.triple[0])]
+        return ends[::-1] if self.forward.query.profile.is_wide else ends
 
     def _taken(self) -> Ranking | None:
         """An end that already has an answer, where few have two."""
+        if self.ceiling[0] == EXCEPTION:
+            return self.ceiling[1]
         return next((end for end, _ in self._ends() if len(end.query.known) and _nearly_single(end)), None)
 
     def _rival(self) -> Ranking | None:
         """An end whose evidence points elsewhere: to the one answer that it can have, or to what its like agree on."""
-        for place, (ranking, other) in enumerate(self._ends()):
-            if len(ranking.entities) and (best := ranking.entities[0]) != other:
-                query = ranking.query
+        for place, (end, other) in enumerate(self._ends()):
+            if len(end.entities) and (best := end.entities[0]) != other:
+                query = end.query
                 agreed = query.votes.table[query.votes.row[best], 0] if place == 0 else 0
-                if (query.support(best) if _nearly_single(ranking) else agreed) >= TELLING:
-                    return ranking
+                if (query.support(best) if _nearly_single(end) else agreed) >= TELLING:
+                    return end
         return None
 
 
-def _nearly_single(ranking: Ranking) -> bool:
-    profile = ranking.query.profile
-    return profile.per_source < NEARLY_SINGLE and profile.sizes[1] >= SOURCES_TO_TELL[ranking.query.step % 2]
+def _nearly_single(end: Ranking) -> bool:
+    """Objects often differ by chance, so that end must show it more clearly."""
+    profile, backward = end.query.profile, end.query.step % 2
+    if backward and profile.sizes[1] < 4 * SOURCES_TO_TELL:
+        return bool(profile.sizes[0] == profile.sizes[1] > SOURCES_TO_TELL + 1)
+    return bool(profile.per_source < NEARLY_SINGLE and profile.sizes[1] >= SOURCES_TO_TELL)

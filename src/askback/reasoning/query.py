@@ -16,6 +16,7 @@ from askback.reasoning.words import Likeness
 SHORTLIST = 64
 FEATURES = 67
 PATH_STRENGTH = [0, 3, 21, 64, 65]  # the features that say how well paths reach a candidate
+FEW_FACTS = 100
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
 
 
@@ -59,19 +60,28 @@ class Query:
         """The confidence of the best path or similar case for it."""
         return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
 
-    def is_typical(self, entity: int) -> bool:
-        """Whether it is reached by about the best path, one that joins most of the known pairs."""
-        row = self.reach.row[entity]
-        if not row or self.reach.table[row, 7] < 0.8 * self.rules.merit.max():
-            return False
-        return bool(self.rules.recall[self.reach.cells[row, 3] // BUCKETS] >= 0.5)
+    def overrules(self, entities: np.ndarray) -> np.ndarray:
+        """A mask of those that about the best path reaches, one that joins most of the known pairs. While facts are few,
+        that outweighs their seeming to allow one answer alone."""
+        if self.profile.sizes[0] >= FEW_FACTS or not len(self.rules.paths):
+            return np.zeros(len(entities), bool)
+        rows = self.reach.row[entities]
+        typical = self.rules.recall[self.reach.cells[rows, 3] // BUCKETS] >= 0.5
+        return typical & (self.reach.table[rows, 7] >= 0.8 * self.rules.merit.max())
+
+    def reverses(self, entities: np.ndarray) -> np.ndarray:
+        """A mask of those that already lead to the source by this step, if no two entities were seen to do so both ways."""
+        paths, back = self.rules.paths, self.adjacency.neighbours(self.source, self.step ^ 1)
+        if not len(back) or ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any():
+            return np.zeros(len(entities), bool)
+        return back.take(back.searchsorted(entities), mode="clip") == entities
 
     def _shortlist(self) -> np.ndarray:
         """The sources' best, merged by reciprocal rank."""
         rankings = [
             (_best(self.reach.entities, self._by_path), 1.0),
             (_best(self.votes.entities, self._by_vote), 0.5),
-            (self.profile.common[:12], 0.2),
+            (self.profile.shared[:12], 0.2),
             *((best, 0.8) for best in (self.opinion.best if self.opinion else [])),
             *([(self.likeness.best, 0.4)] if self.likeness else []),
         ]

@@ -21,7 +21,7 @@ EXCEPTION = 0.05  # the most that a second value is believed, where there is mea
 
 def exception(cases: int) -> float:
     """The same where that is only seen in so many cases, which may be chance."""
-    return float(np.clip(2 / max(cases, 1), EXCEPTION, 1))
+    return float(np.clip(2 / max(cases, 1), EXCEPTION, 0.45))
 
 
 class Ranking:
@@ -32,10 +32,12 @@ class Ranking:
         scores = fusion.ranker.score(query.features(query.shortlist))
         self._log_total = log_total(scores)
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
-        if query.profile.exclusive:  # every held-out query has an answer, so the ranker cannot learn all of this
-            scores += np.log(exception(query.profile.sizes[2])) * (
-                spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0
-            )
+        # Every held-out query has an answer, so the ranker cannot learn all of what makes one unlikely.
+        unlikely = query.reverses(query.shortlist) * np.log(exception(query.profile.sizes[0]))
+        if query.profile.exclusive:
+            taken = (spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0) & ~query.overrules(query.shortlist)
+            unlikely += taken * np.log(exception(query.profile.sizes[2]))
+        scores += unlikely
         order = np.argsort(-scores, kind="stable")
         self.entities, self.log_shares = query.shortlist[order], scores[order] - self._log_total
 

@@ -8,6 +8,7 @@ import numpy as np
 from askback import progress
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.budget import Stage
+from askback.reasoning.edges import ranges
 from askback.reasoning.examples import Examples, gather
 from askback.reasoning.falsehoods import Falsifier
 from askback.reasoning.query import Query
@@ -17,6 +18,7 @@ from askback.reasoning.vectors import Vectors
 from askback.reasoning.words import Words
 
 JUDGED, MOST_JUDGED = 2000, 10_000  # true triples, and as many false; more only if that many negatives were given
+FACTS_OF_A_STRANGER = 1, 1, 2, 3, 5
 CHUNK = 250  # facts between looks at the clock
 
 
@@ -60,11 +62,35 @@ def rehearse(
 
 
 def _asker(sources: Sources, words: Words, random: np.random.Generator) -> Callable[[int, int], Query]:
-    """Asks most queries as they are, and some as they will be later, among entities that training did not see."""
-    trained, study = sources.trained(), sources.studies.__getitem__
+    """Asks most queries as they are, and some as they will be later: among, or about, entities that are new."""
+    trained, study, adjacency = sources.trained(), sources.studies.__getitem__, sources.adjacency
     lot = random.random(len(trained.degrees))
     worn, newcomers = Vectors(trained.without(lot <= 0.5)), np.flatnonzero((lot > 0.05) & (lot <= 0.5))
-    worn.refold(sources.adjacency, newcomers, np.zeros(len(newcomers)))
-    reasoners = [Reasoner(study, Vectors(trained), words)] * 16
-    reasoners += [Reasoner(study, worn), Reasoner(study, worn), Reasoner(study, worn, words), Reasoner(study)]
-    return lambda source, step: reasoners[(7 * source + 3 * step) % 20].query(sources.adjacency, source, step)
+    worn.refold(adjacency, newcomers, np.zeros(len(newcomers)))
+    reasoners = [Reasoner(study, Vectors(trained), words)] * 17
+    reasoners += [Reasoner(study, worn), Reasoner(study, worn, words), Reasoner(study)]
+
+    strangers = (lot <= 0.2) & (trained.degrees > max(FACTS_OF_A_STRANGER))
+    thinned, sparse = _thinned(adjacency, np.flatnonzero(strangers), random), Vectors(trained.without(strangers))
+    sparse.refold(thinned, np.flatnonzero(strangers), np.zeros(np.count_nonzero(strangers)))
+
+    def ask(source: int, step: int) -> Query:
+        if strangers[source] and not adjacency.fan_out(source, step):
+            start, end = adjacency.start.copy(), adjacency.end.copy()
+            start[source], end[source] = thinned.start[source], thinned.end[source]
+            return Reasoner(study, sparse).query(Adjacency(start, end, thinned.edges), source, step)
+        return reasoners[(7 * source + 3 * step) % len(reasoners)].query(adjacency, source, step)
+
+    return ask
+
+
+def _thinned(adjacency: Adjacency, entities: np.ndarray, random: np.random.Generator) -> Adjacency:
+    """These entities keep only a few of their edges, copied to the end of the pool."""
+    start, end, edges = adjacency.start.copy(), adjacency.end.copy(), adjacency.edges
+    counts = random.choice(FACTS_OF_A_STRANGER, len(entities))
+    owners = np.repeat(entities, counts)
+    along = (ranges(0 * counts, counts) + np.repeat(random.random(len(counts)), counts)) / np.repeat(counts, counts)
+    kept = edges[start[owners] + (along * (end - start)[owners]).astype(np.int64)]
+    end[entities] = len(edges) + np.cumsum(counts)
+    start[entities] = end[entities] - counts
+    return Adjacency(start, end, np.concatenate([edges, kept]))

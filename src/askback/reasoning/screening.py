@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from askback.graph.adjacency import Adjacency
+from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.reasoning.edges import largest, spans
 from askback.reasoning.paths import follow
 from askback.reasoning.study import Study, describe
@@ -52,6 +52,17 @@ def oddness(
             )
             odd += np.clip(np.median(scores) - scores, -10, 10) / 2
     return odd
+
+
+def steps_around(adjacency: Adjacency, entity: int, relations: int) -> np.ndarray:
+    """For each step: 1 if the entity takes it, plus the share of a sample of its peers that do."""
+    traits = adjacency.of_node(entity)
+    groups = (adjacency.neighbours(t & NEIGHBOUR, t >> 32 ^ 1) for t in traits[:: 1 + len(traits) // 16].tolist())
+    peers = [peer for group in groups for peer in group[:: 1 + len(group) // 8].tolist()]
+    shares = np.zeros(2 * relations)
+    for node, weight in [(entity, 1.0), *((peer, 1 / len(peers)) for peer in peers)]:
+        shares[adjacency.of_node(node) >> 32] += weight
+    return shares
 
 
 def _margins(vectors: Vectors, sources: np.ndarray, step: int, answers: np.ndarray, rivals: np.ndarray) -> np.ndarray:

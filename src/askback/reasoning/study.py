@@ -9,7 +9,6 @@ from askback.reasoning.edges import first_at_least, kernel, largest, pairs_of, r
 from askback.reasoning.paths import Rules, find_rules
 
 COMMON, SAMPLE, USUAL = 48, 300, 512
-EXCLUSIVE_ANSWERS = 20  # fewer may all differ by chance
 
 
 class Profile(NamedTuple):
@@ -29,13 +28,23 @@ class Profile(NamedTuple):
 
     @property
     def exclusive(self) -> bool:
-        """Whether an answer belongs to one source alone, as a capital or an e-mail address does."""
-        return bool(self.sizes[2] >= EXCLUSIVE_ANSWERS and self.sizes[3] >= 0.97 * self.sizes[2])
+        """Whether so far an answer belongs to one source alone, as a capital or an e-mail address does."""
+        return bool(self.sizes[3] >= 0.97 * self.sizes[2])
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether a source has many more answers than an answer has sources, as a country has citizens."""
+        return self.per_source > 2 * self.per_answer
+
+    @property
+    def shared(self) -> np.ndarray:
+        """The common answers that more than one source has."""
+        return self.common[: self.sizes[2] - self.sizes[3]]
 
     def another(self, known: int) -> float:
         """The share of sources with at least `known` answers that have more."""
         at = min(known, len(self.answers_by_source) - 1)
-        return float((self.answers_by_source[at:].sum() + 0.1) / (self.answers_by_source[at - 1 :].sum() + 1))
+        return float((self.answers_by_source[at:].sum() + 0.5) / (self.answers_by_source[at - 1 :].sum() + 1))
 
     @property
     def novelty(self) -> float:

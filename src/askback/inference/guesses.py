@@ -1,0 +1,66 @@
+"""The answers to a pattern with one blank, allowing for what people have denied and declared."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.graph import View
+from askback.graph.adjacency import Ids
+from askback.inference.evidence import triple_of
+from askback.inference.learnt import Learnt
+from askback.inference.verdicts import is_second_value, weigh
+from askback.reasoning.edges import largest
+from askback.reasoning.network import sigmoid
+from askback.reasoning.query import Query
+from askback.reasoning.reasoner import EXCEPTION, Ranking, exception
+from askback.reasoning.screening import steps_around
+
+RELATIONS_TRIED = 12  # beyond those asked for
+ONE_OF_MANY = -2  # log odds: the judge assumes that half of its triples are true, and far fewer relations are
+
+
+class Guess(NamedTuple):
+    query: Query
+    answer: int
+    probability: float
+
+    @property
+    def triple(self) -> Ids:
+        return triple_of(self.query.source, self.query.step, self.answer)
+
+
+def guess_entities(learnt: Learnt, view: View, ranking: Ranking, top: int) -> list[Guess]:
+    """Best first, neither stored nor denied."""
+    query, discount = ranking.query, 1.0
+    if is_second_value(view, query.source, query.step):
+        declared = view.graph.declared_single_valued(query.step // 2)
+        discount = EXCEPTION if declared else exception(query.profile.sizes[1])
+    # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
+    spare = learnt.denials.count(query.source, query.step) + len(view.overlay)
+    answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
+    guesses = []
+    for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
+        triple = triple_of(query.source, query.step, answer)
+        if view.overlay.get(triple, triple not in view.graph.denied) is not False:
+            odds = p * math.exp(learnt.denials.shift(triple))
+            guesses.append(Guess(query, answer, discount * odds / (odds + 1 - p)))
+    return best_of(guesses, top)
+
+
+def guess_relations(learnt: Learnt, view: View, subject: int, object: int, top: int) -> list[Guess]:
+    """Among those that entities like the subject have, and that lead to entities like the object."""
+    outgoing, incoming = (steps_around(view.adjacency, end, len(view.graph.relations)) for end in (subject, object))
+    fit = (outgoing[::2] + 0.01) * (incoming[1::2] + 0.01) * (view.graph.counts > 0)
+    guesses = []
+    for relation in largest(fit, min(RELATIONS_TRIED + top, np.count_nonzero(fit))).tolist():
+        triple = subject, relation, object
+        verdict = weigh(learnt, view, triple) if view.holds(triple) is None else None
+        if verdict and not math.isnan(verdict.probability):
+            p = float(sigmoid(np.float64(verdict.log_odds + ONE_OF_MANY))) * verdict.ceiling[0]
+            guesses.append(Guess(verdict.forward.query, object, p))
+    return best_of(guesses, top)
+
+
+def best_of(guesses: list[Guess], top: int) -> list[Guess]:
+    return sorted(guesses, key=lambda guess: -guess.probability)[:top]
