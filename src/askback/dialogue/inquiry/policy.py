@@ -14,7 +14,7 @@ from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
 from askback.graph import Ids
 from askback.inference import Inference
-from askback.values import Answer, Question, Triple
+from askback.values import Answer, Pattern, Question, Triple
 
 BOTHER = 0.02  # the worth below which a question is not asked
 PATIENCE = 0.4  # what each "I don't know" leaves of the next question's worth
