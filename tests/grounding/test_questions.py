@@ -165,3 +165,16 @@ WORDS = "who what which how many is the of 's and or not than same as in by Ann 
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=10))
 def test_any_jumble_of_words_gets_a_reply(staff, words):
     assert staff.ask(" ".join(words), max_questions=0).text
+
+
+def test_two_settings_must_belong_to_one_occasion(kb):
+    kb.tell("Ann worked at Acme in 2010. Ann worked at Zed in 2020.")
+    assert kb.ask("Did Ann work at Acme in 2020?", max_questions=0).value is not True
+
+
+def test_a_son_is_a_child_who_is_known_to_be_male(kb, known):
+    kb.tell([("Nina", "child", "Sven"), ("Nina", "child", "Tara"), ("Sven", "child", "Ulf")])
+    assert known(kb, "Who is Nina's son?") is None
+    assert known(kb, "Who is Nina's grandchild?") == {"Ulf"}
+    kb.tell([("Sven", "gender", "male"), ("Tara", "gender", "female")])
+    assert known(kb, "Who is Nina's son?") == {"Sven"}

@@ -94,3 +94,11 @@ def test_a_contributors_wording_serves_no_one_else(films, known):
     films.teach(BRAINS, speaker=guest)
     assert known(films, "Who is the brains behind Night Train?", speaker=guest) == {"Ida Brandt"}
     assert known(films, "Who is the brains behind Night Train?") is None
+
+
+def test_a_year_does_not_join_a_relation_of_places(kb, known):
+    kb.tell([(name, "was born in", "Lyon") for name in ("Al", "Bo", "Cy", "Di", "Ed")])
+    report = kb.tell("Al was born in 1990.")
+    assert not report.conflicts
+    assert known(kb, "When was Al born?") == {"1990"}
+    assert known(kb, "Where was Al born?") == {"Lyon"}

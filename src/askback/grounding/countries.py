@@ -20,7 +20,8 @@ def of_people(adjective: str) -> list[str]:
 
 @cache
 def _read() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    by_name, by_people = {}, {}
+    by_name: dict[str, list[str]] = {}
+    by_people: dict[str, list[str]] = {}
     for line in files(__package__).joinpath("countries.txt").read_text(encoding="utf-8").splitlines()[1:]:
         names, people = ([loose(name) for name in half.split(", ")] for half in line.split(": "))
         by_name |= dict.fromkeys(names, names)

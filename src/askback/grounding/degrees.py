@@ -35,9 +35,15 @@ _MOST |= dict.fromkeys(["least", "fewest", "lowest", "smallest", "shortest", "wo
 _OF_TIME = ("earlier", "later", "earliest", "latest", "first", "last")
 
 # The sides of a limit on which a value may lie.
-TIME_LIMITS = {("after",): (1,), ("before",): (-1,), ("since",): (0, 1), ("in",): (0,), ("during",): (0,)}
-LIMITS = {("over",): (1,), ("above",): (1,), ("under",): (-1,), ("below",): (-1,)}
-LIMITS |= {("at", "least"): (0, 1), ("at", "most"): (-1, 0), ("up", "to"): (-1, 0), ("exactly",): (0,)}  # type: ignore[dict-item]
+TIME_LIMITS: dict[Words, tuple[int, ...]] = {
+    ("after",): (1,),
+    ("before",): (-1,),
+    ("since",): (0, 1),
+    ("in",): (0,),
+    ("during",): (0,),
+}
+LIMITS: dict[Words, tuple[int, ...]] = {("over",): (1,), ("above",): (1,), ("under",): (-1,), ("below",): (-1,)}
+LIMITS |= {("at", "least"): (0, 1), ("at", "most"): (-1, 0), ("up", "to"): (-1, 0), ("exactly",): (0,)}
 
 
 def quality(adjective: str, degree: int = 0) -> Measure:

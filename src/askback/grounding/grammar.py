@@ -10,29 +10,17 @@ from functools import lru_cache, wraps
 from itertools import islice
 
 from askback.grounding import degrees, senses, thesaurus
+from askback.grounding.comparisons import compared
 from askback.grounding.senses import IS, Words
-from askback.grounding.shapes import (
-    Both,
-    Bounded,
-    Either,
-    Every,
-    Extreme,
-    Flagged,
-    Kind,
-    Lacking,
-    Linked,
-    Name,
-    Shape,
-    Sharing,
-)
+from askback.grounding.shapes import Both, Either, Every, Extreme, Flagged, Kind, Lacking, Linked, Name, Shape, Sharing
+from askback.grounding.words import around, is_name, is_noun, is_verb, splits
 from askback.language import lexicon
-from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, FUNCTION_WORDS, PREPOSITIONS, word_set
+from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, PREPOSITIONS, word_set
 
 MOST_READINGS = 48  # of one phrase
 
 _DETERMINERS = ARTICLES | word_set("all some any other")
 _RELATIVES = word_set("that who which")
-_NEVER_IN_VERBS = lexicon.QUESTION_WORDS | word_set("that and or not than 's same if")
 _OWNING = word_set("of for in on at to")
 _GRAND = re.compile("grand(parent|father|mother|child|son|daughter)(?:s|ren)?")
 _SETTINGS = word_set("in at on for")
@@ -54,41 +42,6 @@ def _readings(rule: Callable[[Words], Iterator[Shape]]) -> Callable[[Words], tup
     return cached
 
 
-def is_name(word: str) -> bool:
-    return word[0] == "X"
-
-
-def splits(words: Words) -> Iterator[tuple[Words, Words]]:
-    return ((words[:at], words[at:]) for at in range(1, len(words)))
-
-
-def around(words: Words, *markers: str) -> Iterator[tuple[Words, Words]]:
-    """The words before and after each of these markers."""
-    return ((words[:at], words[at + 1 :]) for at in range(1, len(words) - 1) if words[at] in markers)
-
-
-@lru_cache(maxsize=8192)
-def is_noun(words: Words) -> bool:
-    """ "manager", "place of birth", "imdb rating"."""
-    if not 0 < len(words) <= 5 or words[0] in FUNCTION_WORDS or words[-1] in FUNCTION_WORDS:
-        return False
-    if any(is_name(word) or word == "'s" or (word in FUNCTION_WORDS and word != "of") for word in words):
-        return False
-    return lexicon.is_noun(words[-1]) or not lexicon.is_known(words[-1]) or words[-1].endswith("ing")
-
-
-@lru_cache(maxsize=8192)
-def is_verb(words: Words) -> bool:
-    """ "was born in", "is a citizen of", "directed by", "in"."""
-    if not 0 < len(words) <= 9 or any(is_name(word) or word in _NEVER_IN_VERBS for word in words):
-        return False
-    return (
-        words[0] not in ARTICLES
-        and words[0] != "of"
-        and not (lexicon.is_plural(words[0]) and not lexicon.verb_forms(words[0]))
-    )
-
-
 @_readings
 def things(words: Words) -> Iterator[Shape]:
     """A noun phrase."""
@@ -96,7 +49,7 @@ def things(words: Words) -> Iterator[Shape]:
         yield from things(words[1:])
         return
     if len(words) == 1 and is_name(words[0]):
-        yield Name(int(words[0][1:]))
+        yield Name.of(words[0])
     if words[0] in ("name", "names", "title", "titles", "one") and words[1:2] == ("of",):
         yield from things(words[2:])
     if is_noun(words):
@@ -134,52 +87,56 @@ def _possessed(words: Words) -> Iterator[Shape]:
     for noun, owner in around(words, *_OWNING):
         if is_noun(noun := senses.without_articles(noun)):
             yield from _having(noun, owner)
-    if is_name(words[0]) and is_noun(noun := words[1:]):
-        yield from _having(noun, words[:1])  # "the X director"
-        yield from (Kind(noun, Linked(IS.reversed(), name)) for name in things(words[:1]))  # "X composers"
-        if len(noun) > 1:  # "X priority tickets"
-            yield from (Kind(noun[-1:], Linked(senses.noun(noun[:-1]).reversed(), name)) for name in things(words[:1]))
-        if len(noun) == 1 and noun[0] in _CLASSES:
-            yield from things(words[:1])
-        if len(noun) == 2 and "participle" in lexicon.verb_forms(noun[0]):  # "X directed films"
-            yield from (Kind(noun[1:], made) for made in predicate((noun[0], "by", words[0])))
+    if is_name(words[0]) and is_noun(words[1:]):
+        yield from _after_a_name(words[0], words[1:])
+
+
+def _after_a_name(word: str, noun: Words) -> Iterator[Shape]:
+    name = Name.of(word)
+    yield from _having(noun, (word,))  # "the X director"
+    yield Kind(noun, Linked(IS.reversed(), name))  # "X composers"
+    if len(noun) > 1:  # "X priority tickets"
+        yield Kind(noun[-1:], Linked(senses.noun(noun[:-1]).reversed(), name))
+    if len(noun) == 1 and noun[0] in _CLASSES:  # "the X project"
+        yield name
+    if len(noun) == 2 and "participle" in lexicon.verb_forms(noun[0]):  # "X directed films"
+        yield from (Kind(noun[1:], made) for made in predicate((noun[0], "by", word)))
 
 
 def _having(noun: Words, owner: Words) -> Iterator[Shape]:
+    phrase = senses.noun(noun)
     for source in things(owner):
         if noun[-1].startswith("co-") and not isinstance(source, Kind):
             yield Sharing(senses.noun((noun[-1][3:],)).reversed(), source, noun[:-1])
-        phrase = senses.noun(noun)
         linked = Linked(phrase, source)
         yield Kind((phrase.noun,), linked) if phrase.noun else linked
-        if len(noun) == 1 and (kin := _GRAND.fullmatch(lexicon.singular(noun[0]))):
+        if len(noun) == 1 and (kin := _GRAND.fullmatch(noun[0])):
             between = "parent" if kin[1] in ("parent", "father", "mother") else "child"
             yield Linked(senses.noun((kin[1],)), Linked(senses.noun((between,)), source))
-        if isinstance(source, Name) and any(
-            own.plain and own.meaning in _qualities() for own in thesaurus.members(phrase.sense)
-        ):
+        if isinstance(source, Name) and _is_quality(phrase.sense):
             yield Kind(noun, Linked(IS, source))  # the colour of what "is red"
 
 
-def _qualities() -> set[thesaurus.Meaning]:
-    return {member.meaning for member in thesaurus.members(IS.sense) if member.by_value}
+def _is_quality(sense: str) -> bool:
+    qualities = {member.meaning for member in thesaurus.members(IS.sense) if member.by_value}
+    return any(member.plain and member.meaning in qualities for member in thesaurus.members(sense))
 
 
 def _qualified(words: Words) -> Iterator[Shape]:
-    for head, rest in splits(words[:6]):
-        rest = words[len(head) :]
-        if len(head) == 1 and is_name(head[0]) and rest[0] in ("of", "at", "in", *_RELATIVES):  # "the CEO of X"
-            narrowing = predicate(("works", "at", *rest[1:])) if rest[0] in ("of", "at", "in") else relative(rest)
-            yield from (Both(Linked(IS.reversed(), name), found) for name in things(head) for found in narrowing)
-        if is_name(head[0]) and is_noun(head[1:]):  # "X films directed by Y"
-            nouns = [(head[1:], Linked(IS.reversed(), name)) for name in things(head[:1])]
-        elif is_noun(head) or (len(head) == 1 and head[0] in _ANYONE):
-            nouns = [(() if head[0] in _ANYONE else head, None)]
-        else:
-            continue
-        for noun, also in nouns:
-            for found in relative(rest):
-                yield Kind(noun, Both(found, also) if also else found)
+    for length in range(1, min(6, len(words))):
+        head, rest = words[:length], words[length:]
+        if is_noun(head):
+            yield from (Kind(head, found) for found in relative(rest))
+        elif length == 1 and head[0] in _ANYONE:
+            yield from relative(rest)
+        elif is_name(head[0]):
+            named_so = Linked(IS.reversed(), Name.of(head[0]))
+            if is_noun(head[1:]):  # "X films directed by Y"
+                yield from (Kind(head[1:], Both(found, named_so)) for found in relative(rest))
+            elif length == 1 and rest[0] in ("of", "at", "in"):  # "the CEO of X"
+                yield from (Both(named_so, found) for found in predicate(("works", "at", *rest[1:])))
+            elif length == 1 and rest[0] in _RELATIVES:
+                yield from (Both(named_so, found) for found in relative(rest))
 
 
 def _superlative(words: Words) -> Iterator[Shape]:
@@ -220,7 +177,7 @@ def whose(words: Words) -> Iterator[Shape]:
             owned = (*predicate(rest), *(things(rest[1:]) if rest[0] in BE else ()))
             yield from (Linked(senses.noun(noun).reversed(), found) for found in owned)
             if rest[0] in BE:  # "whose salary is over 100"
-                yield from _compared(("has", *noun, *rest[1:]))
+                yield from compared(("has", *noun, *rest[1:]), things)
 
 
 @_readings
@@ -236,22 +193,28 @@ def predicate(words: Words) -> Iterator[Shape]:
             for first, second in around(rest, "and"):
                 yield from (Both(a, b) for a in predicate(verb + first) for b in predicate(verb + second))
     yield from _the_same(words)
-    yield from _compared(words)
+    yield from compared(words, things)
     yield from _with_two_settings(words)
+    yield from _without_object(words)
     if words[0] in AUXILIARIES and words[1:2] == ("not",) and "not" not in words[2:]:
         yield from map(Lacking, predicate((words[0], *words[2:])))
-    if len(words) <= 4 and is_verb(words) and not AUXILIARIES.issuperset(words):
-        yield Flagged(senses.flag(words))
-        if words[0] in lexicon.HAVE or (words[0] in DO and words[1:2] == ("have",)):  # "has a manager"
-            yield Linked(senses.verb([word for word in words if word != "any"]).reversed(), Every())
-        elif words[0] in BE and len(words) == 2 and words[1].endswith("ed"):  # "is married"
-            yield Linked(senses.verb([*words, "to"]).reversed(), Every())
     for first, second in around(words, "and"):
         yield from (Both(one, other) for one in predicate(first) for other in predicate(second))
-    for owned, noun in around(words, "as"):  # "has X as director"
-        if owned[0] in lexicon.HAVE and is_noun(noun := tuple(w for w in noun if w not in lexicon.DETERMINERS)):
+    for owned, role in around(words, "as"):  # "has X as its director"
+        if owned[0] in lexicon.HAVE and is_noun(noun := tuple(w for w in role if w not in lexicon.DETERMINERS)):
             yield from (Linked(senses.noun(noun).reversed(), end) for end in things(owned[1:]))
     yield from _utmost(words)
+
+
+def _without_object(words: Words) -> Iterator[Shape]:
+    """ "is in stock", "has a manager", "is married"."""
+    if len(words) > 4 or not is_verb(words) or AUXILIARIES.issuperset(words):
+        return
+    yield Flagged(senses.flag(words))
+    if words[0] in lexicon.HAVE or (words[0] in DO and words[1:2] == ("have",)):
+        yield Linked(senses.verb([word for word in words if word != "any"]).reversed(), Every())
+    elif words[0] in BE and len(words) == 2 and words[1].endswith("ed"):
+        yield Linked(senses.verb([*words, "to"]).reversed(), Every())
 
 
 def _utmost(words: Words) -> Iterator[Shape]:
@@ -298,72 +261,19 @@ def _with_two_settings(words: Words) -> Iterator[Shape]:
     """ "works in X in Y" is "works in X" and "works in Y"."""
     if len(words) > 4 and is_name(words[-1]) and is_name(words[-3]) and {words[-2], words[-4]} <= _SETTINGS:
         for first in predicate(words[:-2]):
-            yield from (Both(first, second) for second in predicate(words[:-4] + words[-2:]))
+            yield from (Both(first, second, together=True) for second in predicate(words[:-4] + words[-2:]))
 
 
 def _the_same(words: Words) -> Iterator[Shape]:
     """ "has the same manager as X", "shares actors with X", "was born in the same city as X"."""
     for before, other in around(words, "as", "with", "of"):
         before = senses.without_articles(before)
-        at = (
-            before.index("same")
-            if "same" in before
-            else next((i + 1 for i, w in enumerate(before) if senses.stem(w) == "share"), 0)
-        )
-        verb, noun = before[:at], tuple(word for word in before[at:] if word != "same")
-        if at and is_verb(verb) and is_noun(noun):
+        ends = [at for at, word in enumerate(before) if word == "same"]
+        ends += [at + 1 for at, word in enumerate(before) if senses.stem(word) == "share"]
+        if not ends:
+            continue
+        verb, noun = before[: ends[0]], tuple(word for word in before[ends[0] :] if word != "same")
+        if is_verb(verb) and is_noun(noun):
             action = senses.verb(verb)
-            for source in things(other):
-                yield (
-                    Sharing(senses.noun(noun), source)
-                    if action.sense in ("have", "share")
-                    else Sharing(action, source, noun)
-                )
-
-
-def _compared(words: Words) -> Iterator[Shape]:
-    for before, after in around(words, "than"):
-        for limit, unit in _limits(after):
-            if not any(map(is_name, before)):
-                yield from _bounded(before, limit, unit)
-    for verb, rest in splits(words):
-        if not is_verb(verb):
-            break
-        for length in (1, 2):
-            marker, after = rest[:length], rest[length:]
-            for limit, unit in _limits(after) if marker in degrees.LIMITS or marker in degrees.TIME_LIMITS else ():
-                if marker in degrees.TIME_LIMITS and not unit:
-                    yield Bounded(degrees.of_verb(verb, dated=True), degrees.TIME_LIMITS[marker], limit)
-                elif marker in degrees.LIMITS:
-                    yield from _beyond(verb, degrees.LIMITS[marker], limit, unit)
-        if len(rest) == 4 and rest[::2] == ("between", "and") and is_name(rest[1]) and is_name(rest[3]):
-            (low,), (high,) = things(rest[1:2]), things(rest[3:])
-            for measure in (degrees.of_verb(verb, dated=True), degrees.of_verb(verb)):
-                yield Both(Bounded(measure, (0, 1), low), Bounded(measure, (-1, 0), high))
-
-
-def _bounded(comparative: Words, limit: Shape, unit: Words) -> Iterator[Shape]:
-    if not unit or unit == ("years",):
-        yield from (Bounded(measure, (side,), limit) for measure, side in degrees.graded(comparative, 1))
-    if len(comparative) > 1 and (side := degrees.side_of(comparative[-1])):
-        yield from _beyond(comparative[:-1], (side,), limit, unit)
-
-
-def _beyond(verb: Words, sides: tuple[int, ...], limit: Shape, unit: Words) -> Iterator[Shape]:
-    if len(unit) == 2 and (measure := degrees.quality(unit[1])[:1]):  # "30 years old"
-        yield Bounded(measure, sides, limit, unit[0])
-    elif len(unit) < 2:
-        yield Bounded(degrees.of_verb(verb), sides, limit, "".join(unit))
-    if unit and (measure := degrees.of_object(verb, unit)):
-        yield Bounded(measure, sides, limit)
-
-
-def _limits(words: Words) -> Iterator[tuple[Shape, Words]]:
-    """A thing to compare with, or a number and its unit."""
-    if (
-        1 < len(words) <= 3
-        and is_name(words[0])
-        and not any(is_name(word) or word in FUNCTION_WORDS for word in words[1:])
-    ):
-        yield from ((name, () if words[1] in AUXILIARIES else words[1:]) for name in things(words[:1]))
-    yield from ((found, ()) for found in things(words[:-1] if words[-1:] and words[-1] in BE | DO else words))
+            phrase, kind = (senses.noun(noun), ()) if action.sense in ("have", "share") else (action, noun)
+            yield from (Sharing(phrase, source, kind) for source in things(other))

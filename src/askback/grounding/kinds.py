@@ -74,7 +74,7 @@ def every(scope: Scope, kind: Words) -> Finding | None:
     steps = steps or scope.steps_meaning(senses.noun((*noun, "id")))
     if not steps and noun in (("employee",), ("staff",), ("worker",)):
         steps = [step for attribute in _OF_STAFF for step in scope.steps_meaning(senses.noun((attribute,)))]
-    proofs = {entity: (fact,) for step in steps for entity, _, fact in starts_of(scope.view, step)}
+    proofs: dict[int, Proof] = {entity: (fact,) for step in steps for entity, _, fact in starts_of(scope.view, step)}
     return Finding(proofs) if proofs else None
 
 

@@ -4,6 +4,7 @@ That an answer is reachable proves little: someone may have died where they were
 question's meaning only if other pairs of the same template bear it out, or its relations' names are like the words.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from itertools import islice
 
 from askback.graph.adjacency import NEIGHBOUR
 from askback.grounding import hops, mentions, paths, senses, shapes, suggestions
-from askback.grounding.findings import follow, without
+from askback.grounding.findings import Proof, follow, without
 from askback.grounding.mentions import Template
 from askback.grounding.names import loose
 from askback.grounding.questions import Reader, template_key
@@ -26,6 +27,7 @@ Path = tuple[int, ...]
 
 TEMPLATES_TRIED = 2
 MOST_NEIGHBOURS = 50
+SEARCHED = 4  # examples of a template in which to look for its path
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
 BEYOND_DOUBT = 5  # pairs that overrule the thesaurus
 MANY_ANSWERS = 3  # that so many all agree is no coincidence
@@ -49,9 +51,7 @@ def wordings(scope: Scope, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[l
     for position, (question, answers) in enumerate(pairs):
         ids = _entities(scope, answers)
         for template in _templates(scope, question, ids) if ids else ():
-            attempt = Reader(scope).attempt(template)
-            reading = attempt.reading if attempt and not attempt.doubt and attempt.reading.sure else None
-            if reading and reading.things and reading.mode == "list" and ids <= reading.things.proofs.keys():
+            if _is_answered(scope, template, ids):
                 taught[position] = []
                 break
             if len(template.referents) == 1 and len(template.referents[0].ids) == 1:
@@ -61,6 +61,14 @@ def wordings(scope: Scope, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[l
             if taught[example.position] is None:
                 taught[example.position] = entries
     return taught
+
+
+def _is_answered(scope: Scope, template: Template, answers: frozenset[int]) -> bool:
+    attempt = Reader(scope).attempt(template)
+    if attempt is None or attempt.doubt or not attempt.reading.sure or attempt.reading.mode != "list":
+        return False
+    things = attempt.reading.things
+    return things is not None and not things.vague and answers <= things.proofs.keys()
 
 
 def _entities(scope: Scope, answers: Sequence[str]) -> frozenset[int]:
@@ -90,42 +98,39 @@ def _lessons(scope: Scope, key: str, examples: list[Example]) -> Iterator[tuple[
     """Each example that the template's path explains carries the entries, so that forgetting one leaves the rest."""
     if scope.is_vast and len(examples) == 1:
         return
-    candidates = list(dict.fromkeys(path for example in examples[:4] for path in _paths(scope, example)))
-    votes = {
-        path: [example for example in examples if example.answers in _ends(scope, example.topic, path)]
-        for path in candidates
-    }
-    if not votes:
-        return
     template = examples[0].template
-    words = " ".join(word for word in template.words if word not in FUNCTION_WORDS and word not in ("X0", "'s"))
-    most = max(map(len, votes.values()))
-    tied = [path for path in votes if len(votes[path]) == most]
-    path = (
-        max(tied, key=lambda path: (_agreement(scope, template, path), -len(path), _likeness(scope, words, path)))
-        if tied[1:]
-        else tied[0]
-    )
-    distinct = len({example.answers for example in votes[path]})
-    if most < AGREEING * len(examples) or (distinct < BEYOND_DOUBT and _agreement(scope, template, path) < 0):
+    path, agreeing = _best_path(scope, examples)
+    distinct = len({example.answers for example in agreeing})
+    if len(agreeing) < AGREEING * len(examples) or (distinct < BEYOND_DOUBT and _agreement(scope, template, path) < 0):
         return
-    first, steps = votes[path][0], scope.stored(path)
-    earlier = scope.remembered.get("template", key, scope.context)
-    is_second = (
-        bool(earlier) and tuple(scope.steps(earlier["steps"])) == path and earlier["of"] != scope.key(first.topic)
-    )
-    is_borne_out = distinct > 1 or is_second
+    first = agreeing[0]
+    is_borne_out = distinct > 1 or _was_guessed_before(scope, key, path, first)
     if not is_borne_out and not _may_be_wording(scope, first, path):
         return
-    sure = is_borne_out or len(first.answers) >= MANY_ANSWERS or _likeness(scope, words, path) >= suggestions.ALIKE
+    sure = is_borne_out or len(first.answers) >= MANY_ANSWERS or _likeness(scope, template, path) >= suggestions.ALIKE
     if not sure and any(_is_plain(phrase) for chain in _chains(template, path) for phrase in chain):
         return  # "dentist" is likelier a relation of its own than another word for "manager"
-    others = len(path) > 1 and all(example.answers == _ends(scope, example.topic, path)[1] for example in votes[path])
-    entries = [
-        (key, meaning({"steps": steps, "others": others, "sure": sure, "of": scope.key(first.topic)}), "template")
-    ]
-    entries += _phrase_taught(scope, template, path) if is_borne_out else []
-    yield from ((example, entries) for example in votes[path])
+    others = len(path) > 1 and all(example.answers == _ends(scope, example.topic, path)[1] for example in agreeing)
+    taught = {"steps": scope.stored(path), "others": others, "sure": sure, "of": scope.key(first.topic)}
+    entries = [(key, meaning(taught), "template"), *(_phrase_taught(scope, template, path) if is_borne_out else [])]
+    yield from ((example, entries) for example in agreeing)
+
+
+def _best_path(scope: Scope, examples: list[Example]) -> tuple[Path, list[Example]]:
+    """The path that gives the answers of most examples, and those examples."""
+    template, votes = examples[0].template, {}
+    for path in dict.fromkeys(path for example in examples[:SEARCHED] for path in _paths(scope, example)):
+        votes[path] = [example for example in examples if example.answers in _ends(scope, example.topic, path)]
+    most = max(map(len, votes.values()), default=0)
+    tied = [path for path in votes if len(votes[path]) == most]
+    if len(tied) > 1:
+        tied.sort(key=lambda path: (-_agreement(scope, template, path), len(path), -_likeness(scope, template, path)))
+    return (tied[0], votes[tied[0]]) if tied else ((), [])
+
+
+def _was_guessed_before(scope: Scope, key: str, path: Path, example: Example) -> bool:
+    earlier = scope.remembered.get("template", key, scope.context)
+    return bool(earlier) and tuple(scope.steps(earlier["steps"])) == path and earlier["of"] != scope.key(example.topic)
 
 
 def _paths(scope: Scope, example: Example) -> Iterator[Path]:
@@ -139,7 +144,8 @@ def _paths(scope: Scope, example: Example) -> Iterator[Path]:
 
 def _ends(scope: Scope, topic: int, path: Path) -> tuple[set[int], set[int]]:
     """Where a path leads, with and without coming back to its start on the way."""
-    everything = elsewhere = {topic: ()}
+    everything: dict[int, Proof] = {topic: ()}
+    elsewhere = everything
     for step in path:
         everything = dict.fromkeys(follow(scope.view, everything, [step]), ())
         elsewhere = without(dict.fromkeys(follow(scope.view, elsewhere, [step]), ()), [topic])
@@ -161,9 +167,7 @@ def _agreement(scope: Scope, template: Template, path: Path) -> int:
     scores = []
     for chain in _chains(template, path):
         unmatched = _unmatched(scope, chain, path)
-        differs = any(
-            hops.candidates(scope, phrase) or suggestions.differs(scope, phrase, step) for phrase, step in unmatched
-        )
+        differs = any(_means_otherwise(scope, phrase, step) for phrase, step in unmatched)
         scores.append(-1 if differs else len(path) - len(unmatched))
     return -1 if -1 in scores and not any(score > 0 for score in scores) else max(scores, default=0)
 
@@ -174,34 +178,29 @@ def _may_be_wording(scope: Scope, example: Example, path: Path) -> bool:
     if any(word in QUALIFIERS or word[0].isdigit() for word in words):
         return False
     is_simple = len(path) == 1 and len(senses.without_articles(words)) <= SHORT
-    return (is_simple or len(example.answers) >= MANY_ANSWERS) and all(
-        scope.view.graph.counts[step // 2] > 1 for step in path
-    )
+    has_other_facts = all(scope.view.graph.counts[step // 2] > 1 for step in path)
+    return has_other_facts and (is_simple or len(example.answers) >= MANY_ANSWERS)
+
+
+def _means_otherwise(scope: Scope, phrase: Phrase, step: int) -> bool:
+    return bool(hops.candidates(scope, phrase)) or suggestions.differs(scope, phrase, step)
 
 
 def _is_plain(phrase: Phrase) -> bool:
     """One word with its usual grammar, and no idiom: "dentist", "got married in"."""
-    words = phrase.sense.removeprefix("'s ").split()
-    return len(words) == 1 or (
-        len(words) == 2 and words[1] in ("in", "at", "on", "to", "with", "for") and words[0] != "be"
-    )
+    return re.fullmatch(r"(?:'s )?(?!be )\S+(?: (?:in|at|on|to|with|for))?", phrase.sense) is not None
 
 
-def _likeness(scope: Scope, words: str, path: Path) -> float:
+def _likeness(scope: Scope, template: Template, path: Path) -> float:
+    words = " ".join(word for word in template.words if word not in FUNCTION_WORDS and word not in ("X0", "'s"))
     return min(suggestions.resemblance(scope, words, step // 2) for step in path) if words else 0.0
 
 
 def _phrase_taught(scope: Scope, template: Template, path: Path) -> list[Triple]:
     """The one phrase of the template that was not known, which then serves in other questions too."""
-    unknown = [
-        unmatched[0] for chain in _chains(template, path) if len(unmatched := _unmatched(scope, chain, path)) == 1
-    ]
-    unknown = [
-        (phrase, step)
-        for phrase, step in unknown
-        if not hops.candidates(scope, phrase) and not FUNCTION_WORDS.issuperset(phrase.sense.split())
-    ]
-    if not unknown:
-        return []
-    phrase, step = min(unknown, key=lambda found: len(found[0].sense))
-    return [(phrase.sense, meaning(scope.stored([step ^ phrase.backward])), "asking")]
+    entries = []
+    for unmatched in (_unmatched(scope, chain, path) for chain in _chains(template, path)):
+        for phrase, step in unmatched if len(unmatched) == 1 else ():
+            if not hops.candidates(scope, phrase) and not FUNCTION_WORDS.issuperset(phrase.sense.split()):
+                entries.append((phrase.sense, meaning(scope.stored([step ^ phrase.backward])), "asking"))
+    return sorted(entries, key=lambda entry: len(entry[0]))[:1]

@@ -44,7 +44,8 @@ def bounded(scope: Scope, shape: Bounded, limit: Finding, text: str | None) -> F
         if len(limits) != 1 or (not literal and (shape.unit or shape.sides == (0,))):
             continue
         (bound,) = limits
-        inside, outside = {}, {}
+        inside: dict[int, Proof] = {}
+        outside: dict[int, Proof] = {}
         for value in values:
             if (side := compare(value.amount, bound.amount)) is not None:
                 proof = limit.proofs.get(bound.entity, ()) + value.proof + bound.proof

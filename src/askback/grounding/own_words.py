@@ -10,7 +10,7 @@ from askback.grounding.reading import Reading
 from askback.grounding.scope import Scope
 from askback.grounding.titles import Closeness, phrases_of
 from askback.language.facts import facts_of
-from askback.language.lexicon import FUNCTION_WORDS
+from askback.language.lexicon import FUNCTION_WORDS, verb_forms
 from askback.language.parsing import parse
 from askback.values import Pattern
 
@@ -28,10 +28,14 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
     if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose") or " " in blank.text)):
         return None
     subject, words, object = patterns[0]
-    if not _stems(text) <= _stems(" ".join(filter(None, [*patterns[0], blank and blank.text, blank and blank.asks]))):
+    said = [*patterns[0], blank.text, blank.asks] if blank else patterns[0]
+    if not _stems(text) <= _stems(" ".join(filter(None, said))):
         return None  # the triple leaves something out
     keys = {}
     for mention in filter(None, (subject, object)):
+        first, _, rest = mention.partition(" ")
+        if "base" in verb_forms(first) and rest.istitle() and is_name(rest):
+            return None  # the parser took a verb for a noun: "border France"
         referent = scope.entities.referent(scope.view, mention, scope.context)
         is_sure = len(referent.ids) == 1 and referent.certainty != "possible"
         if len(referent.ids) > 1 and referent.certainty == "named":

@@ -1,13 +1,12 @@
 """From a question to its best reading: each way to find its names, each way to parse the rest, tried on the graph."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from askback.grounding import hops, mentions, shapes, suggestions, thesaurus
+from askback.grounding import hops, mentions, patterns, shapes, suggestions, thesaurus
 from askback.grounding.context import Choice
-from askback.grounding.findings import Finding, fact_of
+from askback.grounding.findings import Finding, joined
 from askback.grounding.mentions import Template
 from askback.grounding.reading import Reading
 from askback.grounding.requests import requests
@@ -16,18 +15,19 @@ from askback.grounding.senses import IS, Phrase, Words
 from askback.grounding.shapes import Linked, Request
 from askback.grounding.solving import Solver
 from askback.language.lexicon import ARTICLES, word_set
-from askback.values import Pattern
 
 FEW_TEMPLATES = 3
 MOST_BINDINGS = 12  # ways to choose among namesakes
 AS_LIKELY = 0.5  # templates whose weights differ by less have the same capitalised names
 _OTHERS = word_set("also other another else")
 
+Binding = tuple[int | None, ...]  # the entity that each name stands for, or None if it is new
+
 
 @dataclass(frozen=True)
 class Attempt:
     reading: Reading
-    ids: tuple[int | None, ...]
+    ids: Binding
     misfits: int
     is_empty: bool
     doubt: Choice | None = None
@@ -38,8 +38,8 @@ class Attempt:
         return self.is_empty and self.reading.pattern is None and self.doubt is None
 
     @property
-    def rank(self) -> tuple[bool, int, bool]:
-        return self.doubt is not None, self.misfits, self.is_empty
+    def rank(self) -> tuple[bool, int, bool, bool]:
+        return self.doubt is not None, self.misfits, self.is_empty, self.is_idle
 
 
 def template_key(words: Words) -> str:
@@ -65,7 +65,7 @@ class Reader:
                     break
                 lightest = max(lightest, template.weight - AS_LIKELY) if not attempt.misfits else lightest
         best = min(attempts, key=lambda attempt: (attempt.misfits, attempt.is_empty, attempt.is_idle), default=None)
-        return best and (best.doubt or best.reading)
+        return None if best is None else best.doubt or best.reading
 
     def suggestion(self) -> Choice | None:
         """After a failed reading: what the one phrase that was not understood may mean."""
@@ -87,97 +87,62 @@ class Reader:
             attempts = [attempt for attempt in attempts if not attempt.is_empty]  # "Is Springfield in Oregon?"
         for slot, referent in enumerate(template.referents):
             rivals = {id for attempt in attempts if (id := attempt.ids[slot]) is not None}
-            if len(topical := [id for id in rivals if self._scope.key(id) in self._scope.context.topics]) == 1:
+            topics = self._scope.context.topics
+            topical = sorted(
+                (id for id in rivals if self._scope.key(id) in topics), key=lambda id: topics.index(self._scope.key(id))
+            )
+            if len(topical) == 1 or (topical and self._scope.key(topical[0]) == topics[0]):
                 attempts = [attempt for attempt in attempts if attempt.ids[slot] == topical[0]]
             elif len(rivals) > 1 or referent.certainty == "possible":
                 return replace(attempts[0], doubt=self._scope.entities.choice(self._scope.view, referent, rivals))
         return attempts[0]
 
-    def _with_names(self, template: Template, ids: tuple[int | None, ...]) -> Attempt | None:
+    def _with_names(self, template: Template, ids: Binding) -> Attempt | None:
         texts = [referent.text for referent in template.referents]
         keys = {text: text if id is None else self._scope.key(id) for text, id in zip(texts, ids, strict=True)}
-        taught = (
-            self._scope.remembered.get("template", template_key(template.words), self._scope.context)
-            if len(ids) == 1
-            else None
-        )
-        if taught and (steps := self._scope.steps(taught["steps"])):
-            found = Solver(self._scope, texts, ids, others=taught["others"]).along(steps)
-            pattern = self._blank(found) if taught["sure"] else None
-            return Attempt(
-                Reading(pattern, keys, things=found, sure=taught["sure"]), ids, found.misfits, not found.proofs
-            )
+        if len(ids) == 1 and (attempt := self._as_taught(template, keys, ids)):
+            return attempt
         solver = Solver(self._scope, texts, ids, others=not _OTHERS.isdisjoint(template.words))
-        attempts = list(self._attempts(solver, template.words, keys, ids))
+        attempts = []
+        for request in requests(template.words):
+            if attempt := self._as_requested(solver, request, keys, ids):
+                attempts.append(attempt)
+                if not any(attempt.rank):
+                    break
         if not attempts:
             self._note_unread(solver, template.words)
         return min(attempts, key=lambda attempt: attempt.rank, default=None)
 
-    def _attempts(
-        self, solver: Solver, words: Words, keys: dict[str, str], ids: tuple[int | None, ...]
-    ) -> Iterator[Attempt]:
-        for request in requests(words):
-            if request.mode == "define" and self._scope.is_vast:  # stray facts about a thing do not say what it is
-                request = Request("list", Linked(IS, request.things))
-            things = solver.solve(request.things)
-            subject = solver.solve(request.subject) if things and request.subject else None
-            if things is None or (request.subject and subject is None):
-                continue
-            parts = [things, subject] if subject else [things]
-            pattern, misfits = self._pattern(request, things, subject)
-            is_empty = not things.proofs
-            if request.mode == "verify" and subject:
-                is_empty = subject.proofs.keys().isdisjoint([*things.proofs, *(things.refuted or ())])
-            reading = Reading(pattern, keys, request.negated, request.mode, things, subject)
-            doubt = next((part.doubt for part in parts if part.doubt), None)
-            attempt = Attempt(reading, ids, misfits + sum(part.misfits for part in parts), is_empty, doubt)
-            yield attempt
-            if not any(attempt.rank):
-                return
+    def _as_taught(self, template: Template, keys: dict[str, str], ids: Binding) -> Attempt | None:
+        scope = self._scope
+        taught = scope.remembered.get("template", template_key(template.words), scope.context)
+        if not taught or not (steps := scope.steps(taught["steps"])):
+            return None
+        found = Solver(scope, list(keys), ids, others=taught["others"]).along(steps)
+        pattern = patterns.with_blank(scope, found) if taught["sure"] else None
+        return Attempt(Reading(pattern, keys, things=found, sure=taught["sure"]), ids, found.misfits, not found.proofs)
 
-    def _pattern(self, request: Request, things: Finding, subject: Finding | None) -> tuple[Pattern | None, int]:
-        """The one triple that a request comes to, if it does, and whether its subject is a misfit."""
-        if request.mode in ("about", "define"):
-            return (Pattern(key) if (key := self._only(things)) else None), 0
+    def _as_requested(self, solver: Solver, request: Request, keys: dict[str, str], ids: Binding) -> Attempt | None:
+        scope = self._scope
+        if request.mode == "define" and ids == (None,) and " of " in next(iter(keys)):
+            return None  # "the CFO of Volta" is likelier a relation than a name
+        if request.mode == "define" and scope.is_vast:  # stray facts about a thing do not say what it is
+            request = Request("list", Linked(IS, request.things))
+        things = solver.solve(request.things)
+        subject = solver.solve(request.subject) if things and request.subject else None
+        if things is None or (request.subject and subject is None):
+            return None
+        pattern, is_misfit, is_empty = None, False, not things.proofs
         if request.mode == "verify" and subject:
-            return self._triple(things, subject)
-        return (self._blank(things) if request.mode == "list" else None), 0
-
-    def _blank(self, things: Finding) -> Pattern | None:
-        """A longer path comes to one triple too, when all but its last step is known."""
-        if not things.whole or things.vague or things.source is None or (things.proofs and things.source.name is None):
-            return None
-        if (source := self._only(things.source)) is None:
-            return None
-        relation = self._scope.view.graph.relations.key(things.steps[0] // 2)
-        return Pattern(None, relation, source) if things.steps[0] % 2 else Pattern(source, relation, None)
-
-    def _triple(self, things: Finding, subject: Finding) -> tuple[Pattern | None, int]:
-        if (
-            things.vague
-            or subject.vague
-            or things.source is None
-            or None in (start := self._only(things.source), end := self._only(subject))
-        ):
-            return None, 0
-        view, steps = self._scope.view, things.steps
-        pairs = list(product(things.source.proofs, subject.proofs))
-        told = [step for step in steps for a, b in pairs if view.holds(fact_of(a, step, b)) is not None]
-        proof = next((things.proofs[id] for id in subject.proofs if id in things.proofs), ())
-        is_direct = subject.name is not None and things.source.name is not None
-        if (proof and not (is_direct and told)) or (
-            told and not proof and view.holds(fact_of(pairs[0][0], told[0], pairs[0][1]))
-        ):
-            return None, 0  # shown by several facts, or told but not of the kind that was asked
-        fitting = [step for step in steps if hops.fits(self._scope, subject, step ^ 1)]
-        step = (told or fitting or steps)[0]
-        relation = view.graph.relations.key(step // 2)
-        return (Pattern(end, relation, start) if step % 2 else Pattern(start, relation, end)), not (told or fitting)
-
-    def _only(self, found: Finding) -> str | None:
-        if found.name is not None:
-            return found.name
-        return self._scope.key(next(iter(found.proofs))) if len(found.proofs) == 1 else None
+            pattern, is_misfit = patterns.to_verify(scope, things, subject)
+            is_empty = subject.proofs.keys().isdisjoint([*things.proofs, *(things.refuted or ())])
+        elif request.mode in ("about", "define"):
+            pattern = patterns.about(scope, things)
+        elif request.mode == "list":
+            pattern = patterns.with_blank(scope, things)
+        both = joined({}, things, *([subject] if subject else []))
+        reading = Reading(pattern, keys, request.negated, request.mode, things, subject)
+        return Attempt(reading, ids, both.misfits + is_misfit, is_empty, both.doubt)
 
     def _note_unread(self, solver: Solver, words: Words) -> None:
         for request in requests(words):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from askback.grounding import degrees, senses, thesaurus
-from askback.grounding.grammar import around, gap, is_name, is_noun, predicate, splits, things, whose
+from askback.grounding.grammar import gap, predicate, things, whose
 from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
 from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
+from askback.grounding.words import around, is_name, is_noun, splits
 from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 
@@ -16,7 +17,8 @@ LONGEST = 30  # words, a name counting as one
 _COURTESY = re.compile(
     r"^(?:(?:please|so|and|ok|okay|hey|hi|also|then) )*(?:(?:can|could|would|will) you (?:please )?)?"
     r"(?:do you know |i (?:want|need|would like) to know |i wonder |(?:tell|show|give|remind|get) me (?!about)"
-    r"|(?:name|list|find|show) (?!of ))?| (?:please|again|now|today|right now)$|(?<=^who) in the world| else\b| listed as"
+    r"|(?:name|list|find|show) (?!of ))?"
+    r"| (?:please|again|now|today|right now)$|(?<=^who) in the world| else\b| listed as"
 )
 _IMPERSONAL = re.compile(r"\bdo (?:people|they|you) ([a-z]+) in\b")
 _NAME = r"(?:the )?(?:[a-z]+ )?(X\d)"
@@ -47,7 +49,7 @@ def requests(words: Words) -> tuple[Request, ...]:
     if about := _ABOUT.fullmatch(bare) or _ABOUT.fullmatch(text):
         return tuple(Request("about", found) for found in things(tuple(about[1].split())))
     if between := _BETWEEN.fullmatch(bare):
-        first, second = (Name(int(name[1:])) for name in between.groups() if name)
+        first, second = (Name.of(name) for name in between.groups() if name)
         return (Request("between", second, first),)
     words = _with_question_word_first(tuple(bare.split()))
     return tuple(_requests(words)) if words else ()
@@ -102,11 +104,6 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
         yield from _how(rest)
     elif word == "whose":
         yield from whose(rest)
-        for noun, clause in splits(rest):  # "whose manager is X" may also ask whom X manages
-            if is_noun(noun) and clause[0] in BE:
-                yield from (
-                    Linked(senses.noun(noun), found) for found in things(clause[1:]) if not isinstance(found, Name)
-                )
     else:
         yield from _which_of(rest)
         if word == "who":
@@ -119,10 +116,8 @@ def _asked(word: str, rest: Words) -> Iterator[Shape]:
 
 
 def _is_a_place(found: Shape) -> bool:
-    phrases = chain(found) or []
-    return bool(phrases) and any(
-        member.plain and member.meaning.located for member in thesaurus.members(phrases[-1].sense)
-    )
+    members = (member for phrase in (chain(found) or [])[-1:] for member in thesaurus.members(phrase.sense))
+    return any(member.plain and member.meaning.located for member in members)
 
 
 def _with_noun(words: Words) -> Iterator[Shape]:
@@ -138,8 +133,10 @@ def _with_noun(words: Words) -> Iterator[Shape]:
         elif noun[0] == "of" or (is_name(noun[0]) and is_noun(noun[1:])):  # "which of X's films", "which X films"
             for among in things(noun[1:] if noun[0] == "of" else noun):
                 for found in _clauses(clause, ()):
-                    is_extreme = isinstance(found, Extreme) and isinstance(found.among, Every)
-                    yield Extreme(found.measure, found.side, among) if is_extreme else Both(found, among)  # type: ignore[union-attr]
+                    if isinstance(found, Extreme) and isinstance(found.among, Every):
+                        yield Extreme(found.measure, found.side, among)
+                    else:
+                        yield Both(found, among)
 
 
 def _kinds(noun: Words) -> list[Words]:
@@ -179,9 +176,8 @@ def _how(words: Words) -> Iterator[Shape]:
         yield from _with_noun(clause)
     if clause[:1] and clause[0] in BE:
         for scale in degrees.quality("expensive" if adjective == "much" else adjective):
-            yield from (
-                Linked(scale.phrase, found) for found in things(clause[1:]) if not scale.dated and not scale.unit
-            )
+            if not scale.dated and not scale.unit:
+                yield from (Linked(scale.phrase, found) for found in things(clause[1:]))
         if adjective in ("much", "long", "high", "big", "large"):  # "how long is X's warranty"
             yield from (Kind(("amount",), found) for found in things(clause[1:]) if isinstance(found, Linked))
     if adjective in DO and senses.stem(words[-1]) == "die":
@@ -200,9 +196,8 @@ def _which_of(words: Words) -> Iterator[Shape]:
         pairs = [Either(one, other) for one in things((first,)) for other in things((second,))]
         for measure, side in degrees.graded(clause, 1) + degrees.graded(clause, 2):
             yield from (Extreme(measure, side, pair) for pair in pairs)
-        yield from (
-            Both(found, pair) for found in predicate(clause) for pair in pairs if not isinstance(found, Extreme)
-        )
+        for found in predicate(clause):
+            yield from (Both(found, pair) for pair in pairs if not isinstance(found, Extreme))
 
 
 def _yes_or_no(auxiliary: str, words: Words) -> Iterator[Request]:

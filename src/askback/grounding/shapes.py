@@ -1,11 +1,12 @@
-"""What a question asks for, before its words are linked. Each shape stands for a set of things."""
+"""What a question asks for, before its words are linked. Each shape stands for a set of things.
+
+Shapes are equal only by identity: the grammar shares them between readings, and each is solved once.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from askback.grounding.senses import Phrase, Words
-
-shape = dataclass(frozen=True, eq=False, slots=True)
 
 
 class Scale(NamedTuple):
@@ -21,17 +22,22 @@ class Scale(NamedTuple):
 Measure = tuple[Scale, ...]  # the first that has values is used
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Name:
     slot: int
 
+    @classmethod
+    def of(cls, word: str) -> "Name":
+        """From a template's "X0"."""
+        return cls(int(word[1:]))
 
-@shape
+
+@dataclass(frozen=True, eq=False)
 class Every:
     """All things of the kind that is asked for."""
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Linked:
     """Where a phrase leads from some things."""
 
@@ -39,7 +45,7 @@ class Linked:
     source: "Shape"
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Sharing:
     """The others from which a phrase leads to the same thing."""
 
@@ -48,39 +54,40 @@ class Sharing:
     kind: Words = ()
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Kind:
     noun: Words
     things: "Shape"
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Both:
     first: "Shape"
     second: "Shape"
+    together: bool = False  # both must be true of one occasion: "worked at Acme in 2020"
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Either:
     first: "Shape"
     second: "Shape"
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Lacking:
     """The things that are known not to be among these."""
 
     things: "Shape"
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Flagged:
     """The things that have a yes in a column of yes and no."""
 
     phrase: Phrase
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Bounded:
     """The things that measure above (1), within (0) or below (-1) a number, a date or another thing."""
 
@@ -90,7 +97,7 @@ class Bounded:
     unit: str = ""
 
 
-@shape
+@dataclass(frozen=True, eq=False)
 class Extreme:
     """Those that measure most (1) or least (-1)."""
 

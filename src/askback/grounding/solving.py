@@ -123,15 +123,22 @@ class Solver:
         both = {
             entity: proof + second.proofs[entity] for entity, proof in first.proofs.items() if entity in second.proofs
         }
-        return joined(both, first, second)
+        found = joined(both, first, second)
+        if not shape.together:
+            return found
+        # Triples do not say which value goes with which, so each relation must have just one.
+        adjacency = self.scope.view.adjacency
+        steps = {step ^ 1 for step in (*first.steps, *second.steps)}
+        return found.keeping(lambda entity: all(adjacency.fan_out(entity, step) < 2 for step in steps))
 
     def _flagged(self, shape: Flagged) -> Finding | None:
         sides: dict[bool | None, dict[int, Proof]] = {True: {}, False: {}, None: {}}
-        for step in self.scope.steps_meaning(shape.phrase):
+        steps = tuple(self.scope.steps_meaning(shape.phrase))
+        for step in steps:
             for entity, value, fact in starts_of(self.scope.view, step):
                 sides[YES_OR_NO.get(self.scope.name(value).lower())][entity] = (fact,)
         is_flag = len(sides[True]) + len(sides[False]) > len(sides[None])
-        return Finding(sides[True], refuted=sides[False]) if is_flag else None
+        return Finding(sides[True], steps=steps, refuted=sides[False]) if is_flag else None
 
     def _lacking(self, shape: Lacking) -> Finding | None:
         """That a fact is missing shows nothing. Another value of a single-valued relation does."""
@@ -142,7 +149,9 @@ class Solver:
             return None
         if not self.scope.view.graph.single_valued(found.steps[0] // 2):
             return None
-        others = {entity: (fact,) for entity, _, fact in starts_of(self.scope.view, found.steps[0] ^ 1)}
+        others: dict[int, Proof] = {
+            entity: (fact,) for entity, _, fact in starts_of(self.scope.view, found.steps[0] ^ 1)
+        }
         return joined(without(others, found.proofs), found)
 
     def _bounded(self, shape: Bounded) -> Finding | None:
@@ -153,7 +162,7 @@ class Solver:
     def _extreme(self, shape: Extreme, kind: Words) -> Finding | None:
         among = shape.among
         if isinstance(among, Kind) and isinstance(among.things, Every):
-            among, kind = among.things, among.noun
+            kind, among = among.noun, among.things
         if isinstance(among, Every):
             values = (value for _, values in measuring.tables(self.scope, shape.measure) for value in values)
             everything: dict[int, Proof] = dict.fromkeys((value.entity for value in values), ())
