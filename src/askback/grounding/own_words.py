@@ -10,7 +10,7 @@ from askback.grounding.reading import Reading
 from askback.grounding.scope import Scope
 from askback.grounding.titles import Closeness, phrases_of
 from askback.language.facts import facts_of
-from askback.language.lexicon import FUNCTION_WORDS, verb_forms
+from askback.language.lexicon import FUNCTION_WORDS, QUESTION_WORDS, verb_forms
 from askback.language.parsing import parse
 from askback.values import Pattern
 
@@ -28,6 +28,8 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
     if len(patterns) != 1 or (blank and (not clause.holds or blank.asks in ("how many", "whose") or " " in blank.text)):
         return None
     subject, words, object = patterns[0]
+    if blank is None and (scope.is_vast or text.split()[0].lower() in QUESTION_WORDS):
+        return None
     said = [*patterns[0], blank.text, blank.asks] if blank else patterns[0]
     if not _stems(text) <= _stems(" ".join(filter(None, said))):
         return None  # the triple leaves something out
