@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askback.language.phrasing import ask, capitalise, join, listing, state, words
+from askback.language.phrasing import ask, capitalise, join, listing, state, state_all, words
 
 BORN = ("X was born in Y", "X was not born in Y", "Where was X born?", "Who was born in Y?", "Was X born in Y?")
 WORKS = ("X works at Y", "X does not work at Y", "Where does X work?", "Who works at Y?", "Does X work at Y?")
@@ -81,6 +81,12 @@ def test_the_verb_agrees_with_a_plural_but_not_with_a_name():
     assert state("the Rangers", "was based in", "Rome", False) == "the Rangers were not based in Rome"
     assert state("Athens", "is in", "Greece") == "Athens is in Greece"
     assert state("Jack Moores", "lives in", "Ely") == "Jack Moores lives in Ely"
+
+
+def test_several_objects_and_names_that_take_an_article():
+    assert state_all("Ada", "occupation", ["doctor", "writer"]) == "the occupations of Ada are doctor and writer"
+    assert state_all("Ada", "visited", ["Cuba", "United Kingdom"]) == "Ada visited Cuba and the United Kingdom"
+    assert ask("Netherlands", "capital", None) == "What is the capital of the Netherlands?"
 
 
 def test_patterns_with_more_blanks():

@@ -6,6 +6,7 @@ from askback.language.reading import repairs
 
 REPAIRED = {
     repairs.name_read_as_grammar: ("What did Everly build?", ["Everly | built | _"]),
+    repairs.noun_read_as_verb: ("Which countries border France?", ["_ | borders | France"]),
     repairs.contracted_verb: ("Odile's a doctor.", ["Odile | is | a doctor"]),
     repairs.verb_read_as_noun: ("Zed mentors Yan.", ["Zed | mentors | Yan"]),
     repairs.subject_read_as_two: (

@@ -35,6 +35,7 @@ PREPOSITIONS = word_set(
     "within without"
 )
 INTERJECTIONS = word_set("ah hey hi hm hmm lol nah nope oh ok okay oops please um ugh yeah yep")
+DIRECTIONS = word_set("north south east west northeast northwest southeast southwest")
 PARTICLES = word_set("up down out off away back forward")
 CONJUNCTIONS = word_set("and or but nor if because while although though unless whether")
 FUNCTION_WORDS = AUXILIARIES | DETERMINERS | PRONOUNS | QUESTION_WORDS | PREPOSITIONS | CONJUNCTIONS | {"not", "there"}
@@ -88,18 +89,20 @@ class _Table:
         rows = gzip.decompress((Path(package.origin).parent / "resources" / "infl_lu.csv.gz").read_bytes()).decode()
         self.verbs: dict[str, list[str]] = {}
         self.singulars: dict[str, str] = {}  # of each plural that differs from it
+        self.plurals: dict[str, str] = {}
         self.uncountable: set[str] = set()
         self.classes: dict[str, set[str]] = {"noun": set(), "adj": set(), "adv": set(), "verb": set()}
         for row in rows.splitlines():
             word, word_class, forms = row.split(",", 2)
-            if not word.islower():
-                continue  # names, whose plurals ("Moores") are names too
+            if not word.islower() or (word in MODALS and word_class == "verb"):
+                continue  # names, whose plurals ("Moores") are names too, and verbs that do not inflect
             self.classes[word_class].add(word)
             if word_class == "verb":
                 past, participle, gerund, singular = forms.split(",")
                 self.verbs[word] = [past, participle or past, gerund, singular]
             elif word_class == "noun":
                 self.singulars.update((plural, word) for plural in forms.split("/") if plural not in (word, ""))
+                self.plurals[word] = forms.partition("/")[0] or word
                 if word in forms.split("/"):
                     self.uncountable.add(word)
         self.verbs["be"] = ["was/were", "been", "being", "is"]
@@ -142,6 +145,11 @@ def is_adverb(word: str) -> bool:
 
 def is_known(word: str) -> bool:
     return word in SMALL_WORDS or is_noun(word) or bool(verb_forms(word)) or is_adjective(word) or is_adverb(word)
+
+
+def plural(noun: str) -> str:
+    """The noun itself, if it has no plural that is known."""
+    return _table().plurals.get(noun, noun)
 
 
 def singular(noun: str) -> str:

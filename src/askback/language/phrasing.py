@@ -1,12 +1,13 @@
 """Facts and patterns as English. It needs no model, and keeps every name as it is given."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from askback.language import lexicon, times, verbs
 from askback.language.lexicon import AUXILIARIES, MODALS, PERSON_NOUNS, verb_forms, word_set
 from askback.language.relations import Nominal, Verbal, wording, words
 
-__all__ = ["LISTED", "ask", "capitalise", "ended", "join", "listing", "sentence", "state", "words"]
+__all__ = ["LISTED", "ask", "capitalise", "ended", "join", "listing", "sentence", "state", "state_all", "words"]
 
 LISTED = 10  # things that one sentence names
 
@@ -31,12 +32,16 @@ _VERBS_OF_PLACE = word_set(
     "base be bear build bury die educate film form found grow happen headquarter hold lie live locate make occur raise "
     "reside set settle situate speak stay study teach work"
 )
+_TAKES_THE = re.compile(
+    r"United (?:States|Kingdom|Nations|Arab Emirates)|(?:Kingdom|Republic|University) of |(?:Netherlands|Philippines)$"
+    r"|(?:Czech|Dominican|People's) Republic|(?:European|Soviet) Union$"
+)
 _PERSONAL = PERSON_NOUNS | word_set("citizen employee from resident responsible")
 
 
 def state(subject: str, relation: str, object: str, holds: bool = True) -> str:
     """A clause with no full stop, and no capital of its own: `capitalise` it to begin a sentence."""
-    form = _form(relation, object)
+    form, subject, object = _form(relation, object), _with_article(subject), _with_article(object)
     if isinstance(form, Verbal):
         verb = form.verb if holds else verbs.negate(form.verb)
         return f"{subject} {verbs.agree(verb, subject)} {_object(form, object)}"
@@ -45,8 +50,18 @@ def state(subject: str, relation: str, object: str, holds: bool = True) -> str:
     return f"the {_owned(form.noun, subject)} {'is' if holds else 'is not'} {object}"
 
 
+def state_all(subject: str, relation: str, objects: Sequence[str]) -> str:
+    """One clause for several objects: "the occupations of Ada are doctor and writer"."""
+    form, listed = _form(relation, objects[0]), listing([_with_article(name) for name in objects])
+    if isinstance(form, Verbal) or len(objects) == 1 or verbs.is_plural(form.noun):
+        return state(subject, relation, listed)
+    head = verbs.head_of(form.noun)
+    return f"the {_owned(form.noun.replace(head, lexicon.plural(head), 1), _with_article(subject))} are {listed}"
+
+
 def ask(subject: str | None, relation: str | None, object: str | None, *, like: str | None = None) -> str:
     """The question that a pattern asks. `like` is a sample answer, which tells "when" from "where"."""
+    subject, object = subject and _with_article(subject), object and _with_article(object)
     if relation is None:
         if subject is not None and object is not None:
             return f"How are {subject} and {object} related?"
@@ -112,6 +127,10 @@ def _form(relation: str, value: str | None) -> Verbal | Nominal:
     if dated and "participle" in verb_forms(words(relation)):
         return wording(f"{words(relation)} {dated}")  # a column of dates headed "Founded"
     return form
+
+
+def _with_article(name: str) -> str:
+    return f"the {name}" if _TAKES_THE.match(name) else name
 
 
 def _object(form: Verbal, name: str) -> str:

@@ -27,7 +27,7 @@ _UNIQUE = word_set(
 )
 ANY_THING = word_set("company entity film item location participant people person program thing title")
 _BELONGING = word_set("capital citizen employee instance member resident student subclass")
-_WITHOUT_ARTICLE = word_set("part next north south east west")
+_WITHOUT_ARTICLE = lexicon.DIRECTIONS | {"part", "next"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 

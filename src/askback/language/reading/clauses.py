@@ -109,7 +109,8 @@ def _with_the_receiver_last(parts: list[Part]) -> list[Part]:
         return [parts[1], Part("to", parts[0].words), *parts[2:]]
     words = parts[0].words if parts and parts[0].marker == "object" else []
     cut = next((i for i, word in enumerate(words) if not word.is_proper), 0)
-    if 0 < cut < len(words) - 1 and words[cut].tag in ("CD", "DT"):  # the parser saw one object: "Bo 50 euros"
+    is_amount = cut > 0 and (cut < len(words) - 1 or not words[cut].text[0].isalnum())
+    if is_amount and words[cut].tag in ("CD", "DT"):  # the parser saw one object: "Bo 50 euros"
         return [Part("object", words[cut:]), Part("to", words[:cut]), *parts[1:]]
     return parts
 

@@ -91,4 +91,6 @@ def _is_noun(words: Words) -> bool:
         return False
     last = words[-1]
     is_common = not last.norm[0].isupper() and (last.is_nominal or (lexicon.is_noun(last.norm) and len(words) > 1))
-    return is_common or last.text.isupper() or last.text.lower() in lexicon.PERSON_NOUNS
+    return (
+        is_common or last.norm in lexicon.DIRECTIONS or last.text.isupper() or last.text.lower() in lexicon.PERSON_NOUNS
+    )

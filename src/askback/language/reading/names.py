@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
@@ -69,6 +69,9 @@ def disguise(sentence: Words) -> None:
             word.shown = _PLAIN_NAME
         elif (word is sentence[0] or not is_cased) and _looks_like_a_name(word.norm):
             word.shown = _PLAIN_NAME if word is sentence[0] else text.capitalize()
+    for word, following in pairwise(sentence):
+        if word.norm == "may" and following.text[0].isdigit():
+            word.shown = word.norm = "May"
     if len(sentence) > 2 and _opens_with_a_name(sentence):
         sentence[0].shown = _PLAIN_NAME
         if sentence[0].norm in lexicon.MODALS:

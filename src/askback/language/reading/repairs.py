@@ -32,6 +32,13 @@ def name_read_as_grammar(words: Words) -> None:
             word.tag = "NNP"
 
 
+def noun_read_as_verb(words: Words) -> None:
+    """The plural in "Which countries border France?" can be no verb."""
+    for word in words:
+        if word.tag == "VBZ" and lexicon.is_plural(word.norm) and not word.forms and words[0].norm in QUESTION_WORDS:
+            word.tag = "NNS"
+
+
 def contracted_verb(words: Words) -> None:
     """ "'s" is "is" or "has" after a pronoun, before an article, and wherever it is tagged as a verb."""
     said = ["", *norms(words), ""]
@@ -112,7 +119,7 @@ def description_read_as_part_of_a_name(words: Words) -> None:
             office.dep = "appos"
 
 
-OF_TAGS = (name_read_as_grammar, contracted_verb)
+OF_TAGS = (name_read_as_grammar, noun_read_as_verb, contracted_verb)
 OF_STATEMENTS = (
     verb_read_as_noun,
     subject_read_as_two,
