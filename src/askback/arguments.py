@@ -15,6 +15,13 @@ def is_triple(value: object) -> bool:
     return isinstance(value, tuple | list) and len(value) == 3 and not any(isinstance(v, tuple | list) for v in value)
 
 
+def english(value: Any) -> str | None:
+    """A text, or a list of sentences as one. None for anything else."""
+    if isinstance(value, list) and value and all(isinstance(v, str) and " " in v and v.endswith(".") for v in value):
+        return "\n\n".join(value)
+    return value if isinstance(value, str) else None
+
+
 def triples(value: Any) -> list[Triple]:
     """One triple, or an iterable of them."""
     if isinstance(value, str) or not isinstance(value, Iterable):

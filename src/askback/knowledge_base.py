@@ -11,7 +11,7 @@ import numpy as np
 from askback import arguments, transfer
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.graph import View
-from askback.records import Draft, Records, forgetting, history, identity, overview, telling
+from askback.records import Draft, Records, forgetting, history, identity, telling
 from askback.records.forgetting import Selection
 from askback.store import Documents, Ledger
 from askback.values import (
@@ -78,8 +78,8 @@ class KnowledgeBase:
     ) -> Report:
         """Store English text, one triple or many. With `holds=False`, deny them."""
         who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
-        if isinstance(what, str):
-            return self._parts().tell_text(what, holds=holds, speaker=who, source=source)
+        if (text := arguments.english(what)) is not None:
+            return self._parts().tell_text(text, holds=holds, speaker=who, source=source)
         return telling.tell(self._records, arguments.triples(what), holds=holds, speaker=who, source=source)
 
     def teach(
@@ -208,8 +208,8 @@ class KnowledgeBase:
         transfer.export(self._records, Path(path), format)
 
     def stats(self) -> dict[str, int]:
-        with self._reading():
-            return overview.stats(self._records)
+        with self._reading() as parts:
+            return parts.overview.stats()
 
     def skills(self) -> dict[str, float]:
         """How well each relation is predicted, from 0 to 1."""

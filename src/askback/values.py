@@ -139,6 +139,7 @@ class Report:
     rejected: list[Rejection] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)  # a new spelling, and the key that it joined
+    noted: list[str] = field(default_factory=list)  # how `tell` read English: a sentence for each fact stored
 
 
 @dataclass(frozen=True, slots=True)

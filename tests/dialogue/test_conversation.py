@@ -210,3 +210,16 @@ def test_a_reply_of_the_wrong_sort_is_checked_first(world):
 def test_the_user_can_supply_an_answer(kb):
     talk(kb, "What is the wifi password?", "It's swordfish")
     assert kb.ask("What is the wifi password?").value == "swordfish"
+
+
+def test_a_statement_is_never_dropped_in_silence(kb):
+    reply = talk(kb, "Ann knows Mia.", "She lives in Oslo.", "Who knows Mia?")
+    assert reply.text.startswith('I have not stored "She lives in Oslo."')
+
+
+def test_a_few_words_may_be_a_question_or_an_answer(kb):
+    kb.tell([("Ben", "salary", "82000"), ("Ben", "phone", "555-0102")])
+    assert talk(kb, "ben's salary").answer.value == "82000"
+    assert talk(kb, "ben's salary", "and phone?").answer.value == "555-0102"
+    talk(kb, "What is the wifi password?", "hunter2", "yes")
+    assert kb.ask("What is the wifi password?").value == "hunter2"

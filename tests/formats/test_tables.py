@@ -2,6 +2,8 @@ import gzip
 
 import pytest
 
+import askback
+
 from askback import AskbackError, formats
 
 FACTS = {("Ada", "was born in", "Łódź"), ("Bo", "works at", "Volta")}
@@ -210,3 +212,19 @@ def test_triples_under_unknown_headings_are_not_taken_for_a_wide_table(kb, file)
 def test_a_names_file_is_not_taken_for_facts(kb, file):
     with pytest.raises(AskbackError, match="not clear"):
         kb.load(file("a.tsv", "".join(f"Q{number}\tPerson {number}\ta person\n" for number in range(30))))
+
+
+def test_rows_that_share_a_name_are_not_fused_unasked(kb, tmp_path):
+    path = tmp_path / "sales.csv"
+    path.write_text("date,customer,amount,status\n2024-01-01,Ada,5,paid\n2024-01-01,Bo,7,due\n")
+    with pytest.raises(askback.InputError, match=r"line 3.*also about '2024-01-01'"):
+        kb.load(path)
+    kb.load(path, columns="customer")
+    assert kb.facts(("Bo", "amount", None)) == [("Bo", "amount", "7")]
+
+
+def test_a_product_goes_by_its_name_and_by_its_code(kb, tmp_path):
+    path = tmp_path / "stock.csv"
+    path.write_text("SKU,Product,Price,Colour\nA-1,Trail Pack,49,green\n")
+    kb.load(path)
+    assert kb.facts(("Trail Pack", "price", None)) == [("A-1", "Price", "49")]

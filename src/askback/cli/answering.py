@@ -13,6 +13,7 @@ from askback.cli.options import (
     Confidence,
     Engine,
     Json,
+    Selected,
     SomeTerms,
     Speaker,
     Terms,
@@ -20,9 +21,10 @@ from askback.cli.options import (
     english_or_triple,
     existing,
     pattern,
+    selection,
 )
-from askback.cli.output import row, show, show_candidates
-from askback.values import CONFIDENCE, Answer
+from askback.cli.output import complain, row, show, show_candidates
+from askback.values import CONFIDENCE, Answer, Pattern
 
 app = Typer()
 
@@ -43,10 +45,12 @@ def ask(
 
 
 @app.command()
-def facts(kb: Base, terms: SomeTerms = None, speaker: Speaker = None, json: Json = False) -> None:
+def facts(kb: Base, terms: Selected = None, speaker: Speaker = None, json: Json = False) -> None:
     """List the stored facts that hold, one a line, separated by tabs."""
     with existing(kb) as base:
-        found = base.facts(pattern(terms), speaker=speaker)
+        wanted = selection(terms)
+        patterns = [Pattern(subject=wanted), Pattern(object=wanted)] if isinstance(wanted, str) else [wanted]
+        found = [fact for one in patterns for fact in base.facts(one, speaker=speaker)]
     show(found, (row(*fact) for fact in found), json)
 
 
@@ -57,6 +61,8 @@ def predict(
     """Guess at one blank, with a probability and a reason for each guess."""
     with existing(kb, engine) as base:
         candidates = base.predict(pattern(terms), top, speaker=speaker)
+        if top and not candidates:
+            complain(f"No guess. {base.ask(pattern(terms), max_questions=0, speaker=speaker)}")
     show(candidates, (row(f"{c.probability:.2f}", c.name, *c.evidence[:1]) for c in candidates), json)
 
 
@@ -127,5 +133,5 @@ def stats(kb: Base, json: Json = False) -> None:
 
 def _spoken(answer: Answer) -> Iterator[str]:
     yield answer.text
-    if answer.questions:
+    if answer.questions and answer.questions[0].text not in answer.text:
         yield f"It would help to know: {answer.questions[0].text}"

@@ -19,6 +19,7 @@ from askback.cli.options import (
     writable,
 )
 from askback.cli.output import complain, show, show_report
+from askback.errors import InputError
 from askback.values import Triple
 
 app = Typer()
@@ -43,6 +44,8 @@ def load(
     """Load facts, pairs or prose: all of it, or nothing."""
     from askback import transfer
 
+    if any(file.endswith(".kb") for file in files):
+        raise InputError("The knowledge base comes first: askback load KB FILE.")
     # Read first, so that a bad file leaves no new knowledge base behind.
     contents = transfer.read(files, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
     with distributing.cluster(cluster), writable(kb, exact_names=exact_names) as base:

@@ -51,6 +51,7 @@ def selection(terms: list[str] | None) -> Pattern | str:
 
 
 def english_or_triple(words: list[str]) -> Pattern | str:
-    """Three arguments are a triple, unless they end as a sentence does and are single words: Who wrote Emma?"""
-    is_sentence = words[-1][1:].endswith("?") and not any(" " in word or word in BLANKS for word in words)
+    """Three arguments are a triple, unless they are single words that read as a question: Who wrote Emma?"""
+    is_asked = words[-1][1:].endswith("?") or words[0].lower() in ("who", "what", "where", "when", "is", "does")
+    is_sentence = is_asked and not any(" " in word or word in BLANKS for word in words)
     return pattern(words) if len(words) == 3 and not is_sentence else " ".join(words)

@@ -49,6 +49,7 @@ def show_report(report: Report, as_data: bool) -> None:
     summary = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     lines = [f"{summary}." if summary else "No fact changed."]
     for notes in (
+        [f"Noted: {sentence}" for sentence in report.noted],
         [f"Joined {spelling!r} to {key!r}. `askback unmerge` parts them." for spelling, key in report.joined],
         [f"Conflict: {' / '.join(conflict.fact)}. {conflict.reason}" for conflict in report.conflicts],
         [f"Not stored, line {rejection.line}: {rejection.reason}" for rejection in report.rejected],

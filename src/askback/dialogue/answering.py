@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from askback import limits
 from askback.dialogue.inquiry import Inquiry
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.grounding.context import Choice
 from askback.teaching import Recall
-from askback.values import Answer
+from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")
 
@@ -35,7 +36,22 @@ def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
     if exchange.inquiry is None:
         exchange.inquiry = Inquiry(exchange.pattern, state.confidence, state.max_questions if state.may_write else 0)
     found = parts.machine.advance(exchange.inquiry, state.speaker)
+    if found.status == "known" and len(found.values) > 1 and _has_one_value(parts, exchange.pattern):
+        found = replace(found, text=f"{found.text} These conflict: there is usually only one.")
     return _of_the_opposite(found) if exchange.negated else found
+
+
+def can_answer(parts: Parts, state: State, text: str) -> Answer | Choice | None:
+    """What a text would get as a question, if that is a known answer or a choice of taught questions."""
+    if len(text) > limits.QUESTION_CHARACTERS:
+        return None
+    found = answer(parts, replace(state, max_questions=0), Exchange(text))
+    return found if (found.sort == "question" if isinstance(found, Choice) else found.status == "known") else None
+
+
+def _has_one_value(parts: Parts, pattern: Pattern) -> bool:
+    relation = parts.graph.relations.find(pattern.relation) if pattern.subject and pattern.relation else None
+    return relation is not None and parts.graph.single_valued(relation)
 
 
 def _attempts(parts: Parts, state: State, exchange: Exchange) -> Iterator[Answer | Choice]:

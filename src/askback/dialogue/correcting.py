@@ -7,7 +7,9 @@ from askback.dialogue.informing import Informing
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, options
 from askback.dialogue.state import Exchange, State, Waiting
+from askback.entries import Kind
 from askback.language import intents, phrasing
+from askback.records import Notes
 from askback.values import Reply, Triple
 
 
@@ -32,7 +34,7 @@ class Correcting:
         elif answer.status != "unknown":
             exchange.rejected.append(str(answer.value))
             if exchange.pair and state.is_expert:
-                listening.take_back(self.parts, state, [exchange.pair])
+                listening.take_back(self.parts, state, self._taught_by(exchange.pair, exchange.text or ""))
         exchange.inquiry, exchange.answer = None, None
         exchange.filed &= answer.status == "unknown"
         if correction:
@@ -41,11 +43,11 @@ class Correcting:
             return Reply(preface)
         return self.speak.answer(exchange, preface)
 
-    def supply(self, exchange: Exchange, text: str, preface: str = "") -> Reply:
-        """The user gives the answer to their own question."""
+    def supply(self, exchange: Exchange, text: str, preface: str = "", *, whole: bool = False) -> Reply:
+        """The user gives the answer to their own question: a few words or, if `whole`, any text."""
         if not self.state.may_write or intents.is_hedged(text):
             return self.speak.answer(exchange, preface)
-        if exchange.text is None or not self.inform.is_value(text):
+        if exchange.text is None or not (whole or self.inform.is_value(text)):
             return self.inform.after(preface, text)
         value = (intents.offered_value(text) or text).rstrip(". ")
         heard = inbox.learn(self.parts, self.state, exchange.text, exchange.pattern, value)
@@ -53,3 +55,9 @@ class Correcting:
         if heard.told or heard.denied:
             return self.speak.acknowledge(heard, preface)
         return Reply(f'{preface} Noted: the answer is "{value}".'.strip())
+
+    def _taught_by(self, pair: int, question: str) -> list[int]:
+        """If the question was only remembered to mean the pair's, that is what was wrong, and the pair stays."""
+        wordings, _ = Notes(self.parts.records, Kind.WORDING).catch_up()
+        remembered = (entry for entry in wordings if entry.third == "question")
+        return [entry.sequence for entry in remembered if inbox.words(entry.first) == inbox.words(question)] or [pair]

@@ -72,9 +72,9 @@ def _open(parts: Parts) -> list[list[Entry]]:
     groups: defaultdict[object, list[Entry]] = defaultdict(list)
     first_keys: dict[str, object] = {}
     for entry in Notes(parts.records, Kind.OPEN_QUESTION).catch_up()[0]:
-        pattern, words = _pattern(entry), _words(entry.first)
-        key = tuple(part and fold(part) for part in pattern) if pattern else words
-        groups[first_keys.setdefault(words, key)].append(entry)
+        pattern, typed = _pattern(entry), words(entry.first)
+        key = tuple(part and fold(part) for part in pattern) if pattern else typed
+        groups[first_keys.setdefault(typed, key)].append(entry)
     return sorted(groups.values(), key=len, reverse=True)
 
 
@@ -106,9 +106,9 @@ def _conflicts(parts: Parts) -> Iterator[InboxItem]:
 
 
 def _find(parts: Parts, question: int | str) -> list[Entry]:
-    words = _words(question) if isinstance(question, str) else None
+    typed = words(question) if isinstance(question, str) else None
     for askings in _open(parts):
-        if any(question == entry.sequence or words == _words(entry.first) for entry in askings):
+        if any(question == entry.sequence or typed == words(entry.first) for entry in askings):
             return askings
     raise InputError(f"The inbox has no open question {question!r}. List it to see those that it has.")
 
@@ -118,5 +118,5 @@ def _pattern(entry: Entry) -> Pattern | None:
     return Pattern(*pattern) if pattern else None
 
 
-def _words(question: str) -> str:
+def words(question: str) -> str:
     return re.sub(r"[\s,?.!]+(?: |$)", " ", fold(question)).strip()

@@ -15,6 +15,7 @@ from askback.language.intents import Intent
 from askback.values import Fact, Question, Reply
 
 NOT_UNDERSTOOD = 'I did not understand that, so I stored nothing. Try a whole sentence, such as "Ada works at Volta."'
+HOW_TO_FORGET = 'To take a fact back, ask for it and then say "that\'s wrong", or use `askback forget`.'
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,25 @@ class Informing:
 
     def statement(self, text: str, waiting: Waiting | None) -> Reply:
         if not self.state.may_write:
-            return Reply("You may ask me things, but your role does not let me store what you say.")
+            return self._as_question(text) or Reply(
+                "You may ask me things, but your role does not let me store what you say."
+            )
+        if text.lower().startswith(("forget ", "delete ", "erase ")):
+            return Reply(HOW_TO_FORGET)
         asked = waiting.question.pattern if waiting else None
         if asked and any(asked[::2]):
             self.state.topics = [key for key in asked[::2] if key]
         pronoun, readings = references.readings(self.parts, self.state, text)
         if len(readings) > 1 and self.state.chatty:
-            return self.speak.choose(references.choice(pronoun, readings), "", waiting)
+            return self._holding(text, self.speak.choose(references.choice(pronoun, readings), "", waiting))
         if len(readings) == 1:
             [text] = readings.values()
         heard = listening.statement(self.parts, self.state, text, asked)
         if isinstance(heard, Choice):
-            return self.speak.choose(heard, text, waiting)
+            return self._holding(text, self.speak.choose(heard, text, waiting))
         if not heard.told and not heard.denied:
-            return self._not_stored(next((item.reason for item in heard.report.rejected), NOT_UNDERSTOOD), waiting)
+            reason = next((item.reason for item in heard.report.rejected), NOT_UNDERSTOOD)
+            return self._as_question(text) or self._as_answer(text) or self._not_stored(reason, waiting)
         return self.go_on(waiting, heard)
 
     def after(self, preface: str, text: str, waiting: Waiting | None = None) -> Reply:
@@ -82,13 +88,37 @@ class Informing:
         value = intents.offered_value(text) or text
         facts = listening.short_reply(self.parts, self.state, value, waiting.question.pattern)
         if isinstance(facts, Choice):
-            return self.speak.choose(facts, text, waiting)
+            return self._holding(text, self.speak.choose(facts, text, waiting))
         if not facts:
             return self._not_stored(NOT_UNDERSTOOD, waiting)
         if self.state.chatty and not listening.is_plausible(self.parts, self.state, value, facts):
             check = f"Do you mean that {phrasing.join(listening.spoken(self.parts, facts))}?"
-            return self.speak.ask(Waiting("check", Question(*facts[0], check, "confirm"), facts, interrupted=waiting))
+            question = Question(*facts[0], check, "confirm")
+            return self.speak.ask(Waiting("check", question, facts, interrupted=waiting, held_back=text))
         return self.go_on(waiting, listening.store(self.parts, self.state, facts))
+
+    def _holding(self, text: str, reply: Reply) -> Reply:
+        assert self.state.waiting is not None
+        self.state.waiting.held_back = text
+        return reply
+
+    def _as_question(self, text: str) -> Reply | None:
+        """People type "Ben's phone" and "I forgot my password", and mean them as questions."""
+        if not self.state.chatty or intents.is_hedged(text) or self.parts.grounder.is_name(text.rstrip(". ")):
+            return None
+        wordings = text, f"What is {text.rstrip('. ')}?"
+        question = next((one for one in wordings if answering.can_answer(self.parts, self.state, one)), None)
+        return None if question is None else self.speak.answer(Exchange(question))
+
+    def _as_answer(self, text: str) -> Reply | None:
+        """What follows "I don't know" may be the answer."""
+        exchange = self.state.exchange
+        if not (self.state.chatty and exchange and exchange.text and exchange.answer) or intents.is_hedged(text):
+            return None
+        if exchange.answer.status != "unknown" or self.state.turns > exchange.turn + 1:
+            return None
+        question = Question(None, None, None, f'Is that the answer to "{exchange.text}"', "confirm")
+        return self.speak.ask(Waiting("answer", question, retry=text, held_back=text))
 
     def _not_stored(self, reason: str, waiting: Waiting | None) -> Reply:
         if waiting is None:

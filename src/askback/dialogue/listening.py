@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State
 from askback.entries import Kind
@@ -88,7 +87,7 @@ def take_back(parts: Parts, state: State, sequences: range | list[int]) -> None:
 
 
 def spoken(parts: Parts, facts: list[Triple], *, holds: bool = True) -> list[str]:
-    return [phrasing.state(*wording.names(parts.graph, fact), holds) for fact in facts]  # type: ignore[call-arg]
+    return [parts.spoken(fact, holds=holds) for fact in facts]
 
 
 def noted(parts: Parts, state: State, heard: Heard) -> str:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from askback.dialogue.inquiry import Engine, Machine
+from askback.dialogue.inquiry import Engine, Machine, wording
 from askback.errors import InputError
 from askback.graph import View
 from askback.grounding import Grounder
 from askback.grounding.context import Context
 from askback.inference import Inference
+from askback.language import phrasing
 from askback.records import Records
+from askback.records.overview import Overview
 from askback.teaching import Teacher
-from askback.values import Report, Speaker
+from askback.values import Report, Speaker, Triple
 
 
 class Parts:
@@ -20,6 +22,7 @@ class Parts:
         self.inference = inference or Inference(records)
         self.grounder = Grounder(records)
         self.teacher = Teacher(records, self.grounder)
+        self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
 
     def view(self, speaker: Speaker | None) -> View:
@@ -37,10 +40,17 @@ class Parts:
         lesson = self.teacher.prepare(texts=[(1, text)])
         with self.records.writing(speaker, source) as draft:
             if holds:
-                self.teacher.write(lesson, draft, Context(speaker))
+                stated = self.teacher.write(lesson, draft, Context(speaker))
             elif stated := self.teacher.facts(self.view(speaker), lesson, Context(speaker)):
                 for told in stated:
                     draft.tell([told.fact], holds=not told.holds)
             else:
                 raise InputError(f"{text!r:.80} states no fact to deny.")
+        with self.records.lock:
+            clauses = [self.spoken(told.fact, holds=told.holds == holds) for told in stated]
+        draft.report.noted = list(map(phrasing.sentence, clauses))
         return draft.report
+
+    def spoken(self, fact: Triple, *, holds: bool = True) -> str:
+        subject, relation, object = wording.names(self.graph, fact)
+        return phrasing.state(subject, relation, object, holds)

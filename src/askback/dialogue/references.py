@@ -11,6 +11,7 @@ from askback.grounding.context import Choice
 from askback.language import intents, parsing, phrasing
 from askback.language.lexicon import FUNCTION_WORDS
 from askback.language.times import is_time
+from askback.values import Pattern
 
 _PRONOUN = re.compile(r"\b(he|him|his|she|her|its?|they|them|their)\b(?! true\b)", re.IGNORECASE)
 _PERSONAL = ("he", "him", "his", "she", "her")
@@ -38,11 +39,14 @@ def choice(pronoun: str, readings: dict[str, str]) -> Choice:
 
 
 def completed(parts: Parts, state: State, exchange: Exchange, newcomer: str) -> str | None:
-    """The last question, asked of someone else: they take the place of the mention that is most like them."""
+    """The last question, of another relation or of someone else, in place of the mention most like them."""
     mentions = [mention for mention in exchange.mentions if exchange.text and mention in exchange.text]
     if not mentions or exchange.text is None:
         return None
     view, newcomer = parts.view(state.speaker), intents.bare(newcomer)
+    subject, relation = (exchange.pattern or Pattern()).subject, view.graph.relations.find_key(newcomer)
+    if subject and relation is not None:
+        return phrasing.ask(_name(view, subject), view.graph.relations.name(relation), None)
     key = parts.grounder.entity(view, newcomer, state.context())
     steps = _steps(view, key) if isinstance(key, str) else set()
 
@@ -80,11 +84,11 @@ def _steps(view: View, key: str) -> set[int]:
 
 
 def _is_person(view: View, key: str) -> bool:
-    """Whether it has a proper name, and one would mostly ask "who" for it."""
+    """Whether it has a proper name, and one would ask "who" for it, and never "where"."""
     if not _name(view, key)[:1].isupper():
         return False
     words = []
     for step in sorted(_steps(view, key))[:STEPS_LOOKED_AT]:
         relation = view.graph.relations.name(step // 2)
         words.append((phrasing.ask("X", relation, None) if step % 2 else phrasing.ask(None, relation, "X")).split()[0])
-    return words.count("Who") > words.count("Where") + words.count("When")
+    return "Who" in words and not {"Where", "When", "Which"}.intersection(words)

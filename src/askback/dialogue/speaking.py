@@ -24,16 +24,18 @@ class Speaking:
         self._state.exchange = exchange
         found = answering.answer(self._parts, self._state, exchange)
         if isinstance(found, Choice):
-            if found.sort == "question" or not self._state.chatty:
+            if found.sort == "question" or (found.sort == "relation" and not self._state.chatty):
                 inbox.file(self._parts, self._state, exchange)
             reply = self.choose(found, exchange.text or "", preface=preface)
             assert reply.question is not None
-            return replace(reply, answer=replace(answering.UNKNOWN, questions=[reply.question]))
+            text = _joined("I don't know." * exchange.filed, reply.question.text)
+            return replace(reply, answer=Answer("unknown", text, questions=[reply.question]))
         return self.present(exchange, found, preface)
 
     def present(self, exchange: Exchange, answer: Answer, preface: str = "") -> Reply:
         state = self._state
         exchange.answer, text = answer, _joined(preface, answer.text)
+        exchange.turn = state.turns
         exchange.is_open = answer.status == "unknown" or bool(answer.questions)
         state.written = None  # "that's wrong" now means the answer
         if answer.status == "unknown":

@@ -20,6 +20,7 @@ class Waiting:
         "verdict",  # "Am I right?"
         "choice",  # then `retry` is read again
         "check",  # whether to store `facts`
+        "answer",  # whether `retry` is the answer to the user's own question
         "replace",  # whether a new value ends `facts`
         "culprit",  # which of `facts` is wrong
     ]
@@ -28,6 +29,7 @@ class Waiting:
     choice: Choice | None = None
     retry: str = ""
     interrupted: "Waiting | None" = None
+    held_back: str = ""  # what the user said, and is stored only once this is answered
 
 
 @dataclass
@@ -43,6 +45,7 @@ class Exchange:
     pair: int | None = None  # the entry that gave the answer, if this very question was taught
     recalled: bool = False  # the answer came from a pair or a text
     rejected: list[str] = field(default_factory=list)  # answers that the user has called wrong
+    turn: int = 0  # in which it was last answered
     is_open: bool = False  # more facts could still change the answer
     filed: bool = False  # in the experts' inbox
 

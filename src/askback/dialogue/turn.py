@@ -30,6 +30,7 @@ _SMALL_TALK: dict[Intent | None, str] = {
     "help": HELP,
     "thanks": "You're welcome.",
     "okay": ALL_RIGHT,
+    "bye": "Goodbye.",
 }
 
 
@@ -42,6 +43,7 @@ class Turn:
         self._correct = Correcting(parts, state, self._speak, self._inform)
         self._waiting, state.waiting = state.waiting, None
         self._written, state.written = state.written, None
+        self._is_settled = False  # whether this turn answers a choice or a check
         state.turns += 1
         if self._waiting is None or self._waiting.choice is None:
             state.chosen = {}  # a choice holds for the sentence that raised it
@@ -64,6 +66,14 @@ class Turn:
         return self._inform.go_on(self._waiting, listening.store(self._parts, self._state, facts))
 
     def say(self, text: str) -> Reply:
+        held = self._waiting.held_back if self._waiting else ""
+        reply = self._say(text)
+        # Moving on from a question about a statement must not lose that statement in silence.
+        if held and not self._is_settled and (self._state.waiting is None or self._state.waiting.held_back != held):
+            return replace(reply, text=f'I have not stored "{held}". {reply.text}')
+        return reply
+
+    def _say(self, text: str) -> Reply:
         waiting = self._waiting
         intent, rest = intents.split(limits.check_text(text, "message", limits.TEXT_CHARACTERS))
         if waiting and (position := intents.picked(text, waiting.question.options)) is not None:
@@ -94,8 +104,7 @@ class Turn:
         return self._speak.answer(Exchange(text))
 
     def _is_known(self, question: str) -> bool:
-        found = answering.answer(self._parts, replace(self._state, max_questions=0), Exchange(question))
-        return isinstance(found, Answer) and found.status == "known"
+        return isinstance(answering.can_answer(self._parts, self._state, question), Answer)
 
     def _unprompted(self, intent: Intent | None, rest: str) -> Reply:
         """Not a reply to askback's question: an objection to what it last said, or a statement."""
@@ -126,11 +135,14 @@ class Turn:
             )
         if intent is None or (intent == "wrong" and waiting.purpose == "replace"):
             return self._unprompted(intent, rest)
+        self._is_settled = intent == "yes"
         if waiting.question.options and intent == "yes":
             is_single = len(waiting.question.options) == 1
             return self._picked(waiting, 0) if is_single else self._speak.ask(waiting, "Please give its number.")
         if waiting.purpose == "choice":
             return self._inform.statement(rest, None) if rest else self._picked(waiting, None)
+        if waiting.purpose == "answer" and intent == "yes" and self._state.exchange:
+            return self._correct.supply(self._state.exchange, waiting.retry, whole=True)
         if waiting.purpose == "verdict" and intent in ("no", "wrong") and self._state.exchange:
             return self._correct.reject(self._state.exchange, waiting.facts, rest)
         return self._agreed(waiting, rest) if intent == "yes" else self._declined(waiting, rest)
@@ -151,16 +163,17 @@ class Turn:
 
     def _picked(self, waiting: Waiting, position: int | None) -> Reply:
         state, choice = self._state, waiting.choice
+        self._is_settled = position is not None or bool(waiting.retry)
         if choice is None:
             assert state.exchange is not None and position is not None
             return self._correct.reject(state.exchange, [waiting.facts[position]], waiting.retry)
         meaning = "" if position is None else list(choice.options.values())[position]
         self._waiting = waiting.interrupted
         if not waiting.retry:  # a pronoun: the meaning is the whole sentence
-            return self.say(meaning) if meaning else Reply("Then please say it again, with the name.")
+            return self._say(meaning) if meaning else Reply("Then please say it again, with the name.")
         state.chosen[choice.phrase] = meaning
         if meaning and choice.remember and state.may_write:
             listening.note(self._parts, state, Kind.WORDING, choice.phrase, meaning, choice.sort)
         if state.exchange and state.exchange.text == waiting.retry:
             return self._speak.answer(state.exchange)
-        return self.say(waiting.retry)
+        return self._say(waiting.retry)

@@ -34,6 +34,7 @@ class Collector:
         self.unit = "line"  # and what they count in
         self.contents = Contents(source)
         self.may_be_empty = False  # as the backup of an empty base is
+        self.first_rows: dict[str, slice] = {}  # in a wide table, the facts of each thing's first row
         self._skip_bad_rows = skip_bad_rows
         self._checked: dict[str, str] = {}
 

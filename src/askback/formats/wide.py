@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from askback.errors import InputError
 from askback.formats import headings
 from askback.formats.contents import Collector
+from askback.values import Triple
 
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|key|code|sku|number|no|nr|e-?mail)\W*$)|[a-z]I[dD]$")
 
@@ -22,6 +24,7 @@ class Naming:
     identifier: int | None = None
     is_key: bool = False  # the identifier is the row's key; otherwise it only tells `namesakes` apart
     namesakes: frozenset[str] = frozenset()
+    is_chosen: bool = False  # by the user, who then means rows with one name to be about one thing
 
     @property
     def positions(self) -> list[int]:
@@ -47,9 +50,10 @@ def find_naming(
     """A row is about its name, or else its leading cell. An id such as E17 is a key, but 17 could be anything's."""
     name = _name_columns(header, leading) if chosen is None else (chosen,)
     if leading in name or chosen is not None or not _IDENTIFIER.search(header[leading]):
-        return Naming(name)
+        return Naming(name, is_chosen=chosen is not None)
     identifiers = column(leading)
-    if headings.is_usual(header[leading], "key") and all(key and not key.isdecimal() for key in identifiers):
+    is_key = headings.is_usual(header[leading], "key") or headings.plain(header[leading]) == "sku"
+    if is_key and all(key and not key.isdecimal() for key in identifiers):
         return Naming(name, leading, is_key=True)
     names = map(_joined, zip(*map(column, name), strict=True))
     bearers = Counter(called.casefold() for called, _ in set(zip(names, identifiers, strict=True)))
@@ -66,8 +70,11 @@ def _name_columns(header: Sequence[str], leading: int) -> tuple[int, ...]:
     last = [position for position, word in enumerate(words) if word in ("lastname", "familyname", "surname")]
     if first and last:
         return first[0], last[0]
-    follows_id = _IDENTIFIER.search(header[leading]) and "".join(words[leading + 1 : leading + 2]).endswith(
-        ("name", "title")
+    following = "".join(words[leading + 1 : leading + 2])
+    # The id's own noun names the row in "Product ID, Product" and "SKU, Item", but not in "Order ID, Customer".
+    is_its_noun = following in ("product", "item") if words[leading] == "sku" else words[leading].startswith(following)
+    follows_id = (
+        following and _IDENTIFIER.search(header[leading]) and (following.endswith(("name", "title")) or is_its_noun)
     )
     return (leading + 1 if follows_id else leading,)
 
@@ -89,6 +96,19 @@ def add_entity(naming: Naming, cells: Cells, values: Sequence[tuple[str, str]], 
     facts = [
         (subject, into.key(relation, "heading of a column"), into.key(value, "value")) for relation, value in values
     ]
+    if not naming.is_chosen and subject in into.first_rows:
+        _check_is_the_same_thing(subject, into.contents.facts[into.first_rows[subject]], facts)
     if name:
         into.add_name(subject, name)
+    into.first_rows.setdefault(subject, slice(len(into.contents.facts), len(into.contents.facts) + len(facts)))
     into.contents.facts.extend(facts)
+
+
+def _check_is_the_same_thing(subject: str, earlier: list[Triple], facts: list[Triple]) -> None:
+    """A second row may add a value. If it differs in two columns, the facts would not say which values go together."""
+    differing = sorted({fact[1] for fact in set(facts) - set(earlier)} & {fact[1] for fact in earlier})
+    if len(differing) > 1:
+        raise InputError(
+            f"An earlier row is also about {subject!r}, with another {differing[0]} and {differing[1]}. Put an id column "
+            "first, or say with --columns which column the rows are about."
+        )

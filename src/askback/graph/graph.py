@@ -103,11 +103,14 @@ class Graph:
 
     def single_valued(self, relation: int) -> bool:
         """Whether a subject has one value of it, as the user declared or as its facts show."""
-        for key, declared in reversed(self._single_valued.items()):
-            if self.relations.find_key(key) == relation:
-                return declared
+        if (declared := self.declared_single_valued(relation)) is not None:
+            return declared
         facts, subjects = self.counts[relation], self._relations["subjects"][relation]
         return bool(subjects >= SINGLE_VALUED_SUBJECTS and facts - subjects <= 1 + SINGLE_VALUED_EXCEPTIONS * subjects)
+
+    def declared_single_valued(self, relation: int) -> bool | None:
+        latest_first = reversed(self._single_valued.items())
+        return next((declared for key, declared in latest_first if self.relations.find_key(key) == relation), None)
 
     def apply(self, write: Write) -> Outcome:
         table = self.assertions

@@ -218,6 +218,14 @@ class Vocabulary:
 
 
 class Relations(Vocabulary):
+    def named(self, name: str) -> list[int]:
+        """A relation's name, like its key, may be written `capitalOf` or `capital of`."""
+        if (ids := super().named(name)) or not self._labels.of_key:
+            return ids
+        folded = fold_relation(name)
+        labelled = (number for number, key in enumerate(self.spellings) if key in self._labels.of_key)
+        return list({self.root(n): None for n in labelled if folded in map(fold_relation, self._label_names(n))})
+
     def name(self, id: int) -> str:
         """A name that only spells out a path, such as /people/person/spouse, has lost the parts that word it."""
         key, name = self.key(id), super().name(id)

@@ -5,14 +5,15 @@ from typing import Literal
 
 from askback.language.lexicon import FINITE_AUXILIARIES, PREPOSITIONS, QUESTION_WORDS
 
-Intent = Literal["yes", "no", "wrong", "unsure", "drop", "why", "ask me", "help", "hello", "thanks", "okay"]
+Intent = Literal["yes", "no", "wrong", "unsure", "drop", "why", "ask me", "help", "hello", "bye", "thanks", "okay"]
 
 _THAT_IS = r"(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)) "
 _PRONOUN_VERB = r"(?:he|she|it|they) (?:is|are|was|were|does|do|did|has|have)"
 _PHRASES: dict[Intent, str] = {
     "unsure": r"(?:i (?:really )?)?(?:do ?n[o']?t|can ?n?[o']?t) (?:know|remember|recall|say|tell(?: you)?)"
     r"(?: that| it| either)?|(?:i have )?no (?:idea|clue)|(?:i'?m |i am )?(?:not sure|unsure)|dunno|idk|pass"
-    r"|skip(?: it| that)?|maybe|perhaps|possibly|probably(?: not)?|i (?:think|guess)(?: so| not)?|who knows|unknown|n/a"
+    r"|skip(?: it| that)?|maybe|perhaps|possibly|(?:yes |yeah )?(?:probably|i (?:think|guess))(?: so| not)?"
+    r"|who knows|unknown|n/a"
     r"|neither|none(?: of (?:them|these|those))?|nothing|nobody|no one|nowhere"
     r"|(?:they(?:'re| are) )?(?:not related|unrelated)|they aren'?t related",
     "wrong": rf"(?:no )?(?:{_THAT_IS})?"
@@ -28,8 +29,10 @@ _PHRASES: dict[Intent, str] = {
     r"|(?:do you have )?any questions(?: for me)?|what (?:do you want|would you like) to know",
     "help": r"help|what can you do|what can i (?:ask|say)(?: you)?",
     "hello": r"(?:hello|hi|hey)(?: there)?|good (?:morning|afternoon|evening)",
+    "bye": r"(?:good ?)?bye|see you(?: later)?|good night",
     "thanks": r"thanks?(?: you)?(?: a lot| very much)?|cheers",
-    "okay": r"ok(?:ay)?|hm+|i see|got it|fine|good|great|cool|nice|well|oh|sorry|actually|wow|interesting",
+    "okay": r"ok(?:ay)?|hm+|i see|got it|fine|good|great|cool|nice|well|oh|sorry|actually|wow|interesting"
+    r"|(?:hm+ |um+ )?let me (?:check|see|think|look)|(?:one|just a) (?:moment|sec(?:ond)?|minute)|hold on|wait|um+",
 }
 _OPENINGS = {
     intent: re.compile(rf"(?:{phrases})\s*(?:$|[,.!?;:]+(?:\s+|$)|\s[-\u2013\u2014]\s)", re.IGNORECASE)
@@ -43,7 +46,7 @@ _REQUEST = re.compile(
 )
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[ ?.]*", re.IGNORECASE)
 _HEDGE = re.compile(r"\b(?:maybe|perhaps|probably|possibly|i (?:think|guess|believe|suppose))\b|\?\s*$", re.IGNORECASE)
-_LEAD_IN = re.compile(r"(?:(?:it|that)(?:'s| is| was| should be)|the (?:right |correct )?answer is)\s+", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?:(?:it|that)(?:'?s| is| was| should be)|the (?:right |correct )?answer is)\s+", re.IGNORECASE)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 
@@ -66,7 +69,7 @@ def split(text: str) -> tuple[Intent | None, str]:
 
 def is_question(text: str) -> bool:
     first, *rest = text.lower().split() or [""]
-    first = re.sub(r"(?:n['\u2019]t|['\u2019]s)$", "", first)
+    first = re.sub(r"(?:n['\u2019]t|['\u2019]s|(?<=what)s|(?<=where)s|(?<=who)s)$", "", first)
     opens_one = first in QUESTION_WORDS or first in FINITE_AUXILIARIES
     # With a full stop, these words open statements too: "Will lives in Cork.", "When he left, ...".
     is_stated = text.rstrip().endswith(".") and first in ("will", "may", "can", "when", "where", "do")
@@ -112,5 +115,6 @@ def picked(reply: str, options: tuple[str, ...]) -> int | None:
     positions = {word: i for i in range(len(options)) for word in (str(i + 1), *_ORDINALS[i : i + 1])}
     if said in positions:
         return positions[said]
+    said = re.sub(r"^one (?:\w+ )?", "", said)  # "the one in Oregon"
     having = [i for i, label in enumerate(labels) if said and re.search(rf"(?<!\w){re.escape(said)}(?!\w)", label)]
     return having[0] if len(having) == 1 else None

@@ -93,14 +93,15 @@ def erase(records: Records, selection: Selection) -> Report:
             names = [] if selection.names_facts else [name for name in (selection.speaker, *selection.sources) if name]
             if isinstance(selection.what, str) and selection == Selection(selection.what):
                 names = _names_of(graph, selection.what)
-                mentions = _mentions(graph, names)
+            mentions = _mentions(graph, names)
+            if isinstance(selection.what, str) and names:
                 rows = np.union1d(rows, _rows_mentioning(graph, mentions))
                 every_note = records.ledger.notes(_ANY_NOTE, 0, records.head.sequence)
                 notes = [note for note in every_note if mentions(f"{note.first}\n{note.second}\n{note.third}")]
             notes += _wholes(records.ledger, table["about"][rows])
             sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
             retractions = [e.sequence for e in records.ledger.entries_about(sequences) if e.kind == Kind.RETRACTION]
-            records.ledger.erase([*sequences, *retractions], names)
+            records.ledger.erase([*sequences, *retractions], names, mentions)
         records.refresh()
         records.ledger.scrub()
         records.save_checkpoint()
@@ -134,6 +135,8 @@ def _names_of(graph: Graph, entity: str) -> list[str]:
 
 def _mentions(graph: Graph, names: list[str]) -> Callable[[str], bool]:
     """Whether a text speaks of someone. "Ann's cat" speaks of Ann; the entity "Ann Arbor" does not."""
+    if not names:
+        return lambda text: False
     own = set(map(fold, names))
     named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, own))})(?!\w)")
     labels = (label.name for labels in graph.labels.of_key.values() for label in labels)

@@ -7,16 +7,23 @@ from askback.records.notes import Notes
 from askback.records.records import Records
 
 
-def stats(records: Records) -> dict[str, int]:
-    graph = records.graph
-    notes, _ = Notes(records, Kind.PAIR, Kind.TEXT).catch_up()
-    wholes = Counter(note.kind for note in notes if note.about is None)
-    return {
-        "facts": int(graph.counts.sum()),
-        "entities": int((graph.adjacency.end > graph.adjacency.start).sum()),
-        "relations": int((graph.counts > 0).sum()),
-        "denied": len(graph.denied),
-        "unconfirmed": len(set(graph.awaiting.values())),
-        "pairs": wholes[Kind.PAIR],
-        "texts": wholes[Kind.TEXT],
-    }
+class Overview:
+    def __init__(self, records: Records) -> None:
+        self._graph = records.graph
+        self._notes = Notes(records, Kind.PAIR, Kind.TEXT)
+        self._wholes: Counter[int] = Counter()
+
+    def stats(self) -> dict[str, int]:
+        graph = self._graph
+        added, retracted = self._notes.catch_up()
+        self._wholes.update(note.kind for note in added if note.about is None)
+        self._wholes.subtract(note.kind for note in retracted if note.about is None)
+        return {
+            "facts": int(graph.counts.sum()),
+            "entities": int((graph.adjacency.end > graph.adjacency.start).sum()),
+            "relations": int((graph.counts > 0).sum()),
+            "denied": len(graph.denied),
+            "unconfirmed": len(set(graph.awaiting.values())),
+            "pairs": self._wholes[Kind.PAIR],
+            "texts": self._wholes[Kind.TEXT],
+        }

@@ -35,3 +35,11 @@ class Documents:
     def delete(self, key: str) -> None:
         with self._database.connection() as connection:
             connection.execute(delete(documents).filter_by(collection=self._collection, key=key))
+
+
+def texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in texts_in(item)]
+    return [value] if isinstance(value, str) else []

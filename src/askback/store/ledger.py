@@ -1,7 +1,8 @@
 """The append-only ledger. Each write locks the one head row, so sequence order is commit order."""
 
+import json
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,7 @@ from askback import progress
 from askback.entries import Entry, Head, Origin, Write
 from askback.store import checkpoints, tables
 from askback.store.database import Database, Location
-from askback.store.documents import TOKENS, Documents
+from askback.store.documents import TOKENS, Documents, texts_in
 
 ROWS_AT_ONCE = 50_000
 IDS_AT_ONCE = 10_000  # both databases limit the parameters of a statement
@@ -96,16 +97,16 @@ class Ledger:
     def documents(self, collection: str) -> Documents:
         return Documents(self._database, collection)
 
-    def erase(self, sequences: Iterable[int], mentions: Collection[str]) -> None:
-        """While `locked`: delete entries and every checkpoint, and take some names out of origins and documents."""
+    def erase(self, sequences: Iterable[int], names: Collection[str], mentions: Callable[[str], bool]) -> None:
+        """While `locked`: delete entries and every checkpoint, some origins' names, and documents that mention."""
         with self._database.connection() as connection:
             for among in _among(_entries.sequence, sequences):
                 connection.execute(delete(tables.entries).where(among))
             for column in (_writes.speaker, _writes.source):
-                connection.execute(update(tables.writes).where(column.in_(mentions)).values({column: None}))
-            for mention in mentions:
-                found = tables.documents.c.body.icontains(mention, autoescape=True)
-                connection.execute(delete(tables.documents).where(found, tables.documents.c.collection != TOKENS))
+                connection.execute(update(tables.writes).where(column.in_(names)).values({column: None}))
+            for collection, key, body in connection.execute(select(tables.documents)).all():
+                if collection != TOKENS and any(map(mentions, [key, *texts_in(json.loads(body))])):
+                    self.documents(collection).delete(key)
             connection.execute(delete(tables.checkpoints))
             head = tables.head.c
             connection.execute(update(tables.head).values(epoch=head.epoch + 1, models=head.models + 1))

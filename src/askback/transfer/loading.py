@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -41,9 +42,10 @@ def load(records: Records, teacher: Teacher, files: list[Contents], reload: Relo
     # Parsing is slow, so it comes before the transaction, which would keep other writers waiting.
     lessons = [_prepare(records, teacher, file, reload) for file in files]
     with records.writing(speaker, experts_only="load files") as draft:
-        origin = draft.origin
+        origin, rejected = draft.origin, draft.report.rejected
         for file, lesson in zip(files, lessons, strict=True):
             draft.begin(origin._replace(source=file.source))
+            before = len(rejected)
             new, stale = _compare(records, file, reload)
             draft.retract(stale)
             for name in new.names:
@@ -54,7 +56,10 @@ def load(records: Records, teacher: Teacher, files: list[Contents], reload: Relo
                 teacher.write(lesson, draft, Context(speaker))
             _restore(draft, file.writes)
             draft.report.already_known += _rows(file) - _rows(new)
-            draft.report.rejected += file.rejected
+            rejected += file.rejected
+            if len(files) > 1 and file.source:
+                name = Path(file.source).name
+                rejected[before:] = [replace(item, reason=f"{name}: {item.reason}") for item in rejected[before:]]
     return draft.report
 
 
@@ -104,7 +109,7 @@ def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents
     if reload is None and len(stale) > before / 2:
         raise ReloadError(
             f"{file.source} no longer has {len(stale):,} of the {before:,} facts and pairs that were loaded from it. "
-            "Nothing was changed. To retract them, load it with --reload replace; to keep them, with --reload append."
+            "Nothing was changed. Say whether to replace them or append to them, with the option `reload` (--reload)."
         )
     # Parts whose text or pair was forgotten would otherwise outlive every later edit.
     stale += table["sequence"][ours & ~np.isin(table["about"], [0, *notes])].tolist()
