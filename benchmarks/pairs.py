@@ -4,7 +4,6 @@ import csv
 import json
 import random
 import re
-import shutil
 import statistics
 import tempfile
 import time
@@ -89,7 +88,7 @@ def sample(pairs: list[dict], count: int, seed: int) -> list[Case]:
 
 
 def untaught(squad: list[dict], half: str) -> list[dict]:
-    """The even rows are taught first."""
+    """half.kb has the even rows."""
     return squad[1::4] if half == "tune" else squad[3::4]
 
 
@@ -104,22 +103,17 @@ def faqs(half: str) -> Iterator[Faq]:
         )
 
 
-def build(folder: Path, squad: list[dict]) -> None:
-    """half.kb has the even rows. all.kb is a copy of it that is then taught the rest."""
-    seconds = 0.0
-    for name, rows in [("half.kb", squad[::2]), ("all.kb", squad[1::2])]:
-        if name == "all.kb":
-            shutil.copy(folder / "half.kb", folder / name)
-        with askback.KnowledgeBase(folder / name) as kb:
-            start = time.perf_counter()
-            kb.teach((pair["question"], pair["answer"]) for pair in rows)
-            seconds += time.perf_counter() - start
-    with askback.KnowledgeBase(folder / "all.kb") as kb:
+def teach(location: Path, pairs: list[dict]) -> None:
+    with askback.KnowledgeBase(location) as kb:
         start = time.perf_counter()
-        kb.ask("Who first asked this untaught question?")  # fills the indexes
-        indexing = time.perf_counter() - start
-    rate = len(squad) / (seconds + indexing)
-    print(f"Taught {len(squad):,} pairs in {seconds:.0f} s, and indexed in {indexing:.1f} s: {rate:.0f} a second.\n")
+        kb.teach((pair["question"], pair["answer"]) for pair in pairs)
+        stored = time.perf_counter()
+        kb.ask("Who first asked this untaught question?")  # the indexes are filled on first need
+        end = time.perf_counter()
+    print(
+        f"{len(pairs):,} pairs stored in {stored - start:.0f} s and indexed in {end - stored:.0f} s: "
+        f"{len(pairs) / (end - start):.0f} a second.\n"
+    )
 
 
 def measure(folder: Path, squad: list[dict], half: str, count: int, seed: int) -> Iterator[tuple[str, list[Result]]]:
@@ -154,9 +148,10 @@ def main() -> None:
     squad = common.read_jsonl(options.data / "text" / "squad" / "train.jsonl.gz")
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        if not (folder / "all.kb").exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            build(folder, squad)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, pairs in [("all.kb", squad), ("half.kb", squad[::2])]:
+            if not (folder / name).exists():
+                teach(folder / name, pairs)
         measured = measure(folder, squad, options.half, options.questions, options.seed)
         header = ["Questions", "Asked", "Right", "Wrong", "Offered", "Unknown", "Median ms"]
         common.print_table(header, (summary(name, results) for name, results in measured))

@@ -105,3 +105,25 @@ def test_an_edited_file_keeps_only_its_new_sentences(kb, tmp_path):
 def test_text_past_the_limit_is_refused(kb):
     with pytest.raises(askback.AskbackError, match="limit"):
         kb.tell("Ada sings. " * 100_000)
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "objects"),
+    [
+        ("Kim flies to Oslo on Monday.", "Kim now flies to Oslo on Friday instead.", {"Oslo", "Friday"}),
+        ("Kim flies to Oslo on Monday.", "Kim now flies to Lima instead.", {"Lima"}),
+        ("Kim flies to Oslo on Monday.", "Kim no longer flies to Oslo.", set()),
+        ("Max lives in Cork.", "Max now lives in Oslo and Lima.", {"Oslo", "Lima"}),
+        ("Ann is assigned to Birch.", "Jon is now assigned to Birch instead.", {"Birch"}),
+    ],
+)
+def test_a_change_takes_the_old_values_details_and_nothing_else(kb, before, change, objects):
+    kb.tell(before)
+    kb.tell(change)
+    assert {fact.object for fact in kb.facts()} == objects
+    assert ("Ann" in before) == bool(kb.facts(("Ann", None, None)))
+
+
+def test_what_used_to_be_so_is_not_so(kb):
+    kb.tell("Jon used to work at Volta.")
+    assert kb.ask("Does Jon work at Volta?").value is not True

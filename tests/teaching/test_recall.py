@@ -14,6 +14,8 @@ PAIRS = [
     ("How long is the ferry trip from Oslo to Kiel?", "It takes twenty hours. Book early."),
     ("How do I reset my password?", "Press Forgot password. Then follow the link."),
     ("Which browsers are supported?", "All of the current ones are. Keep yours updated."),
+    ("How do I turn on alerts?", "Open Settings. Then press Alerts."),
+    ("Where was Einstein born?", "Ulm"),
 ]
 PROSE = (
     "The mayor of Tarnby owns a yacht. Nora flew from Lima to Quito in 2019. Ada plays chess. Bo did not win in 2020."
@@ -91,6 +93,9 @@ def test_any_part_of_a_statement_can_be_asked_for(taught, question, value):
         "When did Nora fly from Quito to Lima?",
         "What instrument does Ada play?",
         "Did Bo win?",
+        "How do I turn alerts off?",
+        "Where was Einstein's wife born?",
+        "when did the siege of minsk begin",
     ],
 )
 def test_a_near_miss_is_not_answered(taught, question):

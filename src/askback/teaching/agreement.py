@@ -18,8 +18,9 @@ _LIKE_MARKERS = (
     word_set("by with through via"),
     {"because", "because of", "due to"},
 )
-_OF_BEING = word_set("be name call know term locate situate happen occur")  # these say no more than "is"
-_FILLERS = _OF_BEING | word_set("kind type sort")
+_OF_EVENTS = word_set("happen occur")
+_OF_BEING = _OF_EVENTS | word_set("be name call know term locate situate")  # these say no more than "is"
+_FILLERS = _OF_BEING | word_set("kind type sort back")
 _MUTUAL = word_set("marry meet border divorce merge collaborate")
 _PREDICATE = "predicate"
 _NAMED_BY_OF = word_set("city town village region state province county island country nation kingdom month year")
@@ -40,6 +41,10 @@ class Agreement:
     @property
     def left_out(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase not in self.mentioned]
+
+    def words_left_out(self, answer: list[Phrase]) -> int:
+        rest = (phrase for phrase in self.phrases if phrase not in answer)
+        return sum(len(phrase.terms) - len(self.mentioned.get(phrase, ())) for phrase in rest)
 
 
 def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str]) -> Agreement | None:
@@ -77,6 +82,8 @@ def is_whole(found: Agreement, answer: list[Phrase]) -> bool:
 
 def _stands_without(phrase: Phrase, previous: Phrase) -> bool:
     """ "The city of Cork" is Cork, but "the mayor of Cork" is not."""
+    if not previous.terms:
+        return True
     if phrase.marker == "of":
         return len(previous.terms) == 1 and previous.terms[0].stem in _NAMED_BY_OF and previous.previous is None
     return phrase.marker in {*PLACES, "and", "or", OWNER}
@@ -150,6 +157,8 @@ def _has_predicate(asked: Clause, stated: Clause, verb: Phrase, mentioned: dict[
         return _is_meant(verb, used)
     ours, theirs = set(asked.lemma.split()), set(stated.lemma.split())
     if theirs <= _OF_BEING:
+        if ours <= _OF_EVENTS and asked.roles[0].asks:  # "What happened in Cork?" is not "What is in Cork?"
+            return theirs <= _OF_EVENTS
         return is_copular(asked) or ours <= _OF_BEING
     return not verb.terms and ours == theirs
 
@@ -166,7 +175,9 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     head = phrase.terms[-1] if phrase.role.marker == _PREDICATE else phrase.head
     assert head is not None
     is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"
-    return head in used or is_surname or head.text.endswith("ly") or "," in phrase.text.rstrip(",")
+    return (
+        head in used or is_surname or head.text.endswith("ly") or any(joint in phrase.text for joint in (", ", " and "))
+    )
 
 
 def _are_roles_confused(asked: Clause, stated: Clause, mentioned: dict[Phrase, list[Term]]) -> bool:

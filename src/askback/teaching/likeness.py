@@ -15,13 +15,14 @@ SLIP = 0.82  # of the letters agree
 
 _LIMITING = word_set(
     "former formerly previously ex deputy vice assistant acting fake last next previous best worst north south east "
-    "west northern southern eastern western upper lower almost nearly half step grand"
+    "west northern southern eastern western upper lower almost nearly half step grand few rarely seldom hardly barely"
 )
 _NEGATING = ("un", "in", "im", "ir", "il", "dis", "non", "de", "anti")
 # Words that frame a question, and may come and go without changing it.
 LIGHT = word_set(
     "name call know term kind type sort way possible able need want tell give get go make take find locate situate "
-    "happen occur place mean meaning refer one 1 thing reason number amount year date time step up out according roughly approximately"
+    "happen occur place mean meaning refer 1 thing reason number amount year date time step up out according roughly "
+    "approximately"
 )
 
 

@@ -93,6 +93,9 @@ class Memory:
         served = (self._live[sequence] for sequence in self._postings.best(terms) if self._serves(sequence, speaker))
         return list(islice((entry for entry in served if self._is_current(entry, speaker)), most))
 
+    def clauses_using(self, term: Term) -> int:
+        return self._postings.count(term)
+
     def clauses_of(self, whole: Entry) -> list[Entry]:
         return [self._live[sequence] for sequence in self._parts.get(whole.sequence, ()) if sequence in self._live]
 

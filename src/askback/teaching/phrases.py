@@ -36,7 +36,7 @@ class Phrase:
     def head(self) -> Term | None:
         """The word that it is about: "actions" in "actions performed"."""
         plain = [term for term in self.terms if term.sort != "word" or not term.text.endswith(("ed", "ly"))]
-        return (plain or self.terms or [None])[-1]
+        return next(reversed(plain or self.terms), None)
 
 
 def phrases_of(clause: Clause) -> list[Phrase]:

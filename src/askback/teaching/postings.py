@@ -38,6 +38,10 @@ class Postings:
             sequence for count in range(MOST_MISSING + 1) for sequence in candidates[missing == count][::-1].tolist()
         ]
 
+    def count(self, term: Term) -> int:
+        self._catch_up()
+        return len(self._with_stem.get(term.stem, ()))
+
     def _catch_up(self) -> None:
         for entry, question in self._waiting:
             predicate, _, roles, *_ = json.loads(entry.second)

@@ -18,6 +18,8 @@ from askback.teaching.terms import Term, terms_of
 from askback.values import Answer, Evidence
 
 CLAUSES_COMPARED = 24
+FEW_WORDS = 3
+COMMON = 10  # clauses that use a word
 SURE = 0.6  # the chance at which a rewording is answered
 WORTH_ASKING = 0.03
 
@@ -99,6 +101,7 @@ class Recalling:
         text = phrasing.join(answers)
         verdict = seeking.verdict(text) if seeking.sought(pair.first) == seeking.YES_OR_NO else None
         values = answers if verdict is None else [verdict]
+        probability = 1 - probability if verdict is False else probability
         facts = (fact for clause in self._memory.clauses_of(pair) for fact in self._memory.facts_of(clause))
         source = self._memory.source_of(pair)
         evidence = Evidence("pair", f"{pair.first} {text}", tuple(dict.fromkeys(facts)), source=source)
@@ -128,15 +131,25 @@ class Recalling:
         return self._memory.clauses_with(agreement.telling(terms), self._context.speaker, most)
 
     def _selected(self, ask: Ask) -> Iterator[tuple[Selected, Entry]]:
+        is_vague = self._is_vague(ask)
         for entry in self._clauses_with(ask.terms, CLAUSES_COMPARED):
             pair = self._memory.pair_of(entry)
             selected = selection.select(ask, clause_of(entry), entry.first, pair.first if pair else "")
-            if selected and self._memory.stands(self._view, entry):
+            if (
+                selected
+                and not (is_vague and (selected.left_out or selected.guesses))
+                and self._memory.stands(self._view, entry)
+            ):
                 yield selected, entry
+
+    def _is_vague(self, ask: Ask) -> bool:
+        """A few common words would agree with some clause by chance, so they must account for all of it."""
+        terms = agreement.telling(ask.terms)
+        return len(terms) <= FEW_WORDS and all(self._memory.clauses_using(term) > COMMON for term in terms)
 
     def _from_sentence(self, selected: list[tuple[Selected, Entry]]) -> Found:
         entry = selected[0][1]
-        values = list(dict.fromkeys(one.value for one, _ in selected))
+        values = list(dict.fromkeys(one.value for one, _ in sorted(selected, key=lambda found: found[1].sequence)))
         facts = tuple(dict.fromkeys(fact for _, clause in selected for fact in self._memory.facts_of(clause)))
         evidence = Evidence("text", entry.first, facts, source=self._memory.source_of(entry))
         if isinstance(values[0], bool):

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from askback.grounding.kinds import may_be
+from askback.grounding import may_be
 from askback.language.clause import Clause, Role, Sentence
 from askback.language.facts import spoken
-from askback.language.lexicon import PREPOSITIONS, word_set
+from askback.language.lexicon import ARTICLES, PREPOSITIONS, word_set
 from askback.language.times import UNITS, is_time
 from askback.teaching import agreement, phrases
 from askback.teaching.agreement import PLACES, Agreement, are_like, is_copular
@@ -46,8 +46,19 @@ class Ask:
 
 class Selected(NamedTuple):
     value: str | bool
-    rank: tuple[int, int, int]  # higher is better: the fit to the blank, then fewer guesses, then less left out
-    is_the_answer: bool = False  # the one that its pair was taught with
+    fit: int  # to the blank
+    guesses: int
+    left_out: int  # words of the clause that are in neither the question nor the answer
+    is_the_answer: bool  # the one that its pair was taught with
+
+    @classmethod
+    def of(cls, value: str | bool, fit: int, found: Agreement, run: list[Phrase]) -> "Selected":
+        is_the_answer = bool(run) and run[0].role.answer and run[0].previous is None
+        return cls(value, fit, found.guesses, found.words_left_out(run), is_the_answer)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return self.fit, -self.guesses, -self.left_out
 
 
 def asks_of(sentence: Sentence) -> list[Ask]:
@@ -98,7 +109,7 @@ def _select(ask: Ask, stated: Clause, implied: set[str]) -> Selected | None:
     if not found.has_predicate:
         return _description(ask, found)
     if blank is None:
-        verdict = Selected(stated.holds, (_SURE, -found.guesses, -len(found.left_out)))
+        verdict = Selected.of(stated.holds, _SURE, found, [])
         return verdict if agreement.is_whole(found, []) else None
     options = [option for option in _options(ask, blank, found) if option.value]
     return max(options, key=lambda option: option.rank, default=None)
@@ -116,11 +127,8 @@ def _options(ask: Ask, blank: Role, found: Agreement) -> Iterator[Selected]:
         first, value = part[0], phrases.text_of(part)
         is_new = not {term.stem for phrase in part for term in phrase.terms} <= {term.stem for term in ask.terms}
         if fit and is_new and agreement.is_whole(found, run) and _is_of_kind(ask, value):
-            rank = fit, -found.guesses, len(run) - len(found.left_out)
             needs_marker = first.marker in _TELLING_MARKERS and blank.marker != first.marker
-            yield Selected(
-                f"{first.marker} {value}" if needs_marker else value, rank, first.role.answer and not first.previous
-            )
+            yield Selected.of(f"{first.marker} {value}" if needs_marker else value, fit, found, run)
 
 
 def _runs(found: Agreement) -> Iterator[list[Phrase]]:
@@ -192,11 +200,10 @@ def _amounts(blank: Role, found: Agreement) -> Iterator[Selected]:
         noun = next((term for term in used if term.stem in counted), None)
         if not numbers or (phrase.role.is_time and not noun) or not agreement.is_whole(found, [phrase]):
             continue
-        rank = _SURE, -found.guesses, -len(found.left_out)
         if noun and noun.start > numbers[-1].start:
-            yield Selected(phrase.role.text[phrase.start : numbers[-1].end], rank)
-        elif not used and blank.asks != "how many":
-            yield Selected(phrase.text, rank, phrase.role.answer and phrase.text == phrase.role.text)
+            yield Selected.of(phrase.role.text[phrase.start : numbers[-1].end], _SURE, found, [phrase])
+        elif not used and (blank.asks == "how much" or (blank.asks == "how" and numbers != phrase.terms)):
+            yield Selected.of(phrase.text, _SURE, found, [phrase])
 
 
 def _years(found: Agreement) -> Iterator[Selected]:
@@ -206,19 +213,20 @@ def _years(found: Agreement) -> Iterator[Selected]:
     for phrase, used in found.mentioned.items():
         for term in phrase.terms:
             if phrase.marker == "object" and term not in used and term.sort == "number" and is_time(term.text):
-                yield Selected(term.text, (_LIKELY, -found.guesses, -len(found.left_out)))
+                yield Selected.of(term.text, _LIKELY, found, [])
 
 
 def _description(ask: Ask, found: Agreement) -> Selected | None:
     """ "What is Paris?" asks for the predicate itself: "the capital of France"."""
     stated, blank = found.clause, ask.clause.blank
-    if ask.clause.lemma != "be" or not stated.lemma.startswith("be ") or ask.kind or len(ask.clause.roles) != 2:
+    has_noun = is_copular(stated) and not ARTICLES.isdisjoint(stated.predicate.split())
+    if ask.clause.lemma != "be" or not has_noun or ask.kind or len(ask.clause.roles) != 2:
         return None
     is_subject = all(phrase.role is stated.roles[0] for phrase in found.mentioned)
     if not (blank and blank.asks in ("who", "what") and is_subject and agreement.is_whole(found, [])):
         return None
     words = [stated.predicate.partition(" ")[2], *map(spoken, stated.roles[1:])]
-    return Selected(" ".join(words), (_LIKELY, -found.guesses, 0))
+    return Selected(" ".join(words), _LIKELY, found.guesses, left_out=0, is_the_answer=False)
 
 
 def _is_of_kind(ask: Ask, text: str) -> bool:
