@@ -1,6 +1,7 @@
 """The paper's figures."""
 
-BEFORE, TAUGHT, UNSEEN, ALL = "TransE", "TransE+", "TransE++ unseen entities", "TransE++ all"
+# Its rows "TransE", "TransE+", "TransE++ unseen entities" and "TransE++ all".
+BEFORE, TAUGHT, UNSEEN, ALL = "before", "+ taught", "++ new entities", "++ all"
 
 # Tables 2 to 4: MRR, MR, Hits@10, Hits@3, Hits@1. Table 2 is on all of YAGO3-10.
 RANKS = {

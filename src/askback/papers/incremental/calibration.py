@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 
     @classmethod
     def of(cls, score: float, candidates: np.ndarray) -> "Standing":
-        return cls(1 + np.count_nonzero(candidates > score), candidates[largest(candidates, SHORTLIST)] - score)
+        return cls(1 + int(np.sum(candidates > score)), candidates[largest(candidates, SHORTLIST)] - score)
 
 
 Ends = tuple[Standing, Standing]  # a triple's object, and its subject

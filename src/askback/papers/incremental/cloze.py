@@ -13,6 +13,7 @@ from askback.errors import ModelError
 from askback.language import parsing
 from askback.language.facts import facts_of
 from askback.language.statements import statements_of
+from askback.reasoning.devices import device_named
 from askback.values import Fact
 
 ROBERTA = "FacebookAI/roberta-base"
@@ -29,6 +30,7 @@ class ClozeExtractor:
             from transformers import AutoModelForMaskedLM, AutoTokenizer
         except ModuleNotFoundError as error:
             raise ModelError("The cloze extractor needs transformers: pip install 'askback[cloze]'") from error
+        device_named(device)
         try:
             self._tokenizer: Any = AutoTokenizer.from_pretrained(model)
             self._model: Any = AutoModelForMaskedLM.from_pretrained(model, use_safetensors=True)

@@ -41,9 +41,10 @@ class Embedding:
         self._settings = settings
         self._device = device
         self._geometry = GEOMETRIES[settings.name]
-        empty = np.zeros((0, settings.dimensions)), np.zeros(0)
         self.entities, self.relations = (
-            Table(*((state[name], state[f"{name} squares"]) if state else empty), device)
+            Table(state[name], state[f"{name} squares"], device)
+            if state
+            else Table(np.zeros((0, settings.dimensions)), np.zeros(0), device)
             for name in ("entities", "relations")
         )
 
@@ -116,13 +117,13 @@ class Embedding:
         self, triples: Tensor, signs: Tensor, counts: Tensor, negatives: Tensor, owners: Tensor, rate: float
     ) -> None:
         """Each triple has `counts` negatives within the margin, and `owners` says whose each negative is."""
-        geometry = self._geometry
-        entity_ids, places = torch.cat([triples[:, 0], triples[:, 2], negatives]).unique(return_inverse=True)
-        relation_ids, relation_places = triples[:, 1].unique(return_inverse=True)
+        geometry, sizes = self._geometry, [len(triples), len(triples), len(negatives)]
+        entity_ids, places = torch.unique(torch.cat([triples[:, 0], triples[:, 2], negatives]), return_inverse=True)
+        relation_ids, relation_places = torch.unique(triples[:, 1], return_inverse=True)
         entities = self.entities.rows.index_select(0, entity_ids).requires_grad_()
         relations = self.relations.rows.index_select(0, relation_ids).requires_grad_()
         with torch.enable_grad():
-            sources, answers, wrong = entities.index_select(0, places).split([len(triples), len(triples), len(owners)])
+            sources, answers, wrong = entities.index_select(0, places).split_with_sizes(sizes)
             queries = geometry.query(sources, relations.index_select(0, relation_places), signs)
             true, false = geometry.energy(queries, answers), geometry.energy(queries.index_select(0, owners), wrong)
             gradients = torch.autograd.grad((counts * true).sum() - false.sum(), [entities, relations])
