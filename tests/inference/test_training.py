@@ -66,6 +66,12 @@ def test_a_graph_with_no_relation_used_twice(kb):
     assert all(candidate.probability < 0.5 for candidate in kb.predict(("a1", "r2", None)))
 
 
+def test_a_graph_with_self_loops(kb, world):
+    kb.tell(world.facts + [(f"Person {n}", "answers to", f"Person {n}") for n in range(240)])
+    kb.train()
+    assert kb.evaluate(world.missing).hits_at_1 > 0.9
+
+
 def test_a_damaged_model_is_ignored(path, world):
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("UPDATE askback_checkpoints SET data = substr(data, 1, 1000)")

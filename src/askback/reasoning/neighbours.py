@@ -61,7 +61,7 @@ def _by_trait(adjacency: Adjacency, source: int, step: int) -> tuple:
         first = first_at_least(edges, start[shared], end[shared], back << 32)
         past = run_end(edges, first, end[shared], back)
         asked, voters, touched = 0, 0, 0
-        for at in range(first, past, 1 + (past - first - 1) // PEERS):
+        for at in range(first, past, 1 + max(0, past - first - 1) // PEERS):
             peer = edges[at] & NEIGHBOUR
             low = first_at_least(edges, start[peer], end[peer], step << 32)
             high = run_end(edges, low, end[peer], step)
