@@ -106,3 +106,23 @@ def test_a_speaker_who_does_not_know_a_value_is_not_quizzed_on_candidates(people
     unhelpful = user()
     people.ask(ODILE, user=unhelpful)
     assert not {question.object for question in unhelpful.questions} & {"Lyon", "Paris", "Nice"}
+
+
+def test_an_empty_base_asks_for_the_answer_itself(kb):
+    conversation = kb.conversation()
+    assert conversation.ask(("Omar", "lives in", None)).question.pattern == ("Omar", "lives in", None)
+    assert conversation.reply(None).question.kind == "example"
+    assert kb.ask(("Bo", "likes", "tea"), user=lambda question: True).status == "known"
+
+
+def test_a_user_who_repeats_one_fact_is_not_asked_for_it_again_and_again(people):
+    asked = []
+
+    def parrot(question):
+        asked.append(question)
+        return [("Odile", "owns", "a kayak")] if question.relation is None else None
+
+    for _ in range(3):
+        asked.clear()
+        people.ask(ODILE, user=parrot, max_questions=20)
+        assert len(asked) <= 4

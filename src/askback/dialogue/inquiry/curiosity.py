@@ -44,10 +44,9 @@ def best_question(
 
 
 def _examples(inference: Inference, graph: Graph) -> Iterator[tuple[float, Pattern, str | None]]:
-    """An example serves every later question about its relation, so it counts for a few facts."""
     used = np.flatnonzero(graph.counts)
     for relation in used[largest(-graph.counts[used], SMALLEST)].tolist():
-        yield 2 * example_value(inference, graph, relation), Pattern(None, graph.relations.key(relation)), None
+        yield example_value(inference, graph, relation), Pattern(None, graph.relations.key(relation)), None
 
 
 def _missing_values(view: View, peers: Peers) -> Iterator[tuple[float, Pattern, str | None]]:

@@ -50,7 +50,7 @@ class Machine:
         inquiry.asked.append(question.pattern)
         case.frame.questions += 1
         self._engine_for(case).hear(case, question, facts)
-        if question.kind == "example":
+        if case.frame.actions[-1] == Action.ASK_EXAMPLE:
             case.frame.set(Bit.RELATION_FOUND, case.knows_relation())
             clues = [fact for fact in facts if case.graph.relations.find(fact[1]) == case.ids[1]]
             inquiry.stack += [Frame(Pattern(*clue), Bit.CLUE) for clue in clues[: inquiry.max_questions]]

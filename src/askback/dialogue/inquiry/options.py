@@ -11,6 +11,7 @@ from askback.inference import Inference
 from askback.values import Pattern
 
 UNFORESEEN = 0.1  # the chance that the two ends are linked in a way that no path predicts
+ANOTHER_FACT = 0.5  # the chance that an open question has one more answer
 MOST_KNOWN = 2  # a speaker seldom gives more replies than this for each fact that was expected
 NEW_SUBJECT, NEW_OBJECT = -1, -2
 
@@ -22,6 +23,7 @@ class Option(NamedTuple):
     exists: float  # the chance that there is a fact to give, if the user's pattern holds
     effect: float  # the chance that it would settle the answer
     like: int | None = None  # a sample answer
+    again: bool = False  # it has just been answered, and may have another answer
 
 
 class Options:
@@ -44,9 +46,17 @@ class Options:
             return []
         found = self._for_example(case, relation) if case.is_clue else self._for_question(case, relation, least)
         best: dict[Pattern, Option] = {}
+        if answered := case.frame.notes.get("answered"):
+            pattern = case.inquiry.asked[-1]
+            best[pattern] = Option(pattern, answered, "again", ANOTHER_FACT, 2 * FIRST_FACT, again=True)
         for option in sorted(found, key=lambda option: -option.exists * option.effect):
             best.setdefault(option.pattern, option)
         return list(best.values())
+
+    def own(self, case: Case) -> Option | None:
+        """The user's own question, or a guess at its answer to confirm."""
+        patterns = [*(Pattern(*fact) for fact in case.memo.get("guesses", [])[:1]), case.frame.pattern]
+        return next((Option(pattern, "own question", "", 1, 1) for pattern in patterns if case.may_ask(pattern)), None)
 
     def _is_lacking(self, case: Case, relation: int) -> bool:
         """Whether a yes/no question has no path to ask along, which an example may bring."""
@@ -80,7 +90,7 @@ class Options:
             None, (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
         )
         if subject is not None and object is not None:
-            yield Option(Pattern(subject, None, object), "direct link", key, UNFORESEEN, 0.5)
+            yield Option(Pattern(subject, None, object), "direct link", f"unforeseen {key}", UNFORESEEN, 0.5)
             yield from (Option(Pattern(end), "anything", key, 1, FIRST_FACT) for end in case.strangers)
 
     def _gaps(self, case: Case, relation: int, paths: list[tuple[Path, float]]) -> Iterator[Gap]:

@@ -31,6 +31,10 @@ class Peers:
             self._habits[role] = stamp, self._survey(role)
         return self._habits[role][1]
 
+    def degree(self, role: int) -> float:
+        """How many facts each has, on average."""
+        return sum(habit.share * habit.values for habit in self.habits(role).values())
+
     def _survey(self, role: int) -> dict[int, Habit]:
         members = np.unique(self._graph.triples(role >> 1)[:, 2 * (role & 1)])
         members = members[:: 1 + len(members) // SAMPLE]

@@ -14,12 +14,14 @@ from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
 from askback.graph import Ids
 from askback.inference import Inference
-from askback.values import Answer, Pattern, Question, Triple
+from askback.values import Answer, Question, Triple
 
 BOTHER = 0.02  # the worth below which a question is not asked
 PATIENCE = 0.4  # what each "I don't know" leaves of the next question's worth
 WORTH_A_GUESS = 0.2  # the probability below which a who or what question's best candidate is not mentioned
 WORTH_A_CHECK = 0.4  # and from which the user is asked to confirm it
+SKETCHY = 0.1  # a share of its peers' facts; also the least chance of a fact about an entity with no more
+FEW_FACTS = 10
 CANDIDATES = 10
 
 
@@ -36,6 +38,10 @@ class Policy:
         return worth >= BOTHER and not ((best := self._best(case)) and self._worth(case, best) > worth)
 
     def example_question(self, case: Case) -> Question | None:
+        """With no facts to build on, an example would settle little, so the answer itself is asked for first."""
+        is_empty = not case.graph.counts.any() and not case.view.added
+        if (is_empty or (case.strangers and None in case.frame.pattern)) and (own := self._options.own(case)):
+            return self._ask(case, own, "value")
         example = self._options.example(case)
         return self._ask(case, example, "example") if case.may_ask(example.pattern) else None
 
@@ -58,9 +64,11 @@ class Policy:
 
     def hear(self, case: Case, question: Question, facts: list[Triple]) -> None:
         notes = case.frame.notes
-        notes["passes"] = notes.get("passes", 0) + (not facts)
-        if asked := notes.pop("asked", None):
-            self._speakers.record(case.speaker, *asked, replied=bool(facts))
+        form, topic, exists, before = notes.pop("asked", ("own question", "", 0, 0))  # none if another engine asked
+        self._speakers.record(case.speaker, form, topic, exists, replied=bool(facts))
+        notes["passes"] = notes.get("passes", 0) + (not facts and form != "own question")
+        is_open = question.relation is None and facts and _facts_about(case, question.subject) > before
+        notes["answered"] = form if is_open and not case.is_clue else None
 
     def infer(self, case: Case) -> bool:
         return case.is_clue or self.answer(case).probability is not None
@@ -107,7 +115,8 @@ class Policy:
         if None in case.frame.pattern:
             return 0.5 * (1 - (probability or 0))  # that there is one, and it is not the best guess
         # Where a relation is predicted well, a true fact between known entities would have left some trace.
-        return 0.5 * weakness(self._inference, relation) if probability is None else probability
+        chance = 0.5 * weakness(self._inference, relation) if probability is None else probability
+        return max(chance, SKETCHY) if _is_sketchy(case, relation) else chance
 
     def _worth(self, case: Case, option: Option) -> float:
         replies = min(1, option.exists * self._speakers.knows(case.speaker, option.form, option.topic))
@@ -119,7 +128,7 @@ class Policy:
         if "best" not in case.memo:
             options = self._options.links(case, least=BOTHER / self._hope(case))
             options.sort(key=lambda option: -self._worth(case, option))
-            best = next((option for option in options if case.may_ask(option.pattern)), None)
+            best = next((option for option in options if option.again or case.may_ask(option.pattern)), None)
             case.memo["best"] = best if best and self._worth(case, best) >= BOTHER else self._last_resort(case, best)
         return case.memo["best"]
 
@@ -131,14 +140,25 @@ class Policy:
             return None
         if None not in pattern:
             return best if case.strangers else None
-        own = filter(case.may_ask, [*(Pattern(*fact) for fact in case.memo.get("guesses", [])[:1]), pattern])
-        return next((Option(asked, "own question", "", 1, BOTHER) for asked in own), None)
+        return self._options.own(case)
 
     def _ask(self, case: Case, option: Option, kind: str) -> Question:
         is_conditional = option.form in ("link", "direct link")  # there is seldom a link unless the pattern holds
-        case.frame.notes["asked"] = [option.form, option.topic, option.exists * self._hope(case) ** is_conditional]
+        exists = option.exists * self._hope(case) ** is_conditional
+        case.frame.notes["asked"] = [option.form, option.topic, exists, _facts_about(case, option.pattern.subject)]
         if option.form == "own question":
             kind = "value" if None in option.pattern else "confirm"
             return wording.question(case.graph, option.pattern, kind, like=case.sample_value)
         like = None if option.like is None else case.graph.entities.name(option.like)
-        return wording.question(case.graph, option.pattern, kind, like=like)
+        return wording.question(case.graph, option.pattern, kind, like=like, again=option.again)
+
+
+def _facts_about(case: Case, key: str | None) -> int:
+    id = case.entity(key)
+    return 0 if id is None else case.view.degree(id)
+
+
+def _is_sketchy(case: Case, relation: int) -> bool:
+    """Whether an end has so few facts beside its peers that their silence says little."""
+    degrees = [_facts_about(case, key) for key in case.frame.pattern[::2]]
+    return any(d < FEW_FACTS and d < SKETCHY * case.peers.degree(2 * relation + end) for end, d in enumerate(degrees))

@@ -37,7 +37,7 @@ def nothing(case: Case) -> Answer:
     if denied:
         clauses = phrasing.listing([wording.clause(graph, triple, holds=False) for triple in denied])
         return Answer("unknown", phrasing.ended(f"I only know that {clauses}"))
-    strangers = [wording.entity_name(graph, key) for key in case.strangers]
+    strangers = [wording.entity_name(graph, key) for key in case.strangers if case.entity(key) is None]
     is_new = None not in pattern and not case.knows_relation()
     if strangers or is_new:
         return Answer(
@@ -60,9 +60,7 @@ def _values(graph: Graph, ids: Blanks, triples: list[Ids]) -> tuple[list[str], s
     name = graph.entities.name
     if relation is not None and subject is not None:
         values = [name(triple[2]) for triple in triples]
-        return values, phrasing.sentence(
-            phrasing.state(name(subject), graph.relations.name(relation), phrasing.listing(values))
-        )
+        return values, phrasing.sentence(phrasing.state_all(name(subject), graph.relations.name(relation), values))
     if relation is not None and object is not None:
         values = [name(triple[0]) for triple in triples]
         return values, phrasing.sentence(
@@ -81,9 +79,7 @@ def _summary(graph: Graph, triples: list[Ids]) -> str:
     for subject, relation, object in triples:
         groups.setdefault((subject, relation), []).append(graph.entities.name(object))
     shown = list(groups.items())[: phrasing.LISTED]
-    clauses = [
-        phrasing.state(graph.entities.name(s), graph.relations.name(r), phrasing.listing(v)) for (s, r), v in shown
-    ]
+    clauses = [phrasing.state_all(graph.entities.name(s), graph.relations.name(r), v) for (s, r), v in shown]
     if left := len(triples) - sum(len(values) for _, values in shown):
         clauses.append(f"I know {left:,} more {'fact' if left == 1 else 'facts'}")
     return " ".join(map(phrasing.sentence, clauses))

@@ -27,12 +27,14 @@ def percent(probability: float) -> str:
     return f"{min(0.99, max(0.01, probability)):.0%}"
 
 
-def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = None) -> Question:
+def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = None, again: bool = False) -> Question:
     """`like` is a sample answer, which tells "when" from "where"."""
     text = phrasing.ask(*names(graph, pattern), like=like)
     relation = graph.relations.find(pattern.relation) if kind == "example" and pattern.relation else None
     if relation is not None and graph.counts[relation]:
         text = text.replace("an example", "another example", 1)
+    if again:  # "How else", "What else"
+        text = text.replace(" ", " else ", 1)
     return Question(*pattern, text=text, kind=kind)
 
 
