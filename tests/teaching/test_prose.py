@@ -127,3 +127,9 @@ def test_a_change_takes_the_old_values_details_and_nothing_else(kb, before, chan
 def test_what_used_to_be_so_is_not_so(kb):
     kb.tell("Jon used to work at Volta.")
     assert kb.ask("Does Jon work at Volta?").value is not True
+
+
+def test_one_who_has_moved_no_longer_lives_at_the_old_place(kb):
+    kb.tell("Priya lives in Pune.")
+    kb.tell("Priya has moved to Delhi.")
+    assert kb.ask("Where does Priya live?").values == ["Delhi"]

@@ -131,3 +131,59 @@ def test_after_a_wrong_answer_the_next_is_offered(kb):
     chat = kb.conversation()
     first = chat.say("When did someone open a shop in Cork?").answer.value
     assert {first, chat.say("No, that's wrong.").answer.value} == {"1900", "1950"}
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Ian refused to sign the contract.", "Did Ian sign the contract?"),
+        ("Kai lives in Rome or Milan.", "Does Kai live in Rome?"),
+        ("Kai drinks tea or coffee.", "Does Kai drink tea?"),
+        ("Bo worked at Orbit.", "Does Bo work at Orbit?"),
+        ("Priya was a nurse until 2015.", "Is Priya a nurse?"),
+        ("Cork is south of Dublin.", "Is Dublin south of Cork?"),
+        ("The flight from Oslo to Rome leaves at 9am.", "When does the flight from Rome to Oslo leave?"),
+        ("All cats are mammals.", "Is a mammal a cat?"),
+        ("Few staff speak Greek.", "Do staff speak Greek?"),
+    ],
+)
+def test_a_sentence_with_all_of_a_questions_words_may_say_something_else(kb, text, question):
+    kb.tell(text)
+    assert kb.ask(question).status != "known"
+
+
+def test_what_must_not_be_done_cannot_be(kb):
+    kb.tell("Warfarin must not be taken with aspirin.")
+    assert kb.ask("Can warfarin be taken with aspirin?").value is False
+
+
+@pytest.mark.parametrize(
+    ("pair", "question"),
+    [
+        (("Can I return a sale item?", "No, sale items are final."), "Can I return an item?"),
+        (("Where did Ann work?", "Zed"), "Where does Ann work?"),
+    ],
+)
+def test_a_wider_or_later_question_is_no_rewording(kb, pair, question):
+    kb.teach([pair])
+    assert kb.ask(question).status != "known"
+
+
+def test_a_fact_told_later_joins_a_pairs_answer(kb):
+    kb.teach([("Who founded Acme?", "Bob")])
+    kb.tell("Cy founded Acme.")
+    assert sorted(kb.ask("Who founded Acme?").values) == ["Bob", "Cy"]
+
+
+def test_a_wrong_choice_is_forgotten_and_its_pair_kept(kb):
+    kb.teach(PAIRS)
+    chat = kb.conversation()
+    for text in [
+        "What if I have forgotten my password?",
+        "1",
+        "What if I have forgotten my password?",
+        "That's wrong.",
+    ]:
+        chat.say(text)
+    assert kb.ask("What if I have forgotten my password?").status == "unknown"
+    assert kb.ask(PAIRS[9][0]).value == PAIRS[9][1]

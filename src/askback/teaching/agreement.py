@@ -3,25 +3,19 @@
 from dataclasses import dataclass
 
 from askback.language.clause import Clause, Role
-from askback.language.lexicon import word_set
+from askback.language.lexicon import AUXILIARIES, verb_forms, word_set
+from askback.teaching import roles
 from askback.teaching.likeness import are_same, is_limiting, likeness
 from askback.teaching.phrases import OWNER, Phrase, phrases_of
 from askback.teaching.postings import MOST_MISSING
+from askback.teaching.roles import PLACES, is_copular
 from askback.teaching.terms import NOT, Term, is_english, stems_in, terms_of
 
 ALIKE = 0.72  # two words that may stand for each other, when all the others agree
 
-PLACES = word_set("in at on inside within throughout across")
-_LIKE_MARKERS = (
-    PLACES | {"during", ""},
-    word_set("to into toward towards onto"),
-    word_set("by with through via"),
-    {"because", "because of", "due to"},
-)
 _OF_EVENTS = word_set("happen occur")
 _OF_BEING = _OF_EVENTS | word_set("be name call know term locate situate")  # these say no more than "is"
 _FILLERS = _OF_BEING | word_set("kind type sort back")
-_MUTUAL = word_set("marry meet border divorce merge collaborate")
 _PREDICATE = "predicate"
 _NAMED_BY_OF = word_set("city town village region state province county island country nation kingdom month year")
 _PROVISOS = {"if", "unless", "except", "as long as", "in case of"}
@@ -60,7 +54,7 @@ def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str
     if guesses > MOST_MISSING or not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
         return None
     found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned), guesses)
-    if _is_unreal(asked) != _is_unreal(stated) or _are_roles_confused(asked, stated, mentioned):
+    if _is_at_another_time(asked, stated) or roles.are_confused(asked, stated, mentioned):
         return None
     return found
 
@@ -69,6 +63,8 @@ def is_whole(found: Agreement, answer: list[Phrase]) -> bool:
     """Whether the question, with this answer, leaves out nothing that changes what the clause is about."""
     covered = {*found.mentioned, *answer}
     for phrase, following in zip(found.phrases, [*found.phrases[1:], None], strict=False):
+        if phrase.marker == "or" and (phrase in covered) != (phrase.previous in covered) and not phrase.role.answer:
+            return False  # "in Rome or Milan" is not "in Rome"
         if phrase not in covered:
             if phrase.previous is None and (phrase.marker in _PROVISOS or not found.clause.holds):
                 return False
@@ -89,36 +85,9 @@ def _stands_without(phrase: Phrase, previous: Phrase) -> bool:
     return phrase.marker in {*PLACES, "and", "or", OWNER}
 
 
-def is_turned_round(asked: Clause, taught: Clause) -> bool:
-    """Of two questions with the same verb: "Whom does Rui manage?" and "Who manages Rui?"."""
-    if asked.lemma != taught.lemma:
-        return False
-    said = {term.stem for role in asked.roles if not role.asks for term in terms_of(role.text, opens=False)}
-    phrases = (phrase for phrase in phrases_of(taught) if not phrase.role.asks)
-    used = {phrase: [term for term in phrase.terms if term.stem in said] for phrase in phrases}
-    return _are_roles_confused(asked, taught, {phrase: terms for phrase, terms in used.items() if terms})
-
-
 def telling(terms: list[Term]) -> list[Term]:
     """Those that an agreeing clause would have in some form."""
     return [term for term in terms if term.stem not in _FILLERS and term.stem != NOT]
-
-
-def are_like(marker: str, other: str) -> bool:
-    return marker == other or any(marker in group and other in group for group in _LIKE_MARKERS)
-
-
-def is_copular(clause: Clause) -> bool:
-    return clause.lemma.split()[0] == "be"
-
-
-def slots(asked: Clause, asked_role: Role, stated: Clause, stated_role: Role) -> tuple[str, str]:
-    """The two roles' markers in the same voice. "Descends from" and "is descended from" have the same subject."""
-    active, passive = (stated, asked) if asked.passive else (asked, stated)
-    has_two = "object" in map(active.slot, active.roles) or "subject" in map(passive.slot, passive.roles)
-    if asked.passive != stated.passive and not has_two:
-        return asked_role.marker, stated_role.marker
-    return asked.slot(asked_role), stated.slot(stated_role)
 
 
 def _mentioned(wanted: list[Term], phrases: list[Phrase]) -> dict[Phrase, list[Term]]:
@@ -180,26 +149,26 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     )
 
 
-def _are_roles_confused(asked: Clause, stated: Clause, mentioned: dict[Phrase, list[Term]]) -> bool:
-    """ "Does Tess manage Rui?" has all the words of "Rui manages Tess"."""
-    heads = [phrase for phrase in phrases_of(asked) if phrase.previous is None and not phrase.role.asks]
-    for phrase, used in mentioned.items():
-        stems = {term.stem for term in used}
-        counterparts = [head.role for head in heads if stems <= {term.stem for term in head.terms}]
-        pairs = [slots(asked, role, stated, phrase.role) for role in counterparts]
-        if pairs and phrase.previous is None and all(clash(ours, theirs, asked, stated) for ours, theirs in pairs):
-            return True
-    return False
-
-
-def clash(ours: str, theirs: str, asked: Clause, stated: Clause) -> bool:
-    """Whether two slots cannot hold the same participant. A parser often takes another slot for the object."""
-    if are_like(*("in" if slot == "of" else slot for slot in (ours, theirs))) or stated.lemma in _MUTUAL:
+def _is_at_another_time(asked: Clause, stated: Clause) -> bool:
+    """What was so, or will or should be, is not what is."""
+    ours, theirs = asked.predicate.split(), stated.predicate.split()
+    if ours[0] in ("can", "may") and theirs[0] in ("must", "should", "may") and not stated.holds:
         return False
-    if "subject" in (ours, theirs):
-        return not ("object" in (ours, theirs) and (is_copular(asked) or is_copular(stated)))
-    return "object" not in (ours, theirs)
+    if _UNREAL.isdisjoint(ours) != _UNREAL.isdisjoint(theirs):
+        return True
+    is_state = asked.blank is None or not (asked.passive or asked.blank.is_time)
+    return is_state and _tense(ours) == "present" and _tense(theirs) == "past" and not _is_perfect(asked)
 
 
-def _is_unreal(clause: Clause) -> bool:
-    return not _UNREAL.isdisjoint(clause.predicate.split())
+def _tense(predicate: list[str]) -> str | None:
+    for word in predicate:
+        forms = verb_forms(word)
+        if word in ("was", "had") or (word not in AUXILIARIES and "past" in forms):
+            return "past"
+        if word in ("is", "has") or "singular" in forms:
+            return "present"
+    return None
+
+
+def _is_perfect(clause: Clause) -> bool:
+    return clause.predicate.startswith("has ") and clause.lemma != "have"

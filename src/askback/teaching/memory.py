@@ -73,11 +73,11 @@ class Memory:
         """Latest first: that one's answer is the one that counts."""
         return [entry for entry in self._entries_asking(question, speaker) if entry.kind == Kind.PAIR]
 
-    def pair_meant(self, question: str, speaker: Speaker | None) -> Entry | None:
-        """The pair that counts for this very question, or for the one that it was said to mean."""
+    def meant(self, question: str, speaker: Speaker | None) -> tuple[Entry, Entry] | None:
+        """The pair that counts for this very question, and what says so: the pair itself, or a remembered choice."""
         for entry in self._entries_asking(question, speaker):
             if pairs := [entry] if entry.kind == Kind.PAIR else self.pairs_asking(entry.second, speaker):
-                return pairs[0]
+                return pairs[0], entry
         return None
 
     def questions_near(self, vector: np.ndarray, speaker: Speaker | None) -> Iterator[tuple[str, float, Entry]]:
@@ -85,8 +85,8 @@ class Memory:
         for sequence, cosine in self._vectors.nearest(vector):
             if self._serves(sequence, speaker):
                 question = self._live[sequence].first
-                if pair := self.pair_meant(question, speaker):
-                    yield question, cosine, pair
+                if meant := self.meant(question, speaker):
+                    yield question, cosine, meant[0]
 
     def clauses_with(self, terms: list[Term], speaker: Speaker | None, most: int) -> list[Entry]:
         """Those that share the most with some terms, and are not from a pair that has been superseded."""
@@ -122,6 +122,21 @@ class Memory:
         if fallen and len(answers) == 1:
             return []
         return [answer for answer in answers if not any(fold(answer).strip(" .,;:") in text for text in fallen)]
+
+    def is_outgrown(self, view: View, pair: Entry) -> bool:
+        """Whether a further answer to its question has since been told, other than in a pair."""
+        table, clauses = self.graph.assertions, self.clauses_of(pair)
+        stated = codes.as_ids(table["code"][self._rows(clauses[0])]) if clauses else []
+        if len(stated) != 1:
+            return False
+        subject, relation, object = stated[0]
+        asks_subject = fold(self.graph.entities.name(object)) in fold(pair.first)
+        fitting = view.match(None, relation, object) if asks_subject else view.match(subject, relation, None)
+        if len(fitting) <= len(clauses):
+            return False
+        rows = table.rows_of(codes.encode(fitting))
+        later = table["about"][rows[(table["sequence"][rows] > pair.sequence) & table["decides"][rows]]].tolist()
+        return any(about not in self._live or not self.pair_of(self._live[about]) for about in later)
 
     def source_of(self, entry: Entry) -> str | None:
         origin = self.graph.origins.of(entry.sequence)

@@ -11,6 +11,7 @@ _OPPOSITE = {"on": "off", "in": "out", "up": "down", "over": "under"}
 _OPPOSITE |= {opposite: word for word, opposite in _OPPOSITE.items()}
 _PARTICLE = re.compile(rf"\b(\w+)[ -]({'|'.join(_OPPOSITE)})\b")
 _DIRECTION = re.compile(r"\b(from|to) (?:where|whom|what|which)\b|\b(from|to)\W*$")
+_PRESENT, _PAST = {"do", "does", "is", "are"}, {"did", "was", "were"}
 _UNORDERED = {"and", "or", "between", "of", ""}
 
 
@@ -53,6 +54,12 @@ def differ_in_direction(question: str, other: str) -> bool:
         return True
     directions = (_DIRECTION.search(text.lower()) for text in (question, other))
     return {found[1] or found[2] for found in directions if found} == {"from", "to"}
+
+
+def differ_in_tense(question: str, taught: str) -> bool:
+    """Where Ann worked does not tell where she works."""
+    ours, theirs = (set(re.findall(r"\w+", text.lower())) for text in (question, taught))
+    return bool(ours - theirs) and ours - theirs <= _PRESENT and bool(theirs - ours) and theirs - ours <= _PAST
 
 
 def _is_the_verb_last(term: Term) -> bool:

@@ -1,5 +1,6 @@
 """Answers from what was taught: the same question, a rewording of it, or any part of a statement."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +11,9 @@ from askback.entries import Entry
 from askback.graph import View, fold
 from askback.grounding.context import Choice, Context
 from askback.language import parsing, phrasing
-from askback.teaching import agreement, near_misses, rewording, seeking, selection
+from askback.teaching import agreement, near_misses, rewording, roles, seeking, selection
 from askback.teaching.lessons import IsName
-from askback.teaching.memory import Memory, clause_of
+from askback.teaching.memory import Memory, answers_of, clause_of
 from askback.teaching.selection import Ask, Selected
 from askback.teaching.terms import Term, terms_of
 from askback.values import Answer, Evidence
@@ -23,12 +24,14 @@ COMMON = 10  # clauses that use a word
 SURE = 0.6  # the chance at which a rewording is answered
 WORTH_ASKING = 0.03
 
+_PERSONAL = re.compile(r"\b(?:I|you|your|my)\b")
+
 
 @dataclass(frozen=True)
 class Recall:
     answers: list[Answer] = field(default_factory=list)  # sure ones, best first
-    exact: bool = False  # this very question was taught, or is a remembered rewording of one
-    entries: list[int] = field(default_factory=list)  # the pair or text behind each answer
+    exact: bool = False  # this very question was taught, or is a remembered rewording, and the graph knows no more
+    entries: list[int] = field(default_factory=list)  # the pair, text or remembered choice behind each answer
     choice: Choice | None = None  # close, but not surely the same
 
 
@@ -56,9 +59,10 @@ class Recalling:
 
     def recall(self) -> Recall:
         chosen = self._context.chosen.get(self._question)
-        pair = self._memory.pair_meant(chosen or self._question, self._context.speaker)
-        if pair and (exact := self._from_pair(pair, 1.0)):
-            return Recall([exact.answer], True, [exact.entry])
+        speaker = self._context.speaker
+        meant = self._memory.meant(self._question, speaker) or (chosen and self._memory.meant(chosen, speaker))
+        if meant and (exact := self._from_pair(meant[0], 1.0)):
+            return Recall([exact.answer], not self._memory.is_outgrown(self._view, meant[0]), [meant[1].sequence])
         near = [] if chosen == "" else self._near()
         reworded = (self._from_pair(one.pair, one.chance) for one in near if one.chance >= SURE)
         distinct: dict[str, Found] = {}
@@ -86,7 +90,7 @@ class Recalling:
             return False
         stored = [clause_of(entry) for entry in self._memory.clauses_of(pair)[:1]]
         clauses = stored or [clause for sentence in parsing.parse(pair.first) for clause in sentence.clauses]
-        return any(agreement.is_turned_round(self._asks[0].clause, clause) for clause in clauses[:1])
+        return any(roles.is_turned_round(self._asks[0].clause, clause) for clause in clauses[:1])
 
     def _choice(self, near: list[Near]) -> Choice | None:
         standing = (one.pair.first for one in near if self._memory.standing_answers(self._view, one.pair))
@@ -135,11 +139,8 @@ class Recalling:
         for entry in self._clauses_with(ask.terms, CLAUSES_COMPARED):
             pair = self._memory.pair_of(entry)
             selected = selection.select(ask, clause_of(entry), entry.first, pair.first if pair else "")
-            if (
-                selected
-                and not (is_vague and (selected.left_out or selected.guesses))
-                and self._memory.stands(self._view, entry)
-            ):
+            is_chance = selected is None or (is_vague and selected.left_out + selected.guesses > 0)
+            if selected and not is_chance and self._memory.stands(self._view, entry):
                 yield selected, entry
 
     def _is_vague(self, ask: Ask) -> bool:
@@ -156,7 +157,10 @@ class Recalling:
             said, probability, values = "Yes" if values[0] else "No", float(values[0]), values[:1]
         else:
             said, probability = phrasing.capitalise(phrasing.join(map(str, values))).rstrip("."), 1.0
-        answer = Answer("known", f"{said}. {entry.first}", values[0], values, probability, [evidence])
+        # "You accept cards" would turn the teacher's "you" on the asker.
+        pair = self._memory.pair_of(entry)
+        support = phrasing.join(answers_of(pair)) if pair and _PERSONAL.search(pair.first) else entry.first
+        answer = Answer("known", f"{said}. {support}", values[0], values, probability, [evidence])
         return Found(answer, entry.about or entry.sequence)
 
 

@@ -57,25 +57,25 @@ class Signs(NamedTuple):
 
 # A logistic regression, fitted by benchmarks/rewording_weights.py.
 WEIGHTS = Signs(
-    cosine=6.37,
-    lead=10.24,
+    cosine=6.31,
+    lead=10.28,
     shared=0.83,
     nouns_added=-1.04,
-    others_added=-1.07,
+    others_added=-1.06,
     dropped=-0.38,
-    worst_dropped=-1.66,
-    one_word_replaced=-4.91,
+    worst_dropped=-1.67,
+    one_word_replaced=-4.92,
     one_noun_replaced=-0.35,
-    replaced_by_a_light_word=-2.09,
-    only_narrows=-6.92,
-    adds_a_head=-1.11,
-    kinds_differ=-2.06,
-    seeks_otherwise=-0.12,
+    replaced_by_a_light_word=-1.90,
+    only_narrows=-6.99,
+    adds_a_head=-1.10,
+    kinds_differ=-2.07,
+    seeks_otherwise=-0.13,
     only_one_seeks_a_time=-0.52,
     what_for_when=-2.14,
-    answer_does_not_fit=-3.45,
+    answer_does_not_fit=-3.44,
 )
-BIAS = -4.93
+BIAS = -4.88
 
 
 def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:
@@ -108,6 +108,7 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
         or near_misses.differ_in_words(added, dropped)
         or near_misses.differ_in_order(asked, taught)
         or near_misses.differ_in_direction(question, neighbour.question)
+        or near_misses.differ_in_tense(question, neighbour.question)
         or (is_short and _holds_all(added, terms_of(answer)))  # then it asks for something else
     ):
         return None
@@ -120,6 +121,8 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
     worst_dropped = max(fewer.values(), default=0)
     shared, kind = len(asked) - len(added), seeking.kind_of(question, asked)
     extra = [] if fewer else [term for term in more if term not in kind[-1:]]
+    if sought == seeking.YES_OR_NO and not more:
+        extra = list(fewer)  # a no for "a sale item" is no answer for "an item"
     return Signs(
         cosine=neighbour.cosine,
         lead=min(neighbour.lead, LONGEST_LEAD),
@@ -132,7 +135,7 @@ def compare(question: str, neighbour: Neighbour) -> Signs | None:
         one_noun_replaced=replaced > 1 - SYNONYM and all(map(_is_noun, more | fewer)),
         replaced_by_a_light_word=worst_dropped if added and not more else 0,
         only_narrows=any(_is_noun(term) or lexicon.is_adjective(term.text) for term in extra) / (1 + shared),
-        adds_a_head=any(_is_head(term, question) for term in extra),
+        adds_a_head=any(_is_head(term, question) for term in extra if term in more),
         kinds_differ=_gap(kind, seeking.kind_of(neighbour.question, taught)),
         seeks_otherwise=seeks != sought,
         only_one_seeks_a_time=(seeks == "time") != (sought == "time"),

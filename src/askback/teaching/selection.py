@@ -13,10 +13,11 @@ from askback.language.clause import Clause, Role, Sentence
 from askback.language.facts import spoken
 from askback.language.lexicon import ARTICLES, PREPOSITIONS, word_set
 from askback.language.times import UNITS, is_time
-from askback.teaching import agreement, phrases
-from askback.teaching.agreement import PLACES, Agreement, are_like, is_copular
+from askback.teaching import agreement, phrases, roles
+from askback.teaching.agreement import Agreement
 from askback.teaching.likeness import LIGHT
 from askback.teaching.phrases import Phrase
+from askback.teaching.roles import PLACES, are_like, is_copular
 from askback.teaching.terms import NOT, Term, stems_in, terms_of
 
 MOST_CLAUSES = 4
@@ -95,8 +96,8 @@ def _as_owned(stated: Clause) -> Clause:
     """ "5,000 is the population of Cork" as "Cork has the population of 5,000"."""
     value, owner, *rest = stated.roles
     noun = Role("object", f"the {stated.attribute}")
-    roles = replace(owner, marker="subject"), noun, replace(value, marker="of"), *rest
-    return replace(stated, predicate="has", lemma="have", roles=roles)
+    turned = replace(owner, marker="subject"), noun, replace(value, marker="of"), *rest
+    return replace(stated, predicate="has", lemma="have", roles=turned)
 
 
 def _select(ask: Ask, stated: Clause, implied: set[str]) -> Selected | None:
@@ -156,13 +157,13 @@ def _fit(ask: Ask, blank: Role, found: Agreement, run: list[Phrase]) -> tuple[in
         is_agent = marker == "subject" and first.marker == "by" and found.clause.passive
         is_named = marker != "subject" and any(term.stem == kind.stem for term in first.terms for kind in ask.kind[-1:])
         return _LIKELY * (is_agent or is_named or (marker != "" and are_like(marker, first.marker))), run
-    ours, theirs = agreement.slots(ask.clause, blank, found.clause, first.role)
+    ours, theirs = roles.slots(ask.clause, blank, found.clause, first.role)
     if ours == theirs:
         return _SURE, run
     if {ours, theirs} & PREPOSITIONS:
         is_owner = ours in PLACES and theirs == "of" and found.clause.attribute not in (None, "name")
         return _LIKELY * (is_owner or are_like(ours, theirs)), run
-    return _LIKELY * (not agreement.clash(ours, theirs, ask.clause, found.clause) and "" not in (ours, theirs)), run
+    return _LIKELY * (not roles.clash(ours, theirs, ask.clause, found.clause) and "" not in (ours, theirs)), run
 
 
 def _asks_for_time(ask: Ask) -> bool:

@@ -34,7 +34,7 @@ def write_paragraphs(paragraphs: Iterable[Paragraph], draft: Draft, teller: Tell
             for clause, facts in stated:
                 whole = whole or draft.add(Kind.TEXT, paragraph.text)
                 told += _write_clause(draft, sentence.text, as_stored(clause), facts, whole)
-            if not stated or len(stated) < len(sentence.clauses):
+            if not stated or not {clause for clause, _ in stated}.issuperset(sentence.clauses):
                 draft.report.rejected.append(Rejection(paragraph.line, _why_not(sentence, in_part=bool(stated))))
         if not paragraph.sentences:
             draft.report.rejected.append(Rejection(paragraph.line, _why_not(Sentence(paragraph.text, ()))))

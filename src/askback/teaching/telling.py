@@ -44,7 +44,8 @@ class Teller:
 
     def tell(self, sentence: Sentence) -> list[tuple[Clause, list[Told]]]:
         """The clauses that state something. One never supersedes another of its own sentence."""
-        clauses = [] if sentence.is_question else sentence.clauses
+        clauses = [] if sentence.is_question else list(sentence.clauses)
+        clauses = [*clauses, *(home for clause in clauses for home in self._new_home(clause))]
         stated = [(clause, facts) for clause in clauses if (facts := self.linked(triples_of(clause)))]
         kept = {_folded(fact) for clause, facts in stated if clause.holds for fact in facts}
         found = []
@@ -62,6 +63,15 @@ class Teller:
     def linked(self, triples: list[Triple]) -> list[Triple]:
         linked = (self._grounder.fact(self.view, triple, self._context, ask=False) for triple in triples)
         return list(dict.fromkeys(cast(Iterator[Triple], linked)))
+
+    def _new_home(self, clause: Clause) -> list[Clause]:
+        """Of one who lived elsewhere, "has moved to Delhi" says "now lives in Delhi"."""
+        if clause.predicate not in ("has moved", "has relocated") or not clause.holds:
+            return []
+        places = (replace(role, marker="in") for role in clause.roles if role.marker == "to")
+        living = replace(clause, predicate="lives", lemma="live", change="now")
+        homes = (replace(living, roles=(clause.roles[0], place)) for place in places)
+        return [home for home in homes if self._superseded(home, self.linked(triples_of(home)))]
 
     def _superseded(self, clause: Clause, facts: list[Triple]) -> list[Triple]:
         if clause.replaces:
