@@ -223,3 +223,26 @@ def test_a_few_words_may_be_a_question_or_an_answer(kb):
     assert talk(kb, "ben's salary", "and phone?").answer.value == "555-0102"
     talk(kb, "What is the wifi password?", "hunter2", "yes")
     assert kb.ask("What is the wifi password?").value == "hunter2"
+
+
+def test_a_slip_is_corrected_or_undone(kb):
+    talk(kb, "Ann lives in Hull.", "no wait, York", "Sorry, I meant Leeds")
+    assert kb.facts() == [("Ann", "lives in", "Leeds")]
+    talk(kb, "Bo lives in Oslo.", "Where does Bo live?", "Scratch that")
+    assert (kb.stats()["facts"], kb.stats()["denied"]) == (1, 0)
+
+
+def test_two_sentences_in_one_turn(kb):
+    assert talk(kb, "Ann likes tea. Who likes tea?").answer.value == "Ann"
+    talk(kb, "Nora runs a bakery. She lives in Cork.")
+    talk(kb, "Carl met Tom. He lives in Bath.", "Tom")
+    assert kb.facts((None, "lives in", None)) == [("Nora", "lives in", "Cork"), ("Tom", "lives in", "Bath")]
+
+
+def test_an_inbox_answer_is_read_as_a_reply(kb):
+    kb.tell([("Ada Okafor", "manager", "Ines Kim"), ("Bo Carter", "office", "Cork")])
+    kb.ask("Who is Bo's manager?")
+    with pytest.raises(askback.InputError, match="no answer"):
+        kb.answer("Who is Bo's manager?", "I don't know")
+    kb.answer("Who is Bo's manager?", "It's Ines.")
+    assert kb.facts(("Bo Carter", "manager", None)) == [("Bo Carter", "manager", "Ines Kim")]

@@ -1,16 +1,18 @@
 """Turns in which the user says that an answer is wrong, or gives the right one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from askback.dialogue import inbox, listening
 from askback.dialogue.informing import Informing
+from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, options
 from askback.dialogue.state import Exchange, State, Waiting
 from askback.entries import Kind
 from askback.language import intents, phrasing
+from askback.language.intents import Intent
 from askback.records import Notes
-from askback.values import Reply, Triple
+from askback.values import Pattern, Reply, Triple
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,26 @@ class Correcting:
     state: State
     speak: Speaking
     inform: Informing
+
+    def is_retraction(self, intent: Intent | None, rest: str, waiting: Waiting | None) -> bool:
+        """Whether the user is taking back what they have just said: "That's wrong.", "I meant York."."""
+        if intent == "undo":
+            return True
+        is_objection = intent == "wrong" or ("meant" in rest and intents.offered_value(rest) is not None)
+        is_a_reply = waiting is not None and None not in waiting.question.pattern  # to "Is Bo in Oslo?"
+        return is_objection and not is_a_reply and self.state.written is not None and self.state.written.is_fresh
+
+    def take_back(self, correction: str) -> Reply:
+        written, self.state.written = self.state.written, None
+        if written is None:
+            return Reply("There is nothing to take back.")
+        listening.take_back(self.parts, self.state, range(written.start, written.end))
+        if len(written.told) != 1 or not self.inform.is_value(correction):
+            return self.inform.after("I have taken that back.", correction)
+        subject, relation, _ = written.told[0]
+        slot = Waiting("curiosity", wording.question(self.parts.graph, Pattern(subject, relation), "value"))
+        reply = self.inform.reply(slot, None, correction)
+        return replace(reply, text=f"I have taken that back. {reply.text}")
 
     def reject(self, exchange: Exchange, claims: list[Triple], correction: str) -> Reply:
         """Deny what the answer claimed, then take the correction or offer the next candidate."""

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 
 from askback import limits
@@ -18,7 +19,7 @@ from askback.graph import fold
 from askback.grounding.context import Choice
 from askback.language import intents, phrasing
 from askback.records import Notes, conflicts
-from askback.values import CONFIDENCE, InboxItem, Pattern, Report, Speaker
+from askback.values import CONFIDENCE, InboxItem, Pattern, Report, Speaker, Triple
 
 
 def file(parts: Parts, state: State, exchange: Exchange) -> None:
@@ -47,8 +48,10 @@ def answer(parts: Parts, question: InboxItem | int | str, reply: str | bool | No
     if reply is not None:
         text = {True: "Yes", False: "No"}[reply] if isinstance(reply, bool) else reply
         limits.check_text(text, "answer", limits.TEXT_CHARACTERS)
-        state = State(speaker, CONFIDENCE, 0, chatty=False)
-        report = learn(parts, state, askings[0].first, _pattern(askings[0]), text).report
+        if intents.is_ignorance(text):
+            raise InputError(f"{text!r} is no answer. Leave the question open, or dismiss it.")
+        heard = learn(parts, State(speaker, CONFIDENCE, 0, chatty=False), askings[0].first, _pattern(askings[0]), text)
+        report = replace(heard.report, noted=list(map(phrasing.sentence, heard.spoken(parts))))
     with parts.records.writing(speaker) as draft:
         draft.retract(entry.sequence for entry in askings)
     return report
@@ -61,10 +64,22 @@ def learn(parts: Parts, state: State, question: str, pattern: Pattern | None, re
         intent, rest = intents.split(reply)
         if None not in pattern and intent in ("yes", "no") and not rest:
             return listening.store(parts, state, [tuple(pattern)], holds=intent == "yes")  # type: ignore[list-item]
-        facts = [] if listening.is_sentence(parts, reply) else listening.short_reply(parts, state, reply, pattern)
-        if facts and not isinstance(facts, Choice):
+        if intent is None and (facts := _filling(parts, state, pattern, intents.offered_value(reply) or reply)):
             return listening.store(parts, state, facts)
     return listening.Heard(parts.teach([(question, reply)], speaker=state.speaker, source=None))
+
+
+def _filling(parts: Parts, state: State, pattern: Pattern, reply: str) -> list[Triple]:
+    """The facts that a reply plainly states by filling the blank. Where one known thing fits its name, that is meant."""
+    if listening.is_sentence(parts, reply):
+        return []
+    facts = listening.short_reply(parts, state, reply, pattern)
+    if isinstance(facts, Choice) and len(facts.options) == 1:
+        [meaning] = facts.options.values()
+        facts = listening.short_reply(parts, replace(state, chosen={facts.phrase: meaning}), reply, pattern)
+    if isinstance(facts, Choice):
+        return []
+    return facts if " " not in reply.strip() or listening.is_plausible(parts, state, reply, facts) else []
 
 
 def _open(parts: Parts) -> list[list[Entry]]:

@@ -90,7 +90,7 @@ class Informing:
         if isinstance(facts, Choice):
             return self._holding(text, self.speak.choose(facts, text, waiting))
         if not facts:
-            return self._not_stored(NOT_UNDERSTOOD, waiting)
+            return self._as_question(text) or self._as_answer(text) or self._not_stored(NOT_UNDERSTOOD, waiting)
         if self.state.chatty and not listening.is_plausible(self.parts, self.state, value, facts):
             check = f"Do you mean that {phrasing.join(listening.spoken(self.parts, facts))}?"
             question = Question(*facts[0], check, "confirm")

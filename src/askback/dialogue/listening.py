@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from askback.dialogue.parts import Parts
-from askback.dialogue.state import State
+from askback.dialogue.state import State, Written
 from askback.entries import Kind
 from askback.grounding.context import Choice
 from askback.language import intents, parsing, phrasing
@@ -22,6 +22,9 @@ class Heard:
     told: list[Triple] = field(default_factory=list)
     denied: list[Triple] = field(default_factory=list)
 
+    def spoken(self, parts: Parts) -> list[str]:
+        return spoken(parts, self.told) + spoken(parts, self.denied, holds=False)
+
 
 def statement(parts: Parts, state: State, text: str, expecting: Pattern | None) -> Heard | Choice:
     lesson, context = parts.teacher.prepare(texts=[(1, text)]), state.context(expecting)
@@ -29,16 +32,15 @@ def statement(parts: Parts, state: State, text: str, expecting: Pattern | None) 
         return choice
     with parts.records.writing(state.speaker) as draft:
         stated = parts.teacher.write(lesson, draft, context)
-        _remember_write(state, draft)
-    return Heard(draft.report, [s.fact for s in stated if s.holds], [s.fact for s in stated if not s.holds])
+    told, denied = ([one.fact for one in stated if one.holds == holds] for holds in (True, False))
+    return _remembered(state, draft, Heard(draft.report, told, denied))
 
 
 def store(parts: Parts, state: State, facts: list[Triple], *, holds: bool = True) -> Heard:
     with parts.records.writing(state.speaker) as draft:
         facts = list(telling.by_key(draft.graph, facts, draft.report))
         draft.tell(facts, holds=holds)
-        _remember_write(state, draft)
-    return Heard(draft.report, facts, []) if holds else Heard(draft.report, [], facts)
+    return _remembered(state, draft, Heard(draft.report, facts, []) if holds else Heard(draft.report, [], facts))
 
 
 def short_reply(parts: Parts, state: State, text: str, asked: Pattern) -> list[Triple] | Choice:
@@ -73,7 +75,9 @@ def is_plausible(parts: Parts, state: State, text: str, facts: list[Triple]) -> 
         return False
     if parts.grounder.is_name(" ".join(words)):
         return True
-    return bool(words) and (words[-1][0].isupper() or any(re.search(r"[\d@]", word) for word in words))
+    if not words or (words[0][0].islower() and any(word.endswith(",") for word in words)):
+        return False
+    return words[-1][0].isupper() or any(re.search(r"[\d@]", word) for word in words)
 
 
 def note(parts: Parts, state: State, kind: Kind, *texts: str) -> None:
@@ -92,7 +96,7 @@ def spoken(parts: Parts, facts: list[Triple], *, holds: bool = True) -> list[str
 
 def noted(parts: Parts, state: State, heard: Heard) -> str:
     """Say back exactly what was stored, so that a misreading shows at once."""
-    clauses = phrasing.listing(spoken(parts, heard.told) + spoken(parts, heard.denied, holds=False))
+    clauses = phrasing.listing(heard.spoken(parts))
     if not heard.report.added:
         return phrasing.sentence(f"I already know that {clauses}")
     text = phrasing.sentence(f"Noted: {clauses}")
@@ -111,5 +115,7 @@ def _names_in(parts: Parts, text: str) -> list[str]:
     return [item for item in items if item] if " and " in name else [name] * bool(name)
 
 
-def _remember_write(state: State, draft: Draft) -> None:
-    state.written = draft.start, draft.sequence + 1
+def _remembered(state: State, draft: Draft, heard: Heard) -> Heard:
+    if heard.told or heard.denied:
+        state.written = Written(draft.start, draft.sequence + 1, heard.told)
+    return heard

@@ -34,10 +34,12 @@ class Speaking:
 
     def present(self, exchange: Exchange, answer: Answer, preface: str = "") -> Reply:
         state = self._state
-        exchange.answer, text = answer, _joined(preface, answer.text)
+        is_repeated = preface.startswith("Noted: ") and preface.removeprefix("Noted: ") in answer.text
+        exchange.answer, text = answer, preface if is_repeated else _joined(preface, answer.text)
         exchange.turn = state.turns
         exchange.is_open = answer.status == "unknown" or bool(answer.questions)
-        state.written = None  # "that's wrong" now means the answer
+        if state.written:
+            state.written.is_fresh = False
         if answer.status == "unknown":
             inbox.file(self._parts, state, exchange)
         if state.chatty:
@@ -73,7 +75,12 @@ class Speaking:
 
     def ask_back(self, exchange: Exchange, answer: Answer, preface: str) -> Reply:
         question = answer.questions[0]
-        if self._state.chatty and question.pattern == exchange.pattern and None in question.pattern:
+        if (
+            self._state.chatty
+            and question.pattern == exchange.pattern
+            and None in question.pattern
+            and preface.endswith(answer.text)
+        ):
             question = replace(question, text="If you know, tell me.")  # not the user's own question, word for word
         return self.ask(Waiting("inquiry", question), preface, answer)
 

@@ -51,6 +51,16 @@ class Exchange:
 
 
 @dataclass
+class Written:
+    """The conversation's latest write, so that it can be taken back."""
+
+    start: int
+    end: int
+    told: list[Triple]
+    is_fresh: bool = True  # nothing has been answered since, so "that's wrong" means this
+
+
+@dataclass
 class State:
     speaker: Speaker | None
     confidence: float
@@ -62,7 +72,7 @@ class State:
     chosen: dict[str, str] = field(default_factory=dict)
     exchange: Exchange | None = None
     waiting: Waiting | None = None
-    written: tuple[int, int] | None = None  # the sequences that the last turn wrote, so that it can be taken back
+    written: Written | None = None
 
     def context(self, expecting: Pattern | None = None) -> Context:
         return Context(self.speaker, self.topics, self.chosen, expecting)

@@ -15,7 +15,7 @@ from askback.dialogue.speaking import Speaking
 from askback.dialogue.state import Exchange, State, Waiting
 from askback.entries import Kind
 from askback.errors import InputError
-from askback.language import intents
+from askback.language import intents, parsing
 from askback.language.intents import Intent
 from askback.values import Answer, Reply
 
@@ -42,7 +42,6 @@ class Turn:
         self._inform = Informing(parts, state, self._speak)
         self._correct = Correcting(parts, state, self._speak, self._inform)
         self._waiting, state.waiting = state.waiting, None
-        self._written, state.written = state.written, None
         self._is_settled = False  # whether this turn answers a choice or a check
         state.turns += 1
         if self._waiting is None or self._waiting.choice is None:
@@ -80,22 +79,40 @@ class Turn:
             return self._picked(waiting, position)
         if waiting and not self._state.chatty and (intents.is_question(rest) or intent in ("why", "help", "ask me")):
             return self._respond(waiting, "unsure", "")
+        if intent is None and self._state.chatty and (turns := _as_two_turns(rest)):
+            return self._say_both(*turns)
         if intents.is_question(rest):
             return self.ask(rest)
         if not rest and (intent == "why" or intent in _SMALL_TALK):
-            self._state.waiting, self._state.written = waiting, self._written  # nothing has moved on
+            self._state.waiting = waiting  # the question still stands
             reply = self._speak.explain() if intent == "why" else Reply(_SMALL_TALK[intent])
             return replace(reply, question=waiting.question if waiting else None)
+        if self._state.chatty and self._correct.is_retraction(intent, rest, waiting):
+            return self._correct.take_back(rest)
         if intent == "ask me":
             return self._speak.be_curious()
         return self._respond(waiting, intent, rest) if waiting else self._unprompted(intent, rest)
+
+    def _say_both(self, statement: str, then: str) -> Reply:
+        """Unless the whole is a question that was taught: "My order is late. Where is it?"."""
+        if intents.is_question(then) and self._is_taught(f"{statement} {then}"):
+            return self.ask(f"{statement} {then}")
+        first = self._inform.statement(statement, self._waiting)
+        if self._state.waiting:
+            return replace(first, text=f'{first.text}\nAfter that, please say "{then}" again.')
+        self._waiting = None
+        second = self._say(then)
+        return replace(second, text=f"{first.text} {second.text}")
+
+    def _is_taught(self, question: str) -> bool:
+        return self._parts.teacher.recall(self._parts.view(self._state.speaker), question, self._state.context()).exact
 
     def _question(self, text: str) -> Reply:
         parts, state = self._parts, self._state
         if state.exchange and (newcomer := intents.ellipsis(text)):
             text = references.completed(parts, state, state.exchange, newcomer) or text
         pronoun, readings = references.readings(parts, state, text)
-        if readings and not parts.teacher.recall(parts.view(state.speaker), text, state.context()).exact:
+        if readings and not self._is_taught(text):
             if len(readings) > 1:  # what the base knows may leave only one
                 readings = {name: one for name, one in readings.items() if self._is_known(one)} or readings
             if len(readings) > 1:
@@ -109,9 +126,6 @@ class Turn:
     def _unprompted(self, intent: Intent | None, rest: str) -> Reply:
         """Not a reply to askback's question: an objection to what it last said, or a statement."""
         exchange = self._state.exchange
-        if intent == "wrong" and self._written:
-            listening.take_back(self._parts, self._state, range(*self._written))
-            return self._inform.after("I have taken that back.", rest)
         if exchange and exchange.answer:
             if intent == "wrong" or (intent == "no" and self._inform.is_value(rest)):
                 return self._correct.reject(exchange, self._speak.claims(exchange), rest)
@@ -133,7 +147,7 @@ class Turn:
                 if is_aside and self._state.chatty
                 else self._inform.reply(waiting, intent, rest)
             )
-        if intent is None or (intent == "wrong" and waiting.purpose == "replace"):
+        if intent is None:
             return self._unprompted(intent, rest)
         self._is_settled = intent == "yes"
         if waiting.question.options and intent == "yes":
@@ -177,3 +191,12 @@ class Turn:
         if state.exchange and state.exchange.text == waiting.retry:
             return self._speak.answer(state.exchange)
         return self._say(waiting.retry)
+
+
+def _as_two_turns(text: str) -> tuple[str, str] | None:
+    """Statements, and then a question or a sentence whose pronoun may need asking about."""
+    if len(text) > limits.QUESTION_CHARACTERS or ". " not in text:
+        return None
+    *before, last = [sentence.text for sentence in parsing.parse(text)] or [text]
+    is_apart = intents.is_question(last) or last.lower().startswith(("he ", "she ", "his ", "her "))
+    return (" ".join(before), last) if before and is_apart and not any(map(intents.is_question, before)) else None

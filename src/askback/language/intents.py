@@ -5,7 +5,9 @@ from typing import Literal
 
 from askback.language.lexicon import FINITE_AUXILIARIES, PREPOSITIONS, QUESTION_WORDS
 
-Intent = Literal["yes", "no", "wrong", "unsure", "drop", "why", "ask me", "help", "hello", "bye", "thanks", "okay"]
+Intent = Literal[
+    "yes", "no", "wrong", "undo", "unsure", "drop", "why", "ask me", "help", "hello", "bye", "thanks", "okay"
+]
 
 _THAT_IS = r"(?:(?:that|this|it)(?:'?s| is| was)|you(?:'re| are)) "
 _PRONOUN_VERB = r"(?:he|she|it|they) (?:is|are|was|were|does|do|did|has|have)"
@@ -14,20 +16,23 @@ _PHRASES: dict[Intent, str] = {
     r"(?: that| it| either)?|(?:i have )?no (?:idea|clue)|(?:i'?m |i am )?(?:not sure|unsure)|dunno|idk|pass"
     r"|skip(?: it| that)?|maybe|perhaps|possibly|(?:yes |yeah )?(?:probably|i (?:think|guess))(?: so| not)?"
     r"|who knows|unknown|n/a"
-    r"|neither|none(?: of (?:them|these|those))?|nothing|nobody|no one|nowhere"
+    r"|neither|none(?: of (?:them|these|those))?|nothing|(?:nobody|no one)(?: knows)?|nowhere"
+    r"|good question|you tell me"
     r"|(?:they(?:'re| are) )?(?:not related|unrelated)|they aren'?t related",
     "wrong": rf"(?:no )?(?:{_THAT_IS})?"
     r"(?:wrong|incorrect|mistaken|false|untrue|not (?:right|correct|true|it|what i (?:meant|asked)))"
-    r"|(?:that|it) isn'?t (?:right|correct|true)|wrong answer|undo(?: that)?|scratch that",
+    r"|(?:that|it) isn'?t (?:right|correct|true)|wrong answer|no,? wait|oops|my mistake",
+    "undo": r"undo(?: that)?|scratch that|take that back",
     "yes": rf"(?:yes|yeah|yep|yup|y)(?:,? {_PRONOUN_VERB}| please)?|(?:{_THAT_IS})?(?:right|correct|true)"
     r"|exactly|indeed|of course|sure|definitely|absolutely|certainly|confirm(?:ed)?",
-    "no": rf"(?:no|nope|nah|n)(?:,? {_PRONOUN_VERB}(?:n'?t| not))?|not at all|(?:certainly|of course|definitely) not",
+    "no": rf"(?:no|nope|nah|n)(?:,? {_PRONOUN_VERB}(?:n'?t| not))?|not at all|(?:keep )?both|"
+    r"(?:certainly|of course|definitely) not",
     "drop": r"never ?mind|forget (?:it|that|about it)|cancel|stop(?: asking)?|enough|whatever|let'?s move on",
     "why": r"why(?: not| so| is that| do you (?:think|say) (?:so|that))?|how (?:come|do you know(?: that)?)"
     r"|(?:please )?explain(?: that)?|who (?:told you|said)(?: that| so)?|says who",
     "ask me": r"(?:please )?ask me(?: something| anything| a question| another| more)?(?: else)?"
     r"|(?:do you have )?any questions(?: for me)?|what (?:do you want|would you like) to know",
-    "help": r"help|what can you do|what can i (?:ask|say)(?: you)?",
+    "help": r"help|what do you know|who are you|what can you do|what can i (?:ask|say)(?: you)?",
     "hello": r"(?:hello|hi|hey)(?: there)?|good (?:morning|afternoon|evening)",
     "bye": r"(?:good ?)?bye|see you(?: later)?|good night",
     "thanks": r"thanks?(?: you)?(?: a lot| very much)?|cheers",
@@ -46,7 +51,10 @@ _REQUEST = re.compile(
 )
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[ ?.]*", re.IGNORECASE)
 _HEDGE = re.compile(r"\b(?:maybe|perhaps|probably|possibly|i (?:think|guess|believe|suppose))\b|\?\s*$", re.IGNORECASE)
-_LEAD_IN = re.compile(r"(?:(?:it|that)(?:'?s| is| was| should be)|the (?:right |correct )?answer is)\s+", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"(?:(?:it|that)(?:'?s| is| was| should be)|the (?:right |correct )?answer is|(?:sorry,? )?i meant)\s+",
+    re.IGNORECASE,
+)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 
@@ -73,7 +81,8 @@ def is_question(text: str) -> bool:
     opens_one = first in QUESTION_WORDS or first in FINITE_AUXILIARIES
     # With a full stop, these words open statements too: "Will lives in Cork.", "When he left, ...".
     is_stated = text.rstrip().endswith(".") and first in ("will", "may", "can", "when", "where", "do")
-    return text.rstrip().endswith("?") or bool(_REQUEST.match(text)) or (opens_one and bool(rest) and not is_stated)
+    is_request = bool(_REQUEST.match(text) or re.fullmatch(r"(?i)and (?:his |her |its |their )?\S+", text))
+    return text.rstrip().endswith("?") or is_request or (opens_one and bool(rest) and not is_stated)
 
 
 def ellipsis(text: str) -> str | None:
@@ -81,7 +90,13 @@ def ellipsis(text: str) -> str | None:
     match = _ELLIPSIS.fullmatch(text.strip())
     if match is None or match[1].split()[0].lower() in QUESTION_WORDS | FINITE_AUXILIARIES:
         return None
-    return match[1] if is_question(text) or len(match[1].split()) == 1 else None
+    newcomer = re.sub(r"^(?:his|her|its|their|the(?= [a-z])) |['\u2019]s$", "", match[1])
+    return newcomer if is_question(text) or len(newcomer.split()) == 1 else None
+
+
+def is_ignorance(text: str) -> bool:
+    """ "I don't know", as against "Nobody", which answers a question."""
+    return split(text) == ("unsure", "") and re.search(r"(?i)know|idea|sure|clue|dunno|idk", text) is not None
 
 
 def is_hedged(text: str) -> bool:
@@ -96,7 +111,9 @@ def offered_value(text: str) -> str | None:
 
 def bare(reply: str) -> str:
     """A short reply as a name: "Lyon", of "In Lyon."."""
-    words = reply.strip().rstrip("!").split()
+    first, _, rest = reply.strip().rstrip("!").partition(", ")
+    is_aside = rest.partition(" ")[0] in PREPOSITIONS  # "Frank Herbert, in 1965"
+    words = (first if is_aside else reply.strip().rstrip("!")).split()
     if len(words) > 1 and words[0].lower() in PREPOSITIONS:
         del words[0]
     name = " ".join(words)
