@@ -23,6 +23,8 @@ _QUALITIES = [
     ("wide wider widest", "narrow narrower narrowest", ("width",)),
     ("fast faster fastest", "slow slower slowest", ("speed",)),
     ("rich richer richest", "poor poorer poorest", ("net worth", "wealth")),
+    ("good better best", "bad worse worst", ("rating",)),
+    ("popular - -", "- - -", ("popularity", "votes")),
     ("populous - -", "- - -", ("population",)),
     ("far farther farthest", "- - -", ("distance",)),
 ]

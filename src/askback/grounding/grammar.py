@@ -13,24 +13,18 @@ from askback.grounding import degrees, senses, thesaurus
 from askback.grounding.comparisons import compared
 from askback.grounding.senses import IS, Words
 from askback.grounding.shapes import Both, Either, Every, Extreme, Flagged, Kind, Lacking, Linked, Name, Shape, Sharing
-from askback.grounding.words import around, is_name, is_noun, is_verb, splits
+from askback.grounding.words import CLASSES, WORKS, around, is_name, is_noun, is_verb, splits
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, PREPOSITIONS, word_set
 
 MOST_READINGS = 48  # of one phrase
 
-_DETERMINERS = ARTICLES | word_set("all some any other")
+_DETERMINERS = ARTICLES | word_set("all some any other famous notable well-known")
 _RELATIVES = word_set("that who which")
 _OWNING = word_set("of for in on at to")
 _GRAND = re.compile("grand(parent|father|mother|child|son|daughter)(?:s|ren)?")
 _SETTINGS = word_set("in at on for")
 _ANYONE = word_set("someone anyone somebody anybody everyone something anything everything")
-# After a name, these say what it is and no more: "the Alder project".
-_CLASSES = word_set(
-    "album book city company department division film group language movie novel office party project river series "
-    "team ticket genre category region account service band show song play poem opera painting game town village "
-    "country state island mountain lake museum school university club firm product brand task issue tag topic year"
-)
 
 
 def _readings(rule: Callable[[Words], Iterator[Shape]]) -> Callable[[Words], tuple[Shape, ...]]:
@@ -50,7 +44,7 @@ def things(words: Words) -> Iterator[Shape]:
         return
     if len(words) == 1 and is_name(words[0]):
         yield Name.of(words[0])
-    if words[0] in ("name", "names", "title", "titles", "one") and words[1:2] == ("of",):
+    if words[0] in ("name", "names", "title", "titles", "one", "example") and words[1:2] == ("of",):
         yield from things(words[2:])
     if is_noun(words):
         yield Kind(words, Every())
@@ -71,13 +65,15 @@ def _is_description(words: Words) -> bool:
     """Whether words before a name only say what it is, as "film" and "tv show" do."""
     if not is_noun(words) or not senses.QUALIFIERS.isdisjoint(words):
         return False
-    return words[-1] in _CLASSES or senses.is_role(words[-1]) or words[-1].endswith(("ist", "ian", "writer", "ess"))
+    return words[-1] in CLASSES or senses.is_role(words[-1]) or words[-1].endswith(("ist", "ian", "writer", "ess"))
 
 
 def _possessed(words: Words) -> Iterator[Shape]:
     for owner, noun in around(words, "'s"):
         if is_noun(noun):
             yield from _having(noun, owner)
+        if noun == ("name",) and len(owner) > 1:
+            yield from things(owner)
         for first, second in around(noun, "and"):  # "X's email and phone"
             if is_noun(first) and is_noun(second):
                 yield from map(Either, _having(first, owner), _having(second, owner))
@@ -97,7 +93,7 @@ def _after_a_name(word: str, noun: Words) -> Iterator[Shape]:
     yield Kind(noun, Linked(IS.reversed(), name))  # "X composers"
     if len(noun) > 1:  # "X priority tickets"
         yield Kind(noun[-1:], Linked(senses.noun(noun[:-1]).reversed(), name))
-    if len(noun) == 1 and noun[0] in _CLASSES:  # "the X project"
+    if len(noun) == 1 and noun[0] in CLASSES:  # "the X project"
         yield name
     if len(noun) == 2 and "participle" in lexicon.verb_forms(noun[0]):  # "X directed films"
         yield from (Kind(noun[1:], made) for made in predicate((noun[0], "by", word)))
@@ -110,6 +106,8 @@ def _having(noun: Words, owner: Words) -> Iterator[Shape]:
             yield Sharing(senses.noun((noun[-1][3:],)).reversed(), source, noun[:-1])
         linked = Linked(phrase, source)
         yield Kind((phrase.noun,), linked) if phrase.noun else linked
+        if len(noun) == 2 and noun[0] in WORKS:  # "the film genre"
+            yield Linked(senses.noun(noun[1:]), source)
         if len(noun) == 1 and (kin := _GRAND.fullmatch(noun[0])):
             between = "parent" if kin[1] in ("parent", "father", "mother") else "child"
             yield Linked(senses.noun((kin[1],)), Linked(senses.noun((between,)), source))
@@ -247,6 +245,8 @@ def _linked(verb: Words, end: Shape, *, backward: bool) -> Iterator[Shape]:
     phrase = senses.verb(verb)
     if not (backward and phrase.is_copula and not isinstance(end, Name | Either)):
         yield Linked(phrase.reversed() if backward else phrase, end)
+    if verb[0] in BE and verb[1:2] in (("a",), ("an",)) and len(verb) > 4 and verb[2] in CLASSES:
+        yield from _linked((verb[0], *verb[3:]), end, backward=backward)  # "is a film written by"
     if verb[0] in ("can", "could"):
         yield from _linked(verb[1:], end, backward=backward) if verb[1:] else ()
     jointly = [word.removeprefix("co-") for word in verb if word != "together"]

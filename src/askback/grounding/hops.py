@@ -64,9 +64,10 @@ def candidates(scope: Scope, phrase: Phrase, kind: Words = ()) -> list[Match]:
         found = _by_noun(scope, phrase, noun, found)
     if noun and not phrase.backward and not phrase.is_noun:  # "plays instrument"
         found = scope.matches(Phrase(" ".join([phrase.sense, *map(senses.stem, noun)]))) + found
-    exact = [match for match in found if noun and match.gives == noun[-1]]  # "birth city" beside "birth country"
+    if noun and noun[-1] in REGIONS and not _is_light(phrase):  # "birth city" beside "birth country"
+        found = [match for match in found if match.gives == noun[-1]] or found
     found += [match._replace(step=match.step ^ 1) for match in found if match.meaning and match.meaning.mutual]
-    return sorted(exact if exact and noun[-1] in REGIONS else found, key=lambda match: match.closeness)
+    return sorted(found, key=lambda match: match.closeness)
 
 
 def _with_places_inside(scope: Scope, source: Finding, phrase: Phrase, kind: Words, matches: list[Match]) -> Finding:

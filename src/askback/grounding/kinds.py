@@ -25,7 +25,7 @@ _STAFF = word_set("employee staff worker colleague member user customer student"
 _OF_STAFF = ("department", "employer", "salary", "manager")
 _SEXES = {noun: gender for noun, gender in GENDERS.items() if noun in ("woman", "girl", "lady", "man", "boy")}
 _SINGULARS = {"people": "person", "movies": "movie"}
-_IDLE = word_set("main primary other different all")
+_IDLE = word_set("main primary other different all famous notable")
 
 
 def noun_of(kind: Words) -> Words:
@@ -50,10 +50,8 @@ def narrow(
     if matches and all(match.step in named or match.gives == word for match in matches):
         return found
     if word in REGIONS:
-        is_event = any(
-            match.meaning and match.meaning.located and match.meaning.name != "location" for match in matches
-        )
-        return found.narrowed(places.of_level(scope, found.proofs, word, outward=outward, trusting=not is_event))
+        meanings = [match.meaning for match in matches if match.meaning]
+        return found.narrowed(places.of_level(scope, found.proofs, word, meanings, outward=outward))
     if members := _members(scope, word):
         return found.narrowed(
             {entity: proof + members[entity] for entity, proof in found.proofs.items() if entity in members}

@@ -7,6 +7,7 @@ from askback.grounding.findings import Proof, follow, without
 from askback.grounding.names import loose
 from askback.grounding.scope import Scope
 from askback.grounding.senses import Phrase
+from askback.grounding.thesaurus import Meaning
 from askback.grounding.titles import Closeness
 
 DEPTH = 4
@@ -27,8 +28,13 @@ def within(scope: Scope, places: dict[int, Proof], *, countries_only: bool = Fal
     return found
 
 
-def of_level(scope: Scope, places: dict[int, Proof], noun: str, *, outward: bool, trusting: bool) -> dict[int, Proof]:
-    """Those that are a city, say. `outward` looks around each for one. `trusting` keeps what may be one."""
+def of_level(
+    scope: Scope, places: dict[int, Proof], noun: str, meanings: list[Meaning], *, outward: bool
+) -> dict[int, Proof]:
+    """Those that are a city, say, given the meanings that led to them. `outward` looks around each for one."""
+    are_places = all(meaning.located or meaning.mutual for meaning in meanings)
+    # People are born and live in towns. What merely "is in" something may be in a place of any level.
+    trusting = are_places and all(meaning.mutual or meaning.name == "location" for meaning in meanings)
     found: dict[int, Proof] = {}
     steps = _outward(scope)
     for place, proof in places.items():
@@ -37,7 +43,7 @@ def of_level(scope: Scope, places: dict[int, Proof], noun: str, *, outward: bool
             last = without(follow(scope.view, last, steps), around)
             around = around | last
         shown = next((other for other in around if _is_shown(scope, other, noun)), None)
-        may_be = noun in _TOWNS or (trusting and (len(around) == 1 or noun not in _LISTED))
+        may_be = are_places if noun in _TOWNS else trusting and (len(around) == 1 or noun not in _LISTED)
         if shown is not None:
             found.setdefault(shown, around[shown])
         elif may_be and not _level(scope, place):

@@ -8,7 +8,7 @@ from askback.grounding import degrees, senses, thesaurus
 from askback.grounding.grammar import gap, predicate, things, whose
 from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
 from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
-from askback.grounding.words import around, is_name, is_noun, splits
+from askback.grounding.words import WORKS, around, is_name, is_noun, splits
 from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 
@@ -45,6 +45,7 @@ def requests(words: Words) -> tuple[Request, ...]:
         return ()
     text = re.sub(r"\b(who|what|where|when|how) 's\b", r"\1 is", " ".join(words))
     bare = _COURTESY.sub("", text).strip()
+    bare = re.sub(r"(?<= by )this(?= [a-z]+$)", "which", bare)  # as a quiz asks
     bare = _IMPERSONAL.sub(lambda found: f"is {lexicon.inflect(found[1], 'participle')} in", bare)
     if about := _ABOUT.fullmatch(bare) or _ABOUT.fullmatch(text):
         return tuple(Request("about", found) for found in things(tuple(about[1].split())))
@@ -143,7 +144,9 @@ def _kinds(noun: Words) -> list[Words]:
     """ "What kind of government" asks for the government, and "what kind of film" for the kind."""
     if noun[1:2] == ("of",) and senses.stem(noun[0]) in ("kind", "type", "sort"):
         return [noun[2:], noun[:1]]
-    return [noun]
+    if len(noun) == 3 and noun[1] == "of" and noun[2] in WORKS:  # "what genre of film"
+        return [noun, noun[:1]]
+    return [noun, noun[1:]] if len(noun) == 2 and noun[0] in WORKS else [noun]
 
 
 def _clauses(words: Words, kind: Words) -> Iterator[Shape]:
@@ -229,6 +232,7 @@ def _verified(auxiliary: Words, words: Words) -> Iterator[Request]:
 def _alternatives(auxiliary: str, words: Words) -> Iterator[Request]:
     """ "Does X speak Y or Z?" asks which."""
     for clause, options in splits(words):
-        for either in things(options):
-            if isinstance(either, Either):
-                yield from (Request("list", Both(found, either)) for found in gap((auxiliary, *clause)))
+        offered: list[Shape] = [found for found in things(options) if isinstance(found, Either)]
+        if len(options) == 3 and options[1] == "or" and sum(map(is_name, options)) == 1:  # the graph knows just one
+            offered = [Name.of(word) for word in options if is_name(word)]
+        yield from (Request("list", Both(found, either)) for either in offered for found in gap((auxiliary, *clause)))

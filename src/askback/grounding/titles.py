@@ -31,6 +31,14 @@ def phrases_of(name: str) -> Iterator[tuple[Phrase, Closeness]]:
 
 def _of_name(name: str) -> Iterator[tuple[Phrase, Closeness]]:
     form = wording(re.sub(r"\s*[(\[].*[)\]]$|(?<=[a-z]), .* or .*", "", name) or name)
+    if (
+        len(parts := tuple(plain_words(name).lower().split())) > 3
+        and _is_reduced(parts[:2])
+        and parts[2] in PREPOSITIONS
+    ):
+        yield senses.noun(parts), Closeness.SAME
+        yield senses.noun(parts[:1]), Closeness.PARTIAL  # "position played on team"
+        return
     if isinstance(form, Verbal) and not _is_reduced(form.verb.split()):
         if (
             form.kind in TIME_NOUNS | PLACE_NOUNS and form.verb.endswith(" in") and form.verb != "is in"

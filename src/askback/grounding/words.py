@@ -7,6 +7,15 @@ from askback.grounding.senses import Words
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FUNCTION_WORDS, word_set
 
+WORKS = word_set(
+    "album book episode film game movie music novel opera painting play poem program series show song videogame"
+)
+# Beside a name, these say what it is and no more: "the Alder project".
+CLASSES = WORKS | word_set(
+    "account band brand category city club company country department division firm genre group island issue lake "
+    "language mountain museum office party person product project region river school service state tag task team "
+    "ticket topic town university village year"
+)
 _NEVER_IN_VERBS = lexicon.QUESTION_WORDS | word_set("that and or not than 's same if")
 
 
