@@ -14,7 +14,7 @@ from benchmarks.simulation.runs import Run
 from benchmarks.simulation.user import Mode
 
 USERS: tuple[Mode, ...] = ("strict", "open")
-LIMITS = (1, 2, MAX_QUESTIONS)
+LIMITS = (1, MAX_QUESTIONS)
 FIFTHS = 5
 
 Plan = tuple[Mode, int, float]  # the user, the limit on questions, the confidence

@@ -10,7 +10,7 @@ from askback.dialogue.inquiry.speakers import Form
 from askback.inference import Inference
 from askback.values import Pattern
 
-UNFORESEEN = 0.1  # the chance that the two ends are linked in a way that no path predicts
+UNFORESEEN = 0.3  # the chance that the two ends are linked in a way that no path predicts
 ANOTHER_FACT = 0.5  # the chance that an open question has one more answer
 MOST_KNOWN = 2  # a speaker seldom gives more replies than this for each fact that was expected
 NEW_SUBJECT, NEW_OBJECT = -1, -2
