@@ -1,8 +1,12 @@
-"""English to the graph's entities, relations and queries."""
+"""English to the graph's entities, relations and queries.
+
+A question goes through `syntax`, which finds its names and gives every reading of the rest, and `solving`, which tries
+each on the graph. Both lean on `linking`, the indexes of one graph, and on `vocabulary`, which holds for any graph.
+"""
 
 from askback.grounding.context import Choice, Context
 from askback.grounding.grounder import Grounder
-from askback.grounding.kinds import may_be
 from askback.grounding.reading import Reading
+from askback.grounding.solving.kinds import may_be
 
 __all__ = ["Choice", "Context", "Grounder", "Reading", "may_be"]

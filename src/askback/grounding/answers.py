@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 from askback.graph import Ids, View
-from askback.grounding import paths
-from askback.grounding.amounts import YES_OR_NO, amount
-from askback.grounding.findings import Finding, Proof
 from askback.grounding.reading import Reading
+from askback.grounding.solving import paths
+from askback.grounding.solving.findings import Finding, Proof
+from askback.grounding.vocabulary.amounts import YES_OR_NO, amount
 from askback.language import phrasing
 from askback.language.phrasing import listing, sentence
 from askback.values import Answer, Evidence

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from askback.graph import View
 from askback.grounding import answers, learning, own_words, statements
 from askback.grounding.context import Choice, Context
-from askback.grounding.entities import Entities
+from askback.grounding.linking.entities import Entities
+from askback.grounding.linking.relations import Relations
+from askback.grounding.linking.remembered import Remembered
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import Names, loose
 from askback.grounding.questions import Reader
 from askback.grounding.reading import Reading
-from askback.grounding.relations import Relations
-from askback.grounding.remembered import Remembered
-from askback.grounding.scope import Scope
 from askback.records import Records
 from askback.values import Answer, Triple
 

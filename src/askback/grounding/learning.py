@@ -11,15 +11,18 @@ from dataclasses import dataclass
 from itertools import islice
 
 from askback.graph.adjacency import NEIGHBOUR
-from askback.grounding import hops, mentions, paths, senses, shapes, suggestions
-from askback.grounding.findings import Proof, follow, without
-from askback.grounding.mentions import Template
+from askback.grounding.linking import suggestions
+from askback.grounding.linking.remembered import meaning
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import loose
 from askback.grounding.questions import Reader, template_key
-from askback.grounding.remembered import meaning
-from askback.grounding.requests import requests
-from askback.grounding.scope import Scope
-from askback.grounding.senses import QUALIFIERS, Phrase
+from askback.grounding.solving import hops, paths
+from askback.grounding.solving.findings import Proof, follow, without
+from askback.grounding.syntax import mentions, shapes
+from askback.grounding.syntax.mentions import Template
+from askback.grounding.syntax.requests import requests
+from askback.grounding.vocabulary import senses
+from askback.grounding.vocabulary.senses import QUALIFIERS, Phrase
 from askback.language.lexicon import FUNCTION_WORDS
 from askback.values import Triple
 

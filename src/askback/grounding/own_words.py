@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from askback.grounding import hops, senses
 from askback.grounding.context import Choice
+from askback.grounding.linking.scope import Scope
 from askback.grounding.reading import Reading
-from askback.grounding.scope import Scope
-from askback.grounding.titles import Closeness, phrases_of
+from askback.grounding.solving import hops
+from askback.grounding.vocabulary import senses
+from askback.grounding.vocabulary.titles import Closeness, phrases_of
 from askback.language.facts import facts_of
 from askback.language.lexicon import FUNCTION_WORDS, QUESTION_WORDS, verb_forms
 from askback.language.parsing import parse

@@ -4,16 +4,19 @@ import math
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from askback.grounding import hops, mentions, patterns, shapes, suggestions, thesaurus
 from askback.grounding.context import Choice
-from askback.grounding.findings import Finding, joined
-from askback.grounding.mentions import Template
+from askback.grounding.linking import suggestions
+from askback.grounding.linking.scope import Scope
 from askback.grounding.reading import Reading
-from askback.grounding.requests import requests
-from askback.grounding.scope import Scope
-from askback.grounding.senses import IS, Phrase, Words
-from askback.grounding.shapes import Linked, Request
-from askback.grounding.solving import Solver
+from askback.grounding.solving import hops, patterns
+from askback.grounding.solving.findings import Finding, joined
+from askback.grounding.solving.solver import Solver
+from askback.grounding.syntax import mentions, shapes
+from askback.grounding.syntax.mentions import Template
+from askback.grounding.syntax.requests import requests
+from askback.grounding.syntax.shapes import Linked, Request
+from askback.grounding.vocabulary import thesaurus
+from askback.grounding.vocabulary.senses import IS, Phrase, Words
 from askback.language.lexicon import ARTICLES, word_set
 
 FEW_TEMPLATES = 3

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from askback.grounding.findings import Finding
+from askback.grounding.solving.findings import Finding
 from askback.values import Pattern
 
 

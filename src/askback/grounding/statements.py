@@ -1,16 +1,17 @@
 """Links what is to be stored. Nothing is guessed: what is not sure is asked about, or keeps its words."""
 
 from askback.graph import fold
-from askback.grounding import countries, senses, suggestions
-from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
-from askback.grounding.entities import Referent
-from askback.grounding.findings import fact_of
+from askback.grounding.linking import suggestions
+from askback.grounding.linking.entities import Referent
+from askback.grounding.linking.relations import Match
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import loose, plain
-from askback.grounding.relations import Match
-from askback.grounding.scope import Scope
-from askback.grounding.senses import REGIONS, Phrase
-from askback.grounding.titles import phrases_of
+from askback.grounding.solving.findings import fact_of
+from askback.grounding.vocabulary import countries, senses
+from askback.grounding.vocabulary.amounts import sort_of
+from askback.grounding.vocabulary.senses import REGIONS, Phrase
+from askback.grounding.vocabulary.titles import phrases_of
 from askback.language import phrasing
 from askback.values import Triple
 

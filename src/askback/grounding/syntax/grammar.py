@@ -9,11 +9,24 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
 from itertools import islice
 
-from askback.grounding import degrees, senses, thesaurus
-from askback.grounding.comparisons import compared
-from askback.grounding.senses import IS, Words
-from askback.grounding.shapes import Both, Either, Every, Extreme, Flagged, Kind, Lacking, Linked, Name, Shape, Sharing
-from askback.grounding.words import CLASSES, WORKS, around, is_name, is_noun, is_verb, splits
+from askback.grounding.syntax import degrees
+from askback.grounding.syntax.comparisons import compared
+from askback.grounding.syntax.shapes import (
+    Both,
+    Either,
+    Every,
+    Extreme,
+    Flagged,
+    Kind,
+    Lacking,
+    Linked,
+    Name,
+    Shape,
+    Sharing,
+)
+from askback.grounding.syntax.words import CLASSES, WORKS, around, is_name, is_noun, is_verb, splits
+from askback.grounding.vocabulary import senses, thesaurus
+from askback.grounding.vocabulary.senses import IS, Words
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, AUXILIARIES, BE, DO, PREPOSITIONS, word_set
 

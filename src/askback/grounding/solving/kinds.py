@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from askback.grounding import places, senses, suggestions
-from askback.grounding.amounts import amount, sort_of
-from askback.grounding.findings import Finding, Proof, follow, starts_of
+from askback.grounding.linking import suggestions
+from askback.grounding.linking.relations import Match, steps_of
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import loose
-from askback.grounding.relations import Match, steps_of
-from askback.grounding.scope import Scope
-from askback.grounding.senses import GENDERS, IS, REGIONS, TIME_NOUNS, Words
-from askback.grounding.titles import Closeness
+from askback.grounding.solving import places
+from askback.grounding.solving.findings import Finding, Proof, follow, starts_of
+from askback.grounding.vocabulary import senses
+from askback.grounding.vocabulary.amounts import amount, sort_of
+from askback.grounding.vocabulary.senses import GENDERS, IS, REGIONS, TIME_NOUNS, Words
+from askback.grounding.vocabulary.titles import Closeness
 from askback.language import lexicon
 from askback.language.lexicon import word_set
 from askback.language.relations import Verbal, wording

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from askback.grounding import countries, degrees, senses, thesaurus
-from askback.grounding.entities import Referent
+from askback.grounding.linking.entities import Referent
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import loose
-from askback.grounding.scope import Scope
-from askback.grounding.senses import Words
+from askback.grounding.syntax import degrees
+from askback.grounding.vocabulary import countries, senses, thesaurus
+from askback.grounding.vocabulary.senses import Words
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, word_set
 

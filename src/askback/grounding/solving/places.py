@@ -2,13 +2,13 @@
 
 from itertools import islice
 
-from askback.grounding import countries, senses
-from askback.grounding.findings import Proof, follow, without
+from askback.grounding.linking.scope import Scope
 from askback.grounding.names import loose
-from askback.grounding.scope import Scope
-from askback.grounding.senses import Phrase
-from askback.grounding.thesaurus import Meaning
-from askback.grounding.titles import Closeness
+from askback.grounding.solving.findings import Proof, follow, without
+from askback.grounding.vocabulary import countries, senses
+from askback.grounding.vocabulary.senses import Phrase
+from askback.grounding.vocabulary.thesaurus import Meaning
+from askback.grounding.vocabulary.titles import Closeness
 
 DEPTH = 4
 MOST_PLACES = 20_000

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from askback.grounding import senses, thesaurus
-from askback.grounding.senses import PLACE_NOUNS, QUALIFIERS, REGIONS, TIME_NOUNS, Phrase, Words
+from askback.grounding.vocabulary import senses, thesaurus
+from askback.grounding.vocabulary.senses import PLACE_NOUNS, QUALIFIERS, REGIONS, TIME_NOUNS, Phrase, Words
 from askback.language import lexicon
 from askback.language.lexicon import PREPOSITIONS, verb_forms, word_set
 from askback.language.relations import ANY_THING, Verbal, is_path, path_parts, wording

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from askback.grounding import kinds, places, senses, suggestions, thesaurus
-from askback.grounding.amounts import sort_of
 from askback.grounding.context import Choice
-from askback.grounding.findings import Finding, follow, without
-from askback.grounding.relations import SUITS, Match, sort_of_noun
-from askback.grounding.scope import Scope
-from askback.grounding.senses import REGIONS, Phrase, Words
-from askback.grounding.titles import Closeness
+from askback.grounding.linking import suggestions
+from askback.grounding.linking.relations import SUITS, Match, sort_of_noun
+from askback.grounding.linking.scope import Scope
+from askback.grounding.solving import kinds, places
+from askback.grounding.solving.findings import Finding, follow, without
+from askback.grounding.vocabulary import senses, thesaurus
+from askback.grounding.vocabulary.amounts import sort_of
+from askback.grounding.vocabulary.senses import REGIONS, Phrase, Words
+from askback.grounding.vocabulary.titles import Closeness
 from askback.language.lexicon import word_set
 
 FITS_TRIED = 3  # things of a set

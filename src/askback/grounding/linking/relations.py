@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from askback.graph import Graph, View
-from askback.grounding import thesaurus, titles
-from askback.grounding.amounts import Sort, sort_of
-from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Phrase
-from askback.grounding.thesaurus import Meaning, Member
-from askback.grounding.titles import Closeness
+from askback.grounding.vocabulary import thesaurus, titles
+from askback.grounding.vocabulary.amounts import Sort, sort_of
+from askback.grounding.vocabulary.senses import PLACE_NOUNS, TIME_NOUNS, Phrase
+from askback.grounding.vocabulary.thesaurus import Meaning, Member
+from askback.grounding.vocabulary.titles import Closeness
 from askback.language.relations import is_path
 
 SAMPLE = 32  # entities that show what a step's sources are like

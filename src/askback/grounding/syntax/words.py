@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from askback.grounding.senses import Words
+from askback.grounding.vocabulary.senses import Words
 from askback.language import lexicon
 from askback.language.lexicon import ARTICLES, FUNCTION_WORDS, word_set
 

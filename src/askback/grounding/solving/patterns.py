@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from askback.grounding import hops
-from askback.grounding.findings import Finding, fact_of
-from askback.grounding.scope import Scope
+from askback.grounding.linking.scope import Scope
+from askback.grounding.solving import hops
+from askback.grounding.solving.findings import Finding, fact_of
 from askback.values import Pattern
 
 

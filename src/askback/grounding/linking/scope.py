@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from askback.graph import View
 from askback.grounding.context import Context
-from askback.grounding.entities import Entities, Referent
-from askback.grounding.relations import Match, Relations
-from askback.grounding.remembered import Remembered
-from askback.grounding.senses import Phrase
-from askback.grounding.titles import Closeness
+from askback.grounding.linking.entities import Entities, Referent
+from askback.grounding.linking.relations import Match, Relations
+from askback.grounding.linking.remembered import Remembered
+from askback.grounding.vocabulary.senses import Phrase
+from askback.grounding.vocabulary.titles import Closeness
 from askback.language import phrasing
 
 MANY_RELATIONS = 2000

@@ -1,8 +1,8 @@
 """The words that compare: "older", "most expensive", "after", "at least"."""
 
-from askback.grounding import senses
-from askback.grounding.senses import Words
-from askback.grounding.shapes import Measure, Scale
+from askback.grounding.syntax.shapes import Measure, Scale
+from askback.grounding.vocabulary import senses
+from askback.grounding.vocabulary.senses import Words
 
 _MADE = ("release date", "publication date", "year", "date")
 _BEGUN = ("birth date", "founding date", *_MADE, "building date", "start date")

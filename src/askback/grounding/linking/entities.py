@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from askback.graph import View
-from askback.grounding import countries
 from askback.grounding.context import Choice, Context
+from askback.grounding.linking.remembered import NOTHING, Remembered, meaning
 from askback.grounding.names import Names, loose, plain
-from askback.grounding.remembered import NOTHING, Remembered, meaning
+from askback.grounding.vocabulary import countries
 from askback.language import lexicon, phrasing
 from askback.language.lexicon import word_set
 

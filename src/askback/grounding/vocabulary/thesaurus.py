@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from askback.grounding import senses
-from askback.grounding.senses import Phrase
+from askback.grounding.vocabulary import senses
+from askback.grounding.vocabulary.senses import Phrase
 from askback.language import lexicon
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from askback.grounding import hops
-from askback.grounding.amounts import Amount, amount, compare, sort_of
-from askback.grounding.findings import Finding, Proof, joined, starts_of
-from askback.grounding.scope import Scope
-from askback.grounding.shapes import Bounded, Measure, Scale
-from askback.grounding.titles import Closeness
+from askback.grounding.linking.scope import Scope
+from askback.grounding.solving import hops
+from askback.grounding.solving.findings import Finding, Proof, joined, starts_of
+from askback.grounding.syntax.shapes import Bounded, Measure, Scale
+from askback.grounding.vocabulary.amounts import Amount, amount, compare, sort_of
+from askback.grounding.vocabulary.titles import Closeness
 
 CITED = 10  # facts behind a count
 

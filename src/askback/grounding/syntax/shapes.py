@@ -6,7 +6,7 @@ Shapes are equal only by identity: the grammar shares them between readings, and
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from askback.grounding.senses import Phrase, Words
+from askback.grounding.vocabulary.senses import Phrase, Words
 
 
 class Scale(NamedTuple):

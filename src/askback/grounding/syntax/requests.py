@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from askback.grounding import degrees, senses, thesaurus
-from askback.grounding.grammar import gap, predicate, things, whose
-from askback.grounding.senses import PLACE_NOUNS, TIME_NOUNS, Words
-from askback.grounding.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
-from askback.grounding.words import WORKS, around, is_name, is_noun, splits
+from askback.grounding.syntax import degrees
+from askback.grounding.syntax.grammar import gap, predicate, things, whose
+from askback.grounding.syntax.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
+from askback.grounding.syntax.words import WORKS, around, is_name, is_noun, splits
+from askback.grounding.vocabulary import senses, thesaurus
+from askback.grounding.vocabulary.senses import PLACE_NOUNS, TIME_NOUNS, Words
 from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 

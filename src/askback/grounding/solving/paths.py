@@ -6,7 +6,7 @@ import numpy as np
 
 from askback.graph import View
 from askback.graph.adjacency import NEIGHBOUR
-from askback.grounding.findings import Proof, fact_of
+from askback.grounding.solving.findings import Proof, fact_of
 
 LONGEST = 3
 MOST_EDGES = 60_000  # looked at for the longest paths, so that hubs cannot make it slow

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from askback.grounding import thesaurus, titles
 from askback.grounding.context import Choice
-from askback.grounding.relations import steps_of
-from askback.grounding.remembered import NOTHING, meaning
-from askback.grounding.scope import Scope
-from askback.grounding.senses import QUALIFIERS, Phrase
+from askback.grounding.linking.relations import steps_of
+from askback.grounding.linking.remembered import NOTHING, meaning
+from askback.grounding.linking.scope import Scope
+from askback.grounding.vocabulary import thesaurus, titles
+from askback.grounding.vocabulary.senses import QUALIFIERS, Phrase
 from askback.language import encoder, phrasing
 from askback.language.lexicon import FUNCTION_WORDS
 

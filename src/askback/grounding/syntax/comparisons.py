@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from askback.grounding import degrees
-from askback.grounding.senses import Words
-from askback.grounding.shapes import Both, Bounded, Name, Shape
-from askback.grounding.words import around, is_name, is_verb, splits
+from askback.grounding.syntax import degrees
+from askback.grounding.syntax.shapes import Both, Bounded, Name, Shape
+from askback.grounding.syntax.words import around, is_name, is_verb, splits
+from askback.grounding.vocabulary.senses import Words
 from askback.language.lexicon import BE, DO, FUNCTION_WORDS
 
 Things = Callable[[Words], tuple[Shape, ...]]

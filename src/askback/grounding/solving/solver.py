@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from askback.grounding import hops, kinds, measuring
-from askback.grounding.amounts import YES_OR_NO
-from askback.grounding.findings import Finding, Proof, follow, joined, starts_of, without
-from askback.grounding.scope import Scope
-from askback.grounding.senses import Phrase, Words
-from askback.grounding.shapes import (
+from askback.grounding.linking.scope import Scope
+from askback.grounding.solving import hops, kinds, measuring
+from askback.grounding.solving.findings import Finding, Proof, follow, joined, starts_of, without
+from askback.grounding.syntax.shapes import (
     Both,
     Bounded,
     Either,
@@ -21,7 +19,9 @@ from askback.grounding.shapes import (
     Shape,
     Sharing,
 )
-from askback.grounding.titles import Closeness
+from askback.grounding.vocabulary.amounts import YES_OR_NO
+from askback.grounding.vocabulary.senses import Phrase, Words
+from askback.grounding.vocabulary.titles import Closeness
 
 _NONE = ("no", "n", "false", "0", "none")
 

@@ -1,0 +1,1 @@
+"""The indexes from words to one graph's entities and relations."""

@@ -1,0 +1,1 @@
+"""From a question to every shape that its words can have."""

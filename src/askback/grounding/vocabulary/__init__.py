@@ -1,0 +1,1 @@
+"""What English words mean, whatever the graph."""
