@@ -11,13 +11,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from askback.graph.adjacency import Adjacency
-from askback.reasoning.devices import device_named
+from askback.reasoning.devices import BATCH, device_named
 from askback.reasoning.embeddings import TRANSE, Trainer, both_ways, offsets
 from benchmarks import common
 
 TARGET = 0.28
 SAMPLE = 2500  # validation triples
-SIZE, NEGATIVES, BATCH = 64, 256, 1024
+SIZE, NEGATIVES = 64, 256
 
 # Each has inverse relations, the L2 distance and no norm constraint, as ours has.
 PYKEEN_SETTINGS = {

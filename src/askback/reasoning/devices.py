@@ -8,6 +8,8 @@ import numpy as np
 
 from askback.errors import InputError, ModelError
 
+BATCH = 1024
+
 
 class Device(NamedTuple):
     xp: Any  # the array module
@@ -25,9 +27,9 @@ def _add_rows(table: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
 
 
 def device_named(name: str) -> Device:
-    """ "cpu" is NumPy. Any other name is PyTorch's: "cuda", "cuda:1", or "cpu:0" for its CPU tensors."""
+    """The name "cpu" means NumPy. Any other is PyTorch's: "cuda", "cuda:1", or "cpu:0" for its CPU tensors."""
     if name == "cpu":
-        return Device(np, np.array, np.array, _add_rows, batch=1024)
+        return Device(np, np.array, np.array, _add_rows, batch=BATCH)
     try:
         import torch
     except ImportError:
@@ -41,5 +43,5 @@ def device_named(name: str) -> Device:
         lambda array: torch.tensor(array, device=device),
         lambda tensor: tensor.cpu().numpy().copy(),
         lambda table, rows, values: table.index_add_(0, rows, values),
-        batch=1024 if device.type == "cpu" else 4096,
+        batch=BATCH if device.type == "cpu" else 4 * BATCH,
     )

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 from askback import progress
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.budget import Plan, Stage, path_effort
-from askback.reasoning.devices import Device
+from askback.reasoning.devices import BATCH, Device
 from askback.reasoning.embeddings import Trainer
 from askback.reasoning.study import Study, study
 from askback.reasoning.vectors import FAMILIES, Trained
@@ -23,6 +23,7 @@ class Sources:
         self.facts, self.adjacency = facts, Adjacency.of(facts, plan.entities)
         self.studies: dict[int, Study] = {}
         self._plan, self._threads, self._seed = plan, threads, seed
+        self._epochs = plan.epochs * device.batch / BATCH  # as many steps on any device
         self._trainers = [
             Trainer(
                 family,
@@ -38,10 +39,10 @@ class Sources:
 
     def learn(self, stage: Stage) -> None:
         main, lesser = self._trainers
-        jobs = [self._threads.submit(main.train, self.facts, epochs=self._plan.epochs, hurry=stage.through)]
+        jobs = [self._threads.submit(main.train, self.facts, epochs=self._epochs, hurry=stage.through)]
         self.find_paths(stage.part(0.65))
         hurry = stage.part(1).through
-        jobs.append(self._threads.submit(lesser.train, self.facts, epochs=0.6 * self._plan.epochs, hurry=hurry))
+        jobs.append(self._threads.submit(lesser.train, self.facts, epochs=0.6 * self._epochs, hurry=hurry))
         while wait(jobs, timeout=0.2).not_done:
             progress.report("Learning embeddings", (main.done + lesser.done) / 2)
         for job in jobs:
@@ -49,14 +50,14 @@ class Sources:
         progress.report("Learning embeddings", 1)
 
     def rejoin(self, withheld: np.ndarray, stage: Stage) -> Future[None]:
-        """Go on to learn these facts too, among enough of the others that those are not unlearnt."""
-        others = np.random.default_rng(self._seed).permutation(len(self.facts))[: 3 * len(withheld)]
-        lesson, self.facts = np.concatenate([withheld, self.facts[others]]), np.concatenate([self.facts, withheld])
+        """Go on to learn these facts too: gently, and among all of the others, or those would be unlearnt."""
+        self.facts = np.concatenate([self.facts, withheld])
 
         def work() -> None:
             self.adjacency = Adjacency.of(self.facts, self._plan.entities)
+            lesson, epochs = np.concatenate([self.facts, withheld, withheld]), self._epochs / 8
             for trainer, share in zip(self._trainers, (0.6, 1), strict=True):
-                trainer.train(lesson, epochs=self._plan.epochs / 2, rate=0.6, hurry=stage.part(share).through)
+                trainer.train(lesson, epochs=max(0.5, epochs), rate=0.3, hurry=stage.part(share).through)
 
         return self._threads.submit(work)
 
