@@ -121,8 +121,10 @@ def _agrees(scope: Scope, words: str, phrase: Phrase, match: Match) -> bool:
     """ "Is losing" is not "lost", nor "was sold to" "sold to". But those who "married" "are married"."""
     name = phrasing.words(scope.view.graph.relations.name(match.step // 2))
     said, held = (senses.form_of(tuple(text.lower().split())) for text in (words, name))
-    if said is None or held is None or (match.meaning and match.meaning.name == "spouse"):
+    if match.meaning and match.meaning.name == "spouse":
         return True
+    if said is None or held is None:  # a column's heading has no tense, but a relation drawn from prose has
+        return said == held or not scope.is_vast
     is_turned = phrase.backward or match.step % 2 == 1 or name.endswith(" by")
     return said[0] == held[0] and (said[1] == held[1] or is_turned or match.meaning is not None)
 

@@ -94,7 +94,12 @@ def _of_path(key: str) -> Iterator[tuple[Phrase, Closeness]]:
 
 def _is_reduced(words: Sequence[str]) -> bool:
     """As "awards won" and "places lived" are."""
-    return len(words) == 2 and words[0] not in lexicon.AUXILIARIES and lexicon.is_noun(words[0]) and _is_past(words[1])
+    return (
+        len(words) == 2
+        and words[0] not in lexicon.AUXILIARIES | QUALIFIERS
+        and lexicon.is_noun(words[0])
+        and _is_past(words[1])
+    )
 
 
 def _is_past(word: str) -> bool:
