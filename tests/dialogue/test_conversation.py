@@ -246,3 +246,13 @@ def test_an_inbox_answer_is_read_as_a_reply(kb):
         kb.answer("Who is Bo's manager?", "I don't know")
     kb.answer("Who is Bo's manager?", "It's Ines.")
     assert kb.facts(("Bo Carter", "manager", None)) == [("Bo Carter", "manager", "Ines Kim")]
+
+
+def test_a_preamble_is_no_part_of_the_fact(kb):
+    kb.tell("Remember that Cy likes tea. Please note that Bo lives in Oslo. FYI, Di speaks Thai.")
+    assert [fact.subject for fact in kb.facts()] == ["Cy", "Bo", "Di"]
+
+
+def test_a_correction_asks_whether_it_replaces(kb):
+    talk(kb, "Omar lives in Cairo", "actually Omar lives in Giza", "yes")
+    assert kb.facts() == [("Omar", "lives in", "Giza")]

@@ -65,9 +65,23 @@ class Speaking:
         old: list[Triple] = next(([*conflict.others] for conflict in heard.report.conflicts if conflict.others), [])
         if not old or not self._state.chatty:
             return Reply(text)
+        return self._ask_if_replaced(old, text)
+
+    def as_correction(self, reply: Reply) -> Reply:
+        """After "Actually, Omar lives in Giza", ask whether that ends where he was said to live."""
+        written, view = self._state.written, self._parts.view(self._state.speaker)
+        if reply.question or written is None or not written.is_fresh or len(written.told) != 1:
+            return reply
+        if (ids := view.ids(written.told[0])) is None:
+            return reply
+        others = view.match(ids[0], ids[1], None)
+        old: list[Triple] = [*view.graph.facts(others[others[:, 2] != ids[2]])]
+        return self._ask_if_replaced(old, reply.text) if len(old) == 1 else reply
+
+    def _ask_if_replaced(self, old: list[Triple], preface: str) -> Reply:
         before = phrasing.join(listening.spoken(self._parts, old))
         question = Question(None, None, None, f"I had that {before}. Does the new fact replace that?", "confirm")
-        return self.ask(Waiting("replace", question, old), text)
+        return self.ask(Waiting("replace", question, old), preface)
 
     def choose(self, choice: Choice, retry: str, interrupted: Waiting | None = None, preface: str = "") -> Reply:
         question = options(choice.text, list(choice.options))

@@ -65,8 +65,10 @@ class Turn:
         return self._inform.go_on(self._waiting, listening.store(self._parts, self._state, facts))
 
     def say(self, text: str) -> Reply:
-        held = self._waiting.held_back if self._waiting else ""
+        held, written = self._waiting.held_back if self._waiting else "", self._state.written
         reply = self._say(text)
+        if self._state.chatty and self._state.written is not written and intents.corrects(text):
+            reply = self._speak.as_correction(reply)
         # Moving on from a question about a statement must not lose that statement in silence.
         if held and not self._is_settled and (self._state.waiting is None or self._state.waiting.held_back != held):
             return replace(reply, text=f'I have not stored "{held}". {reply.text}')
@@ -147,6 +149,8 @@ class Turn:
                 if is_aside and self._state.chatty
                 else self._inform.reply(waiting, intent, rest)
             )
+        if waiting.purpose == "verdict" and intent is None and self._repeats_the_answer(rest):
+            intent, rest = "yes", ""
         if intent is None:
             return self._unprompted(intent, rest)
         self._is_settled = intent == "yes"
@@ -160,6 +164,10 @@ class Turn:
         if waiting.purpose == "verdict" and intent in ("no", "wrong") and self._state.exchange:
             return self._correct.reject(self._state.exchange, waiting.facts, rest)
         return self._agreed(waiting, rest) if intent == "yes" else self._declined(waiting, rest)
+
+    def _repeats_the_answer(self, text: str) -> bool:
+        answer = self._state.exchange.answer if self._state.exchange else None
+        return answer is not None and [intents.bare(text).casefold()] == [str(v).casefold() for v in answer.values]
 
     def _agreed(self, waiting: Waiting, rest: str) -> Reply:
         heard = listening.store(self._parts, self._state, waiting.facts, holds=waiting.purpose != "replace")

@@ -28,7 +28,7 @@ _PHRASES: dict[Intent, str] = {
     "no": rf"(?:no|nope|nah|n)(?:,? {_PRONOUN_VERB}(?:n'?t| not))?|not at all|(?:keep )?both|"
     r"(?:certainly|of course|definitely) not",
     "drop": r"never ?mind|forget (?:it|that|about it)|cancel|stop(?: asking)?|enough|whatever|let'?s move on",
-    "why": r"why(?: not| so| is that| do you (?:think|say) (?:so|that))?|how (?:come|do you know(?: that)?)"
+    "why": r"why(?: not| so| is that| do you (?:ask|(?:think|say) (?:so|that)))?|how (?:come|do you know(?: that)?)"
     r"|(?:please )?explain(?: that)?|who (?:told you|said)(?: that| so)?|says who",
     "ask me": r"(?:please )?ask me(?: something| anything| a question| another| more)?(?: else)?"
     r"|(?:do you have )?any questions(?: for me)?|what (?:do you want|would you like) to know",
@@ -43,6 +43,7 @@ _OPENINGS = {
     intent: re.compile(rf"(?:{phrases})\s*(?:$|[,.!?;:]+(?:\s+|$)|\s[-\u2013\u2014]\s)", re.IGNORECASE)
     for intent, phrases in _PHRASES.items()
 }
+_UNPUNCTUATED = re.compile(r"^(?:(?:no|nope|yes)(?= (?:he|she|it|its|they|that)\b)|actually(?= ))", re.IGNORECASE)
 _POLITE = ("okay", "hello", "thanks")
 _REQUEST = re.compile(
     r"(?:please )?(?:(?:tell|show|give) me|list|name (?:a|all|the|some)"
@@ -61,7 +62,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 def split(text: str) -> tuple[Intent | None, str]:
     """What a turn opens with, and the rest: "No, that's wrong. It's Paris." is ("wrong", "It's Paris.")."""
     found: Intent | None = None
-    text = whole = text.strip()
+    text = whole = _UNPUNCTUATED.sub(r"\g<0>,", text.strip())
     while text:
         plain = text.replace("\u2019", "'")
         opening = next(((intent, m) for intent, start in _OPENINGS.items() if (m := start.match(plain))), None)
@@ -97,6 +98,11 @@ def ellipsis(text: str) -> str | None:
 def is_ignorance(text: str) -> bool:
     """ "I don't know", as against "Nobody", which answers a question."""
     return split(text) == ("unsure", "") and re.search(r"(?i)know|idea|sure|clue|dunno|idk", text) is not None
+
+
+def corrects(text: str) -> bool:
+    """Whether a statement opens as one that sets something right."""
+    return re.match(r"(?i)\s*(?:no|nope|actually|in fact|correction)\b", text) is not None
 
 
 def is_hedged(text: str) -> bool:

@@ -24,6 +24,7 @@ _IN_FULL = {"n't": "not", "nt": "not", "'re": "are", "'ve": "have", "'ll": "will
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CHUNK = re.compile(r"[^\s\N{EM DASH}]+|\N{EM DASH}")
 _BULLET = re.compile(r"^[ \t]*(?:[-*\N{BULLET}]|#+|\d\d?[.)])[ \t]+", re.MULTILINE)
+_PREAMBLE = re.compile(r"(?:please )?(?:remember|note|keep in mind) (?:that|[:,]) |(?:fyi|btw|by the way) (?:[:,] )?")
 _LONGEST_WORD = 2_000  # characters; a longer run is not looked into
 _WRAPPED_LINE = 60  # a shorter line was ended on purpose
 
@@ -46,8 +47,14 @@ def sentences_of(words: Words) -> Iterator[Words]:
         if end == len(words) or (
             words[end].spaced and _is_a_break(words[max(start, end - 4) : end], words[end : end + 2])
         ):
-            yield _normalised(words[start:end])
+            yield _normalised(_without_preamble(words[start:end]))
             start = end
+
+
+def _without_preamble(words: Words) -> Words:
+    """ "Remember that Bo rows" and "FYI, Bo rows" say only that Bo rows."""
+    preamble = _PREAMBLE.match(" ".join(word.text.lower() for word in words[:6]))
+    return words[len(preamble[0].split()) :] if preamble and len(words) > len(preamble[0].split()) + 2 else words
 
 
 def _words_of(chunks: list[tuple[str, bool]]) -> Words:
