@@ -11,7 +11,8 @@ import numpy as np
 from askback import arguments, transfer
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.graph import View
-from askback.records import Draft, Records, forgetting, history, identity, telling
+from askback.language import lexicon
+from askback.records import Draft, Records, erasing, forgetting, history, identity, telling
 from askback.records.forgetting import Selection
 from askback.store import Documents, Ledger
 from askback.values import (
@@ -170,7 +171,7 @@ class KnowledgeBase:
 
     def erase(self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None) -> Report:
         """As `forget`, but for good: from the file, the history and the models."""
-        return forgetting.erase(self._records, _selection(pattern, source, speaker))
+        return erasing.erase(self._records, _selection(pattern, source, speaker), lexicon.is_known)
 
     def history(
         self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None

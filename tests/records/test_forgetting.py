@@ -65,3 +65,21 @@ def test_erasing_a_speaker(database):
         kb.tell(("Cy", "likes", "folk"))
     with KnowledgeBase(database) as kb:
         assert [(event.fact.subject, event.speaker) for event in kb.history()] == [("Bo", "bo"), ("Cy", None)]
+
+
+def test_erasing_someone_whose_name_is_a_word_spares_the_word(kb):
+    kb.tell(("Will", "likes", "jazz"))
+    kb.teach([("Will you deliver on Sundays?", "We will try."), ("Who is the treasurer?", "Will")])
+    kb.erase("Will")
+    assert kb.ask("Will you deliver on Sundays?").value == "We will try."
+    assert kb.ask("Who is the treasurer?").status == "unknown"
+
+
+def test_erasing_someone_keeps_the_name_of_another_who_mentions_them(kb, tmp_path):
+    (tmp_path / "facts.tsv").write_text("Q1\tlikes\tjazz\nQ2\tlikes\tfolk\n")
+    (tmp_path / "names.tsv").write_text("Q1\tZelda Roux\ta singer\nQ2\tBo\tbrother of Zelda Roux\n")
+    kb.load(tmp_path / "facts.tsv", names=tmp_path / "names.tsv")
+    kb.erase("Zelda Roux")
+    kb.export(tmp_path / "backup.jsonl")
+    assert kb.facts(("Bo", None, None)) == [("Q2", "likes", "folk")]
+    assert "Zelda" not in (tmp_path / "backup.jsonl").read_text()

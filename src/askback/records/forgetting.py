@@ -1,8 +1,7 @@
-"""Forgetting retracts, so history keeps what was said. Erasing deletes."""
+"""Forgetting retracts, so history keeps what was said."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,15 +9,14 @@ import numpy as np
 
 from askback.entries import Entry, Kind, Origin
 from askback.errors import InputError
-from askback.graph import Graph, codes, fold
+from askback.graph import Graph, codes
 from askback.records.draft import Draft
 from askback.records.records import Records
 from askback.store import Ledger
 from askback.values import Pattern, Report, Speaker
 
 # What a speaker or a source has contributed. Their merges and retractions changed what others said, and stay.
-_SAID = (Kind.NAME, Kind.ALIAS, Kind.TEXT, Kind.PAIR, Kind.WORDING, Kind.OPEN_QUESTION, Kind.PASS)
-_ANY_NOTE = (*_SAID, Kind.MERGE, Kind.PARTING, Kind.SINGLE_VALUED)
+SAID = (Kind.NAME, Kind.ALIAS, Kind.TEXT, Kind.PAIR, Kind.WORDING, Kind.OPEN_QUESTION, Kind.PASS)
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def forget(records: Records, selection: Selection, by: Speaker | None) -> Report
     with records.writing(by) as draft:
         retract_assertions(draft, selection.rows(draft.graph))
         if not selection.names_facts:
-            draft.retract((note.sequence for note in _said(records, selection)), parts=False)
+            draft.retract((note.sequence for note in said_by(records, selection)), parts=False)
     return draft.report
 
 
@@ -78,42 +76,16 @@ def retract_assertions(draft: Draft, rows: np.ndarray) -> None:
     rows = rows[table["retraction"][rows] == 0]
     if origin.role != "expert":
         rows = rows[draft.graph.origins.mask(table["sequence"][rows], lambda other: other.speaker == origin.speaker)]
-    wholes = [note.sequence for note in _wholes(draft.ledger, table["about"][rows])]
+    wholes = [note.sequence for note in wholes_of(draft.ledger, table["about"][rows])]
     draft.retract([*table["sequence"][rows].tolist(), *wholes], parts=False)
 
 
-def erase(records: Records, selection: Selection) -> Report:
-    selection.require_something("erase")
-    with records.lock:
-        with records.ledger.locked():
-            records.refresh()
-            graph, table = records.graph, records.graph.assertions
-            rows = selection.rows(graph)
-            notes = [] if selection.names_facts else _said(records, selection)
-            names = [] if selection.names_facts else [name for name in (selection.speaker, *selection.sources) if name]
-            if isinstance(selection.what, str) and selection == Selection(selection.what):
-                names = _names_of(graph, selection.what)
-            mentions = _mentions(graph, names)
-            if isinstance(selection.what, str) and names:
-                rows = np.union1d(rows, _rows_mentioning(graph, mentions))
-                every_note = records.ledger.notes(_ANY_NOTE, 0, records.head.sequence)
-                notes = [note for note in every_note if mentions(f"{note.first}\n{note.second}\n{note.third}")]
-            notes += _wholes(records.ledger, table["about"][rows])
-            sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
-            retractions = [e.sequence for e in records.ledger.entries_about(sequences) if e.kind == Kind.RETRACTION]
-            records.ledger.erase([*sequences, *retractions], names, mentions)
-        records.refresh()
-        records.ledger.scrub()
-        records.save_checkpoint()
-    return Report(retracted=len(sequences))
-
-
-def _said(records: Records, selection: Selection) -> list[Entry]:
-    notes = records.ledger.notes(_SAID, 0, records.head.sequence)
+def said_by(records: Records, selection: Selection) -> list[Entry]:
+    notes = records.ledger.notes(SAID, 0, records.head.sequence)
     return [note for note in notes if selection.has_origin(records.graph.origins.of(note.sequence))]
 
 
-def _wholes(ledger: Ledger, about: Iterable[int]) -> list[Entry]:
+def wholes_of(ledger: Ledger, about: Iterable[int]) -> list[Entry]:
     """These texts and pairs, and those that they are part of."""
     found: list[Entry] = []
     sequences = set(map(int, about)) - {0}
@@ -122,38 +94,3 @@ def _wholes(ledger: Ledger, about: Iterable[int]) -> list[Entry]:
         found += level
         sequences = {entry.about for entry in level if entry.about}
     return found
-
-
-def _names_of(graph: Graph, entity: str) -> list[str]:
-    id = graph.entities.find(entity)
-    if id is None:
-        return [entity]
-    return list(
-        dict.fromkeys([entity, *graph.entities.names(id), *map(graph.entities.key, graph.entities.members(id))])
-    )
-
-
-def _mentions(graph: Graph, names: list[str]) -> Callable[[str], bool]:
-    """Whether a text speaks of someone. "Ann's cat" speaks of Ann; the entity "Ann Arbor" does not."""
-    if not names:
-        return lambda text: False
-    own = set(map(fold, names))
-    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, own))})(?!\w)")
-    labels = (label.name for labels in graph.labels.of_key.values() for label in labels)
-    longer = {name for name in [*graph.entities.spellings, *labels] if named.search(fold(name))}
-    namesakes = [fold(name) for name in longer if name.istitle() and fold(name) not in own]
-
-    def mentions(text: str) -> bool:
-        text = fold(text)
-        if not named.search(text):
-            return False
-        for namesake in namesakes:
-            text = text.replace(namesake, " ")
-        return bool(named.search(text))
-
-    return mentions
-
-
-def _rows_mentioning(graph: Graph, mentions: Callable[[str], bool]) -> np.ndarray:
-    numbers = [number for number, spelling in enumerate(graph.entities.spellings) if mentions(spelling)]
-    return np.flatnonzero(np.isin(codes.decode(graph.assertions["spelled"])[:, ::2], numbers).any(axis=1))

@@ -11,6 +11,7 @@ from sqlalchemy import Column, ColumnElement, delete, select, update
 
 from askback import progress
 from askback.entries import Entry, Head, Origin, Write
+from askback.errors import StoreError
 from askback.store import checkpoints, tables
 from askback.store.database import Database, Location
 from askback.store.documents import TOKENS, Documents, texts_in
@@ -28,6 +29,9 @@ class Ledger:
         self._database = Database(location, create=create, exact_names=exact_names)
         with self._database.connection() as connection:
             self.exact_names = bool(connection.scalar(select(tables.head.c.exact_names)))
+        if exact_names and not self.exact_names:
+            self.close()
+            raise StoreError(f"{self._database.name} was not created with exact names. Load its data into a new one.")
 
     def head(self) -> Head:
         with self._database.connection() as connection:
@@ -110,6 +114,12 @@ class Ledger:
             connection.execute(delete(tables.checkpoints))
             head = tables.head.c
             connection.execute(update(tables.head).values(epoch=head.epoch + 1, models=head.models + 1))
+
+    def clear_descriptions(self, sequences: Iterable[int]) -> None:
+        """Part of erasing."""
+        with self._database.connection() as connection:
+            for among in _among(_entries.sequence, sequences):
+                connection.execute(update(tables.entries).where(among).values(text3=""))
 
     def scrub(self) -> None:
         self._database.scrub()

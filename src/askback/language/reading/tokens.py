@@ -24,7 +24,7 @@ _IN_FULL = {"n't": "not", "nt": "not", "'re": "are", "'ve": "have", "'ll": "will
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _CHUNK = re.compile(r"[^\s\N{EM DASH}]+|\N{EM DASH}")
 _BULLET = re.compile(r"^[ \t]*(?:[-*\N{BULLET}]|#+|\d\d?[.)])[ \t]+", re.MULTILINE)
-_PREAMBLE = re.compile(r"(?:please )?(?:remember|note|keep in mind) (?:that|[:,]) |(?:fyi|btw|by the way) (?:[:,] )?")
+_PREAMBLE = re.compile(r"(?:please )?(?:remember|note|keep in mind) that |(?:fyi|btw|by the way) (?:[:,] )?")
 _LONGEST_WORD = 2_000  # characters; a longer run is not looked into
 _WRAPPED_LINE = 60  # a shorter line was ended on purpose
 
