@@ -87,3 +87,15 @@ def test_a_name_that_awaits_confirmation_is_the_speakers_alone(films, known):
     films.tell(("Zeno Quist", "place of birth", "Basel"), speaker=guest)
     assert known(films, "Where was Quist born?", speaker=guest) == {"Basel"}
     assert "Zeno" not in films.ask("Where was Quist born?").text
+
+
+def test_a_shared_surname_is_not_settled_by_the_answer(staff):
+    answer = staff.ask("Is Park in Sales?")
+    assert answer.status == "unknown"
+    assert set(answer.questions[0].options) == {"Cleo Park", "Will Park"}
+
+
+def test_a_stored_short_name_does_not_hide_the_full_one(films):
+    films.tell("Kurt likes tea.")
+    assert films.ask("What does Kurt like?").value == "tea"
+    assert films.ask("Where was Kurt born?").questions[0].options == ("Kurt Vale",)

@@ -69,6 +69,7 @@ def test_hops_counts_and_comparisons(films, known, question, expected):
         ("How much does Dev earn?", {"64,000"}),
         ("When did Dev start?", {"2021-11-30"}),
         ("Who is the CEO of Volta?", {"Cleo Park"}),
+        ("Who is the CEO?", {"Cleo Park"}),
         ("Who works in Sales in Cork?", {"Dev Rao"}),
         ("How many engineers are there?", {"2"}),
         ("Who is older, Ann or Dev?", {"Ann Lee"}),
@@ -178,3 +179,15 @@ def test_a_son_is_a_child_who_is_known_to_be_male(kb, known):
     assert known(kb, "Who is Nina's grandchild?") == {"Ulf"}
     kb.tell([("Sven", "gender", "male"), ("Tara", "gender", "female")])
     assert known(kb, "Who is Nina's son?") == {"Sven"}
+
+
+def test_the_past_does_not_answer_for_the_present(kb, known):
+    kb.tell([("Priya", "was", "a nurse"), ("Priya", "worked at", "Orbit")])
+    assert known(kb, "Is Priya a nurse?") is None
+    assert known(kb, "Where does Priya work?") is None
+    assert known(kb, "Where did Priya work?") == {"Orbit"}
+
+
+def test_negative_questions(staff, known):
+    assert known(staff, "Isn't Ann an engineer?") == {True}
+    assert known(staff, "Is Ann not an engineer?") == {False}

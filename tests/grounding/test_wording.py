@@ -13,6 +13,7 @@ import askback
         ("Odile is French.", ("Odile", "country of citizenship", "France")),
         ("Odile is a composer.", ("Odile", "occupation", "composer")),
         ("Odile plays the piano.", ("Odile", "instrument", "piano")),
+        ("Odile was a composer.", ("Odile", "occupation", "composer")),
         ("Odile wrote Aloft.", ("Aloft", "author", "Odile")),
         ("Odile is the director of Ember.", ("Ember", "directed_by", "Odile")),
         # These only resemble a known relation.

@@ -49,7 +49,7 @@ def read(scope: Scope, text: str, is_name: Callable[[str], bool]) -> Reading | C
         return None  # the grammar reads "What is X?" when X is known
     if blank and (blank.text or blank.asks in ("when", "where")) and _has_answers(scope, pattern):
         return None  # the grammar could not show that they are of the kind asked for
-    return Reading(pattern, keys, not clause.holds)
+    return Reading(pattern, keys, not clause.holds and not re.match(r"\w+n['\u2019]t\b", text))
 
 
 def _stems(text: str) -> set[str]:

@@ -86,8 +86,6 @@ class Reader:
             return None
         fewest = min(attempt.misfits for attempt in attempts)
         attempts = [attempt for attempt in attempts if attempt.misfits == fewest]
-        if attempts[0].reading.mode == "verify" and sum(not attempt.is_empty for attempt in attempts) == 1:
-            attempts = [attempt for attempt in attempts if not attempt.is_empty]  # "Is Springfield in Oregon?"
         for slot, referent in enumerate(template.referents):
             rivals = {id for attempt in attempts if (id := attempt.ids[slot]) is not None}
             topics = self._scope.context.topics
@@ -130,7 +128,7 @@ class Reader:
         if request.mode == "define" and ids == (None,) and " of " in next(iter(keys)):
             return None  # "the CFO of Volta" is likelier a relation than a name
         if request.mode == "define" and scope.is_vast:  # stray facts about a thing do not say what it is
-            request = Request("list", Linked(IS, request.things))
+            request = Request("list", Linked(IS._replace(past=True), request.things))
         things = solver.solve(request.things)
         subject = solver.solve(request.subject) if things and request.subject else None
         if things is None or (request.subject and subject is None):

@@ -77,6 +77,11 @@ class Entities:
         found = self._by_part(view, word.title(), word, context) if len(view.graph.entities) <= FEW_ENTITIES else None
         return replace(found, text=word) if found and found.certainty == "likely" else None
 
+    def fuller(self, view: View, text: str, context: Context) -> Referent | None:
+        """Whom else a known name may be short for: "Ben" is stored, and so is Ben Carter."""
+        found = self._by_part(view, text, loose(text), context) if len(view.graph.entities) <= FEW_ENTITIES else None
+        return replace(found, certainty="possible") if found and found.certainty == "likely" else None
+
     def called(self, view: View, *names: str) -> list[int]:
         ids = dict.fromkeys(id for name in names for id in self.names.called(name))
         return [id for id in ids if self._counts(view, id)]

@@ -113,13 +113,15 @@ class Relations:
                 if match := self._match(phrase, title, against ^ other.phrase.backward, nouns):
                     closeness = max(match.closeness, _closeness(own))
                     states = match.states and closeness == Closeness.SAME and other.plain
+                    # Whoever "was a composer" still counts as one.
+                    lasts = match.states or (own.meaning.name == "occupation" and match.closeness == Closeness.SAME)
                     yield Match(
                         match.step,
                         closeness,
                         states,
                         "" if against else _gives(title, nouns),
                         own.meaning,
-                        own.by_value and other.plain and match.states,
+                        own.by_value and other.plain and lasts,
                     )
 
     def _match(self, phrase: Phrase, title: _Title, backward: bool, nouns: list[str]) -> Match | None:

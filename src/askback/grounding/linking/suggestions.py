@@ -38,6 +38,8 @@ def similar(scope: Scope, phrase: Phrase, entities: Iterable[int], *, least: flo
         others = (step for step in range(2 * len(graph.relations)) if graph.counts[step // 2] and step ^ 1 not in steps)
         steps |= {step for step in others if any(scope.relations.fits(scope.view, entity, step) for entity in entities)}
     usable = [step for step in steps if not differs(scope, phrase, step)]
+    if not phrase.is_noun and " " not in phrase.sense:  # "killed" takes an object, and "place of death" gives none
+        usable = [step for step in usable if not phrases(scope, step // 2)[0].noun]
     usable = [step for step in usable if step ^ 1 not in usable or step % 2 == _runs_backward(scope, phrase, step // 2)]
     usable = sorted(usable, key=lambda step: (-graph.counts[step // 2], step))[:MOST_COMPARED]
     scores = {step: resemblance(scope, words, step // 2) for step in usable}

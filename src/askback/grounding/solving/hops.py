@@ -31,7 +31,7 @@ def hop(scope: Scope, source: Finding, phrase: Phrase, kind: Words = ()) -> Find
     wider = _with_places_inside(scope, source, phrase, kind, matches)
     starts = {match.step: wider if match.meaning and match.meaning.located else source for match in reversed(matches)}
     fitting = [match for match in matches if fits(scope, starts[match.step], match.step)]
-    if phrase.is_copula and phrase.backward and not source.proofs:  # of a new word, "is" could mean anything
+    if phrase.is_copula and not source.proofs and (phrase.backward or not kind):  # of a new word, "is" says nothing
         fitting = [match for match in fitting if match.closeness == Closeness.SAME]
     same = [match for match in matches if match.closeness == Closeness.SAME]
     best, doubt = _best(scope, starts, phrase, fitting or same) if fitting or same else ([], None)

@@ -139,12 +139,15 @@ def _weight(tokens: list[Token]) -> float:
 
 def _guessed(scope: Scope, text: str, tokens: list[Token], known: list[Span]) -> Iterator[Span]:
     for start, end in dict.fromkeys(_runs(text, tokens)):
-        if any(span.start <= start and end <= span.end for span in known):
-            continue
-        referent = scope.entities.referent(scope.view, text[tokens[start].start : tokens[end - 1].end], scope.context)
-        weight = _weight(tokens[start:end])
-        # A new name comes after known ones that fill it: "Is Ann French?", "the CEO of Volta".
-        yield Span(start, end, referent, weight - 0.3 if referent.ids else weight / 4)
+        typed, weight = text[tokens[start].start : tokens[end - 1].end], _weight(tokens[start:end])
+        around = [span[:2] for span in known if span.start <= start and end <= span.end]
+        if not around:
+            referent = scope.entities.referent(scope.view, typed, scope.context)
+            # A new name comes after known ones that fill it: "Is Ann French?", "the CEO of Volta".
+            yield Span(start, end, referent, weight - 0.3 if referent.ids else weight / 4)
+        elif around == [(start, end)] and loose(typed) not in scope.context.chosen:
+            fuller = scope.entities.fuller(scope.view, typed, scope.context)
+            yield from [Span(start, end, fuller, weight - 0.6)] if fuller else []
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from askback.grounding.syntax.grammar import gap, predicate, things, whose
 from askback.grounding.syntax.shapes import Both, Either, Every, Extreme, Kind, Linked, Name, Request, Shape, chain
 from askback.grounding.syntax.words import WORKS, around, is_name, is_noun, splits
 from askback.grounding.vocabulary import senses, thesaurus
-from askback.grounding.vocabulary.senses import PLACE_NOUNS, TIME_NOUNS, Words
+from askback.grounding.vocabulary.senses import IS, PLACE_NOUNS, TIME_NOUNS, Words
 from askback.language import lexicon
 from askback.language.lexicon import BE, DO, FINITE_AUXILIARIES, PREPOSITIONS
 
@@ -84,6 +84,8 @@ def _requests(words: Words) -> Iterator[Request]:
     elif first in (*_WH, "how", "why", "whose"):
         if first in ("who", "what") and rest[:1] and rest[0] in BE and rest[1:2] not in (("a",), ("an",)):
             named = () if "of" in rest else things(rest[1:])
+            if first == "who" and rest[1:2] == ("the",):  # "who is the CFO"
+                yield from (Request("list", Linked(IS.reversed(), found)) for found in named if isinstance(found, Name))
             yield from (Request("define", found) for found in named if isinstance(found, Name))
         yield from (Request("list", found) for found in _asked(first, rest))
         if rest[1:4] == ("the", "number", "of"):
@@ -205,7 +207,7 @@ def _which_of(words: Words) -> Iterator[Shape]:
 
 
 def _yes_or_no(auxiliary: str, words: Words) -> Iterator[Request]:
-    negated = "not" in words
+    negated = "not" in words[1:]  # "Isn't X ...?" asks the same as "Is X ...?"
     words = tuple(word for word in words if word != "not") if words.count("not") == 1 else words
     if words[:3] == ("it", "true", "that"):
         found = _verified((), words[3:])

@@ -97,7 +97,7 @@ def _verb(words: Words) -> Phrase:
     if not rest or rest[0] in PREPOSITIONS - {"like"}:
         if len(rest) > 1 and rest[0] in ("in", "of", "on") and rest[-1] not in PREPOSITIONS:
             return noun(rest[1:])  # "is in the language"
-        return Phrase(" ".join(["be", *map(stem, rest)]))
+        return Phrase(" ".join(["be", *map(stem, rest)]), past=words[:1] in (("was",), ("were",)))
     if rest[0] in HAVE and len(rest) > 1 and rest[-1] not in PREPOSITIONS:
         return noun(rest[1:])
     if is_copula and _names_the_subject(rest, has_article=not ARTICLES.isdisjoint(words)):
