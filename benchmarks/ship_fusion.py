@@ -46,7 +46,7 @@ ASKED = 300  # held-out facts of one graph, and as many again of its thinned rel
 
 
 def generated(size: int, random: Random) -> np.ndarray:
-    """Tables of a few kinds of thing: links between kinds, values of one row alone, and columns that follow from paths."""
+    """Tables of a few kinds of thing: links between kinds, values of one row, and columns that follow from paths."""
     sizes = np.maximum(2, size * random.uniform(0.15, 1.2, random.integers(3, 7)) ** 1.5).astype(int)
     kinds = np.split(np.arange(sizes.sum()), np.cumsum(sizes)[:-1])
     unused, links, facts = sizes.sum(), [], []

@@ -125,7 +125,7 @@ def test_a_one_way_relation_is_not_turned_round(staff):
 
 
 def test_a_colleagues_phone_is_not_ones_own(staff):
-    answer = staff.ask(("P5", "phone", "555-0102"))
+    answer = staff.ask(("P5", "phone", "555-0102"), confidence=0.5)
     assert (answer.value, answer.evidence[0].facts) == (False, (("P2", "phone", "555-0102"),))
 
 

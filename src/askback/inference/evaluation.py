@@ -65,7 +65,7 @@ def evaluate(view: View, triples: Iterable[Triple], also_true: Iterable[Triple],
         if min(query) >= 0:
             scores = scorer(*query)
             filtered += view.adjacency.neighbours(*query).tolist()
-        ranks = defaultdict(partial(_ranks, blind, answers, filtered))
+        ranks: dict[str, list[float]] = defaultdict(partial(_ranks, blind, answers, filtered))
         ranks |= {name: _ranks(of_source, answers, filtered) for name, of_source in scores.items()}
         for relation, rank in zip(relations, ranks[FUSED], strict=True):
             by_relation[relation].append(rank)

@@ -3,14 +3,12 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.inference.evidence import triple_of
 from askback.inference.learnt import Learnt
 from askback.inference.verdicts import is_second_value, weigh
-from askback.reasoning.edges import largest
+from askback.reasoning.edges import largest_above_zero
 from askback.reasoning.network import sigmoid
 from askback.reasoning.query import Query
 from askback.reasoning.reasoner import EXCEPTION, Ranking, exception
@@ -53,11 +51,11 @@ def guess_relations(learnt: Learnt, view: View, subject: int, object: int, top: 
     outgoing, incoming = (steps_around(view.adjacency, end, len(view.graph.relations)) for end in (subject, object))
     fit = (outgoing[::2] + 0.01) * (incoming[1::2] + 0.01) * (view.graph.counts > 0)
     guesses = []
-    for relation in largest(fit, min(RELATIONS_TRIED + top, np.count_nonzero(fit))).tolist():
+    for relation in largest_above_zero(fit, RELATIONS_TRIED + top).tolist():
         triple = subject, relation, object
         verdict = weigh(learnt, view, triple) if view.holds(triple) is None else None
         if verdict and not math.isnan(verdict.probability):
-            p = float(sigmoid(np.float64(verdict.log_odds + ONE_OF_MANY))) * verdict.ceiling[0]
+            p = float(sigmoid(verdict.log_odds + ONE_OF_MANY)) * verdict.ceiling[0]
             guesses.append(Guess(verdict.forward.query, object, p))
     return best_of(guesses, top)
 

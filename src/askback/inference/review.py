@@ -10,10 +10,11 @@ from askback.inference.guesses import Guess, best_of, guess_entities
 from askback.inference.learnt import Learnt
 from askback.inference.verdicts import Verdict, weigh
 from askback.reasoning import screening
-from askback.reasoning.edges import largest
+from askback.reasoning.edges import largest, largest_above_zero
 from askback.reasoning.walks import BUCKETS
 
 RELATIONS = 300  # the largest that are searched
+RELATIONS_OF_ONE = 60  # entity
 LOOKS = 1000  # queries or facts that get a full answer, beyond those asked for
 SCREENED = 40_000  # sources
 WORTH_SUGGESTING = 0.01
@@ -58,7 +59,7 @@ def _queries(learnt: Learnt, view: View, pattern: Blanks, top: int) -> list[tupl
         return _screened(learnt, view, _largest_relations(view) if relation is None else [relation], LOOKS + 2 * top)
     fit = screening.steps_around(view.adjacency, source, len(view.graph.relations))[backward::2]
     queries = []
-    for each in largest(fit, min(60, np.count_nonzero(fit))).tolist() if relation is None else [relation]:
+    for each in largest_above_zero(fit, RELATIONS_OF_ONE).tolist() if relation is None else [relation]:
         step = 2 * each + backward
         if learnt.study(step).profile.is_wide:
             queries += [(guess.answer, step ^ 1) for guess in _supported(learnt, view, source, step, 2 * top)]
@@ -107,4 +108,4 @@ def _odd_facts(learnt: Learnt, view: View, top: int) -> list[Ids]:
 
 
 def _largest_relations(view: View) -> list[int]:
-    return largest(view.graph.counts, min(RELATIONS, np.count_nonzero(view.graph.counts))).tolist()
+    return largest_above_zero(view.graph.counts, RELATIONS).tolist()

@@ -86,7 +86,7 @@ def index_words(texts: Sequence[tuple[str, str]]) -> Words:
         for word in dict.fromkeys(named + _words(description)):
             uses.append((entity, numbers.setdefault(word, len(numbers)), word in named))
     entities, words, in_name = np.array(uses, np.int64).reshape(-1, 3).T
-    return Words.index(entities, words, in_name, len(texts))
+    return Words.of(entities, words, in_name, len(texts))
 
 
 def _words(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from askback.values import Evidence
 
 TELLING = 0.2  # the support that a rival answer needs before it counts against this one
 NEARLY_SINGLE = 1.5  # answers for each source
-SOURCES_TO_TELL = 5  # that each has one answer
+SOURCES_TO_TELL = 5, 20  # that each subject has one object, and each object one subject, which is more often chance
 
 
 def is_second_value(view: View, source: int, step: int) -> bool:
@@ -52,7 +52,7 @@ class Verdict:
 
     @property
     def belief(self) -> float:
-        return min(float(sigmoid(np.float64(self.log_odds))), self.ceiling[0])
+        return min(float(sigmoid(self.log_odds)), self.ceiling[0])
 
     @property
     def probability(self) -> float:
@@ -77,7 +77,7 @@ class Verdict:
         if second_value:
             return EXCEPTION, self.forward
         if profile.exclusive and len(self.backward.query.known):
-            return exception(profile.sizes[2]), self.backward
+            return exception(profile.sizes[2] if profile.sizes[2] >= SOURCES_TO_TELL[1] else 1), self.backward
         return 1, None
 
     def evidence(self) -> list[Evidence]:
@@ -119,8 +119,5 @@ class Verdict:
 
 
 def _nearly_single(end: Ranking) -> bool:
-    """Objects often differ by chance, so that end must show it more clearly."""
-    profile, backward = end.query.profile, end.query.step % 2
-    if backward and profile.sizes[1] < 4 * SOURCES_TO_TELL:
-        return bool(profile.sizes[0] == profile.sizes[1] > SOURCES_TO_TELL + 1)
-    return bool(profile.per_source < NEARLY_SINGLE and profile.sizes[1] >= SOURCES_TO_TELL)
+    profile = end.query.profile
+    return bool(profile.per_source < NEARLY_SINGLE and profile.sizes[1] >= SOURCES_TO_TELL[end.query.step % 2])

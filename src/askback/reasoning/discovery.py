@@ -1,6 +1,6 @@
 """Finding the paths that join a relation's known pairs, by meeting in the middle."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from askback.reasoning.edges import first_at_least, kernel, largest, run_end
 from askback.reasoning.walks import LONGEST
 
 LEVEL = 2048  # walks kept at each distance from one end
+FAN = 48  # neighbours by one step, on the source's side
 MEETINGS = 1500  # walks joined for one pair
 SLOTS = 1 << 15  # of the hash table of paths
 
@@ -30,7 +31,7 @@ class Tree(NamedTuple):
 
 
 @kernel
-def _grow(adjacency: Adjacency, tree: Tree, root: int, avoided: int, levels: int, widest: int) -> int:
+def _grow(adjacency: Adjacency, tree: Tree, root: int, avoided: int, levels: int, widest: Any) -> int:
     """Fill `tree`, taking about `widest` neighbours at most by any one step, and return its size."""
     start, end, edges = adjacency
     node, parent, steps, depth, mass = tree
@@ -87,11 +88,12 @@ def _meet(
     used = 0
     for pair in range(len(pairs)):
         source, target = pairs[pair, 0], pairs[pair, 1]
+        # The casts keep Numba from compiling `_grow` once for each constant.
         size = _grow(adjacency, behind, target, source, longest // 2, np.int64(LEVEL))
         for j in range(size):  # chain the walks that end at each entity
             earlier[j], latest[behind.node[j]] = latest[behind.node[j]], j + 1
         meetings = 0
-        for i in range(1, _grow(adjacency, ahead, source, target, (longest + 1) // 2, np.int64(48))):
+        for i in range(1, _grow(adjacency, ahead, source, target, (longest + 1) // 2, np.int64(FAN))):
             j = latest[ahead.node[i]] - 1
             while j >= 0 and meetings < MEETINGS:
                 if 0 <= ahead.depth[i] - behind.depth[j] <= 1:

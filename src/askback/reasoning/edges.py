@@ -62,6 +62,11 @@ def largest(values: np.ndarray, count: int) -> np.ndarray:
     return above[np.argsort(-values[above], kind="stable")[:count]]
 
 
+def largest_above_zero(values: np.ndarray, count: int) -> np.ndarray:
+    best = largest(values, count)
+    return best[values[best] > 0]
+
+
 @kernel
 def _few_largest(values: np.ndarray, count: int) -> np.ndarray:
     places, kept = np.empty(count + 1, np.int64), np.empty(count + 1, np.float32)

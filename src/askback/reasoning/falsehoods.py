@@ -36,7 +36,7 @@ class Falsifier:
         return np.array(false, np.int64).reshape(-1, 3)
 
     def _replaced(self, triple: list[int], choices: tuple[int, int]) -> Ids | None:
-        end, way = 2 * self._random.integers(2), choices[self._random.integers(2)]
+        end, way = 2 * int(self._random.integers(2)), choices[self._random.integers(2)]
         pool = self._pool(triple[1], end)[way]
         if not len(pool):
             return None

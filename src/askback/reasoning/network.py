@@ -82,5 +82,5 @@ class Network(NamedTuple):
         return [rows.T @ at_one, at_one.sum(0), one.T @ at_two, at_two.sum(0), two.T @ at_last, at_last.sum(0)]
 
 
-def sigmoid(logits: np.ndarray) -> np.ndarray:
+def sigmoid(logits: np.ndarray | float) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -logits))

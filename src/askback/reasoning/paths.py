@@ -1,6 +1,6 @@
 """Paths as rules: "where this path leads, so does the step", each with how often that held.
 
-The approach is that of path ranking (Lao and Cohen, 2010), with precisions counted as in AnyBURL (Meilicke et al., 2019).
+This is path ranking (Lao and Cohen, 2010), with precisions counted as in AnyBURL (Meilicke et al., 2019).
 """
 
 from typing import NamedTuple
@@ -9,11 +9,12 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.reasoning.discovery import discover
-from askback.reasoning.edges import kernel, largest, spans
+from askback.reasoning.edges import kernel, largest, largest_above_zero, spans
 from askback.reasoning.walks import BUCKETS, LONGEST, arrivals
 
-FOUND, KEPT, FEW = 500, 160, 12
-PAIRS, TRIAL, SOURCES = 200, 40, 400
+FOUND, KEPT, FEW = 500, 160, 12  # paths
+PAIRS, SOURCES = 200, 400  # sampled to find them and to count them, at an effort of 1
+TRIAL = 40  # more of each, at any effort
 
 
 class Rules(NamedTuple):
@@ -70,8 +71,7 @@ def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int
         kept = np.sort(largest(_worth(counts + 0.1), 2 * KEPT))
         paths = paths[kept]
         counts = counts[:, kept] + _count(adjacency, step, paths, sources[TRIAL:])
-    worth = _worth(counts)
-    kept = np.sort(largest(worth, min(KEPT, np.count_nonzero(worth))))
+    kept = np.sort(largest_above_zero(_worth(counts), KEPT))
     rules = _rules(paths[kept], counts[:, kept], len(pairs), spans(adjacency, sources, step)[1].sum())
     surest = rules.confidence.max(axis=1)
     if len(surest) > FEW:  # beside so many better paths, one that is never sure only costs time

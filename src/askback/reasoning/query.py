@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.reasoning.edges import largest
+from askback.reasoning.edges import largest, largest_above_zero
 from askback.reasoning.neighbours import vote
 from askback.reasoning.opinion import Opinion
 from askback.reasoning.paths import follow, strength
@@ -61,8 +61,10 @@ class Query:
         return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
 
     def overrules(self, entities: np.ndarray) -> np.ndarray:
-        """A mask of those that about the best path reaches, one that joins most of the known pairs. While facts are few,
-        that outweighs their seeming to allow one answer alone."""
+        """A mask of those reached by about the best path, if it joins most of the known pairs.
+
+        While facts are few, that outweighs their seeming to allow one answer alone.
+        """
         if self.profile.sizes[0] >= FEW_FACTS or not len(self.rules.paths):
             return np.zeros(len(entities), bool)
         rows = self.reach.row[entities]
@@ -70,7 +72,7 @@ class Query:
         return typical & (self.reach.table[rows, 7] >= 0.8 * self.rules.merit.max())
 
     def reverses(self, entities: np.ndarray) -> np.ndarray:
-        """A mask of those that already lead to the source by this step, if no two entities were seen to do so both ways."""
+        """A mask of those that already lead to the source by this step, unless it is known to go both ways."""
         paths, back = self.rules.paths, self.adjacency.neighbours(self.source, self.step ^ 1)
         if not len(back) or ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any():
             return np.zeros(len(entities), bool)
@@ -79,8 +81,8 @@ class Query:
     def _shortlist(self) -> np.ndarray:
         """The sources' best, merged by reciprocal rank."""
         rankings = [
-            (_best(self.reach.entities, self._by_path), 1.0),
-            (_best(self.votes.entities, self._by_vote), 0.5),
+            (self.reach.entities[largest_above_zero(self._by_path, SHORTLIST)], 1.0),
+            (self.votes.entities[largest_above_zero(self._by_vote, SHORTLIST)], 0.5),
             (self.profile.shared[:12], 0.2),
             *((best, 0.8) for best in (self.opinion.best if self.opinion else [])),
             *([(self.likeness.best, 0.4)] if self.likeness else []),
@@ -124,8 +126,3 @@ class Query:
         counts = [len(self.known), self.degree, profile.sizes[0], profile.per_source - 1, profile.per_answer - 1]
         counts += [30 * self._totals[0], 30 * self._totals[2]]
         return [*(np.log1p(counts) / 3), len(self.known) > 0, profile.novelty, self.votes.fit]
-
-
-def _best(entities: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    best = largest(scores, SHORTLIST)
-    return entities[best[scores[best] > 0]]

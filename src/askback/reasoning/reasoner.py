@@ -104,7 +104,7 @@ class Reasoner:
 
 
 def log_odds(forward: Ranking, backward: Ranking) -> float:
-    """That the source of `forward` leads by its step to the source of `backward`, if half of such questions are true."""
+    """That one source leads to the other by the step of `forward`, if half of such questions are true."""
     ends = [forward.weigh(np.array([backward.query.source])), backward.weigh(np.array([forward.query.source]))]
     features, log_shares = (np.concatenate(parts)[None] for parts in zip(*ends, strict=True))
     fusion, step = forward.fusion, forward.query.step

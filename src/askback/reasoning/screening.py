@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
-from askback.reasoning.edges import largest, spans
+from askback.reasoning.edges import largest, largest_above_zero, spans
 from askback.reasoning.paths import follow
 from askback.reasoning.study import Study, describe
 from askback.reasoning.vectors import Vectors
@@ -24,7 +24,7 @@ def promise(
     able = sum(spans(adjacency, everyone, beginning)[1] > 0 for beginning in beginnings) + np.zeros(len(everyone))
     lacking = spans(adjacency, everyone, step)[1] == 0
     priority = np.minimum(able, 2) * (1 + lacking) * random.random(len(everyone))
-    sources = largest(priority, min(sample, np.count_nonzero(priority)))
+    sources = largest_above_zero(priority, sample)
     fits = describe(adjacency, 0, step ^ 1, sources, usual.usual_steps, usual.usual_shares)[:, 3]
     for source, fit in zip(sources.tolist(), fits.tolist(), strict=True):
         reach = follow(adjacency, strongest, source)

@@ -49,7 +49,8 @@ class Training:
                 self.clock.stopped.set()
 
     def _run(self, given: np.ndarray, negatives: np.ndarray, threads: Executor, random: np.random.Generator) -> Outcome:
-        lots, parts = self._lots(len(given), random), []
+        lots = self._lots(len(given), random)
+        parts: list[Examples] = []
         for withheld in lots:
             stage = self.clock.until(0.88 * (len(parts) + 1) / len(lots))
             sources = Sources(np.delete(self.facts, withheld, axis=0), self.plan, self.device, threads, self.seed)

@@ -22,7 +22,7 @@ LOSS_WEIGHT = 32  # a lost fact makes a row as stale as this many new ones
 
 
 class Table(NamedTuple):
-    """An embedding with a byte for each coordinate. Scoring every entity is bound by memory, so it is 4 times as fast."""
+    """An embedding with a byte for each coordinate. Scoring every entity is bound by memory, so that is quicker."""
 
     family: Family
     codes: np.ndarray  # (entities, size)

@@ -1,8 +1,8 @@
 """Following paths from an entity.
 
 A *path* is a row of steps, padded with -1. A *walk* follows one through the graph and never visits an entity twice, so
-it cannot use the very edge that it predicts. Its *mass* is the chance that a random walker takes it. Around hubs only an
-even sample of the walks is followed, which bounds the cost of a path whatever the graph.
+it cannot use the very edge that it predicts. Its *mass* is the chance that a random walker takes it. Around hubs only
+an even sample of the walks is followed, which bounds the cost of a path whatever the graph.
 """
 
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Walks(NamedTuple):
     node: np.ndarray
     parent: np.ndarray  # the position of the walk's beginning in the row above
     mass: np.ndarray
-    count: np.ndarray
+    sizes: np.ndarray
     spans: np.ndarray  # scratch
 
     @classmethod
@@ -42,17 +42,17 @@ class Walks(NamedTuple):
 def _extend(adjacency: Adjacency, walks: Walks, depth: int, step: int) -> None:
     """Fill row `depth + 1` by taking `step` from row `depth`."""
     start, end, edges = adjacency
-    node, parent, mass, count, spans = walks
-    stride = 1 + count[depth] // (FRONTIER + 1)
+    node, parent, mass, sizes, spans = walks
+    stride = 1 + sizes[depth] // (FRONTIER + 1)
     fan_out, moving = 0, 0.0
-    for i in range(0, count[depth], stride):
+    for i in range(0, sizes[depth], stride):
         at = node[depth, i]
         spans[i, 0] = first_at_least(edges, start[at], end[at], step << 32)
         spans[i, 1] = run_end(edges, spans[i, 0], end[at], step)
         fan_out += spans[i, 1] - spans[i, 0]
         moving += mass[depth, i] if spans[i, 1] > spans[i, 0] else 0.0
     size = 0
-    for i in range(0, count[depth], stride):
+    for i in range(0, sizes[depth], stride):
         fan = spans[i, 1] - spans[i, 0]
         skip = 1 if fan_out <= WIDTH or fan == 0 else 1 + int(fan * moving / (WIDTH * mass[depth, i]))
         for edge in range(spans[i, 0], spans[i, 1], skip):
@@ -63,12 +63,12 @@ def _extend(adjacency: Adjacency, walks: Walks, depth: int, step: int) -> None:
             if row < 0 and size < ROOM:
                 node[depth + 1, size], parent[depth + 1, size], mass[depth + 1, size] = to, i, mass[depth, i] / fan
                 size += 1
-    count[depth + 1] = size
+    sizes[depth + 1] = size
 
 
 @kernel
 def _arrivals(adjacency: Adjacency, walks: Walks, paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    node, _, mass, count, spans = walks
+    node, _, mass, sizes, spans = walks
     start, end, edges = adjacency
     room = len(paths) * ROOM + end[node[0, 0]] - start[node[0, 0]]
     cells, entities = np.empty(room, np.int64), np.empty(room, np.int64)
@@ -86,9 +86,9 @@ def _arrivals(adjacency: Adjacency, walks: Walks, paths: np.ndarray) -> tuple[np
                 cells[size], entities[size] = (p + 1) * BUCKETS - 1, edges[edge] & NEIGHBOUR
                 size += entities[size] != node[0, 0]
             continue
-        for i in range(count[depth]):
+        for i in range(sizes[depth]):
             total[node[depth, i]] += mass[depth, i]
-        for i in range(count[depth]):
+        for i in range(sizes[depth]):
             entity = node[depth, i]
             if total[entity] > 0:
                 bucket, bound = 0, 0.4
@@ -114,7 +114,7 @@ def trace(adjacency: Adjacency, steps: tuple[int, ...], source: int, target: int
     walks = Walks.at(source)
     for depth, step in enumerate(steps):
         _extend(adjacency, walks, depth, step)
-    last, count = len(steps), walks.count[len(steps)]
+    last, count = len(steps), walks.sizes[len(steps)]
     masses = walks.mass[last, :count] * (walks.node[last, :count] == target)
     if not masses.any():
         return []

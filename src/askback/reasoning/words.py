@@ -22,7 +22,7 @@ class Words(NamedTuple):
     entity_uses: np.ndarray
 
     @classmethod
-    def index(cls, entities: np.ndarray, words: np.ndarray, in_name: np.ndarray, entity_count: int) -> "Words":
+    def of(cls, entities: np.ndarray, words: np.ndarray, in_name: np.ndarray, entity_count: int) -> "Words":
         """From distinct uses, sorted by entity."""
         users = np.bincount(words)[words]
         rarity = np.log(1 + entity_count / users)
