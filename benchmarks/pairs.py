@@ -112,7 +112,8 @@ def teach(location: Path, pairs: list[dict]) -> None:
         end = time.perf_counter()
     print(
         f"{len(pairs):,} pairs stored in {stored - start:.0f} s and indexed in {end - stored:.0f} s: "
-        f"{len(pairs) / (end - start):.0f} a second.\n"
+        f"{len(pairs) / (end - start):.0f} a second.\n",
+        flush=True,
     )
 
 

@@ -133,3 +133,9 @@ def test_one_who_has_moved_no_longer_lives_at_the_old_place(kb):
     kb.tell("Priya lives in Pune.")
     kb.tell("Priya has moved to Delhi.")
     assert kb.ask("Where does Priya live?").values == ["Delhi"]
+
+
+def test_a_change_in_a_relation_kept_the_other_way_round_retires_nothing_unrelated(kb):
+    kb.tell([("Ann", "manages", "Jon"), ("Bo", "manages", "Kim")])
+    kb.tell("Jon now reports to Bo instead.")
+    assert set(kb.facts()) == {("Bo", "manages", "Kim"), ("Bo", "manages", "Jon")}

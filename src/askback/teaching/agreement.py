@@ -43,9 +43,8 @@ class Agreement:
 
 def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str]) -> Agreement | None:
     """None if the question says anything that is not in the clause, or among the stems that it implies."""
-    verb = Phrase(
-        Role(_PREDICATE, stated.predicate), "", 0, len(stated.predicate), terms_of(stated.predicate, opens=False)
-    )
+    predicate = stated.predicate
+    verb = Phrase(Role(_PREDICATE, predicate), "", 0, len(predicate), terms_of(predicate, opens=False))
     phrases = phrases_of(stated)
     markers = stems_in(" ".join(role.marker for role in stated.roles))
     wanted = [term for term in terms if term.stem not in markers and (term.stem != NOT or asked.holds)]
@@ -142,11 +141,9 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     if phrase.role.marker == _PREDICATE and any(term.after == "to" for term in unused):
         return False  # "used to work", "failed to win"
     head = phrase.terms[-1] if phrase.role.marker == _PREDICATE else phrase.head
-    assert head is not None
     is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"
-    return (
-        head in used or is_surname or head.text.endswith("ly") or any(joint in phrase.text for joint in (", ", " and "))
-    )
+    is_list = ", " in phrase.text or " and " in phrase.text
+    return head in used or is_surname or is_list or head.text.endswith("ly")
 
 
 def _is_at_another_time(asked: Clause, stated: Clause) -> bool:

@@ -33,10 +33,10 @@ class Phrase:
         return self.role.text[self.start : self.end]
 
     @property
-    def head(self) -> Term | None:
+    def head(self) -> Term:
         """The word that it is about: "actions" in "actions performed"."""
         plain = [term for term in self.terms if term.sort != "word" or not term.text.endswith(("ed", "ly"))]
-        return next(reversed(plain or self.terms), None)
+        return (plain or self.terms)[-1]
 
 
 def phrases_of(clause: Clause) -> list[Phrase]:

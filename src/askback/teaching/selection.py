@@ -178,6 +178,8 @@ def _time_in(run: list[Phrase], blank: Role) -> tuple[int, list[Phrase]]:
         return _LIKELY * (first.marker not in ("until", "since")), run
     if is_time(phrases.text_of(run)):
         return _LIKELY if first.previous else _SURE, run
+    if first.marker == "at" and first.text.isdigit() and int(first.text) <= 24:  # o'clock
+        return _LIKELY, run[:1]
     times = [phrase for phrase in run if is_time(phrase.text.rstrip(",")) and phrase.marker in PLACES]
     return (_LIKELY, times[:1]) if times else (0, run)
 

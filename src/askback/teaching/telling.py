@@ -9,6 +9,7 @@ from askback.graph import View, fold
 from askback.graph.names import fold_relation
 from askback.grounding import Grounder
 from askback.grounding.context import Choice, Context
+from askback.grounding.names import loose
 from askback.language.clause import Clause, Sentence
 from askback.language.lexicon import word_set
 from askback.language.times import is_time
@@ -40,7 +41,8 @@ class Teller:
         self.view = view
         self._grounder = grounder
         self._context = context
-        self._pending: defaultdict[tuple[int, str], dict[Triple, bool]] = defaultdict(dict)  # by an end's key
+        self._pending: defaultdict[tuple[int, str], list[Triple]] = defaultdict(list)  # told, by each end's key
+        self._latest: dict[Triple, bool] = {}
 
     def tell(self, sentence: Sentence) -> list[tuple[Clause, list[Told]]]:
         """The clauses that state something. One never supersedes another of its own sentence."""
@@ -54,15 +56,19 @@ class Teller:
             ended = [*ended, *(detail for fact in ended for detail in self._details(fact))]
             told = [Told(fact, clause.holds) for fact in facts]
             told += [Told(fact, False) for fact in ended if _folded(fact) not in kept and fact not in facts]
-            for fact, holds in told:
-                for end in (_SUBJECT, _OBJECT):
-                    self._pending[end, fold(fact[end])][fact] = holds
+            for one in told:
+                self._note(one)
             found.append((clause, told))
         return found
 
     def linked(self, triples: list[Triple]) -> list[Triple]:
         linked = (self._grounder.fact(self.view, triple, self._context, ask=False) for triple in triples)
         return list(dict.fromkeys(cast(Iterator[Triple], linked)))
+
+    def _note(self, told: Told) -> None:
+        self._latest[_folded(told.fact)] = told.holds
+        for end in (_SUBJECT, _OBJECT) if told.holds else ():
+            self._pending[end, fold(told.fact[end])].append(told.fact)
 
     def _new_home(self, clause: Clause) -> list[Clause]:
         """Of one who lived elsewhere, "has moved to Delhi" says "now lives in Delhi"."""
@@ -82,10 +88,24 @@ class Teller:
         is_turned = clause.passive and len(clause.roles) > 1 and clause.slot(clause.roles[1]) == "subject"
         is_taken_over = clause.change == "instead" and clause.lemma in _DONE_BY_ONE
         for end in [_SUBJECT] if is_turned else [_OBJECT, _SUBJECT] if is_taken_over else [_OBJECT]:
-            for fact in facts:
-                if (clause.change == "instead" or self._has_one(clause, fact)) and (rivals := self._rivals(fact, end)):
+            for said in triples_of(clause):
+                [fact] = self.linked([said])
+                rivals = self._rivals(fact, _OBJECT - end if self._is_reversed(said, fact) else end)
+                if rivals and (clause.change == "instead" or self._has_one(clause, fact)):
                     return rivals
         return []
+
+    def _is_reversed(self, said: Triple, fact: Triple) -> bool:
+        """The graph may keep "Jon reports to Ann" as (Ann, manages, Jon)."""
+        entities = self.view.graph.entities
+
+        def overlap(mention: str, key: str) -> int:
+            id = entities.find_key(key)
+            names = [key] if id is None else entities.names(id)
+            return len(set(loose(mention).split()).intersection(" ".join(map(loose, names)).split()))
+
+        straight = overlap(said[_SUBJECT], fact[_SUBJECT]) + overlap(said[_OBJECT], fact[_OBJECT])
+        return overlap(said[_SUBJECT], fact[_OBJECT]) + overlap(said[_OBJECT], fact[_SUBJECT]) > straight
 
     def _replaced(self, clause: Clause, facts: list[Triple]) -> list[Triple]:
         """ "Instead of Alder" may be in place of any role: it is the one in which Alder has been told."""
@@ -119,8 +139,8 @@ class Teller:
         id = self.view.graph.entities.find_key(key)
         pattern = (id, None, None) if end == _SUBJECT else (None, None, id)
         stored: list[Triple] = [] if id is None else [*self.view.graph.facts(self.view.match(*pattern))]
-        standing = dict.fromkeys(stored, True) | self._pending.get((end, fold(key)), {})
-        return [fact for fact, holds in standing.items() if holds]
+        facts = dict.fromkeys([*stored, *self._pending.get((end, fold(key)), ())])
+        return [fact for fact in facts if self._latest.get(_folded(fact), True)]
 
     def _has_one(self, clause: Clause, fact: Triple) -> bool:
         if clause.attribute or clause.lemma in _ONE_AT_A_TIME or fact[1] in ("is in", "is at", "is on"):
