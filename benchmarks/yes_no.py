@@ -19,13 +19,11 @@ def calibration_error(probabilities: np.ndarray, true: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, probabilities - true)).sum() / len(true))
 
 
-def top_candidate_error(kb: askback.KnowledgeBase, test: list, valid: list, chance: random.Random) -> float:
-    """Over distinct patterns of the test split. As in ranking, candidates that are validation facts are passed over."""
+def top_candidate_error(kb: askback.KnowledgeBase, test: list, unstored: set, chance: random.Random) -> float:
+    """Over distinct patterns of the test split. A candidate is right if it is any validation or test fact."""
     patterns = list(dict.fromkeys(pattern for s, r, o in test for pattern in [(s, r, None), (None, r, o)]))
-    right, passed, best = set(test), set(valid), []
-    for pattern in chance.sample(patterns, min(len(patterns), PATTERNS)):
-        best += [candidate for candidate in kb.predict(pattern, top=3) if candidate.fact not in passed][:1]
-    return calibration_error(np.array([c.probability for c in best]), np.array([c.fact in right for c in best]))
+    best = [c for pattern in chance.sample(patterns, min(len(patterns), PATTERNS)) for c in kb.predict(pattern, top=1)]
+    return calibration_error(np.array([c.probability for c in best]), np.array([c.fact in unstored for c in best]))
 
 
 def counting_accuracy(valid: list, valid_negatives: list, asked: list, true: np.ndarray) -> float:
@@ -42,6 +40,7 @@ def rows(arguments: argparse.Namespace) -> Iterator[list[object]]:
             common.read_tsv(folder / f"{split}.tsv.gz")
             for split in ("valid", "valid_negatives", "test", "test_negatives")
         )
+        unstored = {*valid, *test}
         if arguments.tune:
             test, test_negatives = (
                 chance.sample(triples, min(2000, len(triples) // 2)) for triples in (valid, valid_negatives)
@@ -59,7 +58,7 @@ def rows(arguments: argparse.Namespace) -> Iterator[list[object]]:
                 accuracy = float(np.mean((scores >= 0.5) == true))  # no answer counts as a no
                 answered = ~np.isnan(scores)
                 error = calibration_error(scores[answered], true[answered])
-                top = top_candidate_error(kb, test, valid, chance)
+                top = top_candidate_error(kb, test, unstored, chance)
                 yield [name, mode, accuracy, float(answered.mean()), error, top, counting]
 
 

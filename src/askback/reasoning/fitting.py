@@ -10,6 +10,7 @@ from askback.reasoning.network import Network, Schedule, sigmoid
 from askback.reasoning.query import SHORTLIST
 
 FOLDS = 8
+UNSEEN = 0.1  # true facts that a graph is taken to lack, as a share of those that it has
 
 
 class Fitted(NamedTuple):
@@ -23,15 +24,19 @@ def fit_fusion(
     examples: Examples,
     negatives: np.ndarray,
     counts: np.ndarray,
+    held_share: float,
     passes: float,
     random: np.random.Generator,
 ) -> Fitted:
-    """`negatives` are the false triples that a user gave, and `counts` the facts of each relation."""
+    """`negatives` are the false triples that a user gave, and `counts` the facts of each relation.
+
+    `held_share` is the number of held-out facts over the number of the others.
+    """
     ranker = _fit_ranker(start.ranker, examples, Schedule(passes, batch=32, rate=0.004), random)
     scores = _masked(ranker.score_all(examples.features), examples.sizes)
     totals = log_total(scores)
     log_shares = scores - totals[:, None]
-    calibration = _calibrate(start.calibration, examples, log_shares)
+    calibration = _calibrate(start.calibration, examples, log_shares, min(3, 1 + UNSEEN / held_share))
 
     of_ends = ranker.score_all(examples.ends) - totals[examples.queries]
     best = log_shares.max(axis=1)[examples.queries]
@@ -56,17 +61,22 @@ def _fit_ranker(start: Network, examples: Examples, schedule: Schedule, random: 
     return start.fitted(examples.features, np.flatnonzero(examples.answers), gradient, schedule, random)
 
 
-def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray) -> np.ndarray:
-    """Logistic regression on each query's two best candidates, by Newton's method, shrunk toward `start`."""
+def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray, scale: float) -> np.ndarray:
+    """Logistic regression on each query's two best candidates, by Newton's method, shrunk toward `start`.
+
+    Some that look wrong are true, and missing from the graph. A hit on a query's *further* held-out answers shows how
+    often that happens, so it counts `scale` times.
+    """
     best = np.argsort(-log_shares, axis=1, kind="stable")[:, :2]
     query, place = np.nonzero((examples.answers[:, None] > 0) & (best < examples.sizes[:, None]))
     row = best[query, place]
     inputs = calibration_inputs(log_shares[query, row], examples.known[query], examples.per_source[query])
     counts = examples.weights[query] / np.sqrt(examples.answers[query]) / (1 + 2 * place)
+    hits = examples.right[query, row] * (scale + (1 - scale) / examples.answers[query])
     weights, pull = start.copy(), 10
     for _ in range(12):
         p = sigmoid(inputs @ weights)
-        gradient = inputs.T @ (counts * (p - examples.right[query, row])) + pull * (weights - start)
+        gradient = inputs.T @ (counts * (p - hits)) + pull * (weights - start)
         curvature = (inputs.T * counts * np.maximum(p * (1 - p), 0.02)) @ inputs + pull * np.eye(len(start))
         weights -= np.linalg.solve(curvature, gradient)
     return weights

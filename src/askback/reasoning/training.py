@@ -69,11 +69,12 @@ class Training:
             if self.clock.used > 0.6:
                 break
         count, examples = len(given) + len(parts) * len(withheld), Examples.joined(parts)
+        held_share = (len(given) + len(withheld)) / len(sources.facts)
         del parts
 
         progress.report("Fitting the ranker", 0)
         rejoined = sources.rejoin(self.facts[withheld], self.clock.until(0.97)) if len(withheld) else None
-        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, PASSES, random)
+        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, held_share, PASSES, random)
         if rejoined:
             rejoined.result()
         progress.report("Fitting the ranker", 1)
