@@ -52,7 +52,7 @@ class Case:
         """The name of some object of the relation, which tells "when" from "where"."""
         relation = self.ids[1]
         habit = None if relation is None else self.peers.habits(2 * relation).get(2 * relation)
-        return habit and self.graph.entities.name(habit.like)
+        return self.graph.entities.name(habit.like) if habit else self.inquiry.like
 
     def entity(self, key: str | None) -> int | None:
         return None if key is None else self.graph.entities.find(key)

@@ -72,6 +72,7 @@ class Inquiry:
     pattern: Pattern
     confidence: float
     max_questions: int
+    like: str | None = None  # a sample answer, for a relation that has none: it tells "when" from "where"
     stack: list[Frame] = field(default_factory=list)
     asked: list[Pattern] = field(default_factory=list)
     pending: Question | None = None
