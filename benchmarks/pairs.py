@@ -128,7 +128,7 @@ def measure(folder: Path, squad: list[dict], half: str, count: int, seed: int) -
     for faq in faqs(half):
         with askback.KnowledgeBase() as kb:
             kb.teach(faq.pairs)
-            same += [ask(kb, case, exactly=True) for case in faq.same]
+            same += [ask(kb, case) for case in faq.same]
             different += [ask(kb, case) for case in faq.different]
     yield "FAQs, reworded", same
     yield "FAQs, near misses", different

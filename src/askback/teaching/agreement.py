@@ -143,7 +143,7 @@ def _is_meant(phrase: Phrase, used: list[Term]) -> bool:
     head = phrase.terms[-1] if phrase.role.marker == _PREDICATE else phrase.head
     is_surname = head.sort == "name" and not is_english(head.stem) and used[-1].sort == "name"
     is_list = ", " in phrase.text or " and " in phrase.text
-    return head in used or is_surname or is_list or head.text.endswith("ly")
+    return head in used or phrase.role.answer or is_surname or is_list or head.text.endswith("ly")
 
 
 def _is_at_another_time(asked: Clause, stated: Clause) -> bool:

@@ -81,7 +81,7 @@ def likeness(one: Term, other: Term) -> float:
         return SYNONYM
     cosine = _closeness(one.stem, other.stem)
     root = max(4, min(len(one.stem), len(other.stem)) - 2)
-    is_derived = one.text[:root] == other.text[:root] and cosine > 0.5  # "invade", "invasion"
+    is_derived = one.text[:root] == other.text[:root] and cosine > 0.4  # "invade", "invasion"
     return max(cosine, SYNONYM) if is_derived else cosine
 
 

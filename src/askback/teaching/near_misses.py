@@ -25,7 +25,8 @@ def differ_in_words(added: list[Term], dropped: list[Term]) -> bool:
         limiting = (term for term in terms if is_limiting(term) and not _is_the_verb_last(term))
         if any(all(likeness(term, other) < SYNONYM for other in others) for term in limiting):
             return True
-    return any(are_opposed(one, other) for one in added for other in dropped)
+    opposed = (one for one in added if any(are_opposed(one, other) for other in dropped))
+    return any(all(likeness(one, other) < SYNONYM for other in dropped) for one in opposed)
 
 
 def differ_in_order(asked: list[Term], taught: list[Term]) -> bool:

@@ -19,9 +19,8 @@ from askback.teaching.terms import Term, terms_of
 from askback.values import Answer, Evidence
 
 CLAUSES_COMPARED = 24
-FEW_WORDS = 3
 COMMON = 10  # clauses that use a word
-SURE = 0.6  # the chance at which a rewording is answered
+SURE = 0.63  # the chance at which a rewording is answered
 WORTH_ASKING = 0.03
 
 _PERSONAL = re.compile(r"\b(?:I|you|your|my)\b")
@@ -146,7 +145,9 @@ class Recalling:
     def _is_vague(self, ask: Ask) -> bool:
         """A few common words would agree with some clause by chance, so they must account for all of it."""
         terms = agreement.telling(ask.terms)
-        return len(terms) <= FEW_WORDS and all(self._memory.clauses_using(term) > COMMON for term in terms)
+        words = sum(term.sort == "word" for term in terms)
+        is_few = len(terms) == 1 or (len(terms), words) in [(2, 1), (2, 2), (3, 3)]
+        return is_few and all(self._memory.clauses_using(term) > COMMON for term in terms)
 
     def _from_sentence(self, selected: list[tuple[Selected, Entry]]) -> Found:
         entry = selected[0][1]

@@ -57,25 +57,25 @@ class Signs(NamedTuple):
 
 # A logistic regression, fitted by benchmarks/rewording_weights.py.
 WEIGHTS = Signs(
-    cosine=6.31,
-    lead=10.28,
-    shared=0.83,
-    nouns_added=-1.04,
-    others_added=-1.06,
-    dropped=-0.38,
-    worst_dropped=-1.67,
-    one_word_replaced=-4.92,
-    one_noun_replaced=-0.35,
-    replaced_by_a_light_word=-1.90,
-    only_narrows=-6.99,
+    cosine=6.19,
+    lead=10.19,
+    shared=0.85,
+    nouns_added=-1.05,
+    others_added=-1.10,
+    dropped=-0.40,
+    worst_dropped=-1.65,
+    one_word_replaced=-4.97,
+    one_noun_replaced=-0.34,
+    replaced_by_a_light_word=-1.92,
+    only_narrows=-6.97,
     adds_a_head=-1.10,
-    kinds_differ=-2.07,
-    seeks_otherwise=-0.13,
-    only_one_seeks_a_time=-0.52,
-    what_for_when=-2.14,
+    kinds_differ=-2.06,
+    seeks_otherwise=-0.14,
+    only_one_seeks_a_time=-0.51,
+    what_for_when=-2.15,
     answer_does_not_fit=-3.44,
 )
-BIAS = -4.88
+BIAS = -4.77
 
 
 def neighbours(memory: Memory, question: str, speaker: Speaker | None) -> list[Neighbour]:

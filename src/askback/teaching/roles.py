@@ -1,15 +1,19 @@
 """Whether two clauses give their participants the same parts to play."""
 
+from itertools import product
+
 from askback.language.clause import Clause, Role
-from askback.language.lexicon import word_set
+from askback.language.lexicon import ARTICLES, word_set
 from askback.teaching.phrases import Phrase, phrases_of
-from askback.teaching.terms import Term, terms_of
+from askback.teaching.terms import Term, stems_in, terms_of
 
 PLACES = word_set("in at on inside within throughout across")
 _LIKE_MARKERS = (
     PLACES | {"during", ""},
     word_set("to into toward towards onto"),
     word_set("by with through via"),
+    {"before", "prior to"},
+    {"besides", "along with", "apart from"},
     {"because", "because of", "due to"},
 )
 _MUTUAL = word_set("marry meet border divorce merge collaborate")
@@ -59,10 +63,14 @@ def is_turned_round(asked: Clause, taught: Clause) -> bool:
     """Of two questions with the same verb: "Whom does Rui manage?" and "Who manages Rui?"."""
     if asked.lemma != taught.lemma:
         return False
-    said = {term.stem for role in asked.roles if not role.asks for term in terms_of(role.text, opens=False)}
-    phrases = (phrase for phrase in phrases_of(taught) if not phrase.role.asks)
-    used = {phrase: [term for term in phrase.terms if term.stem in said] for phrase in phrases}
-    return are_confused(asked, taught, {phrase: terms for phrase, terms in used.items() if terms})
+    for ours, theirs in product(asked.roles, taught.roles):
+        stems = stems_in(ours.text) - ARTICLES
+        if stems and not (ours.asks or theirs.asks) and stems == stems_in(theirs.text) - ARTICLES:
+            both = slots(asked, ours, taught, theirs)
+            is_comparable = asked.passive == taught.passive or "object" in both
+            if "subject" in both and is_comparable and clash(*both, asked, taught):
+                return True
+    return False
 
 
 def _have_one_subject(asked: Clause, stated: Clause) -> bool:

@@ -68,7 +68,7 @@ def asks_of(sentence: Sentence) -> list[Ask]:
         return []
     said = [stems_in(_as_said(clause)) for clause in sentence.clauses]
     asks = []
-    for clause, own in zip(sentence.clauses, said, strict=True):
+    for clause, own in zip(map(_with_stranded_marker, sentence.clauses), said, strict=True):
         others = set().union(*said) - own
         terms = [term for term in terms_of(sentence.text) if term.stem not in others]
         kind = []
@@ -79,10 +79,19 @@ def asks_of(sentence: Sentence) -> list[Ask]:
     return asks
 
 
+def _with_stranded_marker(clause: Clause) -> Clause:
+    """ "What does it have the largest number of?" mentions the largest number, and asks for what follows "of"."""
+    blank = clause.blank
+    if blank is None or not blank.text.endswith(" of") or blank.asks not in ("what", "who"):
+        return clause
+    parts = Role(blank.marker, blank.text.removesuffix(" of")), Role("of", "", blank.asks)
+    return replace(clause, roles=(*(role for role in clause.roles if role is not blank), *parts))
+
+
 def select(ask: Ask, stated: Clause, sentence: str, asked_before: str) -> Selected | None:
     """`sentence` is the clause's own. `asked_before` is the question of its pair, if it has one."""
     implied = stems_in(asked_before) - stems_in(sentence) - {NOT}  # the noun of "Which idealist ...?"
-    selected = _select(ask, _as_owned(stated) if ask.clause.lemma == "have" and stated.attribute else stated, implied)
+    selected = _select(ask, _recast(stated, ask.clause), implied)
     if selected and selected.is_the_answer and not {term.stem for term in ask.kind} <= stems_in(asked_before):
         return None  # "What colour is the mill?" was taught, and "What size is the mill?" is asked
     return selected
@@ -92,12 +101,18 @@ def _as_said(clause: Clause) -> str:
     return " ".join([clause.predicate, *map(spoken, clause.roles)])
 
 
-def _as_owned(stated: Clause) -> Clause:
-    """ "5,000 is the population of Cork" as "Cork has the population of 5,000"."""
+def _recast(stated: Clause, asked: Clause) -> Clause:
+    """ "5,000 is the population of Cork" as "Cork has ...", and "Kiln is the name of a ship" as "Kiln is a ship"."""
+    if len(stated.roles) < 2 or stated.roles[1].marker != "of" or not is_copular(stated):
+        return stated
     value, owner, *rest = stated.roles
-    noun = Role("object", f"the {stated.attribute}")
-    turned = replace(owner, marker="subject"), noun, replace(value, marker="of"), *rest
-    return replace(stated, predicate="has", lemma="have", roles=turned)
+    verb, _, noun = stated.predicate.partition(" ")
+    if stated.lemma == "be name" and asked.lemma == "be":
+        return replace(stated, predicate=verb, lemma="be", roles=(value, replace(owner, marker="object"), *rest))
+    if asked.lemma != "have" or stated.lemma == "be":
+        return stated
+    turned = replace(owner, marker="subject"), Role("object", noun), replace(value, marker="of"), *rest
+    return replace(stated, predicate="had" if verb == "was" else "has", lemma="have", roles=turned)
 
 
 def _select(ask: Ask, stated: Clause, implied: set[str]) -> Selected | None:
