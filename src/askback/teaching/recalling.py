@@ -20,7 +20,7 @@ from askback.values import Answer, Evidence
 
 CLAUSES_COMPARED = 24
 COMMON = 10  # clauses that use a word
-SURE = 0.63  # the chance at which a rewording is answered
+SURE = 0.7  # the chance at which a rewording is answered
 WORTH_ASKING = 0.03
 
 _PERSONAL = re.compile(r"\b(?:I|you|your|my)\b")

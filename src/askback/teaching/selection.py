@@ -253,6 +253,8 @@ def _is_of_kind(ask: Ask, text: str) -> bool:
     if not kind or _asks_for_time(ask):
         return True
     terms = terms_of(text, opens=False)
-    if any(term.stem == kind[-1].stem or term.sort == "name" for term in terms):
+    if any(term.stem == kind[-1].stem for term in terms):
         return True
-    return may_be(text, kind[-1].text)
+    if ask.clause.lemma == "be" and ask.clause.blank is not ask.clause.roles[0] and not text.istitle():
+        return may_be(text.lower(), kind[-1].text)  # "What breed is Laika?" is not answered by whatever Laika is
+    return any(term.sort == "name" for term in terms) or may_be(text, kind[-1].text)
