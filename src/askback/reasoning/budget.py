@@ -13,6 +13,7 @@ class Plan(NamedTuple):
     size: int  # of a vector
     negatives: int
     epochs: float
+    sparse: bool  # then rows are seldom updated, and need less restraint
     held_out: int  # facts, in each round
     rounds: int  # a small graph gives too few examples in one
 
@@ -25,6 +26,7 @@ class Plan(NamedTuple):
             size=32 if entities > 400_000 else 64 if entities > 60_000 or facts < 5000 else 128,
             negatives=64 if entities < 500 else 512 if entities > 5000 and 150_000 < facts < 1_000_000 else 256,
             epochs=float(np.clip(8 * (270_000 / facts) ** 0.5, 3, 50)),
+            sparse=facts < 4 * entities,
             held_out=held_out,
             rounds=min(3, max(1, 600 // held_out)),
         )

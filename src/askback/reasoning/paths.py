@@ -14,6 +14,7 @@ from askback.reasoning.walks import BUCKETS, LONGEST, arrivals
 
 FOUND, KEPT, FEW = 500, 160, 12  # paths
 PAIRS, SOURCES = 200, 400  # sampled to find them and to count them, at an effort of 1
+SPARSE = 3  # times as many paths, from yet larger samples, where entities have few facts: each is cheap, and rare
 TRIAL = 40  # more of each, at any effort
 
 
@@ -55,11 +56,13 @@ class Reach(NamedTuple):
 
 def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int, effort: float, seed: int) -> Rules:
     """From the (source, answer) `pairs` of `step`. `effort` scales the samples."""
-    random = np.random.default_rng([seed, step])
+    random, longest = np.random.default_rng([seed, step]), _longest(adjacency)
+    more = SPARSE if longest == LONGEST else 1
+    effort *= 2 * more - 1
     sample = pairs[random.choice(len(pairs), min(len(pairs), int(4 * SOURCES * effort) + TRIAL), replace=False)]
     sources = np.array(list(dict.fromkeys(sample[:, 0].tolist())), np.int64)[: int(SOURCES * effort) + TRIAL]
     sample = np.ascontiguousarray(sample[: int(PAIRS * effort) + TRIAL])
-    paths = discover(adjacency, sample, steps=steps, longest=_longest(adjacency), count=FOUND)
+    paths = discover(adjacency, sample, steps=steps, longest=longest, count=more * FOUND)
     paths = paths[(paths[:, 0] != step) | (paths[:, 1] >= 0)]
     if np.count_nonzero(pairs[:, 0] == pairs[:, 1]) >= max(5, len(pairs) / 2):
         paths = np.vstack([paths, np.full(LONGEST, -1)])  # only a reflexive relation may lead back to its source
@@ -68,13 +71,13 @@ def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int
     # A short trial weeds out the paths that reach many entities and are seldom right, which cost the most.
     counts = _count(adjacency, step, paths, sources[:TRIAL])
     if len(sources) > TRIAL:
-        kept = np.sort(largest(_worth(counts + 0.1), 2 * KEPT))
+        kept = np.sort(largest(_worth(counts + 0.1), 2 * more * KEPT))
         paths = paths[kept]
         counts = counts[:, kept] + _count(adjacency, step, paths, sources[TRIAL:])
-    kept = np.sort(largest_above_zero(_worth(counts), KEPT))
+    kept = np.sort(largest_above_zero(_worth(counts), more * KEPT))
     rules = _rules(paths[kept], counts[:, kept], len(pairs), spans(adjacency, sources, step)[1].sum())
     surest = rules.confidence.max(axis=1)
-    if len(surest) > FEW:  # beside so many better paths, one that is never sure only costs time
+    if len(surest) > FEW and more == 1:  # beside so many better paths, one that is never sure only costs time.
         rules = rules.only(surest >= 0.3 * np.sort(surest)[-FEW])
     return rules
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, wait
+from functools import partial
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -24,6 +25,8 @@ class Sources:
         self.studies: dict[int, Study] = {}
         self._plan, self._threads, self._seed = plan, threads, seed
         self._epochs = plan.epochs * device.batch / BATCH  # as many steps on any device
+        self._rate = 1.5 if plan.sparse else 1
+        families = [family._replace(decay=family.decay / 4) if plan.sparse else family for family in FAMILIES]
         self._trainers = [
             Trainer(
                 family,
@@ -34,15 +37,16 @@ class Sources:
                 negatives=count,
                 seed=seed,
             )
-            for family, count in zip(FAMILIES, (plan.negatives, min(256, plan.negatives)), strict=True)
+            for family, count in zip(families, (plan.negatives, min(256, plan.negatives)), strict=True)
         ]
 
     def learn(self, stage: Stage) -> None:
         main, lesser = self._trainers
-        jobs = [self._threads.submit(main.train, self.facts, epochs=self._epochs, hurry=stage.through)]
+        epochs, submit = self._epochs, partial(self._threads.submit, rate=self._rate)
+        jobs = [submit(main.train, self.facts, epochs=epochs, hurry=stage.through)]
         self.find_paths(stage.part(0.65))
-        hurry = stage.part(1).through
-        jobs.append(self._threads.submit(lesser.train, self.facts, epochs=0.6 * self._epochs, hurry=hurry))
+        epochs *= 1 if self._plan.sparse else 0.6
+        jobs.append(submit(lesser.train, self.facts, epochs=epochs, hurry=stage.part(1).through))
         while wait(jobs, timeout=0.2).not_done:
             progress.report("Learning embeddings", (main.done + lesser.done) / 2)
         for job in jobs:
