@@ -72,3 +72,11 @@ def test_without_an_example_nothing_more_is_asked(kb, user):
     unhelpful = user(*SUPPORT[1:])
     assert kb.ask(QUERY, user=unhelpful).status == "unknown"
     assert unhelpful.patterns == [(None, "CitizenOf", None)]
+
+
+def test_the_same_dialogue_fills_a_blank(kb, user):
+    kb.tell(GRAPH)
+    helpful = user(*SUPPORT)
+    answer = kb.ask(("Obama", "CitizenOf", None), user=helpful)
+    assert helpful.facts == []
+    assert answer.evidence[0].facts == PATH

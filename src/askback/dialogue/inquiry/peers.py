@@ -46,5 +46,6 @@ class Peers:
         starts = np.flatnonzero(np.diff(steps, prepend=-1) | np.diff(owners, prepend=-1))
         distinct, first, holders = np.unique(steps[starts], return_index=True, return_counts=True)
         values = np.bincount(steps)[distinct] / holders
-        columns = holders / len(members), values, edges[starts[first]] & NEIGHBOUR
+        shares = np.minimum(1, holders / max(1, len(members) - 1))  # one of them may be the entity that lacks it
+        columns = shares, values, edges[starts[first]] & NEIGHBOUR
         return dict(zip(distinct.tolist(), map(Habit, *(column.tolist() for column in columns)), strict=True))

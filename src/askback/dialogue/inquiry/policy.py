@@ -150,7 +150,8 @@ class Policy:
             kind = "value" if None in option.pattern else "confirm"
             return wording.question(case.graph, option.pattern, kind, like=case.sample_value)
         like = None if option.like is None else case.graph.entities.name(option.like)
-        return wording.question(case.graph, option.pattern, kind, like=like, again=option.again)
+        again = option.again or (case.is_clue and option.form == "direct link")  # an example is a link already
+        return wording.question(case.graph, option.pattern, kind, like=like, again=again)
 
 
 def _facts_about(case: Case, key: str | None) -> int:

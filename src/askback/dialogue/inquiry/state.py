@@ -81,10 +81,5 @@ class Inquiry:
         self.pattern = Pattern(*self.pattern)
         self.stack = self.stack or [Frame(self.pattern)]
 
-    @property
-    def strategy(self) -> list[Action]:
-        """The actions taken for the user's question."""
-        return self.stack[0].actions
-
     def limit_over(self, frame: Frame) -> bool:
         return len(self.asked) >= self.max_questions or (Bit.CLUE in frame.bits and frame.questions >= CLUE_QUESTIONS)
