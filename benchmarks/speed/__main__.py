@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -18,7 +19,7 @@ from benchmarks.speed import world
 from benchmarks.speed.interfaces import ASKBACK, INTERFACES
 
 CALLS, SECONDS = 25, 2.0  # a feature is called this many times, or for this long
-PEERS = ["mcp_memory", "peers"]
+PEERS = {"mcp_memory": True, "transe": find_spec("pykeen") is not None}  # and whether each can run here
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -78,7 +79,7 @@ def main() -> None:
     print_table(["From a cold process", "ms"], zip(starts, map(round, times), strict=True))
     for size in arguments.facts:
         measure(size, arguments.seed)
-    for peer in PEERS if arguments.data else ():
+    for peer in filter(PEERS.get, PEERS) if arguments.data else ():
         print(flush=True)
         subprocess.run([sys.executable, "-m", f"benchmarks.{peer}", "--data", arguments.data], check=True)
 

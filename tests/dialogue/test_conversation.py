@@ -256,3 +256,9 @@ def test_a_preamble_is_no_part_of_the_fact(kb):
 def test_a_correction_asks_whether_it_replaces(kb):
     talk(kb, "Omar lives in Cairo", "actually Omar lives in Giza", "yes")
     assert kb.facts() == [("Omar", "lives in", "Giza")]
+
+
+def test_a_pairs_facts_do_not_answer_for_another_kind_of_thing(kb):
+    kb.teach([("Which browsers are supported?", "Chrome, Firefox and Edge.")])
+    assert kb.ask("Which languages are supported?").status == "unknown"
+    assert kb.ask("Is Firefox supported?").value is True

@@ -12,6 +12,7 @@ from askback.teaching import Recall
 from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")
+A_YEAR = "2000"  # as a sample answer, it makes "born in" be said back with "when"
 
 
 def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
@@ -34,7 +35,9 @@ def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
     assert exchange.pattern is not None
     exchange.pair, exchange.recalled = None, False
     if exchange.inquiry is None:
-        exchange.inquiry = Inquiry(exchange.pattern, state.confidence, state.max_questions if state.may_write else 0)
+        limit = state.max_questions if state.may_write else 0
+        like = A_YEAR if (exchange.text or "").lower().startswith("when ") else None
+        exchange.inquiry = Inquiry(exchange.pattern, state.confidence, limit, like=like)
     found = parts.machine.advance(exchange.inquiry, state.speaker)
     if found.status == "known" and len(found.values) > 1 and _has_one_value(parts, exchange.pattern):
         found = replace(found, text=f"{found.text} These conflict: there is usually only one.")
@@ -69,7 +72,10 @@ def _attempts(parts: Parts, state: State, exchange: Exchange) -> Iterator[Answer
         exchange.pair, exchange.recalled = None, False
         from_graph = inquire(parts, state, exchange) if reading.pattern else parts.grounder.lookup(view, reading)
     if from_graph and from_graph.status == "known":
-        yield from_graph
+        facts = [fact for evidence in from_graph.evidence for fact in evidence.facts]
+        if not parts.teacher.asks_for_another_kind(view, exchange.text, facts):
+            yield from_graph
+        from_graph = None
     yield from _recalled(recall, exchange)
     exchange.pair, exchange.recalled = None, False
     if from_graph:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from askback.graph import View
+import numpy as np
+
+from askback.entries import Kind
+from askback.graph import View, codes
 from askback.grounding import Grounder
 from askback.grounding.context import Choice, Context
 from askback.records import Draft, Records
-from askback.teaching import lessons, storing, telling
+from askback.records.forgetting import wholes_of
+from askback.teaching import lessons, seeking, storing, telling
 from askback.teaching.lessons import Lesson
 from askback.teaching.memory import Memory
 from askback.teaching.recalling import Recall, Recalling
 from askback.teaching.telling import Told
+from askback.teaching.terms import terms_of
+from askback.values import Triple
 
 
 class Teacher:
@@ -47,6 +53,19 @@ class Teacher:
     def recall(self, view: View, question: str, context: Context) -> Recall:
         return Recalling(question, self._current(), view, context, self._is_name).recall()
 
+    def asks_for_another_kind(self, view: View, question: str, facts: Sequence[Triple]) -> bool:
+        """Whether all these facts answered "Which browsers ...?", where this is "Which languages ...?"."""
+        if not (wanted := _kind(question)) or not facts:
+            return False
+        table, found = view.graph.assertions, filter(None, map(view.ids, facts))
+        rows = table.rows_of(codes.encode(np.array(list(found))))
+        about = table["about"][rows[table["decides"][rows]]]
+        if not about.all():
+            return False
+        kinds = [_kind(whole.first) for whole in wholes_of(self._records.ledger, about) if whole.kind == Kind.PAIR]
+        stated = {term.stem for fact in facts for term in terms_of(" ".join(fact))}
+        return bool(kinds) and wanted.isdisjoint(stated) and all(kind and wanted.isdisjoint(kind) for kind in kinds)
+
     def _current(self) -> Memory:
         if self._memory.graph is not self._records.graph:
             self._memory = Memory(self._records, self._grounder)
@@ -56,3 +75,7 @@ class Teacher:
     def _is_name(self, text: str) -> bool:
         with self._records.lock:
             return self._grounder.is_name(text)
+
+
+def _kind(question: str) -> set[str]:
+    return {term.stem for term in seeking.kind_of(question, terms_of(question))}
