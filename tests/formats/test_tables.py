@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 import askback
-
 from askback import AskbackError, formats
 
 FACTS = {("Ada", "was born in", "Łódź"), ("Bo", "works at", "Volta")}

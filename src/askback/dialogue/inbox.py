@@ -70,7 +70,7 @@ def learn(parts: Parts, state: State, question: str, pattern: Pattern | None, re
 
 
 def _filling(parts: Parts, state: State, pattern: Pattern, reply: str) -> list[Triple]:
-    """The facts that a reply plainly states by filling the blank. Where one known thing fits its name, that is meant."""
+    """The facts that a reply plainly states by filling the blank. If one known thing fits a name, that is meant."""
     if listening.is_sentence(parts, reply):
         return []
     facts = listening.short_reply(parts, state, reply, pattern)

@@ -109,6 +109,6 @@ def _check_is_the_same_thing(subject: str, earlier: list[Triple], facts: list[Tr
     differing = sorted({fact[1] for fact in set(facts) - set(earlier)} & {fact[1] for fact in earlier})
     if len(differing) > 1:
         raise InputError(
-            f"An earlier row is also about {subject!r}, with another {differing[0]} and {differing[1]}. Put an id column "
-            "first, or say with --columns which column the rows are about."
+            f"An earlier row is also about {subject!r}, with another {differing[0]} and {differing[1]}. "
+            "Put an id column first, or say with --columns which column the rows are about."
         )

@@ -61,7 +61,7 @@ def among(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
             found |= codes == other
         return found
     # Few codes pass a sieve of the others' hashes, and only those are searched for.
-    bits = int(len(others)).bit_length() + 4
+    bits = len(others).bit_length() + 4
     sieve = np.zeros(1 << bits, np.bool_)
     sieve[_hashes(others, bits)] = True
     passed, others = np.flatnonzero(sieve[_hashes(codes, bits)]), np.sort(others)

@@ -58,8 +58,8 @@ def load(records: Records, teacher: Teacher, files: list[Contents], reload: Relo
             draft.report.already_known += _rows(file) - _rows(new)
             rejected += file.rejected
             if len(files) > 1 and file.source:
-                name = Path(file.source).name
-                rejected[before:] = [replace(item, reason=f"{name}: {item.reason}") for item in rejected[before:]]
+                where = Path(file.source).name
+                rejected[before:] = [replace(item, reason=f"{where}: {item.reason}") for item in rejected[before:]]
     return draft.report
 
 
