@@ -195,7 +195,7 @@ def main() -> None:
         ranker, judge = (Network.random(inputs, random) for inputs in (FEATURES, JUDGE_INPUTS))
         judge.first[-SUSPICIONS:] = 0  # only a user's negatives can teach what these inputs mean
         start = Fusion(ranker, judge, np.array([1.0, 0, 0, 0]), Suspects.of(NOTHING, np.ones(1)))
-        fitted = fit_fusion(start, examples, NOTHING, np.ones(1), np.inf, 16, random)  # generated graphs lack nothing
+        fitted = fit_fusion(start, examples, NOTHING, np.ones(1), missing=1, passes=16, random=random)
     np.savez_compressed(Path(askback.reasoning.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
     asked = examples.answers > 0
     figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)

@@ -10,7 +10,6 @@ from askback.reasoning.network import Network, Schedule, sigmoid
 from askback.reasoning.query import SHORTLIST
 
 FOLDS = 8
-UNSEEN = 0.1  # true facts that a graph is taken to lack, as a share of those that it has
 
 
 class Fitted(NamedTuple):
@@ -24,19 +23,19 @@ def fit_fusion(
     examples: Examples,
     negatives: np.ndarray,
     counts: np.ndarray,
-    held_share: float,
+    missing: float,
     passes: float,
     random: np.random.Generator,
 ) -> Fitted:
     """`negatives` are the false triples that a user gave, and `counts` the facts of each relation.
 
-    `held_share` is the number of held-out facts over the number of the others.
+    `missing` is how many true facts the sources did not see, for each one that was held out.
     """
     ranker = _fit_ranker(start.ranker, examples, Schedule(passes, batch=32, rate=0.004), random)
     scores = _masked(ranker.score_all(examples.features), examples.sizes)
     totals = log_total(scores)
     log_shares = scores - totals[:, None]
-    calibration = _calibrate(start.calibration, examples, log_shares, min(3, 1 + UNSEEN / held_share))
+    calibration = _calibrate(start.calibration, examples, log_shares, min(3, missing))
 
     of_ends = ranker.score_all(examples.ends) - totals[examples.queries]
     best = log_shares.max(axis=1)[examples.queries]

@@ -20,8 +20,9 @@ from askback.reasoning.sources import Sources
 from askback.reasoning.words import Words
 
 ENOUGH_GIVEN = 500  # held-out facts; with fewer, some of the graph's own are added
-RANKED, RANKED_IF_GIVEN = 5000, 10_000  # of them; a user's own show best what they will ask, so more are worth the time
+RANKED, RANKED_IF_GIVEN = 5000, 18_000  # of them; a user's own show best what they will ask, so more are worth the time
 PASSES = 4
+UNSEEN = 0.1  # true facts that a graph is taken to lack, any given ones among them, as a share of those that it has
 
 
 class Outcome(NamedTuple):
@@ -69,12 +70,12 @@ class Training:
             if self.clock.used > 0.6:
                 break
         count, examples = len(given) + len(parts) * len(withheld), Examples.joined(parts)
-        held_share = (len(given) + len(withheld)) / len(sources.facts)
+        missing = (len(withheld) + max(len(given), UNSEEN * len(self.facts))) / (len(withheld) + len(given))
         del parts
 
         progress.report("Fitting the ranker", 0)
         rejoined = sources.rejoin(self.facts[withheld], self.clock.until(0.97)) if len(withheld) else None
-        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, held_share, PASSES, random)
+        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, missing, PASSES, random)
         if rejoined:
             rejoined.result()
         progress.report("Fitting the ranker", 1)
