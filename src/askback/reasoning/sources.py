@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, wait
-from functools import partial
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -25,7 +24,6 @@ class Sources:
         self.studies: dict[int, Study] = {}
         self._plan, self._threads, self._seed = plan, threads, seed
         self._epochs = plan.epochs * device.batch / BATCH  # as many steps on any device
-        self._rate = 1.5 if plan.sparse else 1
         families = [family._replace(decay=family.decay / 4) if plan.sparse else family for family in FAMILIES]
         self._trainers = [
             Trainer(
@@ -42,11 +40,11 @@ class Sources:
 
     def learn(self, stage: Stage) -> None:
         main, lesser = self._trainers
-        epochs, submit = self._epochs, partial(self._threads.submit, rate=self._rate)
-        jobs = [submit(main.train, self.facts, epochs=epochs, hurry=stage.through)]
+        epochs, rate, submit = self._epochs, 1.5 if self._plan.sparse else 1, self._threads.submit
+        jobs = [submit(main.train, self.facts, epochs=epochs, rate=rate, hurry=stage.through)]
         self.find_paths(stage.part(0.65))
         epochs *= 1 if self._plan.sparse else 0.6
-        jobs.append(submit(lesser.train, self.facts, epochs=epochs, hurry=stage.part(1).through))
+        jobs.append(submit(lesser.train, self.facts, epochs=epochs, rate=rate, hurry=stage.part(1).through))
         while wait(jobs, timeout=0.2).not_done:
             progress.report("Learning embeddings", (main.done + lesser.done) / 2)
         for job in jobs:
