@@ -78,8 +78,7 @@ def test_names_keep_their_spelling_in_the_c_locale(run):
 
 
 def test_a_missing_model_says_how_to_supply_it(run, loaded, tmp_path):
-    (tmp_path / "models").mkdir()
-    offline = {**os.environ, "ASKBACK_MODELS": str(tmp_path / "models")}
+    offline = {**os.environ, "ASKBACK_MODELS": str(tmp_path / "people.csv" / "models")}  # nothing can be put there
     result = run("tell", loaded, "Cy lives in Rome.", env=offline)
     assert (result.returncode, "ASKBACK_MODELS" in result.stderr, "Traceback" in result.stderr) == (1, True, False)
     assert run("ask", loaded, "Ada", "lives in", "_", env=offline).stdout == "Ada lives in Cork.\n"

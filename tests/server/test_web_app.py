@@ -117,7 +117,7 @@ def test_the_whole_inbox_can_be_worked_from_the_keyboard(visit, api, server):
     work("%", "y", then="Stored")
     assert api.read("stats")["facts"] == facts + 1
     page.keyboard.press("ArrowRight")
-    work("Gerta Arden", "y", then="Merged")
+    work("one keystroke apart", "y", then="Merged")
 
     assert api.call("ask", question="What is the door code?")["value"] == "4711"
     assert api.facts(subject="Rui") == [("Rui", "plays", "oboe")]

@@ -184,8 +184,10 @@ function select(list, place) {
 function listen(page, list, tab) {
   const moves = { ArrowDown: 1, ArrowUp: -1 };
   const turns = { ArrowRight: 1, ArrowLeft: -1 };
+  const shownAt = location.hash;
   document.addEventListener("keydown", function onKey(event) {
     if (!page.isConnected) return document.removeEventListener("keydown", onKey);
+    if (location.hash !== shownAt) return; // a key meant for the next list must not act on this one
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { key, target } = event;
     const current = target.closest(".items > li");
