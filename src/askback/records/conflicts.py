@@ -39,6 +39,7 @@ def _second_values(graph: Graph, facts: np.ndarray) -> list[Conflict]:
         if graph.single_valued(relation) and graph.adjacency.fan_out(subject, 2 * relation) > 1:
             values = graph.adjacency.neighbours(subject, 2 * relation).tolist()
             others = tuple(graph.fact((subject, relation, value)) for value in values if value != object)
-            reason = f"{graph.relations.name(relation)!r} usually has one value; all are kept."
+            who, what = graph.entities.name(subject), graph.relations.name(relation)
+            reason = f"{who} has {len(values)} values of {what!r}, where one is usual. All are kept."
             found.append(Conflict(graph.fact((subject, relation, object)), others, reason))
     return found
