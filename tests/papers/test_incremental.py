@@ -172,4 +172,4 @@ def test_a_missing_extra_says_what_to_install(call, extra):
     code = f"import sys; sys.modules['torch'] = None; import askback.papers.incremental.cloze as cloze, askback; {call}"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr.splitlines()[-1]
     assert "ModelError" in error
-    assert f"askback[{extra}]" in error
+    assert f"the `{extra}` extra" in error

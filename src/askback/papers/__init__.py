@@ -22,5 +22,7 @@ def parts(engine: object, records: Records) -> Parts:
     try:
         from askback.papers.incremental.inference import EmbeddingInference
     except ModuleNotFoundError as error:
-        raise ModelError(f"The engine {settings.name} needs PyTorch: pip install 'askback[torch]'") from error
+        raise ModelError(
+            f"The engine {settings.name} needs PyTorch. Install askback with the `torch` extra."
+        ) from error
     return Parts(records, inference=EmbeddingInference(records, settings))

@@ -33,7 +33,7 @@ def device_named(name: str) -> Device:
     try:
         import torch
     except ImportError:
-        raise ModelError(f"Training on {name!r} needs PyTorch. Install askback[torch], or use 'cpu'.") from None
+        raise ModelError(f"Training on {name!r} needs PyTorch. Install askback with the `torch` extra.") from None
     try:
         device = torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, TypeError) as error:

@@ -27,7 +27,7 @@ class Tasks:
         try:
             from askback.papers.ikai.predictor import Predictor
         except ModuleNotFoundError as error:
-            raise ModelError("IKAI's engine needs PyTorch. Install it with: pip install 'askback[torch]'") from error
+            raise ModelError("IKAI's engine needs PyTorch. Install askback with the `torch` extra.") from error
         self._settings, self._random = settings, random
         self._predictor = Predictor(settings)
         self._tasks: defaultdict[str, Task] = defaultdict(Task)

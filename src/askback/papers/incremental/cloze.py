@@ -29,7 +29,9 @@ class ClozeExtractor:
             import torch  # noqa: F401  (transformers imports without it, and fails later)
             from transformers import AutoModelForMaskedLM, AutoTokenizer
         except ModuleNotFoundError as error:
-            raise ModelError("The cloze extractor needs transformers: pip install 'askback[cloze]'") from error
+            raise ModelError(
+                "The cloze extractor needs transformers. Install askback with the `cloze` extra."
+            ) from error
         device_named(device)
         try:
             self._tokenizer: Any = AutoTokenizer.from_pretrained(model)
