@@ -40,6 +40,7 @@ def newcomers(arguments: argparse.Namespace) -> Iterator[list[object]]:
     yield ["The first as a share of the second", incremental / retrained]
     yield ["Old test facts: MRR before the new entities", before]
     yield ["The same after them, without retraining", after]
+    yield ["The loss", f"{before - after:.4f}"]
 
 
 def lkge(arguments: argparse.Namespace) -> Iterator[list[object]]:

@@ -18,6 +18,10 @@ REPAIRED = {
         "Rui manages Tess and reports to Jon.",
         ["Rui | manages | Tess", "Rui | reports to | Jon"],
     ),
+    repairs.subject_read_as_a_list_item: (
+        "Al works at Acme and Bo chairs the board.",
+        ["Al | works at | Acme", "Bo | chairs | the board"],
+    ),
     repairs.description_read_as_part_of_a_name: (
         "The Irish writer Edna Daly lives in Cork.",
         ["Edna Daly | lives in | Cork", "Edna Daly | is | an Irish writer"],

@@ -159,3 +159,22 @@ def test_a_large_base_reopens_from_its_checkpoint_or_without_it(location):
         with KnowledgeBase(location) as kb:
             assert kb.facts() == expected
             assert kb.score([facts[0]])[0] == 0
+
+
+def test_nothing_gives_away_anothers_unconfirmed_fact(kb):
+    kb.tell(("Bo", "has", "flu"))
+    kb.tell(("Secretman", "has", "Lupus"), speaker=Speaker("ann", "contributor"))
+    assert kb.ask(("secretman", "has", None), speaker=Speaker("cy", "reader")).text == "I don't know secretman yet."
+    report = kb.tell(("secretman", "has", "lupus"), speaker=Speaker("bot", "agent"))
+    assert (report.added, report.already_known, report.joined) == (1, 0, [])
+
+
+def test_an_export_never_overwrites_a_knowledge_base(location, tmp_path):
+    KnowledgeBase(tmp_path / "other.kb").close()
+    with KnowledgeBase(location) as kb:
+        kb.tell(BORN)
+        for target in (location, tmp_path / "other.kb"):
+            with pytest.raises(askback.InputError, match="is a knowledge base"):
+                kb.export(target, format="csv")
+    with KnowledgeBase(location) as kb:
+        assert kb.facts() == [BORN]

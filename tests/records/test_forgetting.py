@@ -83,3 +83,15 @@ def test_erasing_someone_keeps_the_name_of_another_who_mentions_them(kb, tmp_pat
     kb.export(tmp_path / "backup.jsonl")
     assert kb.facts(("Bo", None, None)) == [("Q2", "likes", "folk")]
     assert "Zelda" not in (tmp_path / "backup.jsonl").read_text()
+
+
+def test_erasing_reaches_sources_relations_and_file_names_and_keeps_two_people_two(kb, tmp_path):
+    kb.tell(("Cy", "likes", "tea"), source="call with Zebulon")
+    kb.tell([("Cy", "reports to Zebulon about", "sales"), ("Cy", "filed", "zebulon_cv.pdf")])
+    for name in ("Zebulon", "Yolanda"):
+        kb.tell(JAZZ, speaker=askback.Speaker(name, "contributor"))
+    for name in ("Zebulon", "Yolanda"):
+        assert kb.erase(name).retracted > 0
+    kb.export(tmp_path / "backup.jsonl")
+    assert "zebulon" not in (tmp_path / "backup.jsonl").read_text().lower()
+    assert kb.facts() == [("Cy", "likes", "tea"), JAZZ]

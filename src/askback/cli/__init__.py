@@ -9,6 +9,8 @@ from askback.cli import answering, curating, learning, serving, talking
 from askback.cli.output import complain, showing_progress
 from askback.errors import AskbackError
 
+INTERRUPTED = 130  # the status with which Typer exits on Ctrl-C
+
 app = typer.Typer(
     help="A knowledge base that answers what it knows, infers what it can, and asks for the rest.",
     no_args_is_help=True,
@@ -26,6 +28,10 @@ def main() -> None:
     try:
         with showing_progress():
             app()
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            complain("askback: Interrupted. Any write was stored whole or not at all, and is safe to run again.")
+        raise
     except AskbackError as error:
         complain(f"askback: {error}")
         sys.exit(1)

@@ -124,6 +124,8 @@ def replacing(location: Location) -> Iterator[IO[str]]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{location} is a folder or a device. Name a file to write.")
+        if path.exists() and _is_a_database(path):
+            raise InputError(f"{location} is a knowledge base or another database. Name another file to write.")
         with draft.open("xb") as raw:
             if path.exists():
                 shutil.copymode(path, draft)
@@ -140,3 +142,11 @@ def replacing(location: Location) -> Iterator[IO[str]]:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+def _is_a_database(path: Path) -> bool:
+    """One that is open has a log beside it, and is not read: closing it would drop this process's locks on it."""
+    if path.with_name(f"{path.name}-wal").exists() or path.name.endswith(("-wal", "-shm")):
+        return True
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"

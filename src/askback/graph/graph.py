@@ -251,10 +251,16 @@ class Graph:
             del self.awaiting[row]
         self._await(awaiting)
         self._change_edges(gained, lost)
-        proposed = codes.without(table["code"][awaiting], table["code"][awaited])
+        # New to this speaker: whether someone else has proposed it is not theirs to know.
+        speaker = self.origins.all[-1].speaker
+        before, after = (table["code"][self._said_by(speaker, some)] for some in (awaited, awaiting))
+        proposed = codes.without(after, before)
         news = codes.within(np.concatenate([gained, refuted, proposed]), asserted)
         reversals = np.concatenate([codes.within(gained, denied), codes.within(refuted, held)])
         return Outcome(asserted, gained, reversals, len(news))
+
+    def _said_by(self, speaker: str | None, rows: np.ndarray) -> np.ndarray:
+        return rows[[self.origins.of(sequence).speaker == speaker for sequence in self.assertions["sequence"][rows]]]
 
     def _await(self, rows: np.ndarray) -> None:
         self.awaiting.update(zip(rows.tolist(), codes.as_ids(self.assertions["code"][rows]), strict=True))

@@ -68,7 +68,8 @@ class Draft:
             self.report.added += outcome.news
             self.report.already_known += len(outcome.asserted) - outcome.news
             self.report.retracted += outcome.retracted
-            self.report.joined += outcome.joined
+            if self.origin.role == "expert":  # the older spelling may be from another's unconfirmed fact
+                self.report.joined += outcome.joined
             self.report.conflicts += conflicts.caused_by(self.graph, outcome)
 
 

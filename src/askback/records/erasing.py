@@ -55,8 +55,10 @@ def _delete(records: Records, selection: Selection, is_word: IsWord) -> int:
     mentions = Mentions(graph, names, is_word)
     notes = [] if selection.names_facts else said_by(records, selection)
     if isinstance(selection.what, str) and names:
-        numbers = [number for number, spelling in enumerate(graph.entities.spellings) if mentions(spelling)]
-        rows = np.union1d(rows, np.flatnonzero(np.isin(codes.decode(table["spelled"])[:, ::2], numbers).any(axis=1)))
+        spelled = codes.decode(table["spelled"])
+        for vocabulary, places in [(graph.entities, [0, 2]), (graph.relations, [1])]:
+            numbers = [number for number, spelling in enumerate(vocabulary.spellings) if mentions(spelling)]
+            rows = np.union1d(rows, np.flatnonzero(np.isin(spelled[:, places], numbers).any(axis=1)))
         every_note = ledger.notes(_ANY_NOTE, 0, records.head.sequence)
         # Another's description that mentions them goes, and its name stays.
         ledger.clear_descriptions(
@@ -67,8 +69,7 @@ def _delete(records: Records, selection: Selection, is_word: IsWord) -> int:
     notes += wholes_of(ledger, table["about"][rows])
     sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
     retractions = [entry.sequence for entry in ledger.entries_about(sequences) if entry.kind == Kind.RETRACTION]
-    ledger.erase([*sequences, *retractions], names, mentions)
-    return len(sequences)
+    return len(sequences) + ledger.erase([*sequences, *retractions], mentions)
 
 
 def _names_in(graph: Graph, selection: Selection) -> list[str]:
@@ -83,4 +84,4 @@ def _names_in(graph: Graph, selection: Selection) -> list[str]:
 
 
 def _whole_words(patterns: list[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns) or '(?!)'})(?!\w)")
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or '(?!)'})(?![^\W_])")

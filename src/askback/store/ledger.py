@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, delete, select, update
+from sqlalchemy import Column, ColumnElement, delete, func, select, update
 
 from askback import progress
 from askback.entries import Entry, Head, Origin, Write
@@ -101,19 +101,27 @@ class Ledger:
     def documents(self, collection: str) -> Documents:
         return Documents(self._database, collection)
 
-    def erase(self, sequences: Iterable[int], names: Collection[str], mentions: Callable[[str], bool]) -> None:
-        """While `locked`: delete entries and every checkpoint, some origins' names, and documents that mention."""
+    def erase(self, sequences: Iterable[int], mentions: Callable[[str], bool]) -> int:
+        """While `locked`: delete entries, every checkpoint, and documents that mention. Counts the origins renamed."""
         with self._database.connection() as connection:
             for among in _among(_entries.sequence, sequences):
                 connection.execute(delete(tables.entries).where(among))
+            renamed = 0
             for column in (_writes.speaker, _writes.source):
-                connection.execute(update(tables.writes).where(column.in_(names)).values({column: None}))
+                firsts = select(column, func.min(_writes.start)).where(column.is_not(None)).group_by(column)
+                for name, start in connection.execute(firsts).all():
+                    if mentions(name):  # each keeps a name of its own, so that two people still count as two
+                        connection.execute(
+                            update(tables.writes).where(column == name).values({column: f"erased {start}"})
+                        )
+                        renamed += 1
             for collection, key, body in connection.execute(select(tables.documents)).all():
                 if collection != TOKENS and any(map(mentions, [key, *texts_in(json.loads(body))])):
                     self.documents(collection).delete(key)
             connection.execute(delete(tables.checkpoints))
             head = tables.head.c
             connection.execute(update(tables.head).values(epoch=head.epoch + 1, models=head.models + 1))
+        return renamed
 
     def clear_descriptions(self, sequences: Iterable[int]) -> None:
         """Part of erasing."""

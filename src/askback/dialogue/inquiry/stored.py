@@ -37,7 +37,10 @@ def nothing(case: Case) -> Answer:
     if denied:
         clauses = phrasing.listing([wording.clause(graph, triple, holds=False) for triple in denied])
         return Answer("unknown", phrasing.ended(f"I only know that {clauses}"))
-    strangers = [wording.entity_name(graph, key) for key in case.strangers if case.entity(key) is None]
+    ids_of = {key: case.entity(key) for key in case.strangers}
+    strangers = [wording.entity_name(graph, key) for key, id in ids_of.items() if id is None]
+    # Someone else's unconfirmed fact must not give away that a name is known, or how it is spelt.
+    strangers += [key for key, id in ids_of.items() if any(id in triple[::2] for triple in graph.awaiting.values())]
     is_new = None not in pattern and not case.knows_relation()
     if strangers or is_new:
         return Answer(

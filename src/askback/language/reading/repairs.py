@@ -106,6 +106,17 @@ def verb_in_a_list_of_nouns(words: Words) -> None:
             return
 
 
+def subject_read_as_a_list_item(words: Words) -> None:
+    """In "Al works at Acme and Bo chairs the board", Bo is the second verb's subject, and not where Al works."""
+    root = root_of(words)
+    for joiner, subject, verb in zip(words, words[1:], words[2:], strict=False):
+        is_stranded = verb.head is root and verb.tag == root.tag == "VBZ" and not verb.child(*SUBJECTS)
+        if is_stranded and joiner.norm == "and" and subject.dep == "conj" and joiner.position > root.position:
+            verb.attach(root, "conj")
+            joiner.attach(root, "cc")
+            subject.attach(verb, "nsubj")
+
+
 def description_read_as_part_of_a_name(words: Words) -> None:
     """ "The Irish writer Edna Daly" names Edna Daly, and says that she is an Irish writer."""
     for office, first_name in pairwise(words):
@@ -125,6 +136,7 @@ OF_STATEMENTS = (
     subject_read_as_two,
     label_read_as_subject,
     verb_in_a_list_of_nouns,
+    subject_read_as_a_list_item,
     description_read_as_part_of_a_name,
 )
 
