@@ -62,7 +62,7 @@ def _described(result: Any) -> Changes:
 def _outcome(order: dict[str, Any]) -> Changes:
     try:
         with KnowledgeBase(order["location"], create=False) as kb:
-            return {"state": "done", "progress": 1.0, **KINDS[order["kind"]](kb, **order["options"])}
+            return {"state": "done", "stage": "", "progress": 1.0, **KINDS[order["kind"]](kb, **order["options"])}
     except StoreError as error:
         print(error, file=sys.stderr)
         return {"state": "failed", "text": UNAVAILABLE}
