@@ -227,3 +227,10 @@ def test_a_product_goes_by_its_name_and_by_its_code(kb, tmp_path):
     path.write_text("SKU,Product,Price,Colour\nA-1,Trail Pack,49,green\n")
     kb.load(path)
     assert kb.facts(("Trail Pack", "price", None)) == [("A-1", "Price", "49")]
+
+
+def test_a_spacer_column_in_a_wide_table_is_passed_over(kb, tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text("name,,city,employer\nAda,,Cork,Volta\nBo,,Oslo,Orbit\n")
+    assert kb.load(path).added == 4
+    assert kb.facts(("Ada", "city", None)) == [("Ada", "city", "Cork")]

@@ -98,7 +98,9 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
     if len(cells) < 2:
         return None
     whole = [row[skip : len(first)] for row in body if len(row) >= len(first) and _trimmed(row) != first]
-    verdict = "header" if header or counted else first_row.judge([cells[0] or cells[1], *cells[1:]], whole)
+    used = [at for at, cell in enumerate(cells) if cell or at == 0 or any(row[at] for row in whole)]  # not a spacer
+    top, *below = ([row[at] for at in used] for row in [cells, *whole])
+    verdict = "header" if header or counted else first_row.judge([top[0] or top[1], *top[1:]], below)
     if verdict == "header":
         return _wide(start, first, body, None, skip)
     if verdict == "data" and _usual_width([first, *body]) == 3 + skip:
