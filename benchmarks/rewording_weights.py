@@ -1,4 +1,4 @@
-"""Fits the weights in askback/teaching/rewording.py, on the tuning half. Run benchmarks.pairs with --keep first."""
+"""Fits the weights in askback/teaching/paraphrase.py, on the tuning half. Run benchmarks.pairs with --keep first."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,11 +9,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 import askback
-from askback.grounding import Grounder
-from askback.records import Records
-from askback.store import Ledger
-from askback.teaching import rewording
-from askback.teaching.memory import Memory, answers_of
+from askback.ledger import Records
+from askback.ledger.sql import Ledger
+from askback.qa.grammar import Grounder
+from askback.qa.pairs import paraphrase
+from askback.qa.pairs.index import PairIndex, answers_of
 from benchmarks import common, pairs
 
 UNTAUGHT = 6000
@@ -25,17 +25,17 @@ IMPORTANCE = {"reworded": 8.0, "untaught": 1.0, "FAQ, reworded": 3.0, "FAQ, near
 class Example(NamedTuple):
     sort: str
     question: str
-    neighbour: rewording.Neighbour
+    neighbour: paraphrase.Neighbour
     is_right: bool
 
 
 def examples_in(location: Path, cases: dict[str, list[pairs.Case]]) -> Iterator[Example]:
     records = Records(Ledger(location, create=False, exact_names=False))
-    memory = Memory(records, Grounder(records))
+    memory = PairIndex(records, Grounder(records))
     memory.catch_up()
     for sort, asked in cases.items():
         for case in asked:
-            for neighbour in rewording.neighbours(memory, case.question, None):
+            for neighbour in paraphrase.neighbours(memory, case.question, None):
                 is_right = pairs.is_right(answers_of(neighbour.pair)[0], case.answer)
                 yield Example(sort, case.question, neighbour, is_right)
     records.ledger.close()
@@ -55,7 +55,7 @@ def examples(squad: list[dict], base: Path, seed: int) -> Iterator[Example]:
 
 def fit(found: list[Example]) -> np.ndarray:
     """Logistic regression in which no sign may count the wrong way. The last weight is the bias."""
-    compared = [(one, signs) for one in found if (signs := rewording.compare(one.question, one.neighbour))]
+    compared = [(one, signs) for one in found if (signs := paraphrase.compare(one.question, one.neighbour))]
     features = np.array([[*signs, 1] for _, signs in compared])
     labels = np.array([1 if one.is_right else -1 for one, _ in compared])
     importance = np.array([IMPORTANCE[one.sort] for one, _ in compared])
@@ -75,7 +75,7 @@ def main() -> None:
     options = parser.parse_args()
     squad = common.read_jsonl(options.data / "text" / "squad" / "train.jsonl.gz")
     weights = fit(list(examples(squad, options.keep / "half.kb", options.seed)))
-    common.print_table(["Sign", "Weight"], zip([*rewording.Signs._fields, "bias"], weights.tolist(), strict=True))
+    common.print_table(["Sign", "Weight"], zip([*paraphrase.Signs._fields, "bias"], weights.tolist(), strict=True))
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import askback
-from askback.language.clause import Statement
-from askback.language.facts import facts_of
-from askback.language.statements import statements_of
+from askback.english.clause import Statement
+from askback.english.declaratives import statements_of
+from askback.english.facts import facts_of
 from benchmarks.common import parser, print_table, read_jsonl
 
 

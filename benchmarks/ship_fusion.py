@@ -9,24 +9,24 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+import askback.reasoning
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-import askback.reasoning
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
-from askback.inference.training import index_words
-from askback.reasoning.budget import Clock, Plan, path_effort
-from askback.reasoning.devices import device_named
-from askback.reasoning.examples import Examples, gather
-from askback.reasoning.falsehoods import Falsifier
-from askback.reasoning.fitting import fit_fusion
-from askback.reasoning.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
-from askback.reasoning.network import Network
-from askback.reasoning.query import FEATURES
-from askback.reasoning.reasoner import Reasoner
-from askback.reasoning.rehearsal import rehearse
-from askback.reasoning.sources import Sources
-from askback.reasoning.study import Study, study
+from askback.prediction.scoring.budget import Clock, Plan, path_effort
+from askback.prediction.scoring.devices import device_named
+from askback.prediction.scoring.examples import Examples, gather
+from askback.prediction.scoring.fitting import fit_fusion
+from askback.prediction.scoring.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
+from askback.prediction.scoring.holdout import rehearse
+from askback.prediction.scoring.negative_sampling import NegativeSampler
+from askback.prediction.scoring.network import Network
+from askback.prediction.scoring.profiles import Study, study
+from askback.prediction.scoring.query import FEATURES
+from askback.prediction.scoring.reasoner import Reasoner
+from askback.prediction.scoring.sources import Sources
+from askback.prediction.training import index_words
 from benchmarks import common
 
 Random = np.random.Generator
@@ -141,7 +141,7 @@ def untrained_examples(facts: np.ndarray, random: Random) -> Examples:
         return study(adjacency, step, steps=steps, effort=path_effort(counts[step // 2], len(kept)) / 2, seed=0)
 
     sample = random.permutation(asked)[: 2 * ASKED]
-    falsifier = Falsifier(kept, unstored, entities, random)
+    falsifier = NegativeSampler(kept, unstored, entities, random)
     by_label = sample, falsifier.plausible(sample), falsifier.absurd(sample)
     return gather(
         partial(Reasoner(studied).query, adjacency), adjacency, Adjacency.of(unstored, entities), by_label, NOTHING

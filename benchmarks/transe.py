@@ -11,8 +11,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from askback.graph.adjacency import Adjacency
-from askback.reasoning.devices import BATCH, device_named
-from askback.reasoning.embeddings import TRANSE, Trainer, both_ways, offsets
+from askback.prediction.scoring.devices import BATCH, device_named
+from askback.prediction.scoring.embeddings import TRANSE, Trainer, both_ways, offsets
 from benchmarks import common
 
 TARGET = 0.28

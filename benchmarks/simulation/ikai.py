@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
-from askback.language.encoder import encode
+from askback.english.encoder import encode
 from askback.papers.ikai import VARIANTS, Settings
 from benchmarks import common
 from benchmarks.simulation import published, runs, split, tables

@@ -23,8 +23,8 @@ from askback.values import (
 )
 
 if TYPE_CHECKING:
+    from askback.english import declarative, extract
     from askback.knowledge_base import KnowledgeBase
-    from askback.language import declarative, extract
 
 __all__ = [
     "Answer",
@@ -53,7 +53,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `import askback` and `askback --help` stay instant.
-_HEAVY = {"KnowledgeBase": "askback.knowledge_base", "declarative": "askback.language", "extract": "askback.language"}
+_HEAVY = {"KnowledgeBase": "askback.knowledge_base", "declarative": "askback.english", "extract": "askback.english"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from askback import arguments, transfer
+from askback import arguments, ingest
 from askback.dialogue import Conversation, Parts, State, inbox
+from askback.english import lexicon
 from askback.graph import View
-from askback.language import lexicon
-from askback.records import Draft, Records, erasing, forgetting, history, identity, telling
-from askback.records.forgetting import Selection
-from askback.store import Documents, Ledger
+from askback.ledger import Draft, Records, erasing, forgetting, history, identity, telling
+from askback.ledger.forgetting import Selection
+from askback.ledger.sql import Documents, Ledger
 from askback.values import (
     CONFIDENCE,
     MAX_QUESTIONS,
@@ -62,12 +62,12 @@ class KnowledgeBase:
         columns: str | Sequence[str] | None = None,
         encoding: str | None = None,
         skip_bad_rows: bool = False,
-        reload: transfer.Reload = None,
+        reload: ingest.Reload = None,
         speaker: Who = None,
     ) -> Report:
         """Load a file, folder, stream or frame of facts, pairs or prose: all of it, or nothing."""
-        files = transfer.read(path, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
-        return transfer.load(self._records, self._parts().teacher, files, reload, arguments.speaker(speaker))
+        files = ingest.read(path, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
+        return ingest.load(self._records, self._parts().teacher, files, reload, arguments.speaker(speaker))
 
     def tell(
         self,
@@ -206,7 +206,7 @@ class KnowledgeBase:
 
     def export(self, path: File, *, format: str | None = None) -> None:
         """Write the facts to a file or, as JSON Lines, the whole ledger."""
-        transfer.export(self._records, Path(path), format)
+        ingest.export(self._records, Path(path), format)
 
     def stats(self) -> dict[str, int]:
         with self._reading() as parts:

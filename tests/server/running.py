@@ -8,8 +8,8 @@ from contextlib import closing
 import httpx
 
 from askback import Speaker
+from askback.ledger.sql import Ledger
 from askback.server.tokens import Tokens
-from askback.store import Ledger
 
 PATIENCE = 300  # seconds: a first run compiles the kernels
 

@@ -42,12 +42,12 @@ def load(
     json: Json = False,
 ) -> None:
     """Load facts, pairs or prose: all of it, or nothing."""
-    from askback import transfer
+    from askback import ingest
 
     if any(file.endswith(".kb") for file in files):
         raise InputError("The knowledge base comes first: askback load KB FILE.")
     # Read first, so that a bad file leaves no new knowledge base behind.
-    contents = transfer.read(files, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
+    contents = ingest.read(files, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
     with distributing.cluster(cluster), writable(kb, exact_names=exact_names) as base:
         show_report(base.load(contents, reload=reload, speaker=speaker), json)  # type: ignore[arg-type]
         del contents

@@ -38,8 +38,8 @@ def token(
     json: Json = False,
 ) -> None:
     """Make, list or revoke the server's tokens. Once one is made, every request needs one."""
+    from askback.ledger.sql import Ledger
     from askback.server.tokens import Tokens
-    from askback.store import Ledger
 
     if revoke and name is None:
         raise InputError("Say whose tokens to revoke.")

@@ -15,7 +15,7 @@ from askback.values import CONFIDENCE, MAX_QUESTIONS
 
 if TYPE_CHECKING:
     from askback.dialogue import Conversation
-    from askback.store import Documents
+    from askback.ledger.sql import Documents
 
 YOU, ASKBACK = "you>     ", "askback> "
 LEAVING = ("quit", "exit", "bye", "goodbye")

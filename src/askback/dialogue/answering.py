@@ -7,8 +7,8 @@ from askback import limits
 from askback.dialogue.inquiry import Inquiry
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.grounding.context import Choice
-from askback.teaching import Recall
+from askback.qa.context import Choice
+from askback.qa.pairs.recalling import Recall
 from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")

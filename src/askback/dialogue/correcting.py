@@ -8,10 +8,10 @@ from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, options
 from askback.dialogue.state import Exchange, State, Waiting
+from askback.english import generation, intents
+from askback.english.intents import Intent
 from askback.entries import Kind
-from askback.language import intents, phrasing
-from askback.language.intents import Intent
-from askback.records import Notes
+from askback.ledger import Notes
 from askback.values import Pattern, Reply, Triple
 
 
@@ -46,9 +46,9 @@ class Correcting:
         """Deny what the answer claimed, then take the correction or offer the next candidate."""
         state, answer, preface = self.state, exchange.answer, "Sorry."
         assert answer is not None
-        claims = claims[: phrasing.LISTED] if state.may_write else []
+        claims = claims[: generation.LISTED] if state.may_write else []
         if len(claims) > 1:
-            labels = list(map(phrasing.sentence, listening.spoken(self.parts, claims)))
+            labels = list(map(generation.sentence, listening.spoken(self.parts, claims)))
             return self.speak.ask(Waiting("culprit", options("Which is wrong?", labels), claims, retry=correction))
         if claims:
             was_a_no = answer.value is False and exchange.pattern == claims[0]

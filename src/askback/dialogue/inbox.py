@@ -13,12 +13,12 @@ from askback.dialogue import answering, listening
 from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
+from askback.english import generation, intents
 from askback.entries import Entry, Kind
 from askback.errors import InputError, StoreError
 from askback.graph import fold
-from askback.grounding.context import Choice
-from askback.language import intents, phrasing
-from askback.records import Notes, conflicts
+from askback.ledger import Notes, conflicts
+from askback.qa.context import Choice
 from askback.values import CONFIDENCE, InboxItem, Pattern, Report, Speaker, Triple
 
 
@@ -51,7 +51,7 @@ def answer(parts: Parts, question: InboxItem | int | str, reply: str | bool | No
         if intents.is_ignorance(text):
             raise InputError(f"{text!r} is no answer. Leave the question open, or dismiss it.")
         heard = learn(parts, State(speaker, CONFIDENCE, 0, chatty=False), askings[0].first, _pattern(askings[0]), text)
-        report = replace(heard.report, noted=list(map(phrasing.sentence, heard.spoken(parts))))
+        report = replace(heard.report, noted=list(map(generation.sentence, heard.spoken(parts))))
     with parts.records.writing(speaker) as draft:
         draft.retract(entry.sequence for entry in askings)
     return report
@@ -110,14 +110,14 @@ def _unconfirmed(parts: Parts) -> Iterator[InboxItem]:
     graph = parts.graph
     claims = Counter((triple, bool(graph.assertions["holds"][row])) for row, triple in graph.awaiting.items())
     for (triple, holds), count in claims.items():
-        text = phrasing.sentence(wording.clause(graph, triple, holds))
+        text = generation.sentence(wording.clause(graph, triple, holds))
         yield InboxItem("unconfirmed", text, None, count, (graph.fact(triple),), holds)
 
 
 def _conflicts(parts: Parts) -> Iterator[InboxItem]:
     for conflict in conflicts.standing(parts.graph):
         facts = (*conflict.others, conflict.fact)
-        yield InboxItem("conflict", phrasing.sentence(", but ".join(listening.spoken(parts, [*facts]))), facts=facts)
+        yield InboxItem("conflict", generation.sentence(", but ".join(listening.spoken(parts, [*facts]))), facts=facts)
 
 
 def _find(parts: Parts, question: int | str) -> list[Entry]:

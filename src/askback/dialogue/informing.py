@@ -7,11 +7,11 @@ from askback.dialogue.listening import Heard
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking
 from askback.dialogue.state import Exchange, State, Waiting
+from askback.english import generation, intents
+from askback.english.intents import Intent
 from askback.entries import Kind
 from askback.graph import fold
-from askback.grounding.context import Choice
-from askback.language import intents, phrasing
-from askback.language.intents import Intent
+from askback.qa.context import Choice
 from askback.values import Fact, Question, Reply
 
 NOT_UNDERSTOOD = 'I did not understand that, so I stored nothing. Try a whole sentence, such as "Ada works at Volta."'
@@ -92,7 +92,7 @@ class Informing:
         if not facts:
             return self._as_question(text) or self._as_answer(text) or self._not_stored(NOT_UNDERSTOOD, waiting)
         if self.state.chatty and not listening.is_plausible(self.parts, self.state, value, facts):
-            check = f"Do you mean that {phrasing.join(listening.spoken(self.parts, facts))}?"
+            check = f"Do you mean that {generation.join(listening.spoken(self.parts, facts))}?"
             question = Question(*facts[0], check, "confirm")
             return self.speak.ask(Waiting("check", question, facts, interrupted=waiting, held_back=text))
         return self.go_on(waiting, listening.store(self.parts, self.state, facts))

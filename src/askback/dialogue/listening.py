@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State, Written
+from askback.english import generation, intents, parsing
 from askback.entries import Kind
-from askback.grounding.context import Choice
-from askback.language import intents, parsing, phrasing
-from askback.records import Draft, telling
+from askback.ledger import Draft, telling
+from askback.qa.context import Choice
 from askback.values import Pattern, Report, Triple
 
 SHORT_REPLY_WORDS = 8
@@ -96,10 +96,10 @@ def spoken(parts: Parts, facts: list[Triple], *, holds: bool = True) -> list[str
 
 def noted(parts: Parts, state: State, heard: Heard) -> str:
     """Say back exactly what was stored, so that a misreading shows at once."""
-    clauses = phrasing.listing(heard.spoken(parts))
+    clauses = generation.listing(heard.spoken(parts))
     if not heard.report.added:
-        return phrasing.sentence(f"I already know that {clauses}")
-    text = phrasing.sentence(f"Noted: {clauses}")
+        return generation.sentence(f"I already know that {clauses}")
+    text = generation.sentence(f"Noted: {clauses}")
     ids = (parts.graph.view().ids(fact) for fact in heard.told + heard.denied)
     awaits = not state.is_expert and any(triple in parts.graph.awaiting.values() for triple in ids)
     return f"{text} Others will see it once someone confirms it." if awaits else text

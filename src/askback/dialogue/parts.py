@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from askback.dialogue.inquiry import Engine, Machine, wording
+from askback.english import generation
 from askback.errors import InputError
 from askback.graph import View
-from askback.grounding import Grounder
-from askback.grounding.context import Context
-from askback.inference import Inference
-from askback.language import phrasing
-from askback.records import Records
-from askback.records.overview import Overview
-from askback.teaching import Teacher
+from askback.ingest.teacher import Teacher
+from askback.ledger import Records
+from askback.ledger.overview import Overview
+from askback.prediction import Inference
+from askback.qa.context import Context
+from askback.qa.grammar import Grounder
 from askback.values import Report, Speaker, Triple
 
 
@@ -48,9 +48,9 @@ class Parts:
                 raise InputError(f"{text!r:.80} states no fact to deny.")
         with self.records.lock:
             clauses = [self.spoken(told.fact, holds=told.holds == holds) for told in stated]
-        draft.report.noted = list(map(phrasing.sentence, clauses))
+        draft.report.noted = list(map(generation.sentence, clauses))
         return draft.report
 
     def spoken(self, fact: Triple, *, holds: bool = True) -> str:
         subject, relation, object = wording.names(self.graph, fact)
-        return phrasing.state(subject, relation, object, holds)
+        return generation.state(subject, relation, object, holds)

@@ -6,11 +6,11 @@ import numpy as np
 
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
+from askback.english import generation, intents, parsing
+from askback.english.lexicon import FUNCTION_WORDS
+from askback.english.times import is_time
 from askback.graph import View
-from askback.grounding.context import Choice
-from askback.language import intents, parsing, phrasing
-from askback.language.lexicon import FUNCTION_WORDS
-from askback.language.times import is_time
+from askback.qa.context import Choice
 from askback.values import Pattern
 
 _PRONOUN = re.compile(r"\b(he|him|his|she|her|its?|they|them|their)\b(?! true\b)", re.IGNORECASE)
@@ -46,7 +46,7 @@ def completed(parts: Parts, state: State, exchange: Exchange, newcomer: str) -> 
     view, newcomer = parts.view(state.speaker), intents.bare(newcomer)
     subject, relation = (exchange.pattern or Pattern()).subject, view.graph.relations.find_key(newcomer)
     if subject and relation is not None:
-        return phrasing.ask(_name(view, subject), view.graph.relations.name(relation), None)
+        return generation.ask(_name(view, subject), view.graph.relations.name(relation), None)
     key = parts.grounder.entity(view, newcomer, state.context())
     steps = _steps(view, key) if isinstance(key, str) else set()
 
@@ -90,5 +90,7 @@ def _is_person(view: View, key: str) -> bool:
     words = []
     for step in sorted(_steps(view, key))[:STEPS_LOOKED_AT]:
         relation = view.graph.relations.name(step // 2)
-        words.append((phrasing.ask("X", relation, None) if step % 2 else phrasing.ask(None, relation, "X")).split()[0])
+        words.append(
+            (generation.ask("X", relation, None) if step % 2 else generation.ask(None, relation, "X")).split()[0]
+        )
     return "Who" in words and not {"Where", "When", "Which"}.intersection(words)

@@ -7,8 +7,8 @@ from askback.dialogue.inquiry import wording
 from askback.dialogue.listening import Heard
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State, Waiting
-from askback.grounding.context import Choice
-from askback.language import phrasing
+from askback.english import generation
+from askback.qa.context import Choice
 from askback.values import Answer, Pattern, Question, Reply, Triple
 
 TURNS_BETWEEN_ASIDES = 5
@@ -79,7 +79,7 @@ class Speaking:
         return self._ask_if_replaced(old, reply.text) if len(old) == 1 else reply
 
     def _ask_if_replaced(self, old: list[Triple], preface: str) -> Reply:
-        before = phrasing.join(listening.spoken(self._parts, old))
+        before = generation.join(listening.spoken(self._parts, old))
         question = Question(None, None, None, f"I had that {before}. Does the new fact replace that?", "confirm")
         return self.ask(Waiting("replace", question, old), preface)
 
@@ -111,9 +111,9 @@ class Speaking:
         if answer is None or not answer.evidence:
             return Reply("I have nothing to go on yet." if answer else "Ask me something first, and I will say why.")
         lines = ["Because I was told so:" if answer.status == "known" else "It is a guess, from these:"]
-        for evidence in answer.evidence[: phrasing.LISTED]:
+        for evidence in answer.evidence[: generation.LISTED]:
             lines.append(
-                f"- {phrasing.sentence(evidence.text)}{f' (from {evidence.source})' if evidence.source else ''}"
+                f"- {generation.sentence(evidence.text)}{f' (from {evidence.source})' if evidence.source else ''}"
             )
         return Reply("\n".join(lines), answer)
 

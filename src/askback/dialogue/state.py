@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from askback.dialogue.inquiry import Inquiry
 from askback.errors import InputError
-from askback.grounding.context import Choice, Context
+from askback.qa.context import Choice, Context
 from askback.values import Answer, Pattern, Question, Speaker, Triple
 
 

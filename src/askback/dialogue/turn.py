@@ -13,10 +13,10 @@ from askback.dialogue.informing import Informing
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking
 from askback.dialogue.state import Exchange, State, Waiting
+from askback.english import intents, parsing
+from askback.english.intents import Intent
 from askback.entries import Kind
 from askback.errors import InputError
-from askback.language import intents, parsing
-from askback.language.intents import Intent
 from askback.values import Answer, Reply
 
 HELP = (

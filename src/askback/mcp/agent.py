@@ -12,7 +12,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from askback.errors import AskbackError
 from askback.knowledge_base import KnowledgeBase
-from askback.store.documents import TOKENS
+from askback.ledger.sql.documents import TOKENS
 from askback.values import Speaker
 
 SOURCE = "mcp"

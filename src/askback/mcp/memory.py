@@ -13,8 +13,8 @@ from askback.entries import Kind
 from askback.errors import InputError
 from askback.formats import ENTITY_TYPE, OBSERVATION
 from askback.graph import Graph, View, codes
+from askback.ledger import Draft, forgetting
 from askback.mcp.agent import SOURCE, Agent
-from askback.records import Draft, forgetting
 from askback.values import Triple
 
 PAGE = 500  # entities, and as many relations

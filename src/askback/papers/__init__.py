@@ -2,9 +2,9 @@
 
 from askback.dialogue import Parts
 from askback.errors import InputError, ModelError
+from askback.ledger import Records
 from askback.papers import ikai, incremental
 from askback.papers.incremental import ComplEx, TransE
-from askback.records import Records
 
 __all__ = ["ENGINES", "ComplEx", "TransE", "parts"]
 

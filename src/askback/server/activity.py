@@ -5,7 +5,7 @@ import threading
 from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 
-from askback.store import Documents
+from askback.ledger.sql import Documents
 
 DAYS_KEPT = 366
 

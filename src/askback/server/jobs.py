@@ -13,8 +13,8 @@ from typing import IO, Any, Literal
 from pydantic import BaseModel, Field
 
 from askback.errors import StoreError
+from askback.ledger.sql import Documents
 from askback.server import processes
-from askback.store import Documents
 
 Kind = Literal["load", "train", "evaluate"]
 

@@ -15,10 +15,10 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from askback.errors import InputError
+from askback.ledger.sql import Ledger
 from askback.server.app import application
 from askback.server.service import Service
 from askback.server.tokens import Tokens
-from askback.store import Ledger
 
 GRACE_SECONDS = 10  # for requests in progress, after Ctrl-C
 MOST_WORKERS = 4  # by default: each holds the graph in memory

@@ -8,16 +8,16 @@ from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from askback.browsing import Duplicates, Search
 from askback.errors import AskbackError, StoreError
 from askback.graph import Graph, View
 from askback.knowledge_base import KnowledgeBase
+from askback.ledger.sql import Ledger
+from askback.search import Duplicates, NameSearch
 from askback.server.activity import Activity
 from askback.server.answerers import Answerers
 from askback.server.jobs import Jobs
 from askback.server.metrics import Metrics
 from askback.server.tokens import Tokens
-from askback.store import Ledger
 
 JOBS, ACTIVITY = "jobs", "activity"
 CHORE_SECONDS = 2
@@ -28,7 +28,7 @@ log = logging.getLogger("askback")
 
 class Indexes:
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.search, self.duplicates = graph, Search(graph), Duplicates(graph)
+        self.graph, self.search, self.duplicates = graph, NameSearch(graph), Duplicates(graph)
 
 
 class Service:

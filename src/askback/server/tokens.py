@@ -8,8 +8,8 @@ from typing import NamedTuple
 from askback import arguments
 from askback.errors import InputError
 from askback.graph import fold
-from askback.store import Ledger
-from askback.store.documents import TOKENS
+from askback.ledger.sql import Ledger
+from askback.ledger.sql.documents import TOKENS
 from askback.values import Role, Speaker
 
 _REQUIRED = "required"  # stays when the last token goes, so that revoking never opens a server

@@ -8,8 +8,8 @@ import numpy as np
 from askback.dialogue.inquiry import wording
 from askback.dialogue.inquiry.peers import Peers
 from askback.graph import Graph, View
-from askback.inference import Inference
-from askback.reasoning.edges import largest
+from askback.prediction import Inference
+from askback.prediction.scoring.edges import largest
 from askback.values import Pattern, Question
 
 FEW_EXAMPLES = 3  # that may share no path by chance

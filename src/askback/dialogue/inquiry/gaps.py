@@ -7,7 +7,7 @@ import numpy as np
 
 from askback.dialogue.inquiry.peers import Peers
 from askback.graph import View
-from askback.reasoning.edges import largest
+from askback.prediction.scoring.edges import largest
 
 PATHS = 12  # of a relation's, the most promising
 WIDTH = 4  # entities kept at each distance along a path

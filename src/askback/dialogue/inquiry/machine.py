@@ -10,8 +10,8 @@ from askback.dialogue.inquiry.peers import Peers
 from askback.dialogue.inquiry.policy import Policy
 from askback.dialogue.inquiry.state import Action, Bit, Frame, Inquiry, transitions
 from askback.graph import View
-from askback.inference import Inference
-from askback.records import Records
+from askback.ledger import Records
+from askback.prediction import Inference
 from askback.values import Answer, Pattern, Question, Speaker, Triple
 
 

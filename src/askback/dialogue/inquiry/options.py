@@ -7,7 +7,7 @@ from askback.dialogue.inquiry.curiosity import FEW_EXAMPLES, example_value
 from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.gaps import FIRST_FACT, Gap, Path, Search, reverse
 from askback.dialogue.inquiry.speakers import Form
-from askback.inference import Inference
+from askback.prediction import Inference
 from askback.values import Pattern
 
 UNFORESEEN = 0.3  # the chance that the two ends are linked in a way that no path predicts

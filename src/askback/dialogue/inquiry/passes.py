@@ -4,7 +4,7 @@ from collections import Counter
 
 from askback.entries import Entry, Kind
 from askback.graph import fold
-from askback.records import Notes, Records
+from askback.ledger import Notes, Records
 from askback.values import Pattern, Speaker
 
 Key = tuple[str | None, ...]

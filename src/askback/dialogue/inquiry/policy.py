@@ -13,7 +13,7 @@ from askback.dialogue.inquiry.engine import Case
 from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
 from askback.graph import Ids
-from askback.inference import Inference
+from askback.prediction import Inference
 from askback.values import Answer, Question, Triple
 
 BOTHER = 0.02  # the worth below which a question is not asked

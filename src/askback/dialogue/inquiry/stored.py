@@ -4,9 +4,9 @@ import numpy as np
 
 from askback.dialogue.inquiry import wording
 from askback.dialogue.inquiry.engine import Case
+from askback.english import generation
 from askback.graph import Graph, Ids, View, codes
 from askback.graph.view import Blanks
-from askback.language import phrasing
 from askback.values import Answer, Evidence, Pattern
 
 CITED = 100  # facts that one answer gives evidence for
@@ -35,8 +35,8 @@ def nothing(case: Case) -> Answer:
     ids = case.view.ids(pattern)
     denied = sorted(t for t in graph.denied if all(a in (None, b) for a, b in zip(ids, t, strict=True))) if ids else []
     if denied:
-        clauses = phrasing.listing([wording.clause(graph, triple, holds=False) for triple in denied])
-        return Answer("unknown", phrasing.ended(f"I only know that {clauses}"))
+        clauses = generation.listing([wording.clause(graph, triple, holds=False) for triple in denied])
+        return Answer("unknown", generation.ended(f"I only know that {clauses}"))
     ids_of = {key: case.entity(key) for key in case.strangers}
     strangers = [wording.entity_name(graph, key) for key, id in ids_of.items() if id is None]
     # Someone else's unconfirmed fact must not give away that a name is known, or how it is spelt.
@@ -53,7 +53,7 @@ def _yes_or_no(view: View, triple: Ids) -> Answer | None:
     holds = view.holds(triple)
     if holds is None:
         return None
-    text = f"{'Yes' if holds else 'No'}. {phrasing.sentence(wording.clause(view.graph, triple, holds))}"
+    text = f"{'Yes' if holds else 'No'}. {generation.sentence(wording.clause(view.graph, triple, holds))}"
     return Answer("known", text, holds, [holds], float(holds), _evidence(view, [triple], holds=holds))
 
 
@@ -63,11 +63,11 @@ def _values(graph: Graph, ids: Blanks, triples: list[Ids]) -> tuple[list[str], s
     name = graph.entities.name
     if relation is not None and subject is not None:
         values = [name(triple[2]) for triple in triples]
-        return values, phrasing.sentence(phrasing.state_all(name(subject), graph.relations.name(relation), values))
+        return values, generation.sentence(generation.state_all(name(subject), graph.relations.name(relation), values))
     if relation is not None and object is not None:
         values = [name(triple[0]) for triple in triples]
-        return values, phrasing.sentence(
-            wording.clause(graph, triples[0]) if len(values) == 1 else phrasing.listing(values)
+        return values, generation.sentence(
+            wording.clause(graph, triples[0]) if len(values) == 1 else generation.listing(values)
         )
     if subject is not None and object is not None:
         values = [graph.relations.name(triple[1]) for triple in triples]
@@ -81,11 +81,11 @@ def _summary(graph: Graph, triples: list[Ids]) -> str:
     groups: dict[tuple[int, int], list[str]] = {}
     for subject, relation, object in triples:
         groups.setdefault((subject, relation), []).append(graph.entities.name(object))
-    shown = list(groups.items())[: phrasing.LISTED]
-    clauses = [phrasing.state_all(graph.entities.name(s), graph.relations.name(r), v) for (s, r), v in shown]
+    shown = list(groups.items())[: generation.LISTED]
+    clauses = [generation.state_all(graph.entities.name(s), graph.relations.name(r), v) for (s, r), v in shown]
     if left := len(triples) - sum(len(values) for _, values in shown):
         clauses.append(f"I know {left:,} more {'fact' if left == 1 else 'facts'}")
-    return " ".join(map(phrasing.sentence, clauses))
+    return " ".join(map(generation.sentence, clauses))
 
 
 def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
@@ -101,7 +101,7 @@ def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
     return [
         Evidence(
             "told" if holds else "denied",
-            phrasing.sentence(wording.clause(graph, triple, holds)),
+            generation.sentence(wording.clause(graph, triple, holds)),
             (graph.fact(triple),),
             source=source,
         )

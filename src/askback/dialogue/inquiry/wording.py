@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from askback.english import generation
 from askback.graph import Graph, Ids, Vocabulary
-from askback.language import phrasing
 from askback.values import Answer, Candidate, Evidence, Pattern, Question, Triple
 
 
@@ -19,7 +19,7 @@ def names(graph: Graph, pattern: Pattern | Triple) -> Any:
 
 def clause(graph: Graph, triple: Ids, holds: bool = True) -> str:
     subject, relation, object = names(graph, graph.fact(triple))
-    return phrasing.state(subject, relation, object, holds)
+    return generation.state(subject, relation, object, holds)
 
 
 def percent(probability: float) -> str:
@@ -29,7 +29,7 @@ def percent(probability: float) -> str:
 
 def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = None, again: bool = False) -> Question:
     """`like` is a sample answer, which tells "when" from "where"."""
-    text = phrasing.ask(*names(graph, pattern), like=like)
+    text = generation.ask(*names(graph, pattern), like=like)
     relation = graph.relations.find(pattern.relation) if kind == "example" and pattern.relation else None
     if relation is not None and graph.counts[relation]:
         text = text.replace("an example", "another example", 1)
@@ -39,9 +39,9 @@ def question(graph: Graph, pattern: Pattern, kind: Any, *, like: str | None = No
 
 
 def never_heard_of(strangers: Sequence[str], relation: str | None) -> str:
-    missing = [phrasing.join(strangers, "or")] if strangers else []
+    missing = [generation.join(strangers, "or")] if strangers else []
     if relation is not None:
-        missing.append(f'what "{phrasing.words(relation)}" means')
+        missing.append(f'what "{generation.words(relation)}" means')
     return f"I don't know {', or '.join(missing)}{',' * (len(missing) > 1)} yet."
 
 
@@ -51,14 +51,14 @@ def do_not_know(graph: Graph, pattern: Pattern, *, like: str | None) -> str:
     if relation is None or subject is object is None:
         return "I don't know."
     if subject is not None and object is not None:
-        return phrasing.ended(f"I don't know whether {phrasing.state(subject, relation, object)}")
-    asked = phrasing.ask(subject, relation, object, like=like).removesuffix("?").split(" ")
+        return generation.ended(f"I don't know whether {generation.state(subject, relation, object)}")
+    asked = generation.ask(subject, relation, object, like=like).removesuffix("?").split(" ")
     word = asked[0].lower().replace("which", "what")
     if subject is None:
-        return phrasing.ended(" ".join(["I don't know", word, *asked[1:]]))
-    stated = phrasing.state(subject, relation, "\0").replace(" \0", "").split(" ")
+        return generation.ended(" ".join(["I don't know", word, *asked[1:]]))
+    stated = generation.state(subject, relation, "\0").replace(" \0", "").split(" ")
     is_absorbed = word in ("where", "when") and stated[-1] != asked[-1]  # "where" stands for "in what"
-    return phrasing.ended(" ".join(["I don't know", word, *stated[: -1 if is_absorbed else None]]))
+    return generation.ended(" ".join(["I don't know", word, *stated[: -1 if is_absorbed else None]]))
 
 
 def verdict(probability: float, evidence: list[Evidence], confidence: float) -> Answer:
@@ -81,7 +81,7 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
         text = f"I'm not sure. My best guess is {best.name} ({percent(best.probability)})."
         return Answer("unknown", text, probability=best.probability, evidence=best.evidence)
     sure = [candidate for candidate in candidates if candidate.probability >= confidence]
-    listed = phrasing.listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
+    listed = generation.listing([f"{candidate.name} ({percent(candidate.probability)})" for candidate in sure])
     values = [candidate.name for candidate in sure]
     return Answer(
         "inferred", f"Probably {listed}.{_reason(best.evidence)}", best.name, values, best.probability, best.evidence

@@ -2,9 +2,9 @@
 Dialogues*, as an engine for the dialogue machine.
 """
 
+from askback.ledger import Records
 from askback.papers.ikai.settings import VARIANTS, Settings
 from askback.papers.ikai.system import Ikai
-from askback.records import Records
 
 __all__ = ["VARIANTS", "Ikai", "Settings", "engine"]
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from askback.dialogue.inquiry import Action, Bit, Case, stored, wording
 from askback.dialogue.inquiry.state import CLUE_QUESTIONS
+from askback.english import encoder, generation
 from askback.graph import Graph, View
-from askback.language import encoder, phrasing
 from askback.papers.ikai import paths
 from askback.papers.ikai.context import Context, Encode
 from askback.papers.ikai.paths import Feature
@@ -173,5 +173,5 @@ def _keep(case: Case, walks: list[Walk]) -> None:
 
 def _evidence(graph: Graph, walk: Walk) -> Evidence:
     facts = tuple(Fact(*link[:3] if link.kind == "forward" else link[2::-1]) for link in walk)
-    clauses = [phrasing.state(*wording.names(graph, fact)) for fact in facts]
-    return Evidence("path", phrasing.sentence(phrasing.join(clauses)), facts)
+    clauses = [generation.state(*wording.names(graph, fact)) for fact in facts]
+    return Evidence("path", generation.sentence(generation.join(clauses)), facts)

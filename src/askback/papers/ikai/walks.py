@@ -15,7 +15,7 @@ from askback.graph import View, codes
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.papers.ikai.context import Context
 from askback.papers.ikai.settings import Settings
-from askback.reasoning.edges import kernel
+from askback.prediction.scoring.edges import kernel
 from askback.values import Triple
 
 GUESSES = ("NotRelatedTo", "LooselyRelatedTo", "RelatedTo")

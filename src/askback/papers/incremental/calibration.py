@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit, logsumexp
 
-from askback.reasoning.edges import largest
+from askback.prediction.scoring.edges import largest
 
 SHORTLIST = 100
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from askback import progress
+from askback.english import parsing
+from askback.english.declaratives import statements_of
+from askback.english.facts import facts_of
 from askback.errors import ModelError
-from askback.language import parsing
-from askback.language.facts import facts_of
-from askback.language.statements import statements_of
-from askback.reasoning.devices import device_named
+from askback.prediction.scoring.devices import device_named
 from askback.values import Fact
 
 ROBERTA = "FacebookAI/roberta-base"

@@ -8,21 +8,21 @@ import numpy as np
 
 from askback.errors import StoreError
 from askback.graph import Ids, View, codes
-from askback.inference import Inference
-from askback.inference.evaluation import FUSED
-from askback.inference.evidence import Explainer, triple_of
-from askback.inference.inference import RETRAIN_AFTER
-from askback.inference.training import check_options, unstored
-from askback.inference.verdicts import is_second_value
+from askback.ledger import Records
 from askback.papers.incremental.calibration import SHORTLIST
 from askback.papers.incremental.model import Model, open_answers, standings
 from askback.papers.incremental.settings import Settings
 from askback.papers.incremental.training import Summary, fit
-from askback.reasoning.budget import Clock
-from askback.reasoning.devices import device_named
-from askback.reasoning.edges import largest
-from askback.reasoning.reasoner import EXCEPTION
-from askback.records import Records
+from askback.prediction import Inference
+from askback.prediction.evaluation import FUSED
+from askback.prediction.evidence import Explainer, triple_of
+from askback.prediction.predictor import RETRAIN_AFTER
+from askback.prediction.scoring.budget import Clock
+from askback.prediction.scoring.devices import device_named
+from askback.prediction.scoring.edges import largest
+from askback.prediction.scoring.reasoner import EXCEPTION
+from askback.prediction.training import check_options, unstored
+from askback.prediction.verdicts import is_second_value
 from askback.values import Candidate, Evidence, Triple
 
 FIRST_SECONDS = 20  # for the training that a question sets off, where there has been none

@@ -6,12 +6,12 @@ import numpy as np
 
 from askback import progress
 from askback.graph import Adjacency, codes
-from askback.inference import TrainingSummary
 from askback.papers.incremental.calibration import Calibration, Ends
 from askback.papers.incremental.embedding import Embedding
 from askback.papers.incremental.model import standings
 from askback.papers.incremental.settings import Settings
-from askback.reasoning.budget import Clock
+from askback.prediction import TrainingSummary
+from askback.prediction.scoring.budget import Clock
 
 HELD_OUT = 300  # facts to fit the probabilities on, or a tenth of a small graph
 TRAINING_SHARE = 0.85  # of the time allowed

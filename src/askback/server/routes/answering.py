@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from askback import values
-from askback.browsing import entities
+from askback.search import entities
 from askback.server.replies import Answer, Candidate, Candidates, Fact, Page, Value
 from askback.server.requests import LARGEST_BATCH, Blanks, Body, Paging, Pattern, Settings, Text, Triple
 from askback.server.visits import Anyone, Visit, reads

@@ -6,8 +6,8 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field
 
 from askback import values
-from askback.browsing import entities
 from askback.graph import View
+from askback.search import entities
 from askback.server import replies
 from askback.server.replies import Event, Fact, Page, Value
 from askback.server.requests import Blanks, Name, Paged, Paging

@@ -11,7 +11,7 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field, StrictBool
 
-from askback.browsing import Duplicate, entities
+from askback.search import Duplicate, entities
 from askback.server.replies import Fact, Page, Report, Value
 from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
 from askback.server.visits import Expert, Writer, reads, writes

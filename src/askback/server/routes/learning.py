@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from askback import language, values
+from askback import english, values
 from askback.server.replies import Report, Value
 from askback.server.requests import LARGEST_BATCH, Body, Name, Text, Triple
 from askback.server.visits import Anyone, Writer, reads, writes
@@ -59,11 +59,11 @@ def teach(visit: Writer, body: Teaching) -> Report:
 @reads
 def extract(visit: Anyone, body: Passage) -> Extractions:
     """The triples that a text states. Nothing is stored."""
-    return Extractions(items=language.extract(body.text))
+    return Extractions(items=english.extract(body.text))
 
 
 @router.post("/declarative")
 @reads
 def declarative(visit: Anyone, body: Pair) -> Sentence:
     """The sentence that a question and its answer state. Nothing is stored."""
-    return Sentence(text=language.declarative(body.question, body.answer))
+    return Sentence(text=english.declarative(body.question, body.answer))

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field
 
-from askback.browsing import entities
+from askback.search import entities
 from askback.server.activity import DAYS_KEPT
 from askback.server.replies import Value
 from askback.server.service import ACTIVITY, Service

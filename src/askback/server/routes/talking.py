@@ -8,8 +8,8 @@ from fastapi import APIRouter, HTTPException
 from pydantic import Field, StrictBool
 
 from askback import dialogue, values
-from askback.browsing import entities
-from askback.language import intents
+from askback.english import intents
+from askback.search import entities
 from askback.server.replies import Answer, Question, Value, without_paths
 from askback.server.requests import Body, Id, Pattern, Settings, Text, Triple
 from askback.server.visits import Anyone, Visit, glances, writes

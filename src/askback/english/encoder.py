@@ -1,0 +1,55 @@
+"""Texts to vectors whose dot product is their likeness in meaning."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askback.english.models import ENCODER
+
+DIMENSIONS = 384
+_MOST_TOKENS = 128  # as the model was trained
+_MOST_CHARACTERS = 2_000  # more than fill those tokens
+
+_loading = threading.Lock()
+
+
+def encode(texts: Iterable[str]) -> NDArray[np.float32]:
+    """One unit row a text. It releases the GIL and uses one core, so callers may run it on several threads."""
+    texts = list(texts)
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+    if texts:
+        with _loading:
+            encoder = _encoder()
+        # One at a time: the model quantises by a batch's range, so a vector would depend on its neighbours.
+        for row, text in enumerate(texts):
+            vectors[row] = encoder.sum_of_tokens(text)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class _Encoder:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        model = str(folder / "onnx" / "model_quantized.onnx")
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def sum_of_tokens(self, text: str) -> NDArray[np.float32]:
+        text = text[:_MOST_CHARACTERS].encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, inputs)[0][0].sum(axis=0)
+
+
+@cache
+def _encoder() -> _Encoder:
+    return ENCODER.load(_Encoder)

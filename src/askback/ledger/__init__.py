@@ -1,0 +1,7 @@
+"""The ledger and the graph kept in step: writing, following, forgetting and history."""
+
+from askback.ledger.draft import Draft
+from askback.ledger.notes import Notes
+from askback.ledger.records import Records
+
+__all__ = ["Draft", "Notes", "Records"]

@@ -1,0 +1,45 @@
+"""Small JSON values that the fronts keep beside the ledger: conversations, tokens, jobs. They are not knowledge."""
+
+import json
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from askback.ledger.sql.database import Database
+from askback.ledger.sql.tables import documents
+
+TOKENS = "tokens"  # the one collection that erasing leaves alone: a server with no tokens is open to all
+
+
+class Documents:
+    def __init__(self, database: Database, collection: str) -> None:
+        self._database = database
+        self._collection = collection
+
+    def get(self, key: str) -> Any:
+        mark = self._database.mark  # plain SQL, since a server does this on every request
+        query = f"SELECT body FROM {documents.name} WHERE collection = {mark} AND key = {mark}"
+        with self._database.connection() as connection:
+            body = connection.exec_driver_sql(query, (self._collection, key)).scalar()
+        return None if body is None else json.loads(body)
+
+    def items(self) -> list[tuple[str, Any]]:
+        query = select(documents.c.key, documents.c.body).where(documents.c.collection == self._collection)
+        with self._database.connection() as connection:
+            return [(key, json.loads(body)) for key, body in connection.execute(query.order_by(documents.c.key))]
+
+    def put(self, key: str, value: Any) -> None:
+        upsert = "ON CONFLICT (collection, key) DO UPDATE SET body = excluded.body"
+        self._database.insert(documents, [(self._collection, key, json.dumps(value, ensure_ascii=False))], upsert)
+
+    def delete(self, key: str) -> None:
+        with self._database.connection() as connection:
+            connection.execute(delete(documents).filter_by(collection=self._collection, key=key))
+
+
+def texts_in(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in texts_in(item)]
+    return [value] if isinstance(value, str) else []

@@ -1,0 +1,127 @@
+"""The stored model, brought up to date with what the graph has gained and lost since.
+
+Everything here is a function of the checkpoint and the graph's log of changes, so it is the same in every process,
+whenever that process happens to ask.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from askback.graph import Graph, View
+from askback.prediction.denials import Denials
+from askback.prediction.scoring.budget import path_effort
+from askback.prediction.scoring.model import Model
+from askback.prediction.scoring.profiles import Study, study
+from askback.prediction.scoring.reasoner import Ranking, Reasoner
+from askback.prediction.scoring.vectors import Vectors
+
+TINY, SMALL = 256, 20_000  # changes
+NEWER_STEPS = 8  # of one source, at most
+GROWTH = 0.25  # since training, before its paths give way
+
+
+class CurrentModel:
+    def __init__(self, graph: Graph, checkpoint: dict[str, Any] | None) -> None:
+        self.graph, self.denials = graph, Denials(graph)
+        self.model = model = Model.of(checkpoint) if checkpoint else None
+        self.trained_at: int = checkpoint["version"] if checkpoint else 0
+        self.trained_counts = checkpoint["counts"] if checkpoint else np.zeros(0, np.int64)
+        self.vectors = Vectors(model.trained) if model else None
+        self._reasoner = (
+            Reasoner(self.study, self.vectors, model.words, model.fusion) if model else Reasoner(self.study)
+        )
+        self._followed = self.trained_at
+        self._changes: defaultdict[int, int] = defaultdict(int)  # of each relation, since training
+        self._milestones: dict[int, int] = {}
+        self._shared_milestone = self._last_first_told = self.trained_at
+        self._first_told: dict[int, int] = {}
+        self._studies: dict[int, tuple[int, Study]] = {}
+        self._forgotten: dict[int, set[int]] = {}
+
+    def follow(self) -> None:
+        self.denials.follow()
+        if self._followed == self.graph.version:
+            return
+        triples, added = self.graph.changes(self._followed)
+        if self.vectors:
+            for subject, _, object in triples[~added].tolist():
+                self._forgotten.setdefault(subject, set()).add(object)
+                self._forgotten.setdefault(object, set()).add(subject)
+            touched = np.unique(triples[:, ::2])
+            lost = np.array([len(self._forgotten.get(entity, ())) for entity in touched.tolist()])
+            self.vectors.refold(self.graph.adjacency, touched, lost)
+        self._mark_milestones(triples[:, 1])
+        self._followed = self.graph.version
+
+    def rank(self, view: View, source: int, step: int) -> Ranking:
+        hidden = (subject + object - source for subject, _, object in view.hidden if source in (subject, object))
+        reasoner = self._reasoner
+        if not self.graph.counts[step // 2]:  # the only examples are in the overlay, so nothing may be kept
+            reasoner = Reasoner(lambda step: study(view.adjacency, step, steps=self._steps, effort=0, seed=0))
+        forgotten = [*self._forgotten.get(source, ()), *hidden]
+        return reasoner.rank(
+            reasoner.query(view.adjacency, source, step, forgotten, self._newer_steps(view, source, step))
+        )
+
+    def _newer_steps(self, view: View, source: int, step: int) -> list[int]:
+        """Those of the source whose relations were first told after the paths of this step were found."""
+        if self._last_first_told <= (version := self._milestone(step // 2)) or not self.graph.counts[step // 2]:
+            return []
+        steps = np.unique(view.adjacency.of_node(source) >> 32).tolist()
+        return [other for other in steps if self._first_told.get(other // 2, 0) > version][-NEWER_STEPS:]
+
+    def _milestone(self, relation: int) -> int:
+        return max(self._shared_milestone, self._milestones.get(relation, 0))
+
+    def study(self, step: int) -> Study:
+        """Made from the graph as it was at the relation's latest milestone."""
+        version = self._milestone(step // 2)
+        if step not in self._studies or self._studies[step][0] != version:
+            self._studies[step] = version, self._study(step, version)
+        return self._studies[step][1]
+
+    def _study(self, step: int, version: int) -> Study:
+        if self.model and version == self.trained_at and step in self.model.studies:
+            return self.model.studies[step]
+        adjacency = self.graph.as_of(version)
+        since, added = self.graph.changes(version)
+        net = np.where(added, 1, -1)
+        facts, of_relation = self.graph.counts.sum() - net.sum(), self.graph.counts[step // 2]
+        effort = path_effort(of_relation - net[since[:, 1] == step // 2].sum(), facts)
+        return study(adjacency, step, steps=self._steps, effort=effort, seed=0)
+
+    @property
+    def _steps(self) -> int:
+        return 2 * len(self.graph.relations)
+
+    def _mark_milestones(self, relations: np.ndarray) -> None:
+        """A relation's paths are found afresh each time its changes reach a round number, and all relations' when the
+        graph's do. In a small graph that is cheap, so there it is also done whenever any relation doubles."""
+        versions = self._followed + 1 + np.arange(len(relations))
+        shared = _is_round(versions) & (versions >= (1 + GROWTH) * self.trained_at) | (versions <= TINY)
+        order = np.argsort(relations, kind="stable")
+        distinct, firsts = np.unique(relations[order], return_index=True)
+        for relation, places in zip(distinct.tolist(), np.split(order, firsts[1:]), strict=True):
+            then = self.trained_counts[relation] if relation < len(self.trained_counts) else 0
+            counts = then + self._changes[relation] + 1 + np.arange(len(places))
+            self._changes[relation] += len(places)
+            if counts[0] == 1:
+                self._first_told[relation] = versions[places[0]]
+                self._last_first_told = max(self._last_first_told, versions[places[0]])
+            grown = counts >= (1 + GROWTH) * then
+            shared[places] |= grown & (counts & (counts - 1) == 0) & (versions[places] <= SMALL)
+            if (due := grown & _is_round(counts)).any():
+                self._milestones[relation] = self._end_of_write(versions[places[due][-1]])
+        if shared.any():
+            self._shared_milestone = self._end_of_write(versions[shared][-1])
+
+    def _end_of_write(self, version: int) -> int:
+        return self.graph.write_ends[bisect_left(self.graph.write_ends, version)]
+
+
+def _is_round(counts: np.ndarray) -> np.ndarray:
+    """1 to 8, 10, 12, 14, 16, 20, 24...: three significant bits at most."""
+    return counts < 8 * (counts & -counts)

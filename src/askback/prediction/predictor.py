@@ -1,0 +1,162 @@
+"""The one object that the rest of the package asks. Hold `records.lock` around every call but `train`."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from typing import cast
+
+import numpy as np
+
+from askback.errors import InputError
+from askback.graph import View
+from askback.graph.adjacency import Ids
+from askback.ledger import Records
+from askback.prediction import review, training
+from askback.prediction.candidates import ScoredAnswer, guess_entities, guess_relations
+from askback.prediction.current_model import CurrentModel
+from askback.prediction.evaluation import FUSED, Evaluation, evaluate
+from askback.prediction.evidence import Explainer
+from askback.prediction.verdicts import weigh
+from askback.values import Candidate, Evidence, Pattern, Triple
+
+RETRAIN_AFTER = 0.2  # changes, as a share of the facts at the last training
+WELL_KNOWN = 256  # facts of a relation
+
+
+class Inference:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+        self._loaded: tuple[int, CurrentModel] | None = None  # with the head's count of models at the time
+
+    def score(self, view: View, triples: Iterable[Triple]) -> np.ndarray:
+        """P(true) of each: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
+        found = [view.ids(triple) for triple in triples]
+        known = [(cast(Ids, ids), place) for place, ids in enumerate(found) if ids]
+        learnt, scores = self._learnt(), np.full(len(found), np.nan)
+        rank = lru_cache(maxsize=16)(partial(learnt.rank, view))
+        for triple, place in sorted(known, key=lambda item: item[0][1:]):  # so that neighbours share a query
+            if (holds := view.holds(triple)) is not None:
+                scores[place] = holds
+            elif verdict := weigh(learnt, view, triple, rank):
+                scores[place] = verdict.probability
+        return scores
+
+    def judge(self, view: View, triple: Ids) -> tuple[float, list[Evidence]]:
+        """The probability that `score` gives, and for an inference its evidence."""
+        if (holds := view.holds(triple)) is not None:
+            return float(holds), []
+        verdict = weigh(self._learnt(), view, triple)
+        if not verdict or math.isnan(probability := verdict.probability):
+            return math.nan, []
+        return probability, verdict.evidence()
+
+    def predict(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
+        if pattern.count(None) != 1:
+            raise InputError(
+                f"To predict, leave exactly one part of the pattern blank (None), not {pattern.count(None)}."
+            )
+        ids = view.ids(pattern)
+        return self.candidates(view, *ids, top) if ids else []
+
+    def candidates(
+        self, view: View, subject: int | None, relation: int | None, object: int | None, top: int
+    ) -> list[Candidate]:
+        """For the one blank, best first, neither stored nor denied."""
+        learnt = self._learnt()
+        if relation is None:
+            return self._explained(
+                view, guess_relations(learnt, view, cast(int, subject), cast(int, object), top), blank=1
+            )
+        source, step = (cast(int, object), 2 * relation + 1) if subject is None else (subject, 2 * relation)
+        guesses = guess_entities(learnt, view, learnt.rank(view, source, step), top) if view.degree(source) else []
+        return self._explained(view, guesses, blank=0 if subject is None else 2)
+
+    def paths(self, relation: int) -> list[tuple[tuple[int, ...], float]]:
+        """The steps from subject to object that predict a relation, each with its precision, best first."""
+        rules = self._learnt().study(2 * relation).rules
+        best = np.argsort(-rules.precision, kind="stable")
+        paths = zip(rules.paths[best].tolist(), rules.precision[best].tolist(), strict=True)
+        return [(tuple(path[: path.index(-1)] if path[-1] < 0 else path), p) for path, p in paths if path[0] >= 0]
+
+    def skill(self, relation: int) -> float:
+        """From 0 to 1: as measured in training, or else as the relation's examples and its best path suggest."""
+        learnt = self._learnt()
+        if learnt.model and relation < len(learnt.model.skill) and not np.isnan(learnt.model.skill[relation]):
+            return float(learnt.model.skill[relation])
+        facts = learnt.graph.counts[relation]
+        best = 0.5 if facts > WELL_KNOWN else learnt.study(2 * relation).rules.precision.max(initial=0)
+        return float(best * facts / (facts + 4))
+
+    def suggest(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
+        """The likeliest missing facts that fit a pattern. Each probability allows that no answer may be missing."""
+        if not (ids := view.ids(pattern)):
+            return []
+        blank = 0 if pattern.subject is None and pattern.object is not None else 2
+        return self._explained(view, review.suggest(self._learnt(), view, ids, top), blank=blank)
+
+    def doubts(self, view: View, top: int) -> list[Candidate]:
+        """The stored facts that the others speak against, each with its probability if it had not been told."""
+        verdicts = review.doubts(self._learnt(), view, top)
+        return [self._candidate(view, v.triple, v.triple[2], v.belief, v.evidence()) for v in verdicts]
+
+    def train(
+        self,
+        *,
+        held_out: Iterable[Triple] | None = None,
+        negatives: Iterable[Triple] | None = None,
+        seconds: float | None = None,
+        seed: int = 0,
+        device: str = "cpu",
+    ) -> training.TrainingSummary:
+        """Nothing changes until it has finished, so it can be interrupted at any time."""
+        return training.train(
+            self._records, held_out=held_out or (), negatives=negatives or (), seconds=seconds, seed=seed, device=device
+        )
+
+    def evaluate(self, view: View, triples: Iterable[Triple], also_true: Iterable[Triple] = ()) -> Evaluation:
+        return evaluate(view, triples, also_true, partial(self.scores, view))
+
+    def scores(self, view: View, source: int, step: int) -> dict[str, np.ndarray]:
+        """What `evaluate` ranks by. Fused, entities are in the order that `predict` gives, after the stored answers."""
+        ranking = self._learnt().rank(view, source, step)
+        alone = ranking.query.alone()
+        fused = ranking.beyond(alone).astype(np.float64)
+        fused[ranking.entities] = 1e4 + ranking.log_shares.astype(np.float64)
+        for scores in (fused, *alone.values()):
+            scores[ranking.query.known] = np.inf
+        return {FUSED: fused, **alone}
+
+    def needs_training(self) -> bool:
+        learnt = self._loaded_model()
+        changes, facts = learnt.graph.version - learnt.trained_at, learnt.graph.counts.sum()
+        return bool(facts >= training.FEWEST_FACTS and changes > RETRAIN_AFTER * learnt.trained_counts.sum())
+
+    def _loaded_model(self) -> CurrentModel:
+        records = self._records
+        if not self._loaded or self._loaded[0] != records.head.models or self._loaded[1].graph is not records.graph:
+            checkpoint = records.ledger.load_checkpoint(training.CHECKPOINT) if records.head.models else None
+            # Another process may have trained on facts that this one is yet to read. The head will then move on.
+            usable = checkpoint if checkpoint and checkpoint["version"] <= records.graph.version else None
+            self._loaded = records.head.models, CurrentModel(records.graph, usable)
+        return self._loaded[1]
+
+    def _learnt(self) -> CurrentModel:
+        learnt = self._loaded_model()
+        learnt.follow()
+        return learnt
+
+    @staticmethod
+    def _explained(view: View, guesses: list[ScoredAnswer], *, blank: int) -> list[Candidate]:
+        """`blank` is the place in the triple that names each candidate."""
+        explainer, names, candidates = Explainer(view), view.graph.relations if blank == 1 else view.graph.entities, []
+        for guess in guesses:
+            fact, evidence = view.graph.fact(guess.triple), explainer.some_reason(guess.query, guess.answer)
+            candidates.append(
+                Candidate(fact[blank], names.name(guess.triple[blank]), fact, guess.probability, evidence)
+            )
+        return candidates
+
+    @staticmethod
+    def _candidate(view: View, triple: Ids, answer: int, probability: float, evidence: list[Evidence]) -> Candidate:
+        entities = view.graph.entities
+        return Candidate(entities.key(answer), entities.name(answer), view.graph.fact(triple), probability, evidence)

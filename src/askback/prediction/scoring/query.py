@@ -1,0 +1,128 @@
+"""One query's evidence from every source, its shortlist of candidates, and their features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from askback.graph.adjacency import Adjacency
+from askback.prediction.scoring.edges import largest, largest_above_zero
+from askback.prediction.scoring.embedding_scores import EmbeddingScores
+from askback.prediction.scoring.neighbours import vote
+from askback.prediction.scoring.paths import follow, strength
+from askback.prediction.scoring.profiles import Study, describe
+from askback.prediction.scoring.tfidf import Likeness
+from askback.prediction.scoring.walks import BUCKETS
+
+SHORTLIST = 64
+FEATURES = 67
+PATH_STRENGTH = [0, 3, 21, 64, 65]  # the features that say how well paths reach a candidate
+FEW_FACTS = 100
+_MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
+
+
+class Query:
+    def __init__(
+        self,
+        adjacency: Adjacency,
+        source: int,
+        step: int,
+        study: Study,
+        opinion: EmbeddingScores | None = None,
+        likeness: Likeness | None = None,
+    ) -> None:
+        self.adjacency, self.source, self.step = adjacency, source, step
+        self.rules, self.profile = study
+        self.opinion, self.likeness = opinion, likeness
+        self.degree = adjacency.end[source] - adjacency.start[source]
+        self.known = adjacency.neighbours(source, step)
+        self.reach = follow(adjacency, self.rules, source)
+        self.votes = vote(adjacency, source, step)
+        self._by_path = strength(self.reach.table)
+        self._by_path[self.reach.row[self.known]] = 0
+        self._by_vote = self.votes.table @ np.array([0.5, 0.25, 0.05, 0.5], np.float32)
+        self._by_vote[self.votes.row[self.known]] = self._by_vote[self.votes.row[source]] = 0
+        self._totals = [f(scores) + 1e-4 for scores in (self._by_path, self._by_vote) for f in (np.max, np.sum)]
+        self.shortlist = self._shortlist()
+
+    def alone(self) -> dict[str, np.ndarray]:
+        """Each source's own score for every entity."""
+        scores = {"paths": self._by_path[self.reach.row], "similar entities": self._by_vote[self.votes.row]}
+        return scores | (self.opinion.alone(len(self.reach.row)) if self.opinion else {})
+
+    def allowed(self, entities: np.ndarray) -> np.ndarray:
+        """A mask of those that may be guessed: not known answers, nor the source unless the relation is reflexive."""
+        known = np.append(self.known, -1)
+        unknown = known[self.known.searchsorted(entities)] != entities
+        present = self.adjacency.end[entities] > self.adjacency.start[entities]
+        return unknown & present & ((entities != self.source) | (self.reach.row[self.source] > 0))
+
+    def support(self, entity: int) -> float:
+        """The confidence of the best path or similar case for it."""
+        return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
+
+    def overrules(self, entities: np.ndarray) -> np.ndarray:
+        """A mask of those reached by about the best path, if it joins most of the known pairs.
+
+        While facts are few, that outweighs their seeming to allow one answer alone.
+        """
+        if self.profile.sizes[0] >= FEW_FACTS or not len(self.rules.paths):
+            return np.zeros(len(entities), bool)
+        rows = self.reach.row[entities]
+        typical = self.rules.recall[self.reach.cells[rows, 3] // BUCKETS] >= 0.5
+        return typical & (self.reach.table[rows, 7] >= 0.8 * self.rules.merit.max())
+
+    def reverses(self, entities: np.ndarray) -> np.ndarray:
+        """A mask of those that already lead to the source by this step, unless it is known to go both ways."""
+        paths, back = self.rules.paths, self.adjacency.neighbours(self.source, self.step ^ 1)
+        if not len(back) or ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any():
+            return np.zeros(len(entities), bool)
+        return back.take(back.searchsorted(entities), mode="clip") == entities
+
+    def _shortlist(self) -> np.ndarray:
+        """The sources' best, merged by reciprocal rank."""
+        rankings = [
+            (self.reach.entities[largest_above_zero(self._by_path, SHORTLIST)], 1.0),
+            (self.votes.entities[largest_above_zero(self._by_vote, SHORTLIST)], 0.5),
+            (self.profile.shared[:12], 0.2),
+            *((best, 0.8) for best in (self.opinion.best if self.opinion else [])),
+            *([(self.likeness.best, 0.4)] if self.likeness else []),
+        ]
+        entities, places = np.unique(np.concatenate([best for best, _ in rankings]), return_inverse=True)
+        merit = np.bincount(places, np.concatenate([weight * _MERIT[: len(best)] for best, weight in rankings]))
+        allowed = self.allowed(entities)
+        return entities[allowed][largest(merit[allowed], SHORTLIST)]
+
+    def features(self, entities: np.ndarray) -> np.ndarray:
+        """Shape (entities, FEATURES), each about 1 in size. A row does not depend on which others are asked for."""
+        rows = np.zeros((len(entities), FEATURES), np.float32)
+        path_rows, vote_rows = self.reach.row[entities], self.votes.row[entities]
+        paths, votes = self.reach.table[path_rows], self.votes.table[vote_rows]
+        by_path, by_vote = self._by_path[path_rows, None], self._by_vote[vote_rows, None]
+        profile = self.profile
+        own = describe(self.adjacency, self.source, self.step, entities, profile.usual_steps, profile.usual_shares)
+        shares = [by_path / self._totals[0], by_path / self._totals[1], by_vote / self._totals[2]]
+        shares += [by_vote / self._totals[3], own[:, :1] / profile.sizes[0].clip(1)]
+        rows[:, :18] = np.log1p(np.concatenate([paths[:, :7], votes, own[:, 3:], *shares], axis=1) * 300) / 4
+        rows[:, 18:21] = np.log1p(own[:, :3]) / 2
+        rows[:, 21], rows[:, 22], rows[:, 23] = paths[:, 0], paths[:, 1], votes[:, 0]
+        rows[:, 24], rows[:, 25] = own[:, 0] == 0, entities == self.source
+        if len(self.rules.paths):
+            path, bucket = np.divmod(self.reach.cells[path_rows, 0], BUCKETS)
+            rows[:, 26] = (self.rules.paths[path] >= 0).sum(axis=1) * (path_rows > 0) / 3
+            rows[:, 27] = (1 - bucket / BUCKETS) * (path_rows > 0)
+            best_merit = self.rules.merit.max()
+            rows[:, 64], rows[:, 66] = paths[:, 7] / best_merit, best_merit
+            rows[:, 65] = self.rules.recall[self.reach.cells[path_rows, 3] // BUCKETS] * (path_rows > 0)
+        rows[:, 28:38] = self._circumstances()
+        if self.likeness:
+            rows[:, 38:48] = self.likeness.features(entities)
+        if self.opinion:
+            rows[:, 48:64] = self.opinion.features(entities)
+        return rows
+
+    def _circumstances(self) -> Sequence[float]:
+        """The features that all candidates share."""
+        profile = self.profile
+        counts = [len(self.known), self.degree, profile.sizes[0], profile.per_source - 1, profile.per_answer - 1]
+        counts += [30 * self._totals[0], 30 * self._totals[2]]
+        return [*(np.log1p(counts) / 3), len(self.known) > 0, profile.novelty, self.votes.fit]

@@ -1,0 +1,1 @@
+"""Question answering: a question's mentions, its readings, and one decision among them."""

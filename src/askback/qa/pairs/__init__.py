@@ -1,0 +1,1 @@
+"""Answers from taught question-answer pairs and the clauses that they state."""

@@ -1,8 +1,0 @@
-"""Alembic's entry point. The caller holds the transaction, so a failed migration changes nothing."""
-
-from alembic import context
-
-from askback.store.tables import VERSION_TABLE
-
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
-context.run_migrations()
