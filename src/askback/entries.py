@@ -24,6 +24,12 @@ class Kind(IntEnum):
     WORDING = 11  # a phrase, what it means as JSON, what sort of phrase it is
     OPEN_QUESTION = 12  # a question left for the experts, details as JSON
     PASS = 13  # a pattern that the speaker could not answer; an empty text is a blank
+    SOURCE = 14  # a source's name, how it is read as JSON
+    TABLE = 15  # a type, its columns as JSON
+    ROW = 16  # a row's key, its type
+    PASSAGE = 17  # a document's words, their headings as a JSON list, their place in the file as JSON
+    PERIOD = 18  # since, until, as ISO dates or empty: `about` is the assertion that holds for that time
+    VETO = 19  # a rule as JSON
 
 
 class Entry(NamedTuple):

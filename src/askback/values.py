@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple, get_args
 
 Triple = tuple[str, str, str]
-Status = Literal["known", "inferred", "unknown"]
+Status = Literal["known", "inferred", "quoted", "unknown"]
 Role = Literal["reader", "contributor", "agent", "expert"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -40,11 +40,12 @@ class Speaker(NamedTuple):
 class Evidence:
     """One reason for an answer, made of what is stored."""
 
-    kind: Literal["told", "denied", "path", "similar", "other value", "text", "pair"]
+    kind: Literal["told", "denied", "path", "similar", "other value", "text", "pair", "passage", "rule", "against"]
     text: str
     facts: tuple[Fact, ...] = ()
     weight: float = 1.0  # how far this reason alone can be trusted
     source: str | None = None
+    heading: str | None = None  # of a passage, within its source
 
     def __str__(self) -> str:
         return self.text
@@ -78,6 +79,9 @@ class Answer:
     probability: float | None = None
     evidence: list[Evidence] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    reading: str | None = None  # the question as it was understood
+    columns: list[str] = field(default_factory=list)  # the headings of `rows`, where the answer is a table
+    rows: list[list[str]] = field(default_factory=list)
 
     def __str__(self) -> str:
         return self.text
@@ -104,6 +108,19 @@ class Candidate:
     fact: Fact
     probability: float
     evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """One result of a search."""
+
+    text: str
+    kind: Literal["passage", "pair", "observation", "entity"]
+    source: str | None
+    score: float
+    heading: str | None = None  # a passage's headings, or a pair's question
+    key: str | None = None  # the entity that it is, or is about
+    id: int | None = None  # its entry in the ledger
 
 
 @dataclass(frozen=True, slots=True)
