@@ -14,6 +14,7 @@ from askback.english import declaratives, parsing
 from askback.english.clause import Clause, Sentence
 from askback.english.facts import facts_of
 from askback.errors import InputError
+from askback.formats import faq
 from askback.qa.pairs import batches, vectors
 from askback.values import Triple
 
@@ -75,6 +76,8 @@ def prepare(pairs: Iterable[Any], texts: Iterable[tuple[int, str]], is_name: IsN
 
 
 def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
+    if isinstance(row, faq.Pair):
+        return row.question, list(row.answers)
     if not isinstance(row, tuple | list) or len(row) != 2:
         raise InputError(f"Expected a list of (question, answer) pairs, but item {number} is {row!r:.60}.")
     question, answer = row

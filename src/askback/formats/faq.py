@@ -1,0 +1,48 @@
+"""A question with its answer, as a FAQ keeps it and as the ledger stores it."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from askback import limits
+from askback.entries import Entry
+
+
+class Pair(NamedTuple):
+    question: str
+    answers: tuple[str, ...]
+    topic: str = ""  # the heading or the product that it stands under: what "it" is in "Is it dishwasher safe?"
+    alternatives: tuple[str, ...] = ()  # other wordings of the question
+
+    @classmethod
+    def checked(
+        cls,
+        question: object,
+        answers: Sequence[object],
+        topic: str = "",
+        alternatives: Sequence[object] = (),
+        of: str = "",
+    ) -> Self:
+        """Within the limits, stripped, and with no repeats. `of` says which pair it is, in a message."""
+
+        def checked(texts: Sequence[object], what: str, limit: int) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(limits.check_text(text, what + of, limit).strip() for text in texts))
+
+        first, *others = checked([question, *alternatives], "question", limits.QUESTION_CHARACTERS)
+        topic = checked([topic], "topic", limits.QUESTION_CHARACTERS)[0] if topic.strip() else ""
+        return cls(first, checked(answers or [""], "answer", limits.TEXT_CHARACTERS), topic, tuple(others))
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        details = json.loads(entry.third) if entry.third.startswith("{") else {}
+        answers, alternatives = json.loads(entry.second), details.get("alternatives", ())
+        return cls(entry.first, tuple(answers), details.get("topic", ""), tuple(alternatives))
+
+    def texts(self) -> tuple[str, str, str]:
+        """The three texts of its entry."""
+        details = {name: value for name, value in [("topic", self.topic), ("alternatives", self.alternatives)] if value}
+        return self.question, _as_json(self.answers), _as_json(details) if details else ""
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
