@@ -3,6 +3,7 @@ import json
 import pytest
 
 from askback import formats
+from askback.formats.faq import Pair
 
 FACT = {"subject": "Ada", "relation": "knows", "object": "Bo"}
 
@@ -63,7 +64,7 @@ UNANSWERABLE = {"question": "Who burnt it?", "answers": [], "is_impossible": Tru
 )
 def test_the_shapes_of_a_pair(file, document):
     [contents] = formats.read(file("a.json", json.dumps(document)))
-    assert (contents.pairs, contents.facts) == ([("Who built the mill?", ["Oren"])], [])
+    assert (contents.pairs, contents.facts) == ([Pair("Who built the mill?", ("Oren",))], [])
 
 
 def test_a_record_of_text_is_prose(file):

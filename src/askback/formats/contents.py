@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from askback import limits
 from askback.entries import Write
 from askback.errors import InputError
+from askback.formats.faq import Pair
 from askback.values import Rejection, Triple
 
 Name = tuple[str, str, str]  # key, name, description; "" when absent
@@ -19,7 +20,7 @@ class Contents:
     facts: list[Triple] = field(default_factory=list)
     denials: list[Triple] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases
-    pairs: list[tuple[str, list[str]]] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
     texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
     writes: list[Write] = field(default_factory=list)  # only from a full backup
     rejected: list[Rejection] = field(default_factory=list)
@@ -65,10 +66,10 @@ class Collector:
         )
         self.contents.names.append((self.key(key, "key"), name, description))
 
-    def add_pair(self, question: object, answers: Sequence[object]) -> None:
-        asked = limits.check_text(question, "question", limits.QUESTION_CHARACTERS)
-        given = [limits.check_text(answer, "answer", limits.TEXT_CHARACTERS).strip() for answer in answers or [""]]
-        self.contents.pairs.append((asked.strip(), list(dict.fromkeys(given))))
+    def add_pair(
+        self, question: object, answers: Sequence[object], topic: str = "", alternatives: Sequence[object] = ()
+    ) -> None:
+        self.contents.pairs.append(Pair.checked(question, answers, topic, alternatives))
 
     def add_text(self, line: int, text: object) -> None:
         self.contents.texts.append((line, limits.check_text(text, "paragraph", limits.TEXT_CHARACTERS)))

@@ -1,6 +1,5 @@
 """Loading stores only what differs from the last time that a source was loaded, in one transaction."""
 
-import json
 import os
 from collections import defaultdict
 from dataclasses import replace
@@ -13,6 +12,7 @@ from askback import formats
 from askback.entries import Entry, Kind, Origin, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
+from askback.formats.faq import Pair
 from askback.graph import Graph, codes
 from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Notes, Records
@@ -99,9 +99,9 @@ def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents
     denials, stale_denials = _compare_facts(graph, file.denials, rows & ~table["holds"])
     names, stale_names = _compare_names(file, [note for note in notes.values() if note.kind == Kind.NAME])
     held = set(wholes.values())
-    pairs = [(question, answers) for question, answers in file.pairs if (question, *answers) not in held]
+    pairs = [pair for pair in file.pairs if pair not in held]
     texts = [(line, text) for line, text in file.texts if (text,) not in held]
-    wanted = {(question, *answers) for question, answers in file.pairs} | {(text,) for _, text in file.texts}
+    wanted = {*file.pairs, *((text,) for _, text in file.texts)}
     stale = stale_facts + stale_denials + [sequence for sequence, whole in wholes.items() if whole not in wanted]
 
     reload = "append" if file.only_adds else reload
@@ -118,8 +118,8 @@ def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents
     return new, [] if reload == "append" else stale + stale_names
 
 
-def _identity(note: Entry) -> tuple[str, ...]:
-    return (note.first, *json.loads(note.second)) if note.kind == Kind.PAIR else (note.first,)
+def _identity(note: Entry) -> Pair | tuple[str]:
+    return Pair.of(note) if note.kind == Kind.PAIR else (note.first,)
 
 
 def _compare_facts(graph: Graph, triples: list[Triple], rows: np.ndarray) -> tuple[list[Triple], list[int]]:
