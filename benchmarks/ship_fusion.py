@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
-import askback.reasoning
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+import askback.prediction.scoring
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.budget import Clock, Plan, path_effort
 from askback.prediction.scoring.devices import device_named
@@ -20,10 +20,10 @@ from askback.prediction.scoring.examples import Examples, gather
 from askback.prediction.scoring.fitting import fit_fusion
 from askback.prediction.scoring.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
 from askback.prediction.scoring.holdout import rehearse
+from askback.prediction.scoring.link_query import FEATURES
 from askback.prediction.scoring.negative_sampling import NegativeSampler
 from askback.prediction.scoring.network import Network
 from askback.prediction.scoring.profiles import Study, study
-from askback.prediction.scoring.query import FEATURES
 from askback.prediction.scoring.reasoner import Reasoner
 from askback.prediction.scoring.sources import Sources
 from askback.prediction.training import index_words
@@ -196,7 +196,7 @@ def main() -> None:
         judge.first[-SUSPICIONS:] = 0  # only a user's negatives can teach what these inputs mean
         start = Fusion(ranker, judge, np.array([1.0, 0, 0, 0]), Suspects.of(NOTHING, np.ones(1)))
         fitted = fit_fusion(start, examples, NOTHING, np.ones(1), missing=1, passes=16, random=random)
-    np.savez_compressed(Path(askback.reasoning.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
+    np.savez_compressed(Path(askback.prediction.scoring.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
     asked = examples.answers > 0
     figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)
     common.print_table(

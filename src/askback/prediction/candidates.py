@@ -8,8 +8,8 @@ from askback.graph.adjacency import Ids
 from askback.prediction.current_model import CurrentModel
 from askback.prediction.evidence import triple_of
 from askback.prediction.scoring.edges import largest_above_zero
+from askback.prediction.scoring.link_query import LinkQuery
 from askback.prediction.scoring.network import sigmoid
-from askback.prediction.scoring.query import Query
 from askback.prediction.scoring.reasoner import EXCEPTION, Ranking, exception
 from askback.prediction.scoring.screening import steps_around
 from askback.prediction.verdicts import is_second_value, weigh
@@ -19,7 +19,7 @@ ONE_OF_MANY = -2  # log odds: the judge assumes that half of its triples are tru
 
 
 class ScoredAnswer(NamedTuple):
-    query: Query
+    query: LinkQuery
     answer: int
     probability: float
 
@@ -28,32 +28,32 @@ class ScoredAnswer(NamedTuple):
         return triple_of(self.query.source, self.query.step, self.answer)
 
 
-def guess_entities(learnt: CurrentModel, view: View, ranking: Ranking, top: int) -> list[ScoredAnswer]:
+def guess_entities(model: CurrentModel, view: View, ranking: Ranking, top: int) -> list[ScoredAnswer]:
     """Best first, neither stored nor denied."""
     query, discount = ranking.query, 1.0
     if is_second_value(view, query.source, query.step):
         declared = view.graph.declared_single_valued(query.step // 2)
         discount = EXCEPTION if declared else exception(query.profile.sizes[1])
     # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
-    spare = learnt.denials.count(query.source, query.step) + len(view.overlay)
+    spare = model.denials.count(query.source, query.step) + len(view.overlay)
     answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
     guesses = []
     for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
         triple = triple_of(query.source, query.step, answer)
         if view.overlay.get(triple, triple not in view.graph.denied) is not False:
-            odds = p * math.exp(learnt.denials.shift(triple))
+            odds = p * math.exp(model.denials.shift(triple))
             guesses.append(ScoredAnswer(query, answer, discount * odds / (odds + 1 - p)))
     return best_of(guesses, top)
 
 
-def guess_relations(learnt: CurrentModel, view: View, subject: int, object: int, top: int) -> list[ScoredAnswer]:
+def guess_relations(model: CurrentModel, view: View, subject: int, object: int, top: int) -> list[ScoredAnswer]:
     """Among those that entities like the subject have, and that lead to entities like the object."""
     outgoing, incoming = (steps_around(view.adjacency, end, len(view.graph.relations)) for end in (subject, object))
     fit = (outgoing[::2] + 0.01) * (incoming[1::2] + 0.01) * (view.graph.counts > 0)
     guesses = []
     for relation in largest_above_zero(fit, RELATIONS_TRIED + top).tolist():
         triple = subject, relation, object
-        verdict = weigh(learnt, view, triple) if view.holds(triple) is None else None
+        verdict = weigh(model, view, triple) if view.holds(triple) is None else None
         if verdict and not math.isnan(verdict.probability):
             p = float(sigmoid(verdict.log_odds + ONE_OF_MANY)) * verdict.ceiling[0]
             guesses.append(ScoredAnswer(verdict.forward.query, object, p))

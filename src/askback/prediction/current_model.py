@@ -13,10 +13,10 @@ import numpy as np
 from askback.graph import Graph, View
 from askback.prediction.denials import Denials
 from askback.prediction.scoring.budget import path_effort
-from askback.prediction.scoring.model import Model
+from askback.prediction.scoring.live_embeddings import LiveEmbeddings
+from askback.prediction.scoring.model import TrainedModel
 from askback.prediction.scoring.profiles import Study, study
 from askback.prediction.scoring.reasoner import Ranking, Reasoner
-from askback.prediction.scoring.vectors import Vectors
 
 TINY, SMALL = 256, 20_000  # changes
 NEWER_STEPS = 8  # of one source, at most
@@ -26,10 +26,10 @@ GROWTH = 0.25  # since training, before its paths give way
 class CurrentModel:
     def __init__(self, graph: Graph, checkpoint: dict[str, Any] | None) -> None:
         self.graph, self.denials = graph, Denials(graph)
-        self.model = model = Model.of(checkpoint) if checkpoint else None
+        self.trained = model = TrainedModel.of(checkpoint) if checkpoint else None
         self.trained_at: int = checkpoint["version"] if checkpoint else 0
         self.trained_counts = checkpoint["counts"] if checkpoint else np.zeros(0, np.int64)
-        self.vectors = Vectors(model.trained) if model else None
+        self.vectors = LiveEmbeddings(model.embeddings) if model else None
         self._reasoner = (
             Reasoner(self.study, self.vectors, model.words, model.fusion) if model else Reasoner(self.study)
         )
@@ -84,8 +84,8 @@ class CurrentModel:
         return self._studies[step][1]
 
     def _study(self, step: int, version: int) -> Study:
-        if self.model and version == self.trained_at and step in self.model.studies:
-            return self.model.studies[step]
+        if self.trained and version == self.trained_at and step in self.trained.studies:
+            return self.trained.studies[step]
         adjacency = self.graph.as_of(version)
         since, added = self.graph.changes(version)
         net = np.where(added, 1, -1)

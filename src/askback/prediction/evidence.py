@@ -9,9 +9,9 @@ import numpy as np
 from askback.english import generation
 from askback.graph import View
 from askback.graph.adjacency import NEIGHBOUR, Ids
+from askback.prediction.scoring.link_query import LinkQuery
 from askback.prediction.scoring.neighbours import Votes, vote
 from askback.prediction.scoring.path_mining import discover
-from askback.prediction.scoring.query import Query
 from askback.prediction.scoring.walks import BUCKETS, trace
 from askback.values import Evidence, Fact
 
@@ -30,7 +30,7 @@ class Explainer:
         self._view, self._adjacency = view, view.adjacency
         self._stated: dict[Ids, tuple[Fact, str]] = {}
 
-    def reasons(self, query: Query, answer: int) -> list[Evidence]:
+    def reasons(self, query: LinkQuery, answer: int) -> list[Evidence]:
         """The paths and similar cases that the query itself found, strongest first."""
         row, voted = query.reach.row[answer], query.votes.row[answer]
         weights = [*query.reach.table[row, :2].tolist(), 0.7 * float(query.votes.table[voted, 0])]
@@ -46,14 +46,14 @@ class Explainer:
                 reasons += [self._precedent(loop, 1) for loop in loops if self._adjacency.has(*loop)][:1]
         return reasons
 
-    def some_reason(self, query: Query, answer: int) -> list[Evidence]:
+    def some_reason(self, query: LinkQuery, answer: int) -> list[Evidence]:
         return self.reasons(query, answer) or [*self._last_resort(query.source, query.step, answer)][:1]
 
     def other_values(self, source: int, step: int, values: np.ndarray) -> Evidence:
         facts, clauses = self._state([triple_of(source, step, value) for value in values[:3].tolist()])
         return Evidence("other value", _sentence(generation.join(clauses)), facts)
 
-    def instead(self, query: Query, rival: int) -> list[Evidence]:
+    def instead(self, query: LinkQuery, rival: int) -> list[Evidence]:
         """Why another answer is likelier."""
         _, [clause] = self._state([triple_of(query.source, query.step, rival)])
         return [

@@ -26,18 +26,18 @@ def is_second_value(view: View, source: int, step: int) -> bool:
 
 
 def weigh(
-    learnt: CurrentModel, view: View, triple: Ids, rank: Callable[[int, int], Ranking] | None = None
+    model: CurrentModel, view: View, triple: Ids, rank: Callable[[int, int], Ranking] | None = None
 ) -> "Verdict | None":
     """For a triple that is neither stored nor denied. None if there is nothing to infer from."""
     subject, relation, object = triple
-    rank = rank or partial(learnt.rank, view)
+    rank = rank or partial(model.rank, view)
     if not (view.degree(subject) and (view.degree(object) or is_second_value(view, subject, 2 * relation))):
         return None
     forward = rank(subject, 2 * relation)
     if subject == object and not forward.query.reach.row[subject]:
         return None
     backward = rank(object, 2 * relation + 1)
-    return Verdict(view, triple, forward, backward, log_odds(forward, backward) + learnt.denials.shift(triple))
+    return Verdict(view, triple, forward, backward, log_odds(forward, backward) + model.denials.shift(triple))
 
 
 @dataclass

@@ -10,13 +10,13 @@ from askback.errors import StoreError
 from askback.graph import Ids, View, codes
 from askback.ledger import Records
 from askback.papers.incremental.calibration import SHORTLIST
-from askback.papers.incremental.model import Model, open_answers, standings
+from askback.papers.incremental.model import EmbeddingModel, open_answers, standings
 from askback.papers.incremental.settings import Settings
 from askback.papers.incremental.training import Summary, fit
 from askback.prediction import Inference
 from askback.prediction.evaluation import FUSED
 from askback.prediction.evidence import Explainer, triple_of
-from askback.prediction.predictor import RETRAIN_AFTER
+from askback.prediction.inference import RETRAIN_AFTER
 from askback.prediction.scoring.budget import Clock
 from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.edges import largest
@@ -33,7 +33,7 @@ class EmbeddingInference(Inference):
         super().__init__(records)
         self._settings = settings
         self._checkpoint = f"{settings.name} 1"
-        self._held: tuple[int, Model] | None = None  # with the head's count of models when it was loaded
+        self._held: tuple[int, EmbeddingModel] | None = None  # with the head's count of models when it was loaded
 
     def score(self, view: View, triples: Iterable[Triple]) -> np.ndarray:
         found = map(view.ids, triples)
@@ -113,7 +113,7 @@ class EmbeddingInference(Inference):
         embedding, calibration, summary = fit(self._settings, facts, *given, clock=clock, seed=seed, device=device)
         if len(facts):
             with records.lock:
-                self._store(Model(embedding, calibration, version=version, seed=int(seed)), epoch)
+                self._store(EmbeddingModel(embedding, calibration, version=version, seed=int(seed)), epoch)
         return summary
 
     def needs_training(self) -> bool:
@@ -124,7 +124,7 @@ class EmbeddingInference(Inference):
         """Vectors point to no stored fact, so the rank is all that there is to show."""
         return [Evidence("similar", f"It is {type(self._settings).__name__}'s guess number {rank:,}.", weight=0.0)]
 
-    def _model_for(self, view: View, relation: int, *entities: int) -> Model | None:
+    def _model_for(self, view: View, relation: int, *entities: int) -> EmbeddingModel | None:
         """None unless it has learned them all. It learns shared facts only, not those that await confirmation."""
         graph, shared = view.graph, view.graph.adjacency
         if not graph.counts[relation] or not all(id < len(shared.start) and len(shared.of_node(id)) for id in entities):
@@ -137,22 +137,22 @@ class EmbeddingInference(Inference):
         is_known = relation < len(model.embedding.relations) and max(entities) < len(model.embedding.entities)
         return model if is_known else None
 
-    def _stored(self) -> Model | None:
+    def _stored(self) -> EmbeddingModel | None:
         models = self._records.head.models
         if not self._held or self._held[0] != models:
             checkpoint = self._records.ledger.load_checkpoint(self._checkpoint)
-            self._held = (models, Model.of(checkpoint, self._settings)) if checkpoint else None
+            self._held = (models, EmbeddingModel.of(checkpoint, self._settings)) if checkpoint else None
         return self._held[1] if self._held else None
 
-    def _first_model(self) -> Model:
+    def _first_model(self) -> EmbeddingModel:
         graph, none = self._records.graph, np.zeros((0, 3), np.int64)
         embedding, calibration, _ = fit(
             self._settings, graph.adjacency.triples(), none, none, clock=Clock(FIRST_SECONDS), seed=0, device="cpu"
         )
-        model = Model(embedding, calibration, version=graph.version, seed=0)
+        model = EmbeddingModel(embedding, calibration, version=graph.version, seed=0)
         with suppress(StoreError):  # a base that may only be read can still answer
             self._store(model, self._records.head.epoch)
         return model
 
-    def _store(self, model: Model, epoch: int) -> None:
+    def _store(self, model: EmbeddingModel, epoch: int) -> None:
         self._records.ledger.save_checkpoint(self._checkpoint, model.checkpoint(), epoch, model=True)

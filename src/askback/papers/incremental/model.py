@@ -14,7 +14,7 @@ from askback.papers.incremental.embedding import Embedding
 from askback.papers.incremental.settings import Settings
 
 
-class Model:
+class EmbeddingModel:
     def __init__(self, embedding: Embedding, calibration: Calibration, *, version: int, seed: int) -> None:
         self.embedding = embedding
         self.calibration = calibration

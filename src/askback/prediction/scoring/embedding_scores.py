@@ -4,7 +4,7 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.edges import largest
-from askback.prediction.scoring.vectors import ABSENT, Vectors
+from askback.prediction.scoring.live_embeddings import ABSENT, LiveEmbeddings
 
 BEST = 64
 
@@ -16,7 +16,13 @@ class EmbeddingScores:
     """
 
     def __init__(
-        self, vectors: Vectors, adjacency: Adjacency, source: int, step: int, rivals: np.ndarray, forgotten: np.ndarray
+        self,
+        vectors: LiveEmbeddings,
+        adjacency: Adjacency,
+        source: int,
+        step: int,
+        rivals: np.ndarray,
+        forgotten: np.ndarray,
     ) -> None:
         self._vectors, self._step, self._source = vectors, step, source
         count = min(len(vectors.fresh), len(adjacency.start))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.query import FEATURES, SHORTLIST, Query
+from askback.prediction.scoring.link_query import FEATURES, SHORTLIST, LinkQuery
 
 
-class Label(IntEnum):
+class Truth(IntEnum):
     """The base rate is one TRUE for each PLAUSIBLE. Counting the rest would make a blind guess look likely."""
 
     TRUE = 0
@@ -37,7 +37,7 @@ class Examples(NamedTuple):
 
     @property
     def true(self) -> np.ndarray:
-        return self.labels == Label.TRUE
+        return self.labels == Truth.TRUE
 
     @classmethod
     def joined(cls, parts: "list[Examples]") -> "Examples":
@@ -47,14 +47,14 @@ class Examples(NamedTuple):
 
 
 def gather(
-    ask: Callable[[int, int], Query],
+    ask: Callable[[int, int], LinkQuery],
     adjacency: Adjacency,
     held_out: Adjacency,
     by_label: Sequence[np.ndarray],
     ranked: np.ndarray,
 ) -> Examples:
     """The triples of each label are to be judged; the true and the `ranked` ones give the ranker its queries."""
-    ranking = Counter(_queries(np.concatenate([by_label[Label.TRUE], ranked])))
+    ranking = Counter(_queries(np.concatenate([by_label[Truth.TRUE], ranked])))
     connected = adjacency.end > adjacency.start  # nothing is ever judged about an entity with no facts
     by_label = [triples[connected[triples[:, 0]] & connected[triples[:, 2]]] for triples in by_label]
     judged = np.concatenate(by_label)
@@ -77,7 +77,7 @@ def gather(
         queries=np.zeros((len(judged), 2), np.int64),
         ends=np.zeros((len(judged), 2, FEATURES), np.float32),
         triples=judged,
-        labels=np.repeat(list(Label), [len(triples) for triples in by_label]),
+        labels=np.repeat(list(Truth), [len(triples) for triples in by_label]),
     )
 
     for row in range(count):

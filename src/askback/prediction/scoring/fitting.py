@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from askback.prediction.scoring.examples import Examples, Label
+from askback.prediction.scoring.examples import Examples, Truth
 from askback.prediction.scoring.fusion import SUSPICIONS, Fusion, Suspects, calibration_inputs, judge_inputs, log_total
+from askback.prediction.scoring.link_query import SHORTLIST
 from askback.prediction.scoring.network import Network, Schedule, sigmoid
-from askback.prediction.scoring.query import SHORTLIST
 
 FOLDS = 8
 
@@ -94,7 +94,7 @@ def _suspicion(examples: Examples, negatives: np.ndarray, counts: np.ndarray) ->
 def _fit_judge(
     start: Network, inputs: np.ndarray, labels: np.ndarray, schedule: Schedule, random: np.random.Generator
 ) -> Network:
-    true, plausible = labels == Label.TRUE, labels == Label.PLAUSIBLE
+    true, plausible = labels == Truth.TRUE, labels == Truth.PLAUSIBLE
     if not (true.any() and plausible.any()):
         return start
     weights = np.where(true, 0.5 / true.mean(), 0.5 / plausible.mean())

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from askback.prediction.scoring.link_query import FEATURES, PATH_STRENGTH
 from askback.prediction.scoring.network import Network, sigmoid
-from askback.prediction.scoring.query import FEATURES, PATH_STRENGTH
 
 SHIPPED = "shipped.npz"
 SUSPICIONS = 3

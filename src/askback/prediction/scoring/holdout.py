@@ -10,12 +10,12 @@ from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.budget import Stage
 from askback.prediction.scoring.edges import ranges
 from askback.prediction.scoring.examples import Examples, gather
+from askback.prediction.scoring.link_query import LinkQuery
+from askback.prediction.scoring.live_embeddings import LiveEmbeddings
 from askback.prediction.scoring.negative_sampling import NegativeSampler
-from askback.prediction.scoring.query import Query
 from askback.prediction.scoring.reasoner import Reasoner
 from askback.prediction.scoring.sources import Sources
 from askback.prediction.scoring.tfidf import Words
-from askback.prediction.scoring.vectors import Vectors
 
 JUDGED, MOST_JUDGED = 2000, 10_000  # true triples, and as many false; more only if that many negatives were given
 FACTS_OF_A_STRANGER = 1, 1, 2, 3, 5
@@ -61,20 +61,20 @@ def rehearse(
     return Examples.joined(parts)
 
 
-def _asker(sources: Sources, words: Words, random: np.random.Generator) -> Callable[[int, int], Query]:
+def _asker(sources: Sources, words: Words, random: np.random.Generator) -> Callable[[int, int], LinkQuery]:
     """Asks most queries as they are, and some as they will be later: among, or about, entities that are new."""
     trained, study, adjacency = sources.trained(), sources.studies.__getitem__, sources.adjacency
     lot = random.random(len(trained.degrees))
-    worn, newcomers = Vectors(trained.without(lot <= 0.5)), np.flatnonzero((lot > 0.05) & (lot <= 0.5))
+    worn, newcomers = LiveEmbeddings(trained.without(lot <= 0.5)), np.flatnonzero((lot > 0.05) & (lot <= 0.5))
     worn.refold(adjacency, newcomers, np.zeros(len(newcomers)))
-    reasoners = [Reasoner(study, Vectors(trained), words)] * 17
+    reasoners = [Reasoner(study, LiveEmbeddings(trained), words)] * 17
     reasoners += [Reasoner(study, worn), Reasoner(study, worn, words), Reasoner(study)]
 
     strangers = (lot <= 0.2) & (trained.degrees > max(FACTS_OF_A_STRANGER))
-    thinned, sparse = _thinned(adjacency, np.flatnonzero(strangers), random), Vectors(trained.without(strangers))
+    thinned, sparse = _thinned(adjacency, np.flatnonzero(strangers), random), LiveEmbeddings(trained.without(strangers))
     sparse.refold(thinned, np.flatnonzero(strangers), np.zeros(np.count_nonzero(strangers)))
 
-    def ask(source: int, step: int) -> Query:
+    def ask(source: int, step: int) -> LinkQuery:
         if strangers[source] and not adjacency.fan_out(source, step):
             start, end = adjacency.start.copy(), adjacency.end.copy()
             start[source], end[source] = thinned.start[source], thinned.end[source]

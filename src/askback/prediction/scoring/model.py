@@ -6,36 +6,39 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from askback.prediction.scoring.fusion import Fusion
-from askback.prediction.scoring.paths import Rules
+from askback.prediction.scoring.live_embeddings import FAMILIES, FrozenEmbeddings, QuantisedEmbedding
+from askback.prediction.scoring.paths import PathRules
 from askback.prediction.scoring.profiles import Profile, Study
 from askback.prediction.scoring.tfidf import Words
-from askback.prediction.scoring.vectors import FAMILIES, Table, Trained
 
 Arrays = dict[str, np.ndarray]
-_STUDY_FIELDS = (*Rules._fields, *Profile._fields)
+_STUDY_FIELDS = (*PathRules._fields, *Profile._fields)
 
 
-class Model(NamedTuple):
+class TrainedModel(NamedTuple):
     studies: Mapping[int, Study]
-    trained: Trained
+    embeddings: FrozenEmbeddings
     words: Words
     fusion: Fusion
     skill: np.ndarray  # each relation's mean reciprocal rank from its easier end; NaN if too few facts were held out
 
     def arrays(self) -> Arrays:
         arrays = _named("words", self.words) | self.fusion.arrays() | _StoredStudies.arrays(self.studies)
-        for table, fold in zip(self.trained.tables, self.trained.folds, strict=True):
+        for table, fold in zip(self.embeddings.tables, self.embeddings.folds, strict=True):
             arrays |= _named(table.family.name, table) | {f"{table.family.name}.fold": fold}
-        arrays |= {"degrees": self.trained.degrees, "taught": self.trained.taught}
+        arrays |= {"degrees": self.embeddings.degrees, "taught": self.embeddings.taught}
         return arrays | {"skill": self.skill}
 
     @classmethod
-    def of(cls, arrays: Arrays) -> "Model":
-        tables = [Table(family, *_fields(arrays, family.name, Table._fields[1:])) for family in FAMILIES]
+    def of(cls, arrays: Arrays) -> "TrainedModel":
+        tables = [
+            QuantisedEmbedding(family, *_fields(arrays, family.name, QuantisedEmbedding._fields[1:]))
+            for family in FAMILIES
+        ]
         folds = [arrays[f"{family.name}.fold"] for family in FAMILIES]
         return cls(
             _StoredStudies(arrays),
-            Trained(tables, folds, arrays["degrees"], arrays["taught"]),
+            FrozenEmbeddings(tables, folds, arrays["degrees"], arrays["taught"]),
             Words(*_fields(arrays, "words", Words._fields)),
             Fusion.of(arrays),
             arrays["skill"],
@@ -53,7 +56,7 @@ class _StoredStudies(Mapping[int, Study]):
     def __getitem__(self, step: int) -> Study:
         firsts, pasts = self._bounds[self._places[step] :][:2]
         fields = [column[first:past] for column, first, past in zip(self._columns, firsts, pasts, strict=True)]
-        return Study(Rules(*fields[: len(Rules._fields)]), Profile(*fields[len(Rules._fields) :]))
+        return Study(PathRules(*fields[: len(PathRules._fields)]), Profile(*fields[len(PathRules._fields) :]))
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._places)

@@ -18,7 +18,7 @@ SPARSE = 3  # times as many paths, from yet larger samples, where entities have 
 TRIAL = 40  # more of each, at any effort
 
 
-class Rules(NamedTuple):
+class PathRules(NamedTuple):
     """One step's paths."""
 
     paths: np.ndarray  # (paths, LONGEST)
@@ -31,15 +31,15 @@ class Rules(NamedTuple):
         """While a relation has few examples, every path's precision is low, and only recall shows the right one."""
         return np.sqrt(self.precision * self.recall)
 
-    def turned(self, step: int, own_step: int) -> "Rules":
+    def turned(self, step: int, own_step: int) -> "PathRules":
         """If `step` alone is one of these paths, the converse rule: that `own_step` predicts `step`."""
         rule = self.only((self.paths[:, 0] == step) & (self.paths[:, 1] < 0))
-        return Rules(
+        return PathRules(
             np.where(rule.paths < 0, -1, own_step), np.tile(rule.recall[:, None], BUCKETS), rule.recall, rule.precision
         )
 
-    def only(self, paths: np.ndarray) -> "Rules":
-        return Rules(*(field[paths] for field in self))
+    def only(self, paths: np.ndarray) -> "PathRules":
+        return PathRules(*(field[paths] for field in self))
 
     def steps(self, path: int) -> tuple[int, ...]:
         return tuple(step for step in self.paths[path].tolist() if step >= 0)
@@ -54,7 +54,9 @@ class Reach(NamedTuple):
     cells: np.ndarray  # of the three best, and of the best merit
 
 
-def find_rules(adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int, effort: float, seed: int) -> Rules:
+def find_rules(
+    adjacency: Adjacency, step: int, pairs: np.ndarray, *, steps: int, effort: float, seed: int
+) -> PathRules:
     """From the (source, answer) `pairs` of `step`. `effort` scales the samples."""
     random, longest = np.random.default_rng([seed, step]), _longest(adjacency)
     more = SPARSE if longest == LONGEST else 1
@@ -114,7 +116,7 @@ def _worth(counts: np.ndarray) -> np.ndarray:
     return (hits * hits / (tries + 3)).sum(axis=1)
 
 
-def _rules(paths: np.ndarray, counts: np.ndarray, examples: int, answers: int) -> Rules:
+def _rules(paths: np.ndarray, counts: np.ndarray, examples: int, answers: int) -> PathRules:
     """`answers` are those of the sources that were counted."""
     hits, tries = counts
     # A path was chosen because it joined some pair, so that one success says little, unless there is no other.
@@ -123,10 +125,10 @@ def _rules(paths: np.ndarray, counts: np.ndarray, examples: int, answers: int) -
     precision = hits.sum(axis=1) / (tries.sum(axis=1) + 0.5 * np.maximum(1, (paths >= 0).sum(axis=1)))
     confidence = (hits + 3 * precision[:, None]) / (tries + 3.2)
     recall = hits.sum(axis=1) / (answers + 0.5)
-    return Rules(paths, *(shares.astype(np.float32) for shares in (confidence, precision, recall)))
+    return PathRules(paths, *(shares.astype(np.float32) for shares in (confidence, precision, recall)))
 
 
-def follow(adjacency: Adjacency, rules: Rules, source: int) -> Reach:
+def follow(adjacency: Adjacency, rules: PathRules, source: int) -> Reach:
     cells, entities = arrivals(adjacency, rules.paths, source)
     return Reach(*_gather(cells, entities, rules.paths, rules.confidence, rules.merit, len(adjacency.start)))
 

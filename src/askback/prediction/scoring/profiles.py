@@ -6,7 +6,7 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.edges import first_at_least, kernel, largest, pairs_of, ranges, run_end
-from askback.prediction.scoring.paths import Rules, find_rules
+from askback.prediction.scoring.paths import PathRules, find_rules
 
 COMMON, SAMPLE, USUAL = 48, 300, 512
 
@@ -53,7 +53,7 @@ class Profile(NamedTuple):
 
 
 class Study(NamedTuple):
-    rules: Rules
+    rules: PathRules
     profile: Profile
 
 

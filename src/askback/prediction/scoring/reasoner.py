@@ -9,11 +9,11 @@ from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.edges import largest, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
 from askback.prediction.scoring.fusion import Fusion, judge_inputs, log_total, shipped
-from askback.prediction.scoring.paths import Rules
+from askback.prediction.scoring.link_query import LinkQuery
+from askback.prediction.scoring.live_embeddings import ABSENT, LiveEmbeddings
+from askback.prediction.scoring.paths import PathRules
 from askback.prediction.scoring.profiles import Study
-from askback.prediction.scoring.query import Query
 from askback.prediction.scoring.tfidf import Words
-from askback.prediction.scoring.vectors import ABSENT, Vectors
 
 FEW_EXAMPLES = 16
 EXCEPTION = 0.05  # the most that a second value is believed, where there is meant to be one
@@ -27,7 +27,7 @@ def exception(cases: int) -> float:
 class Ranking:
     """A query's shortlist, best first."""
 
-    def __init__(self, query: Query, fusion: Fusion) -> None:
+    def __init__(self, query: LinkQuery, fusion: Fusion) -> None:
         self.query, self.fusion = query, fusion
         scores = fusion.ranker.score(query.features(query.shortlist))
         self._log_total = log_total(scores)
@@ -75,13 +75,13 @@ class Ranking:
 @dataclass
 class Reasoner:
     study: Callable[[int], Study]
-    vectors: Vectors | None = None
+    vectors: LiveEmbeddings | None = None
     words: Words | None = None
     fusion: Fusion | None = None
 
     def query(
         self, adjacency: Adjacency, source: int, step: int, forgotten: Collection[int] = (), newer: Collection[int] = ()
-    ) -> Query:
+    ) -> LinkQuery:
         """`forgotten` are the entities that have lost a link with the source since the embeddings saw it.
 
         `newer` are steps that the study of this one cannot have seen. Their own studies may show that they predict it.
@@ -89,15 +89,15 @@ class Reasoner:
         study = self.study(step)
         if newer:
             parts = [study.rules, *(self.study(other).rules.turned(step, other) for other in newer)]
-            study = study._replace(rules=Rules(*map(np.concatenate, zip(*parts, strict=True))))
+            study = study._replace(rules=PathRules(*map(np.concatenate, zip(*parts, strict=True))))
         opinion = None
         if self.vectors and self.vectors.knows(source, step):
             rivals = self.study(step ^ 1).profile.common
             opinion = EmbeddingScores(self.vectors, adjacency, source, step, rivals, np.fromiter(forgotten, np.int64))
         likeness = self.words.likeness(adjacency, source, step) if self.words else None
-        return Query(adjacency, source, step, study, opinion, likeness)
+        return LinkQuery(adjacency, source, step, study, opinion, likeness)
 
-    def rank(self, query: Query) -> Ranking:
+    def rank(self, query: LinkQuery) -> Ranking:
         """The graph's own fusion has hardly met a relation with few examples, and the shipped one has."""
         familiar = self.vectors and self.vectors.taught(query.step) and query.profile.sizes[0] > FEW_EXAMPLES
         return Ranking(query, self.fusion if self.fusion and familiar else shipped())

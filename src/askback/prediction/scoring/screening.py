@@ -6,9 +6,9 @@ import numpy as np
 
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.edges import largest, largest_above_zero, spans
+from askback.prediction.scoring.live_embeddings import LiveEmbeddings
 from askback.prediction.scoring.paths import follow
 from askback.prediction.scoring.profiles import Study, describe
-from askback.prediction.scoring.vectors import Vectors
 
 STRONGEST = 8  # paths
 CHUNK = 8192  # facts
@@ -33,7 +33,7 @@ def promise(
 
 
 def oddness(
-    adjacency: Adjacency, facts: np.ndarray, study: Study, reverse: Study, vectors: Vectors | None
+    adjacency: Adjacency, facts: np.ndarray, study: Study, reverse: Study, vectors: LiveEmbeddings | None
 ) -> np.ndarray:
     """For facts of one relation: ends unlike its others, a rare second value, and a poor score by the embedding."""
     odd = np.zeros(len(facts))
@@ -65,7 +65,9 @@ def steps_around(adjacency: Adjacency, entity: int, relations: int) -> np.ndarra
     return shares
 
 
-def _margins(vectors: Vectors, sources: np.ndarray, step: int, answers: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+def _margins(
+    vectors: LiveEmbeddings, sources: np.ndarray, step: int, answers: np.ndarray, rivals: np.ndarray
+) -> np.ndarray:
     """How far each answer's score lies above the best of the step's common answers."""
     table = vectors.tables[0]
     asked = table.queries(sources, step)

@@ -11,8 +11,8 @@ from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.budget import Plan, Stage, path_effort
 from askback.prediction.scoring.devices import BATCH, Device
 from askback.prediction.scoring.embeddings import Trainer
+from askback.prediction.scoring.live_embeddings import FAMILIES, FrozenEmbeddings
 from askback.prediction.scoring.profiles import Study, study
-from askback.prediction.scoring.vectors import FAMILIES, Trained
 
 # Relations are studied from the largest down. The paths of the rest are found when they are asked about.
 ALWAYS_STUDIED, MOST_STUDIED, FEWEST_FACTS = 300, 2000, 10
@@ -84,9 +84,9 @@ class Sources:
     def counts(self) -> np.ndarray:
         return np.bincount(self.facts[:, 1], minlength=self._plan.relations)
 
-    def trained(self) -> Trained:
+    def trained(self) -> FrozenEmbeddings:
         embeddings = [trainer.embedding() for trainer in self._trainers]
-        return Trained.of(embeddings, self.adjacency, np.repeat(self.counts > 0, 2))
+        return FrozenEmbeddings.of(embeddings, self.adjacency, np.repeat(self.counts > 0, 2))
 
 
 def _study_both_ways(adjacency: Adjacency, relation: int, steps: int, effort: float, seed: int) -> dict[int, Study]:

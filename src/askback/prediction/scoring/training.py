@@ -15,7 +15,7 @@ from askback.prediction.scoring.examples import Examples
 from askback.prediction.scoring.fitting import fit_fusion
 from askback.prediction.scoring.fusion import shipped
 from askback.prediction.scoring.holdout import rehearse
-from askback.prediction.scoring.model import Model
+from askback.prediction.scoring.model import TrainedModel
 from askback.prediction.scoring.sources import Sources
 from askback.prediction.scoring.tfidf import Words
 
@@ -25,8 +25,8 @@ PASSES = 4
 UNSEEN = 0.1  # true facts that a graph is taken to lack, any given ones among them, as a share of those that it has
 
 
-class Outcome(NamedTuple):
-    model: Model
+class TrainingResult(NamedTuple):
+    model: TrainedModel
     held_out: int  # facts
     mrr: float  # on those
 
@@ -40,7 +40,7 @@ class Training:
     clock: Clock
     seed: int
 
-    def run(self, given: np.ndarray, negatives: np.ndarray) -> Outcome:
+    def run(self, given: np.ndarray, negatives: np.ndarray) -> TrainingResult:
         """`given` are true triples that are not among the facts, and `negatives` false ones."""
         # Two threads that each multiply on one core beat one thread on two.
         with threadpool_limits(1), ThreadPoolExecutor(2 if cpu_count() > 1 else 1) as threads:
@@ -49,7 +49,9 @@ class Training:
             finally:
                 self.clock.stopped.set()
 
-    def _run(self, given: np.ndarray, negatives: np.ndarray, threads: Executor, random: np.random.Generator) -> Outcome:
+    def _run(
+        self, given: np.ndarray, negatives: np.ndarray, threads: Executor, random: np.random.Generator
+    ) -> TrainingResult:
         lots = self._lots(len(given), random)
         parts: list[Examples] = []
         for withheld in lots:
@@ -83,7 +85,9 @@ class Training:
             sources.find_paths(self.clock.until(1))
         skill = _skill(examples, fitted.reciprocal_ranks, self.plan.relations)
         mrr = fitted.reciprocal_ranks @ examples.weights / max(1, examples.weights.sum())
-        return Outcome(Model(sources.studies, sources.trained(), self.words, fitted.fusion, skill), count, float(mrr))
+        return TrainingResult(
+            TrainedModel(sources.studies, sources.trained(), self.words, fitted.fusion, skill), count, float(mrr)
+        )
 
     def _lots(self, given: int, random: np.random.Generator) -> np.ndarray:
         """The rows of the facts to withhold in each round."""

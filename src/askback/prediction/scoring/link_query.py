@@ -20,7 +20,7 @@ FEW_FACTS = 100
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
 
 
-class Query:
+class LinkQuery:
     def __init__(
         self,
         adjacency: Adjacency,

@@ -21,7 +21,7 @@ CHUNK = 1024  # entities folded at once
 LOSS_WEIGHT = 32  # a lost fact makes a row as stale as this many new ones
 
 
-class Table(NamedTuple):
+class QuantisedEmbedding(NamedTuple):
     """An embedding with a byte for each coordinate. Scoring every entity is bound by memory, so that is quicker."""
 
     family: Family
@@ -32,7 +32,7 @@ class Table(NamedTuple):
     shift: np.ndarray
 
     @classmethod
-    def of(cls, family: Family, embedding: Embedding, present: np.ndarray) -> "Table":
+    def of(cls, family: Family, embedding: Embedding, present: np.ndarray) -> "QuantisedEmbedding":
         entities = len(embedding.entity)
         blank = np.zeros(embedding.entity.shape, np.int8), *np.zeros((2, entities), np.float32)
         table = cls(family, *blank, embedding.turn, embedding.shift)  # type: ignore[call-arg]
@@ -58,7 +58,7 @@ class Table(NamedTuple):
         self.codes[entities] = np.rint(rows / self.scale[entities, None])
         self.offset[entities] = np.where(present, offsets(self.family, self.rows(entities), bias), ABSENT)  # type: ignore[arg-type]
 
-    def padded(self, more: int) -> "Table":
+    def padded(self, more: int) -> "QuantisedEmbedding":
         return self._replace(
             codes=np.pad(self.codes, [(0, more), (0, 0)]),
             scale=np.pad(self.scale, (0, more)),
@@ -83,19 +83,19 @@ def _scan(codes: np.ndarray, scale: np.ndarray, offset: np.ndarray, query: np.nd
     return scores
 
 
-class Trained(NamedTuple):
+class FrozenEmbeddings(NamedTuple):
     """What training leaves. It never changes."""
 
-    tables: Sequence[Table]  # one for each of the FAMILIES
+    tables: Sequence[QuantisedEmbedding]  # one for each of the FAMILIES
     folds: Sequence[np.ndarray]
     degrees: np.ndarray  # 0 for an entity that it did not see
     taught: np.ndarray  # whether it saw each step
 
     @classmethod
-    def of(cls, embeddings: Sequence[Embedding], adjacency: Adjacency, taught: np.ndarray) -> "Trained":
+    def of(cls, embeddings: Sequence[Embedding], adjacency: Adjacency, taught: np.ndarray) -> "FrozenEmbeddings":
         """Fit each fold by ridge regression, on the entities whose rows are known."""
         degrees = adjacency.end - adjacency.start
-        tables = [Table.of(*pair, degrees > 0) for pair in zip(FAMILIES, embeddings, strict=True)]
+        tables = [QuantisedEmbedding.of(*pair, degrees > 0) for pair in zip(FAMILIES, embeddings, strict=True)]
         trained, known, folds = cls(tables, [], degrees, taught), np.flatnonzero(degrees), []
         known = known[:: 1 + len(known) // 8000]
         for table in tables:
@@ -105,7 +105,7 @@ class Trained(NamedTuple):
             folds.append(np.linalg.solve(gram, inputs.T @ table.rows_and_bias(known)))
         return trained._replace(folds=folds)
 
-    def without(self, unseen: np.ndarray) -> "Trained":
+    def without(self, unseen: np.ndarray) -> "FrozenEmbeddings":
         """As if training had not met the entities in this mask."""
         tables = [table._replace(offset=np.where(unseen, np.float32(ABSENT), table.offset)) for table in self.tables]
         return self._replace(tables=tables, degrees=self.degrees * ~unseen)
@@ -133,7 +133,7 @@ class Surroundings(NamedTuple):
     counts: np.ndarray  # for each entity
     degrees: np.ndarray
 
-    def inputs(self, table: Table) -> np.ndarray:
+    def inputs(self, table: QuantisedEmbedding) -> np.ndarray:
         """To a fold: mainly the mean of those queries."""
         informed, firsts = self.counts > 0, np.cumsum(self.counts) - self.counts
         means = np.zeros((len(self.counts), table.codes.shape[1]), np.float32)
@@ -144,8 +144,8 @@ class Surroundings(NamedTuple):
         return np.hstack(inputs, dtype=np.float32)
 
 
-class Vectors:
-    def __init__(self, trained: Trained) -> None:
+class LiveEmbeddings:
+    def __init__(self, trained: FrozenEmbeddings) -> None:
         self.trained, self.tables = trained, trained.tables
         self.fresh = np.where(trained.degrees > 0, 0, np.nan).astype(np.float32)  # each row's folded share; NaN if none
 

@@ -32,12 +32,12 @@ class Inference:
         """P(true) of each: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
         found = [view.ids(triple) for triple in triples]
         known = [(cast(Ids, ids), place) for place, ids in enumerate(found) if ids]
-        learnt, scores = self._learnt(), np.full(len(found), np.nan)
-        rank = lru_cache(maxsize=16)(partial(learnt.rank, view))
+        model, scores = self._current(), np.full(len(found), np.nan)
+        rank = lru_cache(maxsize=16)(partial(model.rank, view))
         for triple, place in sorted(known, key=lambda item: item[0][1:]):  # so that neighbours share a query
             if (holds := view.holds(triple)) is not None:
                 scores[place] = holds
-            elif verdict := weigh(learnt, view, triple, rank):
+            elif verdict := weigh(model, view, triple, rank):
                 scores[place] = verdict.probability
         return scores
 
@@ -45,7 +45,7 @@ class Inference:
         """The probability that `score` gives, and for an inference its evidence."""
         if (holds := view.holds(triple)) is not None:
             return float(holds), []
-        verdict = weigh(self._learnt(), view, triple)
+        verdict = weigh(self._current(), view, triple)
         if not verdict or math.isnan(probability := verdict.probability):
             return math.nan, []
         return probability, verdict.evidence()
@@ -62,29 +62,29 @@ class Inference:
         self, view: View, subject: int | None, relation: int | None, object: int | None, top: int
     ) -> list[Candidate]:
         """For the one blank, best first, neither stored nor denied."""
-        learnt = self._learnt()
+        model = self._current()
         if relation is None:
             return self._explained(
-                view, guess_relations(learnt, view, cast(int, subject), cast(int, object), top), blank=1
+                view, guess_relations(model, view, cast(int, subject), cast(int, object), top), blank=1
             )
         source, step = (cast(int, object), 2 * relation + 1) if subject is None else (subject, 2 * relation)
-        guesses = guess_entities(learnt, view, learnt.rank(view, source, step), top) if view.degree(source) else []
+        guesses = guess_entities(model, view, model.rank(view, source, step), top) if view.degree(source) else []
         return self._explained(view, guesses, blank=0 if subject is None else 2)
 
     def paths(self, relation: int) -> list[tuple[tuple[int, ...], float]]:
         """The steps from subject to object that predict a relation, each with its precision, best first."""
-        rules = self._learnt().study(2 * relation).rules
+        rules = self._current().study(2 * relation).rules
         best = np.argsort(-rules.precision, kind="stable")
         paths = zip(rules.paths[best].tolist(), rules.precision[best].tolist(), strict=True)
         return [(tuple(path[: path.index(-1)] if path[-1] < 0 else path), p) for path, p in paths if path[0] >= 0]
 
     def skill(self, relation: int) -> float:
         """From 0 to 1: as measured in training, or else as the relation's examples and its best path suggest."""
-        learnt = self._learnt()
-        if learnt.model and relation < len(learnt.model.skill) and not np.isnan(learnt.model.skill[relation]):
-            return float(learnt.model.skill[relation])
-        facts = learnt.graph.counts[relation]
-        best = 0.5 if facts > WELL_KNOWN else learnt.study(2 * relation).rules.precision.max(initial=0)
+        model = self._current()
+        if model.trained and relation < len(model.trained.skill) and not np.isnan(model.trained.skill[relation]):
+            return float(model.trained.skill[relation])
+        facts = model.graph.counts[relation]
+        best = 0.5 if facts > WELL_KNOWN else model.study(2 * relation).rules.precision.max(initial=0)
         return float(best * facts / (facts + 4))
 
     def suggest(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
@@ -92,11 +92,11 @@ class Inference:
         if not (ids := view.ids(pattern)):
             return []
         blank = 0 if pattern.subject is None and pattern.object is not None else 2
-        return self._explained(view, review.suggest(self._learnt(), view, ids, top), blank=blank)
+        return self._explained(view, review.suggest(self._current(), view, ids, top), blank=blank)
 
     def doubts(self, view: View, top: int) -> list[Candidate]:
         """The stored facts that the others speak against, each with its probability if it had not been told."""
-        verdicts = review.doubts(self._learnt(), view, top)
+        verdicts = review.doubts(self._current(), view, top)
         return [self._candidate(view, v.triple, v.triple[2], v.belief, v.evidence()) for v in verdicts]
 
     def train(
@@ -118,7 +118,7 @@ class Inference:
 
     def scores(self, view: View, source: int, step: int) -> dict[str, np.ndarray]:
         """What `evaluate` ranks by. Fused, entities are in the order that `predict` gives, after the stored answers."""
-        ranking = self._learnt().rank(view, source, step)
+        ranking = self._current().rank(view, source, step)
         alone = ranking.query.alone()
         fused = ranking.beyond(alone).astype(np.float64)
         fused[ranking.entities] = 1e4 + ranking.log_shares.astype(np.float64)
@@ -127,9 +127,9 @@ class Inference:
         return {FUSED: fused, **alone}
 
     def needs_training(self) -> bool:
-        learnt = self._loaded_model()
-        changes, facts = learnt.graph.version - learnt.trained_at, learnt.graph.counts.sum()
-        return bool(facts >= training.FEWEST_FACTS and changes > RETRAIN_AFTER * learnt.trained_counts.sum())
+        model = self._loaded_model()
+        changes, facts = model.graph.version - model.trained_at, model.graph.counts.sum()
+        return bool(facts >= training.FEWEST_FACTS and changes > RETRAIN_AFTER * model.trained_counts.sum())
 
     def _loaded_model(self) -> CurrentModel:
         records = self._records
@@ -140,10 +140,10 @@ class Inference:
             self._loaded = records.head.models, CurrentModel(records.graph, usable)
         return self._loaded[1]
 
-    def _learnt(self) -> CurrentModel:
-        learnt = self._loaded_model()
-        learnt.follow()
-        return learnt
+    def _current(self) -> CurrentModel:
+        model = self._loaded_model()
+        model.follow()
+        return model
 
     @staticmethod
     def _explained(view: View, guesses: list[ScoredAnswer], *, blank: int) -> list[Candidate]:
