@@ -1,0 +1,54 @@
+"""Plain text as blocks, with the headings that people type."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from askback.formats.documents.blocks import Block, paragraphs
+
+_STRUCK = re.compile(r"~~[^~]+~~")
+_HASHES = re.compile(r"(#{1,6}) +(.+)")
+_UNDERLINE = re.compile(r"([=~-])\1{2,}")
+_SECTION_NUMBER = re.compile(r"\d+(\.\d+)+\.? ")
+_LONGEST_TITLE = 60
+
+
+def read(lines: list[str]) -> list[Block]:
+    stretches = groupby(enumerate(map(str.strip, lines), 1), lambda numbered: bool(numbered[1]))
+    blocks = (block for is_filled, stretch in stretches if is_filled for block in _blocks(list(stretch)))
+    return [_unstruck(block) for block in blocks if _STRUCK.sub("", block.text).strip()]
+
+
+def _blocks(lines: list[tuple[int, str]]) -> Iterator[Block]:
+    """Of lines with no blank one between them."""
+    line, first = lines[0]
+    if hashes := _HASHES.fullmatch(first):
+        yield Block("heading", hashes[2], line, len(hashes[1]))
+        del lines[0]
+    elif len(lines) > 1 and _UNDERLINE.fullmatch(lines[1][1]):
+        yield Block("heading", first, line, "=-~".index(lines[1][1][0]) + 1)
+        del lines[:2]
+    elif len(lines) == 1 and _is_a_title(first):
+        number = _SECTION_NUMBER.match(first)
+        yield Block("heading", first, line, 2 + (number[0].strip(". ").count(".") if number else 0))
+        del lines[0]
+    yield from paragraphs(lines)
+
+
+def _is_a_title(text: str) -> bool:
+    """ "Annual Leave", "PAY" and "2.1 Sick days", but not "Ada likes tea"."""
+    words = text.split()
+    is_capitalised = text.isupper() or all(word[0].isupper() for word in words if len(word) > 3)
+    opens_well = text[0].isupper() or (len(words) > 1 and re.fullmatch(r"[\d.]+", words[0]) is not None)
+    has_form = _SECTION_NUMBER.match(text) is not None or (is_capitalised and opens_well and not _has_verb(words))
+    return has_form and len(text) <= _LONGEST_TITLE and text[-1].isalnum() and ":" not in text
+
+
+def _has_verb(words: list[str]) -> bool:
+    """Those short enough to be in lower case in a title."""
+    return not {"is", "are", "was", "has", "had", "met", "won", "led"}.isdisjoint(words)
+
+
+def _unstruck(block: Block) -> Block:
+    text, count = _STRUCK.subn("", block.text)
+    return block._replace(text=" ".join(text.split()), is_asserted=False) if count else block
