@@ -77,6 +77,13 @@ def test_names_keep_their_spelling_in_the_c_locale(run):
     assert run("facts", "team.kb", env=plain).stdout == "Łucja\tlives in\tŁódź\n"
 
 
+def test_a_letter_that_the_outputs_encoding_lacks_is_escaped(run, loaded, tmp_path):
+    with askback.KnowledgeBase(tmp_path / loaded) as kb:
+        kb.tell(("Łucja", "sings", "alto"))
+    listed = run("facts", loaded, "_", "sings", "_", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert listed.stdout == "\\u0141ucja\tsings\talto\n"
+
+
 def test_a_missing_model_says_how_to_supply_it(run, loaded, tmp_path):
     offline = {**os.environ, "ASKBACK_MODELS": str(tmp_path / "people.csv" / "models")}  # nothing can be put there
     result = run("tell", loaded, "Cy lives in Rome.", env=offline)

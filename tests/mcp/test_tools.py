@@ -21,18 +21,19 @@ def anyio_backend():
 
 
 @asynccontextmanager
-async def connected(location):
+async def connected(*arguments, **environment):
     """Gives a function that calls a tool, on a server in a process of its own."""
-    server = StdioServerParameters(
-        command=sys.executable, args=["-m", "askback", "mcp", location], env=dict(os.environ)
-    )
-    async with Client(server) as client:
+    command = ["-m", "askback", "mcp", *map(str, arguments)]
+    async with Client(
+        StdioServerParameters(command=sys.executable, args=command, env=os.environ | environment)
+    ) as client:
 
         async def call(tool, **arguments):
             result = await client.call_tool(tool, arguments)
-            [call.text] = [item.text for item in result.content]
+            call.text = result.content[0].text
             return {"error": call.text} if result.is_error else result.structured_content
 
+        call.client = client
         yield call
 
 
@@ -40,7 +41,7 @@ async def test_the_memory_tools(location, tmp_path):
     async with connected(location) as call:
         assert await call("create_entities", entities=[ADA, BO]) == {"entities": [ADA, BO]}
         assert json.loads(call.text) == [ADA, BO]
-        assert await call("create_relations", relations=[WORKS, WORKS]) == {"relations": [WORKS]}
+        assert (await call("create_relations", relations=[WORKS, WORKS]))["relations"] == [WORKS]
         assert await call("create_relations", relations=[WORKS]) == {"relations": []}
         assert await call("read_graph") == {"entities": [ADA, BO], "relations": [WORKS]}
         assert await call("open_nodes", names=["ada", "Volta", "Zed"]) == {"entities": [BO], "relations": []}
@@ -65,6 +66,8 @@ async def test_the_memory_tools(location, tmp_path):
             assert len(copy.facts()) == len(kb.facts())
 
         deleted = await call("delete_relations", relations=[WORKS | {"to": "Nowhere"}])
+        assert deleted["success"] and deleted["message"].startswith("Deleted 0 of 1. Not found")
+        deleted = await call("delete_relations", relations=[WORKS])
         assert deleted == {"success": True, "message": "Relations deleted successfully"}
         await call("delete_entities", entityNames=["Ada", "Zed"])
         assert await call("read_graph") == {"entities": [BO], "relations": []}
@@ -93,10 +96,37 @@ async def test_a_large_graph_comes_in_pages_and_an_agent_is_no_second_person(loc
         async with connected(location) as call:
             first = await call("read_graph")
             second = await call("read_graph", offset=first["next"])
-            assert (len(first["relations"]), first["total"]["relations"]) == (500, 50_000)
-            assert second["relations"][0]["from"] == "item 500"
+            assert len(first["relations"]) <= 500 and first["total"]["relations"] == 50_000
+            assert second["relations"][0]["from"] == f"item {len(first['relations'])}"
             listed = await call("ask", question=[None, "is in", "the store"])
             assert (len(listed["values"]), listed["total"]["values"], listed["next"]) == (100, 50_000, 100)
+            kept = await call("delete_entities", entityNames=["item 7"])
+            assert not kept["success"] and "others said it: 'item 7'" in kept["message"]
             await call("tell", what=claim)
             assert (await call("ask", question=claim))["status"] == "known"
         assert kb.facts(claim) == []
+
+
+async def test_it_takes_the_reference_servers_place_with_its_settings(tmp_path):
+    file = tmp_path / "memory.jsonl"
+    file.write_text(json.dumps({"type": "entity"} | ADA))
+    async with connected(MEMORY_FILE_PATH=str(file)) as call:
+        tools = (await call.client.list_tools()).tools
+        assert all(tool.output_schema and "$ref" not in tool.model_dump_json() for tool in tools)
+        [resource] = (await call.client.read_resource("memory://knowledge-graph")).contents
+        assert json.loads(resource.text) == {"entities": [ADA], "relations": []}
+
+        odd = [{"from": "Adda", "to": "Ada", "relationType": "observation"}, WORKS | {"from": "Bo"}]
+        assert "'Adda' (did you mean 'Ada'?)" in (await call("create_relations", relations=odd))["note"]
+        assert await call("read_graph") == {"entities": [ADA], "relations": odd}
+        assert await call("search_nodes", query="works at") == {"entities": [], "relations": odd[1:]}
+
+        long = [f"{n} " + "ha" * 10_000 for n in range(8)]
+        await call("add_observations", observations=[{"entityName": "Ada", "contents": long}])
+        pages = [await call("open_nodes", names=["Ada"])]
+        while pages[-1]["next"]:
+            pages.append(await call("open_nodes", names=["Ada"], offset=pages[-1]["next"]))
+        assert max(len(json.dumps(page)) for page in pages) < 100_000
+        read = [text for page in pages for entity in page["entities"] for text in entity["observations"]]
+        assert read == ADA["observations"] + long
+    assert json.loads(file.read_text()) == {"type": "entity"} | ADA

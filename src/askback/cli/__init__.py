@@ -25,6 +25,7 @@ for commands in (talking, learning, answering, curating, serving):
 def main() -> None:
     # Cycles are rare here, and looking for them among a load's millions of tuples, or at exit, takes seconds.
     gc.set_threshold(200_000, 50, 100)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # its encoding may lack a letter
     try:
         with showing_progress():
             app()

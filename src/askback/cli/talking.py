@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer, style
+from typer import Argument, Option, Typer, style
 
 from askback.cli.options import Base, Confidence, Engine, Speaker, writable
 from askback.cli.output import bar, complain, safe
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 YOU, ASKBACK = "you>     ", "askback> "
 LEAVING = ("quit", "exit", "bye", "goodbye")
 LINES_REMEMBERED = 200
-COLOURS = {"known": "green", "inferred": "yellow", "unknown": "magenta"}
+COLOURS = {"known": "green", "quoted": "blue", "inferred": "yellow", "unknown": "magenta"}
 
 app = Typer()
 
@@ -63,12 +63,22 @@ def chat(
 
 
 @app.command()
-def mcp(kb: Base, speaker: Annotated[str, Option(help="The name under which the agent writes.")] = "agent") -> None:
+def mcp(
+    kb: Annotated[str, Argument(metavar="KB", envvar="MEMORY_FILE_PATH", help="A knowledge base, or a memory.jsonl.")],
+    speaker: Annotated[str, Option(help="The name under which the agent writes.")] = "agent",
+    private: Annotated[bool, Option("--private", help="Keep all that it writes to that name alone.")] = False,
+) -> None:
     """Be an agent's memory, over the Model Context Protocol on standard input and output."""
     from askback.mcp import serve
 
-    with writable(kb) as base:
-        serve(base, speaker)
+    file = Path(kb) if kb.lower().endswith((".jsonl", ".json")) else None
+    with writable(f"{file}.kb" if file else kb) as base:
+        # The reference server's file is read once, into a base beside it, and never written.
+        with base.view() as view:
+            is_new = not view.graph.sequence
+        if file and is_new and file.is_file() and file.stat().st_size:
+            base.load(file, format="memory", speaker=speaker)
+        serve(base, speaker, private=private)
 
 
 def _converse(conversation: "Conversation", lines: Iterable[str]) -> None:
