@@ -1,4 +1,5 @@
 from askback import formats
+from askback.formats.faq import Pair
 
 
 def test_text_is_paragraphs_with_their_lines(file):
@@ -23,7 +24,7 @@ def test_commas_do_not_make_prose_a_table(file):
 
 def test_questions_with_answers_are_pairs(file):
     [contents] = formats.read(file("faq.txt", "Q: When do you open?\nA: At nine.\n\nQ: Where?\nA: In Cork.\n"))
-    assert contents.pairs == [("When do you open?", ["At nine."]), ("Where?", ["In Cork."])]
+    assert contents.pairs == [Pair("When do you open?", ("At nine.",)), Pair("Where?", ("In Cork.",))]
 
 
 def test_markdown_gives_its_prose_tables_and_questions_but_not_its_code(file):
@@ -51,7 +52,7 @@ Not on Sundays.
     [contents] = formats.read(file("team.md", content))
     assert contents.texts == [(6, "Nora runs a bakery in Cork.")]
     assert contents.facts == [("Ada", "city", "Lima")]
-    assert contents.pairs == [("When do you open?", ["At nine.\n\nNot on Sundays."])]
+    assert contents.pairs == [Pair("When do you open?", ("At nine.\n\nNot on Sundays.",))]
 
 
 def test_loaded_prose_and_pairs_are_answered(kb, file):
