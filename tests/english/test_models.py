@@ -13,7 +13,7 @@ from askback.english.encoder import encode
 from askback.english.models import ENCODER, PARSER
 
 PARSE = "import askback; print(askback.declarative('Who built it?', 'Oren'))"
-ENCODE = "from askback.language.encoder import encode; print(encode(['a']).shape)"
+ENCODE = "from askback.english.encoder import encode; print(encode(['a']).shape)"
 
 
 def python(script, **settings):
@@ -65,3 +65,18 @@ def test_a_damaged_cache_is_fetched_again_with_nothing_on_stdout(tmp_path):
     assert result.stdout == "Oren built it.\n"
     assert "damaged" in result.stderr
     assert [path.name for path in (tmp_path / "askback").iterdir()] == [PARSER.folder]
+
+
+def test_an_intact_model_that_cannot_run_is_not_fetched_again():
+    encode(["fetch it"])
+    result = python(f"sys.modules['onnxruntime'] = None; {ENCODE}", HF_HUB_OFFLINE=1)
+    assert "intact" in result.stderr.splitlines()[-1] and "damaged" not in result.stderr
+
+
+def test_encoding_writes_no_telemetry(tmp_path):
+    encode(["fetch it"])
+    folder = os.environ.get("ASKBACK_MODELS") or user_cache_path("askback")
+    forget_setting = "import os; del os.environ['ORT_DISABLE_TELEMETRY']"
+    result = python(f"{forget_setting}; {ENCODE}", ASKBACK_MODELS=folder, HOME=tmp_path, XDG_CACHE_HOME=tmp_path)
+    assert result.stdout == "(1, 384)\n"
+    assert list(tmp_path.iterdir()) == []
