@@ -22,12 +22,17 @@ def encode(texts: Iterable[str]) -> NDArray[np.float32]:
     texts = list(texts)
     vectors = np.empty((len(texts), DIMENSIONS), np.float32)
     if texts:
-        with _loading:
-            encoder = _encoder()
         # One at a time: the model quantises by a batch's range, so a vector would depend on its neighbours.
         for row, text in enumerate(texts):
-            vectors[row] = encoder.sum_of_tokens(text)
+            vectors[row] = encode_tokens(text)[1].sum(axis=0)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def encode_tokens(text: str) -> tuple[list[tuple[int, int]], NDArray[np.float32]]:
+    """Where each token starts and ends in a text, and its vector in that context. Their mean is the text's."""
+    with _loading:
+        encoder = _encoder()
+    return encoder.tokens(text)
 
 
 class _Encoder:
@@ -43,11 +48,12 @@ class _Encoder:
         model = str(folder / "onnx" / "model_quantized.onnx")
         self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
-    def sum_of_tokens(self, text: str) -> NDArray[np.float32]:
+    def tokens(self, text: str) -> tuple[list[tuple[int, int]], NDArray[np.float32]]:
         text = text[:_MOST_CHARACTERS].encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([encoding.ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, inputs)[0][0].sum(axis=0)
+        return encoding.offsets, self._session.run(None, inputs)[0][0]
 
 
 @cache
