@@ -1,18 +1,20 @@
 """Texts to vectors whose dot product is their likeness in meaning."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askback import progress
 from askback.english.models import ENCODER
 
 DIMENSIONS = 384
 _MOST_TOKENS = 128  # as the model was trained
 _MOST_CHARACTERS = 2_000  # more than fill those tokens
+_CHUNK = 64
 
 _loading = threading.Lock()
 
@@ -33,6 +35,21 @@ def encode_tokens(text: str) -> tuple[list[tuple[int, int]], NDArray[np.float32]
     with _loading:
         encoder = _encoder()
     return encoder.tokens(text)
+
+
+def encode_many(texts: Sequence[str], stage: str) -> NDArray[np.float32]:
+    """As `encode`, on every core, and reporting its progress."""
+    if len(texts) <= _CHUNK:
+        return encode(texts)
+    from joblib import Parallel, delayed
+
+    starts = range(0, len(texts), _CHUNK)
+    threads = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+    for start, chunk in zip(starts, threads(delayed(encode)(texts[at : at + _CHUNK]) for at in starts), strict=True):
+        vectors[start : start + _CHUNK] = chunk
+        progress.report(stage, (start + len(chunk)) / len(texts))
+    return vectors
 
 
 class _Encoder:

@@ -1,10 +1,12 @@
 """Gathers blocks into passages: a paragraph, a part of a long one, or some short ones that share their headings."""
 
+import json
 import math
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from askback.entries import Entry
 from askback.formats.documents import sentences
 from askback.formats.documents.blocks import LINK, LOWEST_HEADING, Block
 
@@ -19,6 +21,15 @@ class Passage(NamedTuple):
     headings: tuple[str, ...] = ()  # the outermost first
     place: tuple[str, int] = ("line", 1)  # where it starts: a "line", a "page" or a "paragraph"
     prose: tuple[str, ...] = ()  # those of its paragraphs and items that may state facts
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        [place] = json.loads(entry.third).items()
+        return cls(entry.first, tuple(json.loads(entry.second)), place)
+
+    def texts(self) -> tuple[str, str, str]:
+        """The three texts of its entry."""
+        return self.text, json.dumps(self.headings, ensure_ascii=False), json.dumps(dict([self.place]))
 
 
 def passages_of(blocks: Iterable[Block], unit: str = "line") -> Iterator[Passage]:
