@@ -1,5 +1,6 @@
 """Scores texts by the words that they share with a query: BM25 (Robertson and Zaragoza 2009) over stems."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -9,11 +10,15 @@ import numpy as np
 from scipy import sparse
 from Stemmer import Stemmer
 
+from askback.english.lexicon import FUNCTION_WORDS
+
 K1, B = 1.2, 0.75
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where each character stands for a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_CAPITALS = re.compile(r"\b[A-Z]{2,}\b")
+_CLITIC = re.compile(r"(?<=\w)(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -22,6 +27,13 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold())
+
+
+def keywords(text: str) -> list[str]:
+    """Its words but for "the", "of" and the like, unless it has no others. Capitals make a name of "IT" or "US"."""
+    shouted = {word.lower() for word in _CAPITALS.findall(text)} if not text.isupper() else set()
+    every = words(_CLITIC.sub("", text))
+    return [word for word in every if word not in FUNCTION_WORDS or word in shouted] or every
 
 
 def stems(words: list[str]) -> list[str]:
@@ -54,19 +66,22 @@ class BM25:
         self._segments.append(new)
         self._lengths = np.concatenate([self._lengths, lengths], dtype=np.float32)
 
-    def scores(self, query: str, among: np.ndarray) -> np.ndarray:
-        """From 0 to 1, the most that the query could score. Texts outside the mask have no effect on it."""
-        scores, most = np.zeros(len(self), np.float32), 0.0
-        if not (count := np.count_nonzero(among)):
-            return scores
-        average = max(1, self._lengths @ among / count)
-        for stem in dict.fromkeys(stems(words(query))):
-            rows, counts = self._postings(stem)
-            having = np.count_nonzero(among[rows])
-            rarity = np.log(1 + (count - having + 0.5) / (having + 0.5))
-            scores[rows] += rarity * counts / (counts + K1 * (1 - B + B * self._lengths[rows] / average))
-            most += rarity
-        return scores * among / (most or 1)
+    def scores(self, query: str, among: np.ndarray) -> tuple[np.ndarray, dict[str, float]]:
+        """Each text's share of the most that the query could score, and each stem's share of that.
+
+        Texts outside the mask have no effect on either.
+        """
+        scores, rarities = np.zeros(len(self), np.float32), {}
+        count = np.count_nonzero(among)
+        average = max(1, self._lengths @ among / max(1, count))
+        for stem in stems(keywords(query)):
+            if stem not in rarities:
+                rows, counts = self._postings(stem)
+                having = np.count_nonzero(among[rows])
+                rarities[stem] = math.log(1 + (count - having + 0.5) / (having + 0.5))
+                scores[rows] += rarities[stem] * counts / (counts + K1 * (1 - B + B * self._lengths[rows] / average))
+        most = sum(rarities.values()) or 1
+        return scores * among / most, {stem: rarity / most for stem, rarity in rarities.items()}
 
     def _columns(self, found: list[str]) -> list[int]:
         if new := [word for word in found if word not in self._of_word]:

@@ -17,6 +17,8 @@ from askback.graph.columns import Columns
 from askback.ledger import Notes, Records
 from askback.values import Speaker
 
+ItemKind = Literal["passage", "pair", "observation", "entity"]
+
 _KINDS = ("passage", "pair", "observation")
 _EVERYONE, _NO_ONE = 0, -1
 
@@ -24,12 +26,16 @@ _EVERYONE, _NO_ONE = 0, -1
 class Item(NamedTuple):
     """One thing that a search can find."""
 
-    id: int | None  # its entry; an entity has none
-    kind: Literal["passage", "pair", "observation", "entity"]
+    id: int  # its entry; 0 for an entity
+    kind: ItemKind
     text: str
     context: tuple[str, ...] = ()  # a passage's headings, a pair's topic and question, or whom an observation is about
     key: str | None = None  # of the entity that it is, or is about
     is_hedged: bool = False  # a hope, a rumour or a condition
+
+    @property
+    def heading(self) -> str | None:
+        return " > ".join(self.context) if self.context and self.key is None else None
 
     @property
     def wording(self) -> str:
@@ -67,27 +73,34 @@ class Corpus:
         self._columns["audience"][gone] = _NO_ONE
         self._add_observations()
 
-    def visible(self, view: View, speaker: Speaker | None, kinds: Collection[str]) -> np.ndarray:
+    def view(self, speaker: Speaker | None) -> View:
+        return self._records.graph.view(speaker.name if speaker else None)
+
+    def visible(self, speaker: Speaker | None, kinds: Collection[str]) -> np.ndarray:
         own = self._audiences.get(speaker.name, _EVERYONE) if speaker else _EVERYONE
         audience = self._columns["audience"]
         mask = np.array([kind in kinds for kind in _KINDS])[self._columns["kind"]]
         mask &= (audience == _EVERYONE) | (audience == own)
         if len(observations := np.flatnonzero(mask & (self._columns["fact"] >= 0))):
-            mask[observations] = _standing(view, self._columns["fact"][observations])
+            mask[observations] = _standing(self.view(speaker), self._columns["fact"][observations])
         for question in self._contested if "pair" in kinds else ():
             mask[[row for row in self._rivals[question] if mask[row]][:-1]] = False  # the latest answer wins
         return mask
 
+    def source(self, item: Item) -> str | None:
+        """Its file or source or, failing that, who said it."""
+        origin = self._records.graph.origins.of(item.id) if item.id else None
+        return (origin.source or origin.speaker) if origin else None
+
     def place(self, item: Item) -> str | None:
         """Where a passage is in its file: "line 12", "page 3"."""
-        if item.kind != "passage" or item.id is None:
+        if item.kind != "passage":
             return None
         live = self._notes.live
         latest = [live[sequence] for sequence in (item.id, *self._moves.get(item.id, ())) if sequence in live][-1]
         return "{} {}".format(*Passage.of(latest).place)
 
     def _add(self, item: Item, audience: int, fact: int = -1) -> None:
-        assert item.id is not None
         row = self._rows[item.id] = len(self.items)
         self.items.append(item)
         self._columns.append(1, kind=np.array(_KINDS.index(item.kind)), audience=np.array(audience), fact=np.array(fact))

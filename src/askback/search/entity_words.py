@@ -1,6 +1,6 @@
 """Finds entities by the words of their names and descriptions. A graph may have millions, so they get no vectors."""
 
-from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from askback.formats import OBSERVATION
 from askback.graph import Graph, View
 from askback.search import bm25
 from askback.search.corpus import Item
+
+_COMPARED = 50
 
 
 class EntityWords:
@@ -19,21 +21,28 @@ class EntityWords:
         self._keys: list[str] = []  # of each text
         self._spellings = self._labels = 0  # how many of each are indexed
 
-    def find(self, view: View, query: str) -> Iterator[Item]:
-        """Those that have facts in this view, the closest first."""
+    def find(self, view: View, query: str, top: int) -> list[tuple[Item, float]]:
+        """Those that have facts in this view. A score is 1 where the query is just a name, and falls as they part."""
         self._catch_up()
-        entities, wanted, seen = self._graph.entities, set(bm25.stems(bm25.words(query))), set()
-        scores = self._words.scores(query, np.ones(len(self._keys), np.bool_))
+        scores, rarities = self._words.scores(query, np.ones(len(self._keys), np.bool_))
         rows = np.flatnonzero(scores)
-        for row in rows[np.argsort(-scores[rows], kind="stable")]:
-            id = entities.find_key(self._keys[row])
-            if id is None or id in seen or not _is_a_thing(view, id):
-                continue
-            seen.add(id)
-            (name, *others), description = entities.names(id), entities.description(id)
-            text = name + (f" ({', '.join(others)})" if others else "") + (f": {description}" if description else "")
-            if not wanted.isdisjoint(bm25.stems(bm25.words(f"{entities.key(id)} {text}"))):  # a label may be retracted
-                yield Item(None, "entity", text, key=entities.key(id))
+        ids = (self._graph.entities.find_key(self._keys[row]) for row in rows[np.argsort(-scores[rows], kind="stable")])
+        things = (id for id in ids if id is not None and _is_a_thing(view, id))
+        found = [self._scored(id, rarities) for id in dict.fromkeys(islice(things, max(_COMPARED, 3 * top)))]
+        return sorted((one for one in found if one[1]), key=lambda one: -one[1])[:top]  # a label may be retracted
+
+    def _scored(self, id: int, rarities: dict[str, float]) -> tuple[Item, float]:
+        entities = self._graph.entities
+        key, names, description = entities.key(id), entities.names(id), entities.description(id)
+
+        def shares(text: str) -> tuple[float, float]:
+            """Of the query that the text has, and of the text that the query has."""
+            own = set(bm25.stems(bm25.keywords(text)))
+            return sum(rarities.get(stem, 0) for stem in own), len(own & rarities.keys()) / max(1, len(own))
+
+        by_name = max(asked * (1 + named) / 2 for asked, named in map(shares, [key, *names]))
+        text = f"{names[0]}: {description}" if description else names[0]
+        return Item(0, "entity", text, key=key), min(1.0, max(by_name, shares(text)[0] / 2))
 
     def _catch_up(self) -> None:
         spellings, labels = self._graph.entities.spellings, self._graph.labels

@@ -9,28 +9,45 @@ import numpy as np
 from askback.english import encoder
 from askback.errors import StoreError
 from askback.ledger import Records
+from askback.search.corpus import Item
 
 BLOCK = 1024  # sequences to a checkpoint, so that one more text rewrites little
+
+
+class Vectors:
+    """A unit row for each item. It is read from the cache, or encoded, when a query first needs it."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+        self._rows = np.zeros((0, encoder.DIMENSIONS), np.float32)
+        self._is_filled = np.zeros(0, np.bool_)
+
+    def cosines(self, vector: np.ndarray, items: Sequence[Item], among: np.ndarray) -> np.ndarray:
+        """Right for the items in the mask."""
+        if (room := len(items) - len(self._rows)) > 0:
+            room += len(items) // 8
+            self._rows, self._is_filled = np.pad(self._rows, [(0, room), (0, 0)]), np.pad(self._is_filled, (0, room))
+        if len(missing := np.flatnonzero(among & ~self._is_filled[: len(items)])):
+            found = self._cached([items[row] for row in missing]).astype(np.float32)
+            found /= np.linalg.norm(found, axis=1, keepdims=True)
+            self._rows[missing], self._is_filled[missing] = found, True
+        return np.einsum("ij,j->i", self._rows[: len(items)], vector)  # not BLAS, whose threads would vie with others
+
+    def _cached(self, items: list[Item]) -> np.ndarray:
+        found: dict[int, np.ndarray] = {}
+        for block in {item.id // BLOCK for item in items}:
+            found |= _load(self._records, block)
+        if missing := [item for item in items if item.id not in found]:
+            fresh = dict(zip((item.id for item in missing), encode([item.wording for item in missing]), strict=True))
+            save(self._records, fresh)
+            found |= fresh
+        return np.array([found[item.id] for item in items])
 
 
 def encode(texts: Sequence[str]) -> np.ndarray:
     """A row of bytes for each text. Only its direction counts."""
     vectors = encoder.encode_many(texts, "Indexing text")
     return np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
-
-
-def of(records: Records, texts: Mapping[int, str]) -> np.ndarray:
-    """A unit row for each entry's text. Those that are not yet cached are encoded, and saved."""
-    found: dict[int, np.ndarray] = {}
-    for block in {sequence // BLOCK for sequence in texts}:
-        found |= _load(records, block)
-    if missing := [sequence for sequence in texts if sequence not in found]:
-        fresh = dict(zip(missing, encode([texts[sequence] for sequence in missing]), strict=True))
-        save(records, fresh)
-        found |= fresh
-    vectors = np.array([found[sequence] for sequence in texts], np.float32)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors
 
 
 def save(records: Records, vectors: Mapping[int, np.ndarray]) -> None:
