@@ -103,7 +103,9 @@ class Corpus:
     def _add(self, item: Item, audience: int, fact: int = -1) -> None:
         row = self._rows[item.id] = len(self.items)
         self.items.append(item)
-        self._columns.append(1, kind=np.array(_KINDS.index(item.kind)), audience=np.array(audience), fact=np.array(fact))
+        self._columns.append(
+            1, kind=np.array(_KINDS.index(item.kind)), audience=np.array(audience), fact=np.array(fact)
+        )
         if item.kind == "pair":
             self._rivals[question := tuple(map(fold, item.context))].append(row)
             if len(self._rivals[question]) > 1:
@@ -120,11 +122,15 @@ class Corpus:
         table, self._assertions = graph.assertions, len(graph.assertions)
         if start == len(table) or (relation := graph.relations.find_key(OBSERVATION)) is None:
             return
-        rows = start + np.flatnonzero(codes.matching(table["code"][start:], None, relation, None) & table["holds"][start:])
+        rows = start + np.flatnonzero(
+            codes.matching(table["code"][start:], None, relation, None) & table["holds"][start:]
+        )
         for row, (subject, _, text) in zip(rows.tolist(), codes.decode(table["spelled"][rows]).tolist(), strict=True):
             about = graph.entities.root(subject)
             context, key = (graph.entities.name(about),), graph.entities.key(subject)
-            self._add(Item(int(table["sequence"][row]), "observation", graph.entities.key(text), context, key), _EVERYONE, row)
+            self._add(
+                Item(int(table["sequence"][row]), "observation", graph.entities.key(text), context, key), _EVERYONE, row
+            )
 
 
 def _item(entry: Entry) -> Item | None:

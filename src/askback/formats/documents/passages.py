@@ -4,6 +4,7 @@ import json
 import math
 import textwrap
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple, Self
 
 from askback.entries import Entry
@@ -19,8 +20,10 @@ _LONGEST_BOLD_HEADING = 80
 class Passage(NamedTuple):
     text: str  # a line for each paragraph, item or row
     headings: tuple[str, ...] = ()  # the outermost first
-    place: tuple[str, int] = ("line", 1)  # where it starts: a "line", a "page" or a "paragraph"
+    place: tuple[str, int] = ("line", 1)  # where it starts: a "line", a "page", a "paragraph" or a "turn"
     prose: tuple[str, ...] = ()  # those of its paragraphs and items that may state facts
+    speaker: str | None = None  # of a turn in a conversation
+    at: datetime | None = None  # when that was said
 
     @classmethod
     def of(cls, entry: Entry) -> Self:

@@ -1,0 +1,92 @@
+"""The best candidate as an answer: how likely it is to be one, and how much of the words around it to quote."""
+
+import re
+
+import numpy as np
+from scipy.special import expit
+
+from askback.formats.documents import sentences
+from askback.qa.quoting.candidates import Candidate, Features, candidates, features
+from askback.search.index import Index
+from askback.values import Answer, Evidence, Speaker
+
+KINDS = ("passage", "observation")
+QUOTED, RELATED = 0.5, 0.2  # the least probability for an answer, and for being shown beside "I don't know"
+LONGEST = 400  # characters, unless one sentence is longer
+CLOSE = 3.0  # logits: a sentence of the same passage that is no further behind is quoted too
+
+# A logistic regression, fitted by `python -m benchmarks.search.weights`.
+WEIGHTS = Features(0.6, 0, 0, 0, 0, 0, 0, 0)
+BIAS = 0.0
+
+_ITEM = re.compile(r" *(?:[-*+\u2022]|\d+[.)]|\[.\]) ")
+
+
+def quote(index: Index, question: str, speaker: Speaker | None) -> Answer | None:
+    """A "quoted" answer; an "unknown" that shows a hedge or a related sentence; or None if nothing is near."""
+    found = candidates(index, question, speaker, KINDS)
+    if not found or (chance := probability(found[0])) < RELATED:
+        return None
+    best = found[0]
+    words = excerpt(best, found)
+    evidence = _evidence(index, best, words, chance)
+    if chance < QUOTED or best.item.is_hedged:
+        return Answer(
+            "unknown", f'I don\'t know. The nearest I have is: "{words}"{_credit(evidence)}', evidence=[evidence]
+        )
+    return Answer("quoted", f'"{words}"{_credit(evidence)}', words, [words], chance, [evidence])
+
+
+def probability(candidate: Candidate) -> float:
+    return float(expit(np.dot(WEIGHTS, features(candidate)) + BIAS))
+
+
+def excerpt(best: Candidate, others: list[Candidate]) -> str:
+    """The sentence and, as far as there is room, what it depends on, what it leads into, and its close rivals."""
+    text = best.item.text
+    rivals = (one for one in others if one.item is best.item and one.score > best.score - CLOSE)
+    wanted = [(best.opening, best.start), *_same_list(text, best), *((one.start, one.end) for one in rivals)]
+    spans = [(best.start, best.end)]
+    for span in wanted:
+        if len(_joined(text, [*spans, span])) <= LONGEST:
+            spans.append(span)
+    return _joined(text, spans)
+
+
+def _same_list(text: str, best: Candidate) -> list[tuple[int, int]]:
+    """The line that leads into a list or into code, and what follows it, where the sentence is one of them."""
+    spans = list(sentences.spans(text))
+    starts = [start for start, _ in spans]
+    if best.start not in starts:
+        return []
+    at = starts.index(best.start)
+    is_item = [bool(_ITEM.match(text, text.rfind("\n", 0, start) + 1)) for start in starts]
+    while at and is_item[at]:
+        at -= 1
+    if not text[: spans[at][1]].endswith(":"):
+        return []
+    end = next((after for after in range(at + 2, len(spans)) if not is_item[after]), len(spans))
+    return spans[at:end]
+
+
+def _joined(text: str, spans: list[tuple[int, int]]) -> str:
+    stretches: list[tuple[int, int]] = []
+    for start, end in sorted(span for span in spans if span[0] < span[1]):
+        if stretches and not text[stretches[-1][1] : start].strip():
+            start, before = stretches.pop()
+            end = max(end, before)
+        stretches.append((start, end))
+    return " \u2026 ".join(text[start:end].strip() for start, end in stretches)
+
+
+def _evidence(index: Index, best: Candidate, words: str, chance: float) -> Evidence:
+    item, corpus = best.item, index.corpus
+    kind = "passage" if item.kind == "passage" else "text"
+    return Evidence(kind, words, (), chance, corpus.source(item), item.heading, corpus.place(item))
+
+
+def _credit(evidence: Evidence) -> str:
+    """A file goes by its name: its path is the server's business."""
+    source = re.split(r"[/\\]", evidence.source.rstrip("/\\"))[-1] if evidence.source else None
+    parts = list(filter(None, [source, evidence.heading, evidence.place]))
+    return f" ({', '.join(parts)})" if parts else ""
