@@ -1,20 +1,21 @@
 """The public object. It checks arguments and wires the parts; the logic is theirs."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from askback import arguments, ingest
+from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.english import lexicon
 from askback.graph import View
 from askback.ledger import Draft, Records, erasing, forgetting, history, identity, telling
 from askback.ledger.forgetting import Selection
 from askback.ledger.sql import Documents, Ledger
+from askback.search import search
 from askback.values import (
     CONFIDENCE,
     MAX_QUESTIONS,
@@ -22,6 +23,7 @@ from askback.values import (
     Candidate,
     Event,
     Fact,
+    Hit,
     InboxItem,
     Question,
     Report,
@@ -119,6 +121,14 @@ class KnowledgeBase:
         with self.view(speaker) as view:
             ids = view.ids(arguments.pattern(pattern))
             return [] if ids is None else view.graph.facts(view.match(*ids))
+
+    def search(
+        self, text: str, top: int = 10, *, kinds: Collection[str] | None = None, speaker: Who = None
+    ) -> list[Hit]:
+        """Passages, pairs, observations and entities, by words and meaning, best first. `kinds` keeps only some."""
+        text, top = limits.check_text(text, "search", limits.QUESTION_CHARACTERS), arguments.count(top, "top")
+        with self._reading() as parts:
+            return search(parts.index, text, arguments.speaker(speaker), top, kinds)
 
     def predict(self, pattern: Blanks, top: int = 10, *, speaker: Who = None) -> list[Candidate]:
         """The likeliest answers, not yet stored, to a pattern with one blank."""

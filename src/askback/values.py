@@ -46,6 +46,7 @@ class Evidence:
     weight: float = 1.0  # how far this reason alone can be trusted
     source: str | None = None
     heading: str | None = None  # of a passage, within its source
+    place: str | None = None  # of a passage in its file: "line 12", "page 3"
 
     def __str__(self) -> str:
         return self.text
@@ -121,6 +122,7 @@ class Hit:
     heading: str | None = None  # a passage's headings, or a pair's question
     key: str | None = None  # the entity that it is, or is about
     id: int | None = None  # its entry in the ledger
+    place: str | None = None  # of a passage in its file: "line 12", "page 3"
 
 
 @dataclass(frozen=True, slots=True)

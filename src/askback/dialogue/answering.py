@@ -9,13 +9,14 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.qa.context import Choice
 from askback.qa.pairs.recalling import Recall
+from askback.qa.quoting import quote
 from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")
 A_YEAR = "2000"  # as a sample answer, it makes "born in" be said back with "when"
 
 
-def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
+def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = True) -> Answer | Choice:
     """The best answer that the user has not rejected. It fills in `exchange`, and writes nothing."""
     exchange.pair, exchange.recalled = None, False
     unsure = UNKNOWN
@@ -27,7 +28,12 @@ def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
         elif str(found.value) not in exchange.rejected:
             return found
     exchange.pair, exchange.recalled = None, False
-    return unsure
+    quoted = quote(parts.index, exchange.text, state.speaker) if exchange.text and quoting else None
+    if quoted is None or str(quoted.value) in exchange.rejected:
+        return unsure
+    if quoted.status == "unknown" and unsure is not UNKNOWN:  # it may have questions to ask, and its own evidence
+        return replace(unsure, evidence=[*unsure.evidence, *quoted.evidence])
+    return quoted
 
 
 def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
@@ -48,7 +54,7 @@ def can_answer(parts: Parts, state: State, text: str) -> Answer | Choice | None:
     """What a text would get as a question, if that is a known answer or a choice of taught questions."""
     if len(text) > limits.QUESTION_CHARACTERS:
         return None
-    found = answer(parts, replace(state, max_questions=0), Exchange(text))
+    found = answer(parts, replace(state, max_questions=0), Exchange(text), quoting=False)
     return found if (found.sort == "question" if isinstance(found, Choice) else found.status == "known") else None
 
 

@@ -12,6 +12,7 @@ from askback.ledger.overview import Overview
 from askback.prediction import Inference
 from askback.qa.context import Context
 from askback.qa.grammar import Grounder
+from askback.search import Index
 from askback.values import Report, Speaker, Triple
 
 
@@ -22,6 +23,7 @@ class Parts:
         self.inference = inference or Inference(records)
         self.grounder = Grounder(records)
         self.teacher = Teacher(records, self.grounder)
+        self.index = Index(records)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
 
