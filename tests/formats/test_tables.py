@@ -2,7 +2,6 @@ import gzip
 
 import pytest
 
-import askback
 from askback import AskbackError, formats
 from askback.formats.faq import Pair
 
@@ -217,8 +216,9 @@ def test_a_names_file_is_not_taken_for_facts(kb, file):
 def test_rows_that_share_a_name_are_not_fused_unasked(kb, tmp_path):
     path = tmp_path / "sales.csv"
     path.write_text("date,customer,amount,status\n2024-01-01,Ada,5,paid\n2024-01-01,Bo,7,due\n")
-    with pytest.raises(askback.InputError, match=r"line 3.*also about '2024-01-01'"):
-        kb.load(path)
+    kb.load(path)
+    assert [fact.subject for fact in kb.facts((None, "date", "2024-01-01"))] == ["sale 1", "sale 2"]
+    kb.forget(source=path)
     kb.load(path, columns="customer")
     assert kb.facts(("Bo", "amount", None)) == [("Bo", "amount", "7")]
 

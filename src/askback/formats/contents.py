@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from askback import limits
 from askback.entries import Write
 from askback.errors import InputError
 from askback.formats.faq import Pair
+from askback.formats.wide import UNTITLED, Table
 from askback.values import Rejection, Triple
 
 Name = tuple[str, str, str]  # key, name, description; "" when absent
@@ -20,6 +22,7 @@ class Contents:
     facts: list[Triple] = field(default_factory=list)
     denials: list[Triple] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases
+    tables: list[Table] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
     writes: list[Write] = field(default_factory=list)  # only from a full backup
@@ -35,7 +38,8 @@ class Collector:
         self.unit = "line"  # and what they count in
         self.contents = Contents(source)
         self.may_be_empty = False  # as the backup of an empty base is
-        self.first_rows: dict[str, slice] = {}  # in a wide table, the facts of each thing's first row
+        self.title = UNTITLED  # the type of a table's rows, unless its sheet or list has a name
+        self.decimal: str | None = "."  # the mark that the format suggests
         self._skip_bad_rows = skip_bad_rows
         self._checked: dict[str, str] = {}
 
@@ -70,6 +74,20 @@ class Collector:
         self, question: object, answers: Sequence[object], topic: str = "", alternatives: Sequence[object] = ()
     ) -> None:
         self.contents.pairs.append(Pair.checked(question, answers, topic, alternatives))
+
+    def add_table(self, table: Table) -> None:
+        """Parts of a file with one title and one header are one table."""
+        tables = self.contents.tables
+        if same := next(
+            (other for other in tables if (other.title, other.header) == (table.title, table.header)), None
+        ):
+            for column, more in zip(same.columns, table.columns, strict=True):
+                column += more
+            same.skipped += table.skipped
+            return
+        titles, title = {other.title for other in tables}, table.title
+        table.title = next(name for name in chain([title], (f"{title} {n}" for n in count(2))) if name not in titles)
+        tables.append(table)
 
     def add_text(self, line: int, text: object) -> None:
         self.contents.texts.append((line, limits.check_text(text, "paragraph", limits.TEXT_CHARACTERS)))

@@ -22,6 +22,7 @@ _QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")(?:[^"]++|"")*+"(?![^\t\r\n])')
 def read_rows(text: str, into: Collector, *, tabs: bool = False) -> Iterator[Row]:
     """`tabs` says that the file is named as TSV, which settles the separator if it has any."""
     separator = "\t" if tabs and "\t" in text else _find_separator(text)
+    into.decimal = None if separator == ";" else "."  # spreadsheets use semicolons where the comma is the decimal mark
     if '"' in text and (separator in ",;" or _is_quoted(text.replace(separator, "\t"))):
         return _quoted_rows(text, separator, into)
     return enumerate(map(str.split, files.lines(text, into), repeat(separator)), 1)

@@ -18,13 +18,34 @@ _RELATION_LIKE = re.compile(
     """,
     re.VERBOSE,
 )
+_FIELD_LIKE = re.compile(r"(?i:(^|[\W_])(id|code|name|date|number|no|details|description|#)$)|[a-z](I[Dd]|Name|Code)$")
 
 
 def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     """`first` has two or more cells, and each row of `body` has as many."""
+    if _names_columns(first, body):
+        return "header"
     verdict = _weigh(first, body)
     doubt = _has_no_relations(body) if verdict == "data" else len(first) == 3 and _reads_as_triples(body)
     return "unsure" if doubt else verdict
+
+
+def looks_like_a_heading(cell: str) -> bool:
+    return is_common_heading(cell) or bool(_FIELD_LIKE.search(cell[:200]))
+
+
+def _names_columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether enough cells are headings beyond doubt: like `order_id` where no value is, or words over numbers."""
+    if not all(any(map(str.isalpha, cell)) for cell in first):
+        return False
+    sure = set()
+    for at, cell in enumerate(first):
+        below = [row[at] for row in body[:20]]
+        is_a_field = _FIELD_LIKE.search(cell[:200]) and not any(_FIELD_LIKE.search(value[:200]) for value in below)
+        if is_a_field or ({_style(value) for value in below} == {"number"} and _style(cell) != "number"):
+            sure.add(at)
+    # A fact's relation may well be called `birth date`, and its object be the only one that is no number.
+    return bool(sure - {1, 2}) or ((len(sure) > 1 or len(first) > 4) and not _recurs(first, body))
 
 
 def _weigh(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:

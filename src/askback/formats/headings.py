@@ -84,7 +84,7 @@ def _last_word(heading: str) -> str:
 def missing_role(headings: Sequence[str]) -> str | None:
     """What headings lack that are plainly meant for facts or pairs, and so are not a wide table's."""
     words = [plain(heading) for heading in headings]
-    if "name" in words:
+    if "name" in words or sum(map(bool, words)) > 3:
         return None
     if "question" in words or "answer" in words or "answers" in words:
         return "answer" if "question" in words else "question"
@@ -138,6 +138,11 @@ def are_placeholders(headings: Sequence[str]) -> bool:
     return bool(_PLACEHOLDER.fullmatch(words[0])) and any(
         words == [f"{stem}{start + step}" for step in range(len(words))] for start in ((0, 1) if stem else (0,))
     )
+
+
+def is_counter(heading: str) -> bool:
+    """Whether a column of numbers under this heading only counts the rows."""
+    return plain(heading) in ("", "unnamed0", "index", "row", "no", "nr", "n")
 
 
 def is_common_heading(heading: str) -> bool:

@@ -1,20 +1,22 @@
 """JSON records as facts, pairs, names or entities."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, headings, memory, tables, wide
+from askback.formats import backup, headings, layout, memory, tables
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE
 from askback.formats.json_text import Numbered
+from askback.formats.wide import SEVERAL, Settings, Table
 
 Record = dict[str, Any]
 
 
 def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
-    entities: list[tuple[int, Record]] = []
+    entities: dict[str, list[dict[str, str]]] = defaultdict(list)  # by type
     is_memory = False
     for line, record in records:
         try:
@@ -26,10 +28,11 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
                 memory.read_record(record, into)
                 is_memory = True
             elif not _read_object(line, record, columns, into):
-                entities.append((line, record))
+                entities[getattr(record, "title", into.title)].append(_as_row(record, into))
         except InputError as error:
             into.reject(line, error)
-    _read_entities(entities, columns, into)
+    for title, rows in entities.items():
+        _add_table(title, rows, columns, into)
     if is_memory:
         memory.keep_lone_entities(into)
 
@@ -52,6 +55,13 @@ def _read_object(line: int, record: Record, columns: Sequence[str], into: Collec
         return True
     fields = _fields_by_role(tuple(record), tuple(columns))
     row = {role: record[field] for role, field in fields.items()}
+    if (
+        "key" in row
+        and headings.plain(fields["key"]) == "id"
+        and layout.is_about_things(getattr(record, "title", into.title))
+        and "aliases" not in row
+    ):
+        return False
     if "question" in row:
         into.add_pair(row["question"], _answers(row["answer"]))
     elif "key" in row:
@@ -97,27 +107,18 @@ def _answers(value: Any) -> list[str]:
     return [text for item in items for text in _texts(item.get("text") if isinstance(item, dict) else item)]
 
 
-def _read_entities(records: list[tuple[int, Record]], columns: Sequence[str], into: Collector) -> None:
-    """Records with a field for each relation, as the rows of a wide table."""
-    fields = list(dict.fromkeys(field for _, record in records for field in record))
-    if not fields:
-        return
-    words = [headings.plain(field) for field in fields]
-    keys = (position for position, field in enumerate(fields) if headings.is_usual(field, "key"))
-    naming = wide.find_naming(
-        fields,
-        lambda position: [str(record.get(fields[position]) or "") for _, record in records],
-        leading=next(keys, 0),
-        chosen=words.index(headings.plain(columns[0])) if columns else None,
-    )
-    naming_fields = [fields[position] for position in naming.not_relations]
-    for line, record in records:
-        try:
-            identity = {position: _text(record.get(fields[position])) for position in naming.positions}
-            said = {field: value for field, value in record.items() if field not in naming_fields}
-            wide.add_entity(naming, identity, list(_flatten(said)), into)
-        except InputError as error:
-            into.reject(line, error)
+def _as_row(record: Record, into: Collector) -> dict[str, str]:
+    """A record with a field for each relation, as the row of a wide table."""
+    cells: dict[str, dict[str, None]] = {}
+    for heading, value in _flatten(record):
+        cells.setdefault(into.key(heading, "field"), {})[into.key(value, "value")] = None
+    return {heading: SEVERAL.join(values) for heading, values in cells.items()}
+
+
+def _add_table(title: str, rows: list[dict[str, str]], columns: Sequence[str], into: Collector) -> None:
+    if header := list(dict.fromkeys(heading for row in rows for heading in row)):
+        cells = [[row.get(heading, "") for row in rows if row] for heading in header]
+        into.add_table(Table(title, header, cells, Settings(name=columns or None, by_name=bool(columns))))
 
 
 def _flatten(value: Any, relation: str = "") -> Iterator[tuple[str, str]]:

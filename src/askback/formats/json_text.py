@@ -13,6 +13,15 @@ from askback.formats.contents import Collector
 
 Numbered = tuple[int, Any]
 
+
+class Listed(dict[str, Any]):
+    """A record from a list that has a name, which is the record's type."""
+
+    def __init__(self, title: str, record: dict[str, Any]) -> None:
+        super().__init__(record)
+        self.title = title
+
+
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 _TWO_RECORDS = re.compile(r"\s*(?:\{[^\r\n]*\}|\[[^\r\n]*\])[ \t]*[\r\n]\s*[\[{]")
@@ -75,8 +84,9 @@ def _records_in(document: Any) -> Iterator[Any]:
     elif _is_list_of_records(document.get("paragraphs")):
         for paragraph in document["paragraphs"]:
             yield from _records_in(paragraph)
-    elif lists := [value for value in document.values() if _is_list_of_records(value)]:
-        yield from [document] if _is_entity(document) else (item for items in lists for item in _records_in(items))
+    elif lists := {title: value for title, value in document.items() if _is_list_of_records(value)}:
+        listed = (_listed(title, item) for title, items in lists.items() for item in _records_in(items))
+        yield from [document] if _is_entity(document) else listed
     elif 2 * sum(key.rstrip().endswith("?") for key in document) > len(document):
         yield from ({"question": question, "answer": answer} for question, answer in document.items())
     elif document and all(isinstance(value, dict) for value in document.values()):
@@ -85,6 +95,11 @@ def _records_in(document: Any) -> Iterator[Any]:
             yield from _records_in(value) if is_wrapper else [{"key" if "name" in value else "name": key, **value}]
     elif any(document.values()):
         yield document
+
+
+def _listed(title: str, record: Any) -> Any:
+    is_telling = headings.plain(title) not in ("", "data", "items", "results", "records", "rows", "value", "values")
+    return Listed(title, record) if is_telling and type(record) is dict else record
 
 
 def _is_entity(document: dict[str, Any]) -> bool:

@@ -1,18 +1,19 @@
 """Where a table starts, and what its columns are for."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from askback.formats import first_row, headings, wide
+from askback.formats import first_row, headings
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE, Roles
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _TITLE_ROWS = 20
-_COUNTER_HEADINGS = ("", "unnamed0", "index", "row", "no", "nr", "n")
+_ABOUT_NAMES = re.compile(r"name|label|entit|relation|vocab|lexicon|^row$", re.IGNORECASE)
 COLUMNS_HELP = (
     "Pass --columns with three headings or numbers for subject, relation and object (--columns 1,2,3), "
     "two for question and answer, or one for the column that names each row of a wide table (--columns 1)."
@@ -25,11 +26,11 @@ class Layout:
     width: int
     roles: Roles
     header: list[str] = field(default_factory=list)
-    naming: wide.Naming | None = None  # only a wide table has this, and its relations
-    relations: dict[int, str] = field(default_factory=dict)
+    margin: int = 0  # a wide table, which has no roles, starts at this column
+    name: int | None = None  # the column that the user says its rows are about
 
 
-def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, *, header: bool) -> Layout:
+def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, title: str, *, header: bool) -> Layout:
     """`sample` is the first rows that are not empty. `header` says that the first is surely a header."""
     rows = [[cell.strip() for cell in cells] for _, cells in sample]
     start = 0 if header else _count_titles([line for line, _ in sample], rows)
@@ -41,7 +42,10 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
     if columns:
         return _chosen(columns, start, first, body, into, header=header)
     if roles := headings.find_roles(first):
-        return Layout(start + 1, len(first), roles, first)
+        is_wide = "key" in roles and _lists_things(roles, first, body, title)
+        return (
+            _wide(start, first, None, min(roles.values())) if is_wide else Layout(start + 1, len(first), roles, first)
+        )
     if (missing := headings.missing_role(first)) and not (len(first) > 2 and headings.are_in_order(first[-3:])):
         raise into.error(f"No column is named as the {missing}. {COLUMNS_HELP}", sample[start][0])
     layout = _guessed(start, first, body, header=header)
@@ -49,6 +53,17 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
         shown = ", ".join(first)
         raise into.error(f"It is not clear what the columns are ({shown:.80}). {COLUMNS_HELP}", sample[start][0])
     return layout
+
+
+def _lists_things(roles: Roles, header: list[str], body: list[list[str]], title: str) -> bool:
+    """`id, name` in departments.csv is a table of departments, and in labels.csv only gives names to keys."""
+    ids = [row[roles["key"]] for row in body if len(row) >= len(header)]
+    is_plain = headings.plain(header[roles["key"]]) == "id" and "aliases" not in roles and len(set(ids)) == len(ids)
+    return is_plain and is_about_things(title)
+
+
+def is_about_things(title: str) -> bool:
+    return not _ABOUT_NAMES.search(title)
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -85,7 +100,7 @@ def _counts_up(rows: Sequence[list[str]], at: int) -> bool:
 def _guessed(start: int, first: list[str], body: list[list[str]], *, header: bool) -> Layout | None:
     """The layout of a table whose first row does not name the columns' roles, or None if it could be several."""
     margin = min(next(at for at, cell in enumerate(row) if cell) for row in [first, *body])
-    counted = bool(body) and headings.plain(first[margin]) in _COUNTER_HEADINGS and _is_numbered(body, margin)
+    counted = bool(body) and headings.is_counter(first[margin]) and _is_numbered(body, margin)
     numbered = len(first) == margin + 4 and first[margin] in ("0", "1") and _counts_up([first, *body], margin)
     skip = margin + (counted or numbered)
     cells = first[skip:]
@@ -96,23 +111,21 @@ def _guessed(start: int, first: list[str], body: list[list[str]], *, header: boo
     if len(cells) == 2 and 2 * sum(row[skip].endswith("?") for row in [first, *body] if row[skip:]) > len(body):
         return Layout(start + (header or not cells[0].endswith("?")), 2 + skip, in_order)
     if len(cells) < 2:
-        return None
+        is_a_list = header or counted or first_row.looks_like_a_heading(first[-1])
+        return _wide(start, first, None, margin) if is_a_list and _usual_width([first, *body]) == len(first) else None
     whole = [row[skip : len(first)] for row in body if len(row) >= len(first) and _trimmed(row) != first]
     used = [at for at, cell in enumerate(cells) if cell or at == 0 or any(row[at] for row in whole)]  # not a spacer
     top, *below = ([row[at] for at in used] for row in [cells, *whole])
     verdict = "header" if header or counted else first_row.judge([top[0] or top[1], *top[1:]], below)
     if verdict == "header":
-        return _wide(start, first, body, None, skip)
+        return _wide(start, first, None, margin if headings.plain(first[margin]) in ("no", "nr") else skip)
     if verdict == "data" and _usual_width([first, *body]) == 3 + skip:
         return Layout(start, 3 + skip, {role: skip + position for position, role in enumerate(TRIPLE)})
     return None
 
 
-def _wide(start: int, header: list[str], body: list[list[str]], subject: int | None, skip: int) -> Layout:
-    whole = [row for row in body if len(row) >= len(header)]
-    naming = wide.find_naming(header, lambda at: [row[at] for row in whole], leading=skip, chosen=subject)
-    relations = {at: heading for at, heading in enumerate(header) if at >= skip and at not in naming.not_relations}
-    return Layout(start + 1, len(header), {}, header, naming, relations)
+def _wide(start: int, header: list[str], name: int | None, margin: int) -> Layout:
+    return Layout(start + 1, len(header), {}, header, margin, name)
 
 
 def _positions(columns: Sequence[str], row: list[str]) -> list[int]:
@@ -138,7 +151,7 @@ def _chosen(
     if len(positions) > 3 or len(set(positions)) < len(positions):
         raise into.error(COLUMNS_HELP)
     if len(positions) == 1:
-        return _wide(start, first, body, positions[0], skip=int(not first[0] and positions != [0]))
+        return _wide(start, first, positions[0], margin=int(not first[0] and positions != [0]))
     roles = dict(zip(TRIPLE if len(positions) == 3 else PAIR, positions, strict=True))
     if not header:
         return Layout(start, len(first), roles)

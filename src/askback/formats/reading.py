@@ -10,6 +10,7 @@ from typing import Any
 from askback.errors import InputError
 from askback.formats import backup, delimited, files, frames, json_records, json_text, kinds, prose, tables, workbooks
 from askback.formats.contents import Collector, Contents, Name
+from askback.formats.wide import title_of
 
 _ABOUT_THE_FOLDER = ("readme", "license", "licence", "changelog")
 
@@ -91,6 +92,8 @@ def _open(source: Any, *, skip_bad_rows: bool) -> tuple[bytes, Collector]:
 
 def _read_one(source: Any, options: _Options) -> Contents:
     data, into = _open(source, skip_bad_rows=options.skip_bad_rows)
+    if _is_path(source) or into.label == getattr(source, "name", None):
+        into.title = title_of(into.label)
     format = kinds.stated_format(into.label, options.format)
     if kinds.is_workbook(data):
         workbooks.read_workbook(data, options.columns, into)

@@ -10,25 +10,25 @@ from askback.formats.cells import unguard
 from askback.formats.contents import Collector
 from askback.formats.headings import NAME_COLUMNS, TRIPLE, Roles
 from askback.formats.layout import Layout, Row, find_layout
+from askback.formats.wide import Settings, Table
 from askback.values import Rejection
 
 _SAMPLE_ROWS = 2000
 
 
-def read_table(rows: Iterator[Row], columns: Sequence[str], into: Collector, *, header: bool = False) -> None:
-    """`header` says that the first row is surely one."""
+def read_table(
+    rows: Iterator[Row], columns: Sequence[str], into: Collector, *, header: bool = False, title: str = ""
+) -> None:
+    """`header` says that the first row is surely one. `title` is the table's own, if it has one apart from its file."""
     sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
     if not sample:
         return
-    layout = find_layout(sample, columns, into, header=header)
-    if layout.naming and len(sample) == _SAMPLE_ROWS:  # namesakes may be anywhere
-        sample = [*sample[layout.start - 1 :], *filter(_is_filled, rows)]
-        layout = find_layout(sample, columns, into, header=True)
-    if layout.naming and len(sample) > 3 and wide.is_total(sample[-1][1]):
-        into.contents.rejected.append(Rejection(sample.pop()[0], "The row is a total, not a thing."))
+    layout = find_layout(sample, columns, into, title or into.title, header=header)
     into.contents.only_adds |= "accept" in layout.roles
     data = chain(sample[layout.start :], rows)
-    if layout.roles.keys() == set(TRIPLE):
+    if not layout.roles:
+        _read_wide(data, layout, title or into.title, into)
+    elif layout.roles.keys() == set(TRIPLE):
         _read_triples(data, layout, into)
     else:
         for line, cells in data:
@@ -100,19 +100,60 @@ def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
         _read_row(line, cells, layout, into)
 
 
+class _Cells(dict[str, str]):
+    """As `_Keys`, but a cell may be empty."""
+
+    def __missing__(self, cell: str) -> str:
+        text = self[cell] = unguard(cell) and limits.check_text(unguard(cell), "value", limits.NAME_CHARACTERS)
+        return text
+
+
+def _read_wide(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> None:
+    clean, kept, skipped, last = _Cells().__getitem__, [], [], 0
+    for line, written in rows:
+        try:
+            cells = list(map(clean, written))
+            if len(cells) != layout.width and any(cells):
+                _check_width(cells, layout)
+                del cells[layout.width :]
+        except InputError as error:
+            into.reject(line, error)
+            skipped.append(written[layout.margin :])
+            continue
+        if any(cells) and cells != layout.header:  # files joined end to end repeat their header
+            kept.append(cells)
+            last = line
+    if len(kept) > 2 and wide.is_total(kept[-1]):
+        into.contents.rejected.append(Rejection(last, "The row is a total, not a thing."))
+        kept.pop()
+    columns = list(map(list, zip(*kept, strict=True))) or [[] for _ in layout.header]
+    used = [
+        at for at in range(layout.margin, layout.width) if layout.header[at] or any(columns[at]) or at == layout.name
+    ]
+    header = [
+        limits.check_text(
+            layout.header[at] or ("name" if at == used[0] else f"column {at + 1}"), "heading", limits.NAME_CHARACTERS
+        )
+        for at in used
+    ]
+    settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], by_name=True)
+    into.add_table(Table(title, header, [columns[at] for at in used], settings, into.decimal, skipped=skipped))
+
+
+def _check_width(cells: list[str], layout: Layout) -> None:
+    if len(cells) < layout.width or any(cells[layout.width :]):
+        count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+        raise InputError(f"The row has {count}, and the table has {layout.width} columns.")
+
+
 def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> None:
     cells = list(map(_cleaner(layout), cells))
     if not any(cells) or cells[: layout.width] == layout.header:  # files joined end to end repeat their header
         return
     try:
-        if len(cells) < layout.width or any(cells[layout.width :]):
-            count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
-            raise InputError(f"The row has {count}, and the table has {layout.width} columns.")
+        _check_width(cells, layout)
         row = {role: cells[position] for role, position in layout.roles.items()}
-        if layout.naming:
-            values = [(relation, cells[at]) for at, relation in layout.relations.items() if cells[at]]
-            wide.add_entity(layout.naming, cells, values, into)
-        elif "question" in row:
+        if "question" in row:
             into.add_pair(row["question"], [row["answer"]])
         elif "key" in row:
             add_name(row, into)

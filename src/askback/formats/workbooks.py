@@ -8,7 +8,7 @@ from itertools import islice
 
 from askback import limits
 from askback.errors import AskbackError
-from askback.formats import files, tables
+from askback.formats import files, tables, wide
 from askback.formats.cells import as_shown
 from askback.formats.contents import Collector
 from askback.formats.layout import Row
@@ -27,7 +27,7 @@ def read_workbook(data: bytes, columns: Sequence[str], into: Collector) -> None:
         if len(sheets) > 1 and all(sum(map(bool, cells)) == 1 for _, cells in rows):
             into.contents.rejected.append(Rejection(rows[0][0], f"The sheet {title} holds notes, not a table."))
         else:
-            tables.read_table(padded(rows), columns, into)
+            tables.read_table(padded(rows), columns, into, title="" if wide.is_unnamed(title) else title)
     into.label = label
 
 

@@ -1,23 +1,22 @@
 """Loading stores only what differs from the last time that a source was loaded, in one transaction."""
 
 import os
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
 from askback import formats
-from askback.entries import Entry, Kind, Origin, Write
+from askback.entries import Kind, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
 from askback.formats.faq import Pair
-from askback.graph import Graph, codes
+from askback.ingest import reloading, tables
+from askback.ingest.reloading import Difference
 from askback.ingest.teacher import Teacher
-from askback.ledger import Draft, Notes, Records
+from askback.ledger import Draft, Records
+from askback.ledger.sources import Held, Holdings
 from askback.qa.context import Context
-from askback.values import Report, Speaker, Triple
+from askback.values import Report, Speaker
 
 Reload = Literal["replace", "append"] | None
 
@@ -39,27 +38,26 @@ def read(path: Any, names: Any, encoding: str | None, **options: Any) -> list[Co
 def load(records: Records, teacher: Teacher, files: list[Contents], reload: Reload, speaker: Speaker | None) -> Report:
     if reload not in (None, "replace", "append"):
         raise InputError(f"`reload` is 'replace' or 'append', not {reload!r}.")
-    # Parsing is slow, so it comes before the transaction, which would keep other writers waiting.
-    lessons = [_prepare(records, teacher, file, reload) for file in files]
+    # What is slow comes before the transaction, which would keep other writers waiting.
+    sheets = [[tables.profile(table, file.source, table.settings) for table in file.tables] for file in files]
+    lessons = _prepare(records, teacher, files)
     with records.writing(speaker, experts_only="load files") as draft:
-        origin, rejected = draft.origin, draft.report.rejected
-        for file, lesson in zip(files, lessons, strict=True):
+        origin, rejected, holdings = draft.origin, draft.report.rejected, Holdings(records)
+        leaving = {file.source for file in files if file.source}
+        plan = tables.Plan(holdings, [sheet for own in sheets for sheet in own], leaving, appending=reload == "append")
+        for file, own, lesson in zip(files, sheets, lessons, strict=True):
             draft.begin(origin._replace(source=file.source))
             before = len(rejected)
-            new, stale = _compare(records, file, reload)
-            draft.retract(stale)
-            for name in new.names:
-                draft.add(Kind.NAME, *name)
-            draft.tell(new.facts)
-            draft.tell(new.denials, holds=False)
+            _write(draft, holdings.of(file.source), file, plan, own, "append" if file.only_adds else reload)
             if lesson is not None:
                 teacher.write(lesson, draft, Context(speaker))
             _restore(draft, file.writes)
-            draft.report.already_known += _rows(file) - _rows(new)
             rejected += file.rejected
             if len(files) > 1 and file.source:
                 where = Path(file.source).name
                 rejected[before:] = [replace(item, reason=f"{where}: {item.reason}") for item in rejected[before:]]
+        draft.begin(origin)
+        plan.relink(draft)
     return draft.report
 
 
@@ -67,85 +65,58 @@ def _source(file: Any) -> str | None:
     return os.path.realpath(file) if isinstance(file, str | os.PathLike) else None
 
 
-def _prepare(records: Records, teacher: Teacher, file: Contents, reload: Reload) -> Any:
-    if not file.pairs and not file.texts:
-        return None
+def _prepare(records: Records, teacher: Teacher, files: list[Contents]) -> list[Any]:
     with records.lock:
         records.refresh()
-        new, _ = _compare(records, file, reload)
-    return teacher.prepare(pairs=new.pairs, texts=new.texts)
+        holdings = Holdings(records)
+        new = [
+            (_pairs(holdings.of(file.source), file).new, _texts(holdings.of(file.source), file).new) for file in files
+        ]
+    return [teacher.prepare(pairs=pairs, texts=texts) if pairs or texts else None for pairs, texts in new]
 
 
-def _rows(file: Contents) -> int:
-    return len(file.facts) + len(file.denials) + len(file.pairs) + len(file.texts)
+def _pairs(held: Held, file: Contents) -> Difference[Pair]:
+    said = ((Pair.of(note), note) for note in held.notes if note.kind == Kind.PAIR and not note.about)
+    return reloading.of_entries(said, ((pair, pair) for pair in file.pairs))
 
 
-def _compare(records: Records, file: Contents, reload: Reload) -> tuple[Contents, list[int]]:
-    """What the file has that its source has not yet said, and the entries from its source that it no longer has."""
-    graph, table = records.graph, records.graph.assertions
+def _texts(held: Held, file: Contents) -> Difference[tuple[int, str]]:
+    said = ((note.first, note) for note in held.notes if note.kind == Kind.TEXT and not note.about)
+    return reloading.of_entries(said, ((text[1], text) for text in file.texts))
 
-    def is_ours(origin: Origin) -> bool:
-        return origin.source == file.source and origin.role == "expert"
 
-    if file.source is None or not any(map(is_ours, graph.origins.all)):
-        return file, []
-    live, _ = Notes(records, Kind.NAME, Kind.TEXT, Kind.PAIR).catch_up()
-    notes = {note.sequence: note for note in live if is_ours(graph.origins.of(note.sequence))}
-    ours = graph.origins.mask(table["sequence"], is_ours) & (table["retraction"] == 0)
-    rows = ours & (table["about"] == 0)
-    wholes = {note.sequence: _identity(note) for note in notes.values() if not note.about and note.kind != Kind.NAME}
-
-    facts, stale_facts = _compare_facts(graph, file.facts, rows & table["holds"])
-    denials, stale_denials = _compare_facts(graph, file.denials, rows & ~table["holds"])
-    names, stale_names = _compare_names(file, [note for note in notes.values() if note.kind == Kind.NAME])
-    held = set(wholes.values())
-    pairs = [pair for pair in file.pairs if pair not in held]
-    texts = [(line, text) for line, text in file.texts if (text,) not in held]
-    wanted = {*file.pairs, *((text,) for _, text in file.texts)}
-    stale = stale_facts + stale_denials + [sequence for sequence, whole in wholes.items() if whole not in wanted]
-
-    reload = "append" if file.only_adds else reload
-    before = int(rows.sum()) + len(wholes)
+def _write(
+    draft: Draft, held: Held, file: Contents, plan: tables.Plan, sheets: list[tables.Sheet], reload: Reload
+) -> None:
+    """Retract what the file no longer has, and add its new names, rows and facts."""
+    graph = draft.graph
+    stated = file.facts + [fact for sheet in sheets for fact in plan.facts(sheet)] if sheets else file.facts
+    facts = reloading.of_facts(graph, held, stated, holds=True)
+    denials = reloading.of_facts(graph, held, file.denials, holds=False)
+    names = reloading.of_names(held, file.names + [name for sheet in sheets for name in plan.names(sheet)])
+    rows = reloading.of_rows(
+        held, (note for sheet in sheets for note in plan.notes(sheet)), appending=reload == "append"
+    )
+    wholes: list[Difference[Any]] = [facts, denials, _pairs(held, file), _texts(held, file)]
+    stale, before = [entry for whole in wholes for entry in whole.stale], sum(whole.before for whole in wholes)
     if reload is None and len(stale) > before / 2:
         raise ReloadError(
             f"{file.source} no longer has {len(stale):,} of the {before:,} facts and pairs that were loaded from it. "
             "Nothing was changed. Say whether to replace them or append to them, with the option `reload` (--reload)."
         )
-    # Parts whose text or pair was forgotten would otherwise outlive every later edit.
-    stale += table["sequence"][ours & ~np.isin(table["about"], [0, *notes])].tolist()
-    stale += [note.sequence for note in notes.values() if note.about and note.about not in notes]
-    new = replace(file, facts=facts, denials=denials, names=names, pairs=pairs, texts=texts)
-    return new, [] if reload == "append" else stale + stale_names
-
-
-def _identity(note: Entry) -> Pair | tuple[str]:
-    return Pair.of(note) if note.kind == Kind.PAIR else (note.first,)
-
-
-def _compare_facts(graph: Graph, triples: list[Triple], rows: np.ndarray) -> tuple[list[Triple], list[int]]:
-    """Compared as ids, so that a row respelled in another letter case is an unchanged row."""
-    columns = []
-    for place, vocabulary in enumerate([graph.entities, graph.relations, graph.entities]):
-        spellings = [triple[place] for triple in triples]
-        ids = {spelling: vocabulary.find_key(spelling) for spelling in set(spellings)}
-        columns.append(np.array([-1 if (id := ids[spelling]) is None else id for spelling in spellings], np.int64))
-    known = np.flatnonzero((np.column_stack(columns) >= 0).all(axis=1))
-    wanted, held = codes.encode(np.column_stack(columns)[known]), graph.assertions["code"][rows]
-    new = np.setdiff1d(np.arange(len(triples)), known[codes.among(wanted, held)], assume_unique=True)
-    return [triples[row] for row in new.tolist()], graph.assertions["sequence"][rows][
-        ~codes.among(held, wanted)
-    ].tolist()
-
-
-def _compare_names(file: Contents, notes: list[Entry]) -> tuple[list[tuple[str, str, str]], list[int]]:
-    """A key's rows are replaced together, since their order says which is its name."""
-    before, after = defaultdict(list), defaultdict(list)
-    for note in notes:
-        before[note.first].append((note.first, note.second, note.third))
-    for name in file.names:
-        after[name[0]].append(name)
-    changed = {key for key in [*before, *after] if before[key] != after[key]}
-    return [name for name in file.names if name[0] in changed], [n.sequence for n in notes if n.first in changed]
+    if file.source and not file.writes and not any(note.kind == Kind.SOURCE for note in held.notes):
+        draft.add(Kind.SOURCE, file.source, "{}")
+    draft.retract(
+        rows.stale if reload == "append" else stale + names.stale + rows.stale + reloading.orphans(graph, held)
+    )
+    for name in names.new:
+        draft.add(Kind.NAME, *name)
+    for note in rows.new:
+        draft.add(*note)
+    draft.tell(facts.new)
+    draft.tell(denials.new, holds=False)
+    given = len(stated) + len(file.denials) + len(file.pairs) + len(file.texts)
+    draft.report.already_known += given - sum(len(whole.new) for whole in wholes)
 
 
 def _restore(draft: Draft, writes: list[Write]) -> None:

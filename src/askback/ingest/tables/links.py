@@ -1,0 +1,251 @@
+"""Which columns point at the rows of a table, judged from headings and values. The order of arrival plays no part."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from askback.formats import headings
+from askback.graph import fold
+from askback.ingest.tables import words
+from askback.ingest.tables.sheet import Sheet
+
+_TOO_COMMON = 12  # a value or a word that so many tables share points at none of them
+_PROBES = 8
+_SMALL = 100  # any table may have the ids below this, so holding them is no evidence
+_SAME_SORT = {"manager", "mgr", "boss", "supervisor", "report", "parent", "mentor", "superior", "super", "predecessor"}
+_A_PERSON = _SAME_SORT - {"parent", "predecessor"} | {"by", "owner", "assignee", "assigned", "head", "lead", "leader"}
+_A_PERSON |= {"advisor", "adviser", "rep", "author", "instructor", "teacher", "approver", "reviewer", "director"}
+_PEOPLE = {"person", "staff", "employee", "user", "member", "faculty", "personnel", "worker", "emp", "roster"}
+
+# The strength of a heading's evidence.
+_NONE, _ROLE, _ABBREVIATION, _SAME_HEADING, _THE_TYPE, _DECLARED = range(6)
+
+
+def normal(value: str) -> str:
+    """The form in which a link's cell and its target's are compared. A frame writes 7 as 7.0 beside an empty cell."""
+    return value if value.isdecimal() else fold(value).removesuffix(".0")
+
+
+@dataclass(eq=False)
+class Target:
+    """Columns whose values each pick out one row: a key, a name, or another id."""
+
+    sheet: Sheet
+    positions: list[int]
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.sheet.header[at] for at in self.positions]
+
+    @property
+    def role(self) -> str:
+        return self.sheet.columns[self.positions[0]].role
+
+    @cached_property
+    def rows(self) -> dict[str, int | None]:
+        """None for a name that two rows have."""
+        rows: dict[str, int | None] = {}
+        for row, value in enumerate(map(normal, self.sheet.joined(self.positions))):
+            rows[value] = None if value in rows else row
+        rows.pop("", None)
+        return rows
+
+    @cached_property
+    def is_unique(self) -> bool:
+        repeated = sum(row is None for row in self.rows.values())
+        return repeated <= (0.2 * len(self.rows) if self.role == "name" else 0)
+
+    @cached_property
+    def nouns(self) -> list[words.Words]:
+        """What its rows are called. A table whose key is named for something else only adds to those things."""
+        return [noun for noun in (words.noun(self.sheet.type), words.stem(self.headings[0])) if noun]
+
+    @cached_property
+    def is_home(self) -> bool:
+        """Whether the column is named for its own table, as `customer_id` is in `customers` and not in `orders`."""
+        stem = words.stem(self.headings[0])
+        return not stem or self.role == "name" or words.abbreviates(stem, words.noun(self.sheet.type))
+
+    @cached_property
+    def density(self) -> float:
+        """The chance that a number within the range of its ids is one of them."""
+        numbers = [int(value) for value in self.rows if value.isdecimal() and len(value) < 19]
+        return len(numbers) / (max(numbers) - min(numbers) + 1) if numbers else 0.0
+
+
+class Links:
+    """Indexes every target by its words and its values, so that a column is compared with only a few."""
+
+    def __init__(self, sheets: list[Sheet]) -> None:
+        self._of_sheet = {sheet: list(_targets(sheet)) for sheet in sheets}
+        self._by_word: dict[str, list[Target]] = defaultdict(list)
+        self._by_type: dict[str, list[Sheet]] = defaultdict(list)
+        self._by_value: dict[str, list[Target]] = defaultdict(list)
+        for sheet, targets in self._of_sheet.items():
+            self._by_type[headings.plain(sheet.type)].append(sheet)
+            for target in targets:
+                nouns = [word for noun in target.nouns for word in (noun[-1], noun[0])] + [
+                    headings.plain(target.headings[0])
+                ]
+                for word in {word[:size] for word in nouns for size in (1, 2, 100)}:
+                    self._by_word[word].append(target)
+                for value in target.rows if target.role != "value" else ():
+                    self._by_value[value].append(target)
+
+    def find(self, sheet: Sheet, at: int) -> Target | None:
+        column = sheet.columns[at]
+        if column.declared_link is not None:
+            return self._declared(sheet, at, column.declared_link) if column.declared_link else None
+        has_own_key = column.role == "name" and (sheet.with_role("key") or len(sheet.name_columns) > 1)
+        if column.kind not in ("text", "number") or has_own_key or not (values := sheet.values(at)[:5000]):
+            return None
+        values = list(dict.fromkeys(map(normal, values)))
+        judged = [(_merit(sheet, at, values, target), target) for target in self._candidates(sheet, at, values)]
+        ranked = sorted(((merit, target) for merit, target in judged if merit), key=lambda item: item[0], reverse=True)  # type: ignore[arg-type,return-value]
+        is_a_toss_up = ranked[1:] and ranked[0][0][:-1] == ranked[1][0][:-1] and ranked[0][0][0] < _SAME_HEADING
+        return (
+            ranked[0][1]
+            if ranked and not (is_a_toss_up and ranked[0][1].sheet.type != ranked[1][1].sheet.type)
+            else None
+        )
+
+    def _candidates(self, sheet: Sheet, at: int, values: list[str]) -> list[Target]:
+        heading = sheet.header[at]
+        stem = words.stem(heading)
+        keys = [*stem, headings.plain(heading), *(word[:2] for word in stem[-1:] if len(word) <= 4)]
+        keys += sorted(_PEOPLE) if _A_PERSON & set(stem) else []
+        lists = [self._by_word.get(key, [])[: 4 * _TOO_COMMON] for key in keys]
+        probes = (self._by_value.get(value, []) for value in values[:: len(values) // _PROBES + 1])
+        lists += [targets for targets in probes if len(targets) <= _TOO_COMMON]
+        return list(dict.fromkeys([*self._of_sheet[sheet], *(target for targets in lists for target in targets)]))
+
+    def _declared(self, sheet: Sheet, at: int, link: str) -> Target | None:
+        """`link` is a type, and perhaps a heading after a full stop."""
+        type, heading = (link, "") if headings.plain(link) in self._by_type else link.rpartition(".")[::2]
+        values, targets = set(map(normal, sheet.values(at))), []
+        for other in self._by_type.get(headings.plain(type), []):
+            named = [[at] for at, own in enumerate(other.header) if headings.plain(own) == headings.plain(heading)]
+            targets += [Target(other, named[0])] if heading and named else self._of_sheet[other]
+        return max(targets, key=lambda t: (len(values & t.rows.keys()), _nearness(sheet, t.sheet)), default=None)
+
+
+def _targets(sheet: Sheet) -> Iterator[Target]:
+    key = sheet.with_role("key")
+    yield from (
+        Target(sheet, positions) for positions in (key if len(key) == 1 else [], sheet.name_columns) if positions
+    )
+    for at, column in enumerate(sheet.columns):
+        stem = words.stem(column.heading)
+        is_own = not stem or words.abbreviates(stem, words.noun(sheet.type)) or at == len(key)
+        is_an_id = words.is_identifier(column.heading) or (bool(stem) and column.kind == "text") or at == 0
+        if (
+            column.role == "value"
+            and column.single_valued
+            and column.kind in ("text", "number")
+            and is_own
+            and is_an_id
+        ):
+            yield Target(sheet, [at])
+
+
+def _merit(sheet: Sheet, at: int, values: list[str], target: Target) -> tuple[float, ...] | None:
+    """Greater for a likelier link, and None for an unlikely one."""
+    column, other = sheet.columns[at], target.sheet
+    if (other is sheet and at in target.positions) or (other is not sheet and other.header == sheet.header):
+        return None
+    evidence = _evidence(sheet, at, target)
+    if (target.role == "value" and evidence < _SAME_HEADING) or not target.is_unique:
+        return None
+    held = [value for value in values if value in target.rows]
+    share = len(held) / len(values)
+    are_numbers = column.kind == "number" or all(map(str.isdecimal, values))
+    if evidence >= _SAME_HEADING or (evidence and not are_numbers):
+        is_sure = share >= 0.5
+    elif evidence:
+        is_sure = share >= 0.9
+    else:
+        is_sure = share >= 0.9 and _is_no_accident(column.heading, held, target, are_numbers=are_numbers)
+        is_sure |= other is sheet and not are_numbers and share >= 0.5 and len(held) > 1
+    if not is_sure or (other is sheet and _is_a_copy(sheet, at, target)) or _leads_back(sheet, at, target, share):
+        return None
+    owner = target.is_home, target.role != "value"
+    return evidence, *owner, share, _nearness(sheet, other), other is sheet, len(target.rows)
+
+
+def _evidence(sheet: Sheet, at: int, target: Target) -> int:
+    heading, noun = sheet.header[at], words.noun(target.sheet.type)
+    own, stem, theirs = words.words(heading), words.stem(heading), words.words(target.headings[0])
+    their_stem = words.stem(target.headings[0])
+    if sheet.columns[at].role != "value" and sheet is target.sheet:
+        return _NONE
+    numbered = tuple(takewhile(_is_not_a_preposition, (word for word in stem if word.isalpha() and word != "fk")))
+    if any(_ends_with(part, noun) for part in (stem, numbered)):
+        return _THE_TYPE if own[-1] in ("id", *theirs[-1:]) or target.role != "value" else _NONE
+    if _ends_with(noun, numbered) and words.is_identifier(heading) and target.role == "key":
+        return _SAME_HEADING
+    if their_stem and (_ends_with(own, theirs) or _ends_with(numbered, their_stem)):
+        is_measure = sheet.columns[at].kind == "number" and not words.is_identifier(target.headings[0])
+        return _NONE if is_measure else _SAME_HEADING
+    if words.is_identifier(heading) and any(words.abbreviates(numbered[-1:], known) for known in target.nouns):
+        return _ABBREVIATION
+    if own == theirs and own != ("id",) and target.role == "key" and sheet.columns[at].kind == "text":
+        return _ABBREVIATION
+    if own == theirs and sheet.columns[at].role != "value" and sheet.columns[at].kind == "text":
+        return _NONE
+    is_of_its_sort = target.sheet is sheet and _SAME_SORT & set(stem)
+    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and _PEOPLE & {known[-1] for known in target.nouns}
+    return _ROLE if (is_of_its_sort or is_a_person) and not _COUNTS & set(stem) else _NONE
+
+
+_COUNTS = {"count", "total", "number", "num", "age", "year", "salary", "time", "day", "hour", "direct"}
+
+
+def _is_not_a_preposition(word: str) -> bool:
+    return word not in ("in", "of", "for", "at")
+
+
+def _ends_with(longer: words.Words, ending: words.Words) -> bool:
+    return bool(ending) and any("".join(longer[start:]) == "".join(ending) for start in range(len(longer)))
+
+
+def _is_no_accident(heading: str, held: list[str], target: Target, *, are_numbers: bool) -> bool:
+    """Whether the values alone show a link."""
+    if not are_numbers:
+        return len(held) >= 2 and (max(map(len, held)) > 2 or len(held) >= 5)
+    numbers = [int(value) for value in held if value.isdecimal() and len(value) < 19]
+    if not numbers or target.role != "key" or "year" in words.words(heading):
+        return False
+    is_far_out = min(numbers) >= 10 * max(_SMALL, len(target.rows)) and len(numbers) >= 2
+    return (target.density ** len(numbers) < 1e-3 and max(numbers) >= _SMALL) or is_far_out
+
+
+def _is_a_copy(sheet: Sheet, at: int, target: Target) -> bool:
+    """A column that only repeats the row's own name or id."""
+    pairs = zip(sheet.cells(at), sheet.joined(target.positions), strict=True)
+    return 2 * sum(fold(cell) == fold(own) for cell, own in pairs if cell) > sum(map(bool, sheet.cells(at)))
+
+
+def _leads_back(sheet: Sheet, at: int, target: Target, share: float) -> bool:
+    """Where two tables list the same things, the link runs to the one that is their home, or else to the larger."""
+    own = next((own for own in _targets(sheet) if own.positions == [at]), None)
+    if own is None or sheet is target.sheet or not own.is_unique:
+        return False
+    if own.role == "key" and sheet.name_columns and target.sheet.name_columns and not _evidence(sheet, at, target):
+        return True  # the A1 of a product is not the A1 of a supplier
+    return _standing(own) > _standing(target) and _evidence(sheet, at, target) < _THE_TYPE
+
+
+def _standing(target: Target) -> tuple[int, bool, int, int, str]:
+    sheet = target.sheet
+    stem = words.stem(target.headings[0])
+    is_named_for_it = (target.is_home and bool(stem)) + (stem == words.noun(sheet.type))
+    return is_named_for_it, bool(sheet.name_columns), len(sheet), len(sheet.columns), sheet.type
+
+
+def _nearness(sheet: Sheet, other: Sheet) -> int:
+    """Tables of one workbook, and then of one folder, belong together."""
+    first, second = sheet.source or "", other.source or ""
+    return (first == second) + (os.path.dirname(first) == os.path.dirname(second))  # noqa: PTH120

@@ -1,0 +1,89 @@
+"""Which columns are a row's key, and which its name."""
+
+from askback.ingest.tables import words
+from askback.ingest.tables.sheet import Sheet
+
+_PLAIN_NAMES = [("name",), ("full", "name"), ("entity",), ("display", "name")]
+_GIVEN = {"first", "given", "fore", "f", "personal"}
+_FAMILY = {"last", "family", "l", "sur"}
+_OF_ANYTHING = {"official", "common", "short", "long", "legal", "english", "preferred", "item", "product"}
+_PEOPLE = {"person", "staff", "employee", "member", "user", "contact", "roster", "personnel", "team", "worker"}
+
+
+def find_key(sheet: Sheet) -> list[int]:
+    """An id that no two rows share: the table's own wherever it stands, or else the leading ones."""
+    ids = [
+        at for at, column in enumerate(sheet.columns) if words.is_identifier(column.heading) and _is_plain(sheet, at)
+    ]
+    own = [at for at in ids if _is_own_id(sheet, at)]
+    leading = [at for place, at in enumerate(ids[:4]) if at == place]
+    for positions in [*([at] for at in own), *(leading[:count] for count in range(1, len(leading) + 1))]:
+        if _is_unique(sheet, positions):
+            return positions
+    return []
+
+
+def key_among_namesakes(sheet: Sheet) -> list[int]:
+    """Any id will do to tell two rows of one name apart."""
+    ids = (at for at, column in enumerate(sheet.columns) if words.is_identifier(column.heading))
+    return next(([at] for at in ids if _is_plain(sheet, at) and _is_unique(sheet, [at])), [])
+
+
+def find_name(sheet: Sheet, key: list[int]) -> list[int]:
+    """By the headings alone. One column, or a given name and a family name."""
+    usable = {
+        at: words.words(column.heading)
+        for at, column in enumerate(sheet.columns)
+        if at not in key and column.single_valued and column.kind == "text" and any(sheet.cells(at)[:100])
+    }
+    nouns = [words.noun(sheet.type), *(words.stem(sheet.columns[at].heading) for at in key if len(key) == 1)]
+    names = {at: own[:-1] for at, own in usable.items() if own[-1:] in (("name",), ("title",), ("label",))}
+    given = [at for at, own in usable.items() if _is_part(own, _GIVEN, "forename")]
+    family = [at for at, own in usable.items() if _is_part(own, _FAMILY, "surname")]
+    stems = {at: stem for at, stem in names.items() if at not in given + family}
+    choices = [
+        [at for at, own in usable.items() if own in _PLAIN_NAMES][:1],
+        [at for at, stem in stems.items() if usable[at][-1] == "name" and _names_rows(stem, nouns)][:1],
+        given[:1] + family[:1] if given and family else [],
+        [at for at, stem in stems.items() if (not stem and _is_varied(sheet, at)) or _names_rows(stem, nouns)][:1],
+        [at for at, own in usable.items() if own in nouns and _is_varied(sheet, at)][:1],
+        [at for at, own in usable.items() if own[-1:] and own[-1] in _OF_ANYTHING and key and _is_sku(sheet, key)][:1],
+        [at for at, stem in stems.items() if (not key or _OF_ANYTHING & set(stem[:1])) and _is_varied(sheet, at)][:1],
+    ]
+    return next(filter(None, choices), [])
+
+
+def _is_part(heading: words.Words, marks: set[str], whole: str) -> bool:
+    return heading[-1:] == (whole,) or (heading[-1:] == ("name",) and bool(marks & set(heading[-2:-1])))
+
+
+def _names_rows(stem: words.Words, nouns: list[words.Words]) -> bool:
+    """Whether `<stem> name` names such rows, as `employee name` does in a table of staff."""
+    are_people = bool(_PEOPLE & set(stem[-1:])) and any(_PEOPLE & set(noun[-1:]) for noun in nouns)
+    return (are_people and "team" not in stem) or any(words.abbreviates(stem, noun) for noun in nouns)
+
+
+def _is_own_id(sheet: Sheet, at: int) -> bool:
+    heading = words.words(sheet.columns[at].heading)
+    if stem := words.stem(sheet.columns[at].heading):
+        return heading[-1] in ("id", "key", "#") and _names_rows(stem, [words.noun(sheet.type)])
+    return heading[-1] in ("id", "key", "sku", "uuid", "guid", "identifier")
+
+
+def _is_sku(sheet: Sheet, key: list[int]) -> bool:
+    return words.words(sheet.columns[key[0]].heading) == ("sku",)
+
+
+def _is_plain(sheet: Sheet, at: int) -> bool:
+    return sheet.columns[at].single_valued and sheet.columns[at].kind not in ("date", "flag")
+
+
+def _is_unique(sheet: Sheet, positions: list[int]) -> bool:
+    """A few rows may still lack their id."""
+    filled = list(filter(None, sheet.joined(positions)))
+    return len(set(filled)) == len(filled) >= 0.6 * len(sheet)
+
+
+def _is_varied(sheet: Sheet, at: int) -> bool:
+    """Unlike a job's title, a name seldom comes twice."""
+    return len(sheet.values(at)) >= 0.9 * len(sheet)

@@ -1,0 +1,100 @@
+"""A column's kind and notation, settled once from all of its values."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import islice
+from typing import Literal
+
+from askback.english import literals
+from askback.english.literals import Meaning, Notation, Quantity
+
+ColumnKind = Literal["number", "amount", "date", "flag", "text", "link"]
+
+SAMPLE = 300  # distinct values
+_MAJORITY = 0.8
+_YES, _NO = {"yes", "y", "true", "t", "✓", "✔"}, {"no", "n", "false", "f", "✗", "✘"}
+_CODE = re.compile(r"0\d+|\+?\d{16,}|\+\d{9,}")  # written in digits, but not counted with
+_UNIT_IN_HEADING = re.compile(r"[(\[](?:in )?([^()\[\]]{1,12})[)\]]$|[ _]in[ _](\w{1,12})$|[ _](%|[$€£]|\w{2,3})$")
+_BARE_UNITS = {*"kg mg lb lbs oz km cm mm ft ml mph kwh usd eur gbp".split(), "%", "$", "€", "£"}  # noqa: SIM905
+
+
+def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Notation]:
+    """`values` are distinct. A field of the notation is None if no value shows it."""
+    sample = list(islice(values, 0, None, len(values) // SAMPLE + 1))
+    words = {value.lower() for value in sample}
+    if words and words <= _YES | _NO and (len(words) > 1 or len(sample[0]) > 1):
+        return "flag", Notation()
+    if not _mostly((any(map(str.isdigit, value[:12])) for value in sample), len(sample)):
+        return "text", Notation()
+    if _mostly((literals.parse_date(value[:60], True) for value in sample), len(sample)):
+        return "date", Notation(day_first=_day_first(values))
+    meanings = [None if _CODE.fullmatch(value) else literals.parse(value) for value in sample]
+    quantities = [meaning for meaning in meanings if isinstance(meaning, Quantity)]
+    units = Counter(quantity.unit for quantity in quantities if quantity.unit)
+    if not _mostly(quantities, len(sample)) or not _are_units(units, len(quantities)):
+        return "text", Notation()
+    unit = _unit_in(heading) or (units.most_common(1)[0][0] if units else None)
+    return "amount" if unit else "number", Notation(_decimal_mark(values), unit=unit)
+
+
+def meaning(spelling: str, kind: ColumnKind, notation: Notation) -> Meaning:
+    if kind == "flag":
+        return True if spelling.lower() in _YES else False if spelling.lower() in _NO else None
+    if kind == "date":
+        return literals.parse_date(spelling, notation.day_first)
+    return literals.parse(spelling, notation)
+
+
+def doubtful(values: Iterable[str], kind: ColumnKind, notation: Notation) -> str | None:
+    """A value that has no meaning only because the notation is not known."""
+    if kind == "date" and notation.day_first is None:
+        settled, values = replace(notation, day_first=True), filter(_could_be_either_order, values)
+    elif kind in ("number", "amount") and notation.decimal is None:
+        settled, values = replace(notation, decimal="."), filter(_has_a_mark, values)
+    else:
+        return None
+    return next((v for v in values if meaning(v, kind, notation) is None and meaning(v, kind, settled)), None)
+
+
+_has_a_mark = re.compile(r"\d[.,]\d").search
+_could_be_either_order = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d\d").match
+
+
+def _mostly(found: Iterable[object], among: int) -> bool:
+    return among > 0 and sum(map(bool, found)) >= _MAJORITY * among
+
+
+def _day_first(values: Iterable[str]) -> bool | None:
+    """A column with both 25/01 and 01/25 has no one order."""
+    parts = [(int(match[1]), int(match[2])) for match in map(_could_be_either_order, values) if match]
+    orders = {first > 12 for first, second in parts if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _decimal_mark(values: Iterable[str]) -> str | None:
+    for value in filter(_has_a_mark, values):
+        if (sure := literals.parse(value, Notation(decimal=None))) is not None:
+            last = max(".,", key=value.rfind)
+            groups_digits = value.count(last) > 1 and isinstance(sure, Quantity)
+            return ".,".replace(last, "") if groups_digits else last
+    return None
+
+
+def _are_units(units: Counter[str], quantities: int) -> bool:
+    """Seats 12A and 14C have letters, not units. One word throughout, as in `3 beds`, is a unit."""
+    if len({unit.removesuffix("s") for unit in units}) <= 1 and all(len(unit) > 1 for unit in units):
+        return True
+    if any(len(unit) == 1 and unit.isupper() for unit in units) and len(units) > 1:
+        return all(literals.convert(Quantity(1, unit), next(iter(units))) is not None for unit in units)
+    return sum(count for unit, count in units.items() if not literals.is_unit(unit)) <= (1 - _MAJORITY) * quantities
+
+
+def _unit_in(heading: str) -> str | None:
+    """As in `Weight (kg)`, `length in miles` or `price_usd`."""
+    if not (match := _UNIT_IN_HEADING.search(heading[:100])) or (match[3] and match[3].lower() not in _BARE_UNITS):
+        return None
+    word = match[1] or match[2] or match[3]
+    unit = literals.as_unit(word.upper() if word.lower() in ("usd", "eur", "gbp") else word)
+    return unit if unit and (match[3] or literals.is_unit(unit)) else None
