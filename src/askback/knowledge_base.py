@@ -235,6 +235,10 @@ class KnowledgeBase:
         with self._reading():
             yield self._records.graph.view(who.name if who else None)
 
+    def parts(self) -> AbstractContextManager[Parts]:
+        """For fronts: the schema and the indexes, held still."""
+        return self._reading()
+
     def writing(self, speaker: Who = None, source: str | None = None) -> AbstractContextManager[Draft]:
         """For fronts: several entries in one transaction."""
         return self._records.writing(arguments.speaker(speaker), source)

@@ -47,6 +47,7 @@ class Evidence:
     source: str | None = None
     heading: str | None = None  # of a passage, within its source
     place: str | None = None  # of a passage in its file: "line 12", "page 3"
+    id: int | None = None  # a quoted passage's entry in the ledger
 
     def __str__(self) -> str:
         return self.text
