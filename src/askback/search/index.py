@@ -13,7 +13,7 @@ from askback.search.corpus import Corpus, Item
 from askback.search.entity_words import EntityWords
 from askback.values import Speaker
 
-MEANING = 0.5  # the weight of the cosine, beside BM25's share of the most that the query could score
+MEANING = 1.0  # the weight of the cosine, beside BM25's share of the most that the query could score
 _SORTED_FIRST = 100
 
 

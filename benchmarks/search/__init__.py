@@ -1,0 +1,1 @@
+"""Search and quoting: on SQuAD's articles, on LoCoMo's conversations, and at size."""
