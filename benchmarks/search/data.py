@@ -1,7 +1,6 @@
 """The bases and questions that quoting is fitted and measured on."""
 
 import random
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple

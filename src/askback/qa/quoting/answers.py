@@ -2,22 +2,16 @@
 
 import re
 
-import numpy as np
-from scipy.special import expit
-
 from askback.formats.documents import sentences
-from askback.qa.quoting.candidates import Candidate, Features, candidates, features
+from askback.qa.quoting.candidates import Candidate, candidates
+from askback.qa.quoting.probability import probability
 from askback.search.index import Index
 from askback.values import Answer, Evidence, Speaker
 
 KINDS = ("passage", "observation")
 QUOTED, RELATED = 0.5, 0.2  # the least probability for an answer, and for being shown beside "I don't know"
 LONGEST = 400  # characters, unless one sentence is longer
-CLOSE = 3.0  # logits: a sentence of the same passage that is no further behind is quoted too
-
-# A logistic regression, fitted by `python -m benchmarks.search.weights`.
-WEIGHTS = Features(0.6, 0, 0, 0, 0, 0, 0, 0)
-BIAS = 0.0
+CLOSE = 6.0  # logits: a sentence of the same passage that is no further behind is quoted too
 
 _ITEM = re.compile(r" *(?:[-*+\u2022]|\d+[.)]|\[.\]) ")
 
@@ -35,10 +29,6 @@ def quote(index: Index, question: str, speaker: Speaker | None) -> Answer | None
             "unknown", f'I don\'t know. The nearest I have is: "{words}"{_credit(evidence)}', evidence=[evidence]
         )
     return Answer("quoted", f'"{words}"{_credit(evidence)}', words, [words], chance, [evidence])
-
-
-def probability(candidate: Candidate) -> float:
-    return float(expit(np.dot(WEIGHTS, features(candidate)) + BIAS))
 
 
 def excerpt(best: Candidate, others: list[Candidate]) -> str:

@@ -1,23 +1,20 @@
-"""The sentences that might answer a question, best first, and what is known of each."""
+"""The sentences that might answer a question, best first."""
 
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from askback.english import cross_encoder, encoder, lexicon
+from askback.english import cross_encoder
 from askback.formats.documents import sentences
 from askback.qa.quoting.subjects import Subjects, in_the_third_person
-from askback.search import bm25
 from askback.search.corpus import Item, worded
 from askback.search.index import Index, Match, Query
 from askback.values import Speaker
 
 MATCHES = 8  # of each kind
-MOST_READ = 12  # sentences that the cross-encoder reads, which is most of the time taken
+MOST_READ = 8  # sentences that the cross-encoder reads, which is most of the time taken
 LONGEST_WHOLE = 400  # characters of a told text that is never cut into sentences
-FIRST_STAGE = 6.0  # logits for each unit of the score of a sentence's passage
+FIRST_STAGE = 10.0  # logits for each unit of the score of a sentence's passage
 
 _REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,2}?(?:he|she|it|they|his|her|its|their|this|these|that|those)\b", re.I)
 
@@ -48,17 +45,6 @@ class Candidate(NamedTuple):
         return self.logit + FIRST_STAGE * self.match.score
 
 
-class Features(NamedTuple):
-    logit: float  # the cross-encoder's
-    cosine: float  # of the question and the sentence
-    passage_cosine: float
-    overlap: float  # the share of the question's words that the sentence has, by rarity
-    passage_overlap: float
-    least_aligned: float  # of the question's words, the one least like any of the sentence's
-    mean_aligned: float
-    missing_names: float
-
-
 def candidates(index: Index, question: str, speaker: Speaker | None, kinds: Collection[str]) -> list[Candidate]:
     name, view = speaker.name if speaker else None, index.corpus.view(speaker)
     found: list[Candidate] = []
@@ -71,22 +57,6 @@ def candidates(index: Index, question: str, speaker: Speaker | None, kinds: Coll
     found = sorted(found, key=lambda one: -one.match.score - one.query.overlap(one.wording) / 2)[:MOST_READ]
     read = (one._replace(logit=float(cross_encoder.rerank(one.query.text, [one.wording])[0])) for one in found)
     return sorted(read, key=lambda one: -one.score)
-
-
-def features(candidate: Candidate) -> Features:
-    query, wording = candidate.query, candidate.wording
-    (spans, asked), (_, said) = encoder.encode_tokens(query.text), encoder.encode_tokens(wording)
-    cosine = _unit(asked.sum(axis=0)) @ _unit(said.sum(axis=0))
-    keywords = set(bm25.keywords(query.text)) - lexicon.SMALL_WORDS
-    places = [word.span() for word in re.finditer(r"\w+", query.text) if keywords.intersection(bm25.words(word[0]))]
-    best = (_unit(asked) @ _unit(said[1:-1]).T).max(axis=1, initial=0)
-    of_words = ([b for b, (i, j) in zip(best, spans, strict=True) if start <= i < j <= end] for start, end in places)
-    aligned = [float(np.mean(tokens)) for tokens in of_words if tokens] or [0.0]
-    overlaps = query.overlap(wording), query.overlap(candidate.item.wording)
-    alignment = min(aligned), float(np.mean(aligned))
-    return Features(
-        candidate.logit, float(cosine), candidate.match.cosine, *overlaps, *alignment, candidate.missing_names
-    )
 
 
 def _sentences(query: Query, match: Match, subjects: Subjects) -> Iterator[Candidate]:
@@ -103,7 +73,3 @@ def _sentences(query: Query, match: Match, subjects: Subjects) -> Iterator[Candi
             opening = previous if previous >= line and _REFERS_BACK.match(text, start, end) else start
             yield Candidate(query, match, start, end, opening, missing)
         previous = start
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

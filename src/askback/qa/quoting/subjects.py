@@ -33,9 +33,9 @@ class Subjects:
     """The names in a question. One typed in lower case is known by how `texts` spell it."""
 
     def __init__(self, question: str, speaker: str | None, view: View, texts: Iterable[str]) -> None:
-        spelt = {word for text in texts for name in _names(text) for word in name if not lexicon.is_known(word)}
+        spelt = {word for text in texts for name in names_in(text) for word in name if not lexicon.is_known(word)}
         self._asked = set(words(question))
-        self._names = [_with_aliases(name, view) for name in _names(question, spelt)]
+        self._names = [_with_aliases(name, view) for name in names_in(question, spelt)]
         # An unknown word may be a name or "wifi", and "I" may be the speaker or anyone.
         tokens = [token for token in _TOKEN.finditer(question) if token[1] and not lexicon.is_known(token[1].lower())]
         doubtful = [token[1] for token in tokens if token[1].islower() and (token[2] or "who" not in self._asked)]
@@ -50,13 +50,13 @@ class Subjects:
 
     def is_about_another(self, sentence: str, around: str) -> bool:
         """It opens with a name that was not asked about, and neither it nor the words around it has one that was."""
-        first = next(iter(_names(sentence)), ())
+        first = next(iter(names_in(sentence)), ())
         opens_with_a_stranger = bool(first) and first[0] in words(sentence)[:1] and not _has_any(first, self._asked)
         wanted = self._names or self._doubtful
         return opens_with_a_stranger and bool(wanted) and not any(_has(around, forms) for forms in wanted)
 
 
-def _names(text: str, spelt: Iterable[str] = ()) -> list[Name]:
+def names_in(text: str, spelt: Iterable[str] = ()) -> list[Name]:
     """Runs of capitalised words. The capital of a sentence's first word, or of every word, says nothing."""
     tokens = list(_TOKEN.finditer(text))
     is_shouted = len(tokens) > 3 and not any(token[0].islower() for token in tokens)
@@ -84,7 +84,7 @@ def _has(text: str, forms: list[Name]) -> bool:
         if all(_has_any((word,), present) for word in form):
             return True
         if _has_any(form, present):
-            sharing = [name for name in _names(text) if not set(name).isdisjoint(form)]
+            sharing = [name for name in names_in(text) if not set(name).isdisjoint(form)]
             if not sharing or any(set(name) <= set(form) for name in sharing):
                 return True
     return False
