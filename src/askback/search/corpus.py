@@ -32,6 +32,7 @@ class Item(NamedTuple):
     context: tuple[str, ...] = ()  # a passage's headings, a pair's topic and question, or whom an observation is about
     key: str | None = None  # of the entity that it is, or is about
     is_hedged: bool = False  # a hope, a rumour or a condition
+    outdated: tuple[str, ...] = ()  # a passage's sentences whose facts no longer hold
 
     @property
     def heading(self) -> str | None:
@@ -96,9 +97,23 @@ class Corpus:
         """Where a passage is in its file: "line 12", "page 3"."""
         if item.kind != "passage":
             return None
+        return "{} {}".format(*self._place(item))
+
+    def document(self, id: int, speaker: Speaker | None) -> list[Item]:
+        """The passages of the source that has this one, in order. Empty, unless the speaker can see it."""
+        self.catch_up()
+        mask, origins = self.visible(speaker, ["passage"]), self._records.graph.origins
+        if id not in self._rows or not mask[self._rows[id]]:
+            return []
+        origin = origins.of(id)
+        passages = (self.items[row] for row in np.flatnonzero(mask))
+        same = (one for one in passages if origins.of(one.id).source == origin.source)
+        return sorted((one for one in same if origin.source or origins.of(one.id) == origin), key=self._place)
+
+    def _place(self, passage: Item) -> tuple[str, int]:
         live = self._notes.live
-        latest = [live[sequence] for sequence in (item.id, *self._moves.get(item.id, ())) if sequence in live][-1]
-        return "{} {}".format(*Passage.of(latest).place)
+        entries = [live[sequence] for sequence in (passage.id, *self._moves.get(passage.id, ())) if sequence in live]
+        return Passage.of(entries[-1]).place
 
     def _add(self, item: Item, audience: int, fact: int = -1) -> None:
         row = self._rows[item.id] = len(self.items)
@@ -142,7 +157,7 @@ def _item(entry: Entry) -> Item | None:
     if entry.about:  # part of a passage or a pair
         return None
     details = json.loads(entry.second) if entry.second.startswith("{") else {}
-    if "observation" in details:  # its fact stands for it
+    if "observation" in details or details.get("is_heading"):  # its fact, or its list, stands for it
         return None
     return Item(entry.sequence, "observation", entry.third or entry.first, is_hedged="mode" in details)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from askback.english import encoder
 from askback.ledger import Records
-from askback.search import bm25, vectors
+from askback.search import bm25, drawn_facts, vectors
 from askback.search.corpus import Corpus, Item
 from askback.search.entity_words import EntityWords
 from askback.values import Speaker
@@ -32,7 +32,6 @@ class Query(NamedTuple):
 
     text: str
     rarities: dict[str, float]  # of its stems; they sum to 1
-    vector: np.ndarray | None  # None where there was nothing to compare it with
     matches: list[Match]  # the best first
 
     def overlap(self, text: str) -> float:
@@ -56,16 +55,27 @@ class Index:
         self.corpus.catch_up()
         among = self.corpus.visible(speaker, kinds)
         if not among.any():
-            return Query(text, {}, None, [])
+            return Query(text, {}, [])
         self._words.add(item.wording for item in items[len(self._words) :])
         [vector] = encoder.encode([text])
         (words, rarities), cosines = self._words.scores(text, among), self._vectors.cosines(vector, items, among)
         rows = _best_first(words + MEANING * cosines, among)
         matches = (Match(items[row], float(words[row]), float(cosines[row])) for row in rows)
-        return Query(text, rarities, vector, list(islice(_distinct(matches), top)))
+        best = list(islice(_distinct(matches), top))
+        current = self._current([match.item for match in best], speaker)
+        return Query(
+            text, rarities, [m._replace(item=item) for m, item in zip(best, current, strict=True) if item.text]
+        )
 
     def entities(self, text: str, speaker: Speaker | None, top: int) -> list[tuple[Item, float]]:
         return self._entities.find(self.corpus.view(speaker), text, top)
+
+    def document(self, id: int, speaker: Speaker | None) -> list[Item]:
+        """A passage with the others of its source, in the file's order."""
+        return [item for item in self._current(self.corpus.document(id, speaker), speaker) if item.text]
+
+    def _current(self, items: list[Item], speaker: Speaker | None) -> list[Item]:
+        return drawn_facts.brought_up_to_date(self.records, self.corpus.view(speaker), items)
 
 
 def _best_first(scores: np.ndarray, among: np.ndarray) -> Iterator[int]:

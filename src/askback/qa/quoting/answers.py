@@ -19,22 +19,26 @@ _ITEM = re.compile(r" *(?:[-*+\u2022]|\d+[.)]|\[.\]) ")
 def quote(index: Index, question: str, speaker: Speaker | None) -> Answer | None:
     """A "quoted" answer; an "unknown" that shows a hedge or a related sentence; or None if nothing is near."""
     found = candidates(index, question, speaker, KINDS)
-    if not found or (chance := probability(found[0])) < RELATED:
+    if not found:
         return None
-    best = found[0]
+    best, chance = found[0], probability(found[0])
+    sound = next((one for one in found if one.is_asserted), best)
+    if sound is not best and (its_chance := probability(sound)) >= QUOTED:
+        best, chance = sound, its_chance
+    if chance < RELATED:
+        return None
     words = excerpt(best, found)
     evidence = _evidence(index, best, words, chance)
-    if chance < QUOTED or best.item.is_hedged:
-        return Answer(
-            "unknown", f'I don\'t know. The nearest I have is: "{words}"{_credit(evidence)}', evidence=[evidence]
-        )
-    return Answer("quoted", f'"{words}"{_credit(evidence)}', words, [words], chance, [evidence])
+    shown = f'"{words}"{_credit(evidence)}'
+    if chance < QUOTED or not best.is_asserted:
+        return Answer("unknown", f"I don't know. The nearest I have is: {shown}", evidence=[evidence])
+    return Answer("quoted", shown, words, [words], chance, [evidence])
 
 
 def excerpt(best: Candidate, others: list[Candidate]) -> str:
     """The sentence and, as far as there is room, what it depends on, what it leads into, and its close rivals."""
     text = best.item.text
-    rivals = (one for one in others if one.item is best.item and one.score > best.score - CLOSE)
+    rivals = (one for one in others if one.item is best.item and one.is_asserted and one.score > best.score - CLOSE)
     wanted = [(best.opening, best.start), *_same_list(text, best), *((one.start, one.end) for one in rivals)]
     spans = [(best.start, best.end)]
     for span in wanted:
@@ -72,7 +76,7 @@ def _joined(text: str, spans: list[tuple[int, int]]) -> str:
 def _evidence(index: Index, best: Candidate, words: str, chance: float) -> Evidence:
     item, corpus = best.item, index.corpus
     kind = "passage" if item.kind == "passage" else "text"
-    return Evidence(kind, words, (), chance, corpus.source(item), item.heading, corpus.place(item))
+    return Evidence(kind, words, (), chance, corpus.source(item), item.heading, corpus.place(item), item.id)
 
 
 def _credit(evidence: Evidence) -> str:

@@ -41,6 +41,11 @@ class Candidate(NamedTuple):
         return worded(self.item.context, self.item.text[self.opening : self.end])
 
     @property
+    def is_asserted(self) -> bool:
+        """It is no mere hope or rumour, and nothing newer has overturned it."""
+        return not self.item.is_hedged and not any(sentence in self.text for sentence in self.item.outdated)
+
+    @property
     def score(self) -> float:
         return self.logit + FIRST_STAGE * self.match.score
 
