@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from askback.distributing import cluster
-from askback.errors import AskbackError, InputError, ModelError, ReloadError, StoreError
+from askback.errors import AskbackError, FileError, InputError, ModelError, ReloadError, StoreError
 from askback.values import (
     Answer,
     Candidate,
@@ -36,6 +36,7 @@ __all__ = [
     "Evidence",
     "Extraction",
     "Fact",
+    "FileError",
     "Hit",
     "InboxItem",
     "InputError",

@@ -149,6 +149,70 @@ class Conflict:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class ColumnSummary:
+    heading: str
+    kind: str  # number, amount, date, flag, text or link
+    role: str = "value"  # or name, or key
+    target: str | None = None  # the type that a link leads to
+    single_valued: bool = True
+    unit: str | None = None
+
+    def __str__(self) -> str:
+        kind = f"link to {self.target}" if self.target else f"{self.kind} in {self.unit}" if self.unit else self.kind
+        details = [self.role] * (self.role != "value") + [kind] + ["several"] * (not self.single_valued)
+        return f"{self.heading} ({', '.join(details)})"
+
+
+@dataclass(frozen=True, slots=True)
+class TypeSummary:
+    """A type in the schema or, in a load's report, how a table was read."""
+
+    type: str
+    count: int  # of its rows or members
+    name: list[str]  # the headings that name a row
+    key: list[str]
+    columns: list[ColumnSummary]
+    source: str | None = None
+    sample: list[list[str]] = field(default_factory=list)  # its first rows
+    remarks: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.type} ({self.count:,}): {', '.join(map(str, self.columns))}"
+
+
+@dataclass(frozen=True, slots=True)
+class RelationSummary:
+    key: str
+    name: str
+    kind: str
+    subjects: list[str]  # the types at its two ends
+    objects: list[str]
+    single_valued: bool
+    count: int  # of its facts
+
+
+@dataclass(frozen=True, slots=True)
+class SchemaSummary:
+    types: list[TypeSummary]
+    relations: list[RelationSummary]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file or another named origin, with what it still contributes. All that has no source has the name None."""
+
+    name: str | None
+    speakers: list[str]
+    time: datetime  # of its latest write
+    facts: int = 0
+    rows: int = 0
+    pairs: int = 0
+    passages: int = 0
+    texts: int = 0
+    types: list[str] = field(default_factory=list)
+
+
 @dataclass(slots=True)
 class Report:
     """What a write did."""
@@ -160,6 +224,8 @@ class Report:
     conflicts: list[Conflict] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)  # a new spelling, and the key that it joined
     noted: list[str] = field(default_factory=list)  # how `tell` read English: a sentence for each fact stored
+    tables: list[TypeSummary] = field(default_factory=list)  # how `load` read each wide table
+    remarks: list[str] = field(default_factory=list)  # what else it did with a file, such as passing over a column
 
 
 @dataclass(frozen=True, slots=True)
