@@ -95,9 +95,9 @@ def test_unconfirmed_facts_count_for_their_speaker_alone(trained):
 def test_an_open_base_takes_up_a_training_done_elsewhere(tmp_path, world):
     with askback.KnowledgeBase(tmp_path / "a.kb") as here, askback.KnowledgeBase(tmp_path / "a.kb") as there:
         here.tell(world.facts)
-        untrained = here.score(world.missing)
+        assert "TransE" not in here.evaluate(world.missing).by_source
         assert here.needs_training()
         there.train(seconds=1)
         assert not here.needs_training()
         np.testing.assert_allclose(here.score(world.missing), there.score(world.missing), atol=1e-5)
-        assert not np.allclose(here.score(world.missing), untrained)
+        assert here.evaluate(world.missing).by_source["TransE"] == there.evaluate(world.missing).by_source["TransE"]

@@ -3,46 +3,51 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.prediction.current_model import CurrentModel
 from askback.prediction.evidence import triple_of
 from askback.prediction.scoring.edges import largest_above_zero
-from askback.prediction.scoring.link_query import LinkQuery
-from askback.prediction.scoring.network import sigmoid
-from askback.prediction.scoring.reasoner import EXCEPTION, Ranking, exception
+from askback.prediction.scoring.reasoner import EXCEPTION, Ranking
 from askback.prediction.scoring.screening import steps_around
-from askback.prediction.verdicts import is_second_value, weigh
+from askback.prediction.verdicts import has_its_value, weigh
 
 RELATIONS_TRIED = 12  # beyond those asked for
-ONE_OF_MANY = -2  # log odds: the judge assumes that half of its triples are true, and far fewer relations are
+WORTH_CHECKING = 0.2  # from the other end too, where several sources may fit an answer that only one can have
+ONE_OF_MANY = 7  # to one against: the judge assumes that half of its triples are true, and far fewer relations are
 
 
 class ScoredAnswer(NamedTuple):
-    query: LinkQuery
+    ranking: Ranking
     answer: int
     probability: float
 
     @property
     def triple(self) -> Ids:
-        return triple_of(self.query.source, self.query.step, self.answer)
+        return triple_of(self.ranking.query.source, self.ranking.query.step, self.answer)
 
 
 def guess_entities(model: CurrentModel, view: View, ranking: Ranking, top: int) -> list[ScoredAnswer]:
     """Best first, neither stored nor denied."""
-    query, discount = ranking.query, 1.0
-    if is_second_value(view, query.source, query.step):
-        declared = view.graph.declared_single_valued(query.step // 2)
-        discount = EXCEPTION if declared else exception(query.profile.sizes[1])
+    query, discount = ranking.query, ranking.applies
+    if not discount:
+        return []
+    if has_its_value(view, query):
+        discount = EXCEPTION
     # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
     spare = model.denials.count(query.source, query.step) + len(view.overlay)
     answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
     guesses = []
     for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
         triple = triple_of(query.source, query.step, answer)
-        if view.overlay.get(triple, triple not in view.graph.denied) is not False:
+        if view.holds(triple) is None:
+            if p >= WORTH_CHECKING and query.profile.exclusive:
+                reverse = model.rank(view, answer, query.step ^ 1)
+                p = min(p, reverse.ceilings(np.array([query.source]))[0]) if reverse.query.takes_one_each else p
             odds = p * math.exp(model.denials.shift(triple))
-            guesses.append(ScoredAnswer(query, answer, discount * odds / (odds + 1 - p)))
+            guesses.append(ScoredAnswer(ranking, answer, discount * odds / (odds + 1 - p)))
     return best_of(guesses, top)
 
 
@@ -55,8 +60,8 @@ def guess_relations(model: CurrentModel, view: View, subject: int, object: int, 
         triple = subject, relation, object
         verdict = weigh(model, view, triple) if view.holds(triple) is None else None
         if verdict and not math.isnan(verdict.probability):
-            p = float(sigmoid(verdict.log_odds + ONE_OF_MANY)) * verdict.ceiling[0]
-            guesses.append(ScoredAnswer(verdict.forward.query, object, p))
+            p = verdict.belief / (verdict.belief + ONE_OF_MANY * (1 - verdict.belief))
+            guesses.append(ScoredAnswer(verdict.forward, object, p))
     return best_of(guesses, top)
 
 

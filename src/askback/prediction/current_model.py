@@ -13,26 +13,28 @@ import numpy as np
 from askback.graph import Graph, View
 from askback.prediction.denials import Denials
 from askback.prediction.scoring.budget import path_effort
+from askback.prediction.scoring.fusion import shipped
 from askback.prediction.scoring.live_embeddings import LiveEmbeddings
 from askback.prediction.scoring.model import TrainedModel
 from askback.prediction.scoring.profiles import Study, study
 from askback.prediction.scoring.reasoner import Ranking, Reasoner
+from askback.prediction.tables import Tables
+from askback.prediction.vetoes import Vetoes
 
+FEW_EXAMPLES = 16
 TINY, SMALL = 256, 20_000  # changes
 NEWER_STEPS = 8  # of one source, at most
 GROWTH = 0.25  # since training, before its paths give way
 
 
 class CurrentModel:
-    def __init__(self, graph: Graph, checkpoint: dict[str, Any] | None) -> None:
-        self.graph, self.denials = graph, Denials(graph)
-        self.trained = model = TrainedModel.of(checkpoint) if checkpoint else None
+    def __init__(self, graph: Graph, checkpoint: dict[str, Any] | None, vetoes: Vetoes, tables: Tables) -> None:
+        self.graph, self.denials, self.vetoes, self.tables = graph, Denials(graph), vetoes, tables
+        self.trained = trained = TrainedModel.of(checkpoint) if checkpoint else None
         self.trained_at: int = checkpoint["version"] if checkpoint else 0
         self.trained_counts = checkpoint["counts"] if checkpoint else np.zeros(0, np.int64)
-        self.vectors = LiveEmbeddings(model.embeddings) if model else None
-        self._reasoner = (
-            Reasoner(self.study, self.vectors, model.words, model.fusion) if model else Reasoner(self.study)
-        )
+        self.vectors = LiveEmbeddings(trained.embeddings) if trained else None
+        self._reasoner = Reasoner(self.study, self.vectors, trained.words if trained else None)
         self._followed = self.trained_at
         self._changes: defaultdict[int, int] = defaultdict(int)  # of each relation, since training
         self._milestones: dict[int, int] = {}
@@ -62,9 +64,15 @@ class CurrentModel:
         if not self.graph.counts[step // 2]:  # the only examples are in the overlay, so nothing may be kept
             reasoner = Reasoner(lambda step: study(view.adjacency, step, steps=self._steps, effort=0, seed=0))
         forgotten = [*self._forgotten.get(source, ()), *hidden]
-        return reasoner.rank(
-            reasoner.query(view.adjacency, source, step, forgotten, self._newer_steps(view, source, step))
-        )
+        newer, vetoes = self._newer_steps(view, source, step), self.vetoes.of(step // 2)
+        facts = self.graph.counts[step // 2]
+        domain = self.tables.domain(source, step) if facts else None
+        query = reasoner.query(view.adjacency, source, step, forgotten, newer, vetoes, facts, domain)
+        # The graph's own fusion has hardly met a relation with few examples, and the shipped one has.
+        if self.trained and self.vectors and self.vectors.taught(step) and query.profile.sizes[0] > FEW_EXAMPLES:
+            record = self.trained.earned[step] if facts else 0
+            return Ranking(query, self.trained.fusion, record=record, by_example=self.trained.by_example)
+        return Ranking(query, shipped())
 
     def _newer_steps(self, view: View, source: int, step: int) -> list[int]:
         """Those of the source whose relations were first told after the paths of this step were found."""

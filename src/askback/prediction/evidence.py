@@ -9,14 +9,21 @@ import numpy as np
 from askback.english import generation
 from askback.graph import View
 from askback.graph.adjacency import NEIGHBOUR, Ids
+from askback.prediction import phrasing
+from askback.prediction.phrasing import chain, sentence
+from askback.prediction.scoring.applicability import Absence
 from askback.prediction.scoring.link_query import LinkQuery
-from askback.prediction.scoring.neighbours import Votes, vote
+from askback.prediction.scoring.neighbours import EVERYONE, count_group
 from askback.prediction.scoring.path_mining import discover
+from askback.prediction.scoring.paths import EARNED_CELL, is_by_trait
+from askback.prediction.scoring.reasoner import Ranking
 from askback.prediction.scoring.walks import BUCKETS, trace
 from askback.values import Evidence, Fact
 
 REASONS = 2  # of each query, at most
-WORTH_TELLING = 0.3  # a further reason's weight, as a share of the first's
+WORTH_TELLING = 0.5  # a further reason's weight, as a share of the first's
+SPECIFICITY = 1.25, 1.0, 1.05  # a path is about this very entity, and a trait must say more than that a value is common
+RIVALLING = 0.25  # what another answer's evidence must have earned, to speak against this one
 
 
 def triple_of(source: int, step: int, answer: int) -> Ids:
@@ -30,68 +37,119 @@ class Explainer:
         self._view, self._adjacency = view, view.adjacency
         self._stated: dict[Ids, tuple[Fact, str]] = {}
 
-    def reasons(self, query: LinkQuery, answer: int) -> list[Evidence]:
-        """The paths and similar cases that the query itself found, strongest first."""
+    def reasons(self, query: LinkQuery, answer: int, count: int = REASONS) -> list[Evidence]:
+        """The path, the similar cases and the commonness that speak for an answer, the most convincing first. Each
+        is followed by how often it held."""
         row, voted = query.reach.row[answer], query.votes.row[answer]
-        weights = [*query.reach.table[row, :2].tolist(), 0.7 * float(query.votes.table[voted, 0])]
-        best = sorted(range(3), key=lambda reason: -weights[reason])[:REASONS]
+        by_path, by_trait, common = query.earned(np.array([answer]))[:, 0].tolist()
+        cell = query.reach.cells[row, EARNED_CELL if by_path > 0.1 else 0]
+        if row and not is_by_trait(query.rules.paths[[cell // BUCKETS]], query.step)[0]:
+            by_path = max(by_path, float(query.reach.table[row, 0]) / 2)
+        by_trait = max(by_trait, float(query.votes.table[voted, 0]) / 4) if answer not in query.vetoed.common else 0
+        weights = np.array([by_path, by_trait, common * (common >= RIVALLING and query.sources > 2)]) * SPECIFICITY
+        best = np.argsort(-weights, kind="stable")[:count].tolist()
         reasons = []
-        for reason in (reason for reason in best if weights[reason] > WORTH_TELLING * weights[best[0]]):
-            if reason == 2:
-                reasons.append(self._similar(query.source, query.step, answer, query.votes))
-            elif steps := query.rules.steps(query.reach.cells[row, reason] // BUCKETS):
-                reasons.append(self._path(steps, query.source, answer, weights[reason], query.step))
-            else:  # the empty path of a reflexive relation
-                loops = [triple_of(other, query.step, other) for other in query.profile.common.tolist()]
-                reasons += [self._precedent(loop, 1) for loop in loops if self._adjacency.has(*loop)][:1]
+        for place, reason in enumerate(best):
+            if weights[reason] <= WORTH_TELLING * weights[best[0]] or (place and reason == 2):
+                break
+            if place and reason == 0 and len(query.rules.steps(cell // BUCKETS)) > 3:  # too long to add anything
+                break
+            if reason == 0:
+                reasons += self._by_rule(query, answer, *divmod(int(cell), BUCKETS))
+            elif reason == 1:
+                trait = (query.votes.earned_by if query.votes.earned[voted] else query.votes.trait)[voted]
+                reasons += self._similar(query.source, query.step, answer, int(trait))
+            else:
+                reasons += self._common(query, answer)
         return reasons
 
-    def some_reason(self, query: LinkQuery, answer: int) -> list[Evidence]:
-        return self.reasons(query, answer) or [*self._last_resort(query.source, query.step, answer)][:1]
+    def objections(self, ranking: Ranking, answer: int) -> list[Evidence]:
+        """What speaks against a guess: that its source may have no answer, or has one, or may have another."""
+        query = ranking.query
+        if ranking.absence:
+            return [self.lacking(query, ranking.absence)]
+        if not query.profile.is_single:
+            return []
+        if len(query.known):
+            return [self.other_values(query.source, query.step, query.known)]
+        rivals = ranking.entities[:3][ranking.entities[:3] != answer]
+        strength = query.distinctive(rivals)
+        doubt = 1 - query.earned(np.array([answer])).max()
+        if strength.max(initial=0) < max(RIVALLING, 1 - 3 * doubt):
+            return []
+        rival = int(rivals[strength.argmax()])
+        _, [clause] = self._state([triple_of(query.source, query.step, rival)])
+        reasons = self.reasons(query, rival, 1)
+        text = " ".join([f"But it may be that {clause}.", *(reason.text for reason in reasons)])
+        return [Evidence("against", text, reasons[0].facts, reasons[0].weight)] if reasons else []
+
+    def lacking(self, query: LinkQuery, absence: Absence) -> Evidence:
+        graph = self._view.graph
+        text = phrasing.absence_text(graph, query.step, absence)
+        if absence.column is None:
+            return Evidence("against", text, (), 1 - absence.applies)
+        shared = self._adjacency.neighbours(query.source, absence.column)[0] if absence.trait is None else absence.trait
+        facts, [own] = self._state([triple_of(query.source, absence.column, int(shared) & NEIGHBOUR)])
+        return Evidence("against", f"{sentence(own)} {text}", facts, 1 - absence.applies)
+
+    def some_reason(self, query: LinkQuery, answer: int, count: int = REASONS) -> list[Evidence]:
+        return self.reasons(query, answer, count) or [*self._last_resort(query.source, query.step, answer)][:1]
 
     def other_values(self, source: int, step: int, values: np.ndarray) -> Evidence:
         facts, clauses = self._state([triple_of(source, step, value) for value in values[:3].tolist()])
-        return Evidence("other value", _sentence(generation.join(clauses)), facts)
+        return Evidence("other value", sentence(generation.join(clauses)), facts)
 
     def instead(self, query: LinkQuery, rival: int) -> list[Evidence]:
         """Why another answer is likelier."""
         _, [clause] = self._state([triple_of(query.source, query.step, rival)])
-        return [
-            Evidence(reason.kind, f"It is likelier that {clause}. {reason.text}", reason.facts, reason.weight)
-            for reason in self.reasons(query, rival)[:1]
+        reasons = self.reasons(query, rival, 1)
+        return [replace(first, text=f"It is likelier that {clause}. {first.text}") for first in reasons[:1]] + reasons[
+            1:
         ]
 
     @staticmethod
     def too_weak(reason: Evidence) -> Evidence:
         return replace(reason, text=f"Little speaks for it. {reason.text} That alone is seldom enough.")
 
+    def _by_rule(self, query: LinkQuery, answer: int, path: int, bucket: int) -> list[Evidence]:
+        rules = query.rules
+        if steps := rules.steps(path):
+            reason = self._path(steps, query.source, answer, float(rules.confidence[path, bucket]), query.step)
+            # Cases where the path was about as direct as here, if there are any.
+            like = bucket if rules.cases[path, bucket] else slice(None)
+            return [reason, _record(int(rules.hits[path, like].sum()), int(rules.cases[path, like].sum()))]
+        loops = [triple_of(other, query.step, other) for other in query.profile.common.tolist()]  # a reflexive relation
+        return [self._precedent(loop, 1) for loop in loops if self._adjacency.has(*loop)][:1]
+
     def _path(self, steps: tuple[int, ...], source: int, answer: int, weight: float, asked: int) -> Evidence:
         """Told from the subject to the object, whichever was `asked` for."""
         hops = zip(pairwise(trace(self._adjacency, steps, source, answer)), steps, strict=True)
         triples = [triple_of(here, step, there) for (here, there), step in hops]
         facts, clauses = self._state(triples[::-1] if asked % 2 else triples)
-        return Evidence("path", _sentence(_chain(clauses)), facts, weight)
+        return Evidence("path", sentence(chain(clauses)), facts, weight)
 
-    def _similar(self, source: int, step: int, answer: int, votes: Votes) -> Evidence:
-        trait = int(votes.trait[votes.row[answer]])
+    def _similar(self, source: int, step: int, answer: int, trait: int) -> list[Evidence]:
         shared, by = trait & NEIGHBOUR, trait >> 32
-        peers, holders = self._adjacency.neighbours(shared, by ^ 1), self._adjacency.neighbours(answer, step ^ 1)
-        few, many = sorted([peers, holders], key=len)
-        cases = few[(many.take(many.searchsorted(few), mode="clip") == few) & (few != source)]
-        peer = int(cases[0])
+        _, cases, hits, peer = count_group(self._adjacency, trait, step, answer, source, EVERYONE)
         facts, (own, theirs, outcome) = self._state(
             [triple_of(source, by, shared), triple_of(peer, by, shared), triple_of(peer, step, answer)]
         )
-        lead = "In a similar case," if len(cases) == 1 else f"In one of {len(cases):,} similar cases,"
-        text = f"{_sentence(own)} {lead} {_chain([theirs, outcome])}."
-        return Evidence("similar", text, facts, float(votes.table[votes.row[answer], 0]))
+        text = f"{sentence(own)} In a similar case, {chain([theirs, outcome])}."
+        return [Evidence("similar", text, facts, hits / (cases + 1)), _record(hits, cases)]
+
+    def _common(self, query: LinkQuery, answer: int) -> list[Evidence]:
+        holders = self._adjacency.neighbours(answer, query.step ^ 1)
+        facts, [clause] = self._state([triple_of(int(holders[0]), query.step, answer)])
+        hits = int(query.domain.holders_of(np.array([answer]))[0]) if query.domain else len(holders)
+        cases = max(hits, round(query.sources))
+        return [
+            Evidence("similar", f"It is a common answer: for one, {clause}.", facts, hits / (cases + 1)),
+            _record(hits, cases),
+        ]
 
     def _last_resort(self, source: int, step: int, answer: int) -> Iterator[Evidence]:
         """For a candidate that only the embeddings, its name or its frequency put forward."""
-        votes = vote(self._adjacency, answer, step ^ 1)
-        if votes.row[source]:
-            yield self._similar(answer, step ^ 1, source, votes)
-        elif len(holders := self._adjacency.neighbours(answer, step ^ 1)):
+        if len(holders := self._adjacency.neighbours(answer, step ^ 1)):
             yield self._precedent(triple_of(int(holders[0]), step, answer), len(holders))
         elif len(known := self._adjacency.neighbours(source, step)):
             yield self._precedent(triple_of(source, step, int(known[0])), len(known))
@@ -119,9 +177,5 @@ class Explainer:
         return tuple(self._stated[triple][0] for triple in triples), [self._stated[triple][1] for triple in triples]
 
 
-def _chain(clauses: list[str]) -> str:
-    return ", and ".join(clauses) if len(clauses) == 2 else generation.join(clauses)
-
-
-def _sentence(clause: str) -> str:
-    return generation.capitalise(clause) + "."
+def _record(hits: int, cases: int) -> Evidence:
+    return Evidence("rule", phrasing.record(hits, cases), weight=hits / max(1, cases))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import cast
 
@@ -11,21 +12,25 @@ from askback.errors import InputError
 from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.ledger import Records
-from askback.prediction import review, training
+from askback.ledger.schema import Schema
+from askback.prediction import doubts, rules, suggestions, training
 from askback.prediction.candidates import ScoredAnswer, guess_entities, guess_relations
 from askback.prediction.current_model import CurrentModel
 from askback.prediction.evaluation import FUSED, Evaluation, evaluate
 from askback.prediction.evidence import Explainer
-from askback.prediction.verdicts import weigh
-from askback.values import Candidate, Evidence, Pattern, Triple
+from askback.prediction.tables import Tables
+from askback.prediction.verdicts import INAPPLICABLE, weigh
+from askback.prediction.vetoes import Vetoes
+from askback.values import Candidate, Evidence, Pattern, Report, Rule, Speaker, Triple
 
 RETRAIN_AFTER = 0.2  # changes, as a share of the facts at the last training
 WELL_KNOWN = 256  # facts of a relation
+EXPLAINED, WORTH_EXPLAINING = 10, 0.05  # candidates past the first so many get evidence only if they are this likely
 
 
 class Inference:
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    def __init__(self, records: Records, schema: Schema | None = None) -> None:
+        self._records, self._schema = records, schema
         self._loaded: tuple[int, CurrentModel] | None = None  # with the head's count of models at the time
 
     def score(self, view: View, triples: Iterable[Triple]) -> np.ndarray:
@@ -71,12 +76,24 @@ class Inference:
         guesses = guess_entities(model, view, model.rank(view, source, step), top) if view.degree(source) else []
         return self._explained(view, guesses, blank=0 if subject is None else 2)
 
+    def objection(self, view: View, source: int, step: int) -> Evidence | None:
+        """Why a step does not seem to apply to an entity at all, if it does not."""
+        ranking = self._current().rank(view, source, step) if view.degree(source) else None
+        if ranking and ranking.absence and ranking.applies < INAPPLICABLE:
+            return Explainer(view).lacking(ranking.query, ranking.absence)
+        return None
+
     def paths(self, relation: int) -> list[tuple[tuple[int, ...], float]]:
         """The steps from subject to object that predict a relation, each with its precision, best first."""
-        rules = self._current().study(2 * relation).rules
-        best = np.argsort(-rules.precision, kind="stable")
-        paths = zip(rules.paths[best].tolist(), rules.precision[best].tolist(), strict=True)
-        return [(tuple(path[: path.index(-1)] if path[-1] < 0 else path), p) for path, p in paths if path[0] >= 0]
+        model = self._current()
+        found, vetoed = (
+            model.study(2 * relation).rules,
+            {rule.path for rule in model.vetoes.of(relation) if rule.answer is None},
+        )
+        best = np.argsort(-found.precision, kind="stable")
+        paths = zip(found.paths[best].tolist(), found.precision[best].tolist(), strict=True)
+        trimmed = ((tuple(path[: path.index(-1)] if path[-1] < 0 else path), p) for path, p in paths)
+        return [(path, precision) for path, precision in trimmed if path and path not in vetoed]
 
     def skill(self, relation: int) -> float:
         """From 0 to 1: as measured in training, or else as the relation's examples and its best path suggest."""
@@ -92,12 +109,38 @@ class Inference:
         if not (ids := view.ids(pattern)):
             return []
         blank = 0 if pattern.subject is None and pattern.object is not None else 2
-        return self._explained(view, review.suggest(self._current(), view, ids, top), blank=blank)
+        return self._explained(view, suggestions.suggest(self._current(), view, ids, top), blank=blank)
 
-    def doubts(self, view: View, top: int) -> list[Candidate]:
+    def doubts(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
         """The stored facts that the others speak against, each with its probability if it had not been told."""
-        verdicts = review.doubts(self._current(), view, top)
-        return [self._candidate(view, v.triple, v.triple[2], v.belief, v.evidence()) for v in verdicts]
+        ids, entities = view.ids(pattern), view.graph.entities
+        return [
+            replace(
+                self._candidate(view, doubt.triple, doubt.triple[2], doubt.probability, doubt.evidence),
+                instead=None if doubt.instead is None else entities.key(doubt.instead),
+            )
+            for doubt in (doubts.find(self._current(), view, ids, top) if ids else [])
+        ]
+
+    def rules(self, view: View, relation: str | None, top: int, *, vetoed: bool = False) -> list[Rule]:
+        """The surest rules in use, or those that have been vetoed."""
+        id = None if relation is None else view.graph.relations.find(relation)
+        if relation is not None and id is None:
+            raise InputError(f"No relation is called {relation!r}. Check the spelling.")
+        return rules.listed(self._current(), view, id, top, vetoed=vetoed)
+
+    def veto(self, rule: Rule | str, speaker: Speaker | None, *, undo: bool = False) -> Report:
+        """Stop using a rule, given as itself, its id or its text."""
+        records = self._records
+        with records.lock:
+            records.refresh()
+            graph, found = records.graph, rules.named(self._current(), records.graph.view(), rule)
+        with records.writing(speaker, experts_only="veto a rule") as draft:
+            if draft.graph is not graph:  # its ids have changed
+                found = rules.named(self._current(), draft.graph.view(), rule)
+            vetoes = self._current().vetoes
+            (vetoes.lift if undo else vetoes.impose)(draft, found)
+        return draft.report
 
     def train(
         self,
@@ -137,7 +180,12 @@ class Inference:
             checkpoint = records.ledger.load_checkpoint(training.CHECKPOINT) if records.head.models else None
             # Another process may have trained on facts that this one is yet to read. The head will then move on.
             usable = checkpoint if checkpoint and checkpoint["version"] <= records.graph.version else None
-            self._loaded = records.head.models, CurrentModel(records.graph, usable)
+            self._loaded = (
+                records.head.models,
+                CurrentModel(
+                    records.graph, usable, Vetoes(records), Tables(records.graph, self._schema or Schema(records))
+                ),
+            )
         return self._loaded[1]
 
     def _current(self) -> CurrentModel:
@@ -149,11 +197,15 @@ class Inference:
     def _explained(view: View, guesses: list[ScoredAnswer], *, blank: int) -> list[Candidate]:
         """`blank` is the place in the triple that names each candidate."""
         explainer, names, candidates = Explainer(view), view.graph.relations if blank == 1 else view.graph.entities, []
-        for guess in guesses:
-            fact, evidence = view.graph.fact(guess.triple), explainer.some_reason(guess.query, guess.answer)
-            candidates.append(
-                Candidate(fact[blank], names.name(guess.triple[blank]), fact, guess.probability, evidence)
-            )
+        for place, (ranking, answer, probability) in enumerate(guesses):
+            triple, evidence = guesses[place].triple, []
+            if probability >= WORTH_EXPLAINING:
+                evidence = explainer.some_reason(ranking.query, answer) + explainer.objections(ranking, answer)
+            elif place < EXPLAINED:
+                evidence = explainer.some_reason(ranking.query, answer, 1)
+                evidence += explainer.objections(ranking, answer) if ranking.absence else []
+            fact = view.graph.fact(triple)
+            candidates.append(Candidate(fact[blank], names.name(triple[blank]), fact, probability, evidence))
         return candidates
 
     @staticmethod

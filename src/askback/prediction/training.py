@@ -15,7 +15,7 @@ from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.tfidf import Words
 from askback.values import Triple
 
-CHECKPOINT = "inference 4"  # renamed when the model's arrays or features change, so that an older one is ignored
+CHECKPOINT = "inference 5"  # renamed when the model's arrays or features change, so that an older one is ignored
 FEWEST_FACTS = 500  # fewer leave too little to hold out
 WORDS_READ = 40  # of one entity
 

@@ -14,7 +14,7 @@ from askback.dialogue.inquiry.options import Option, Options
 from askback.dialogue.inquiry.speakers import Speakers
 from askback.graph import Ids
 from askback.prediction import Inference
-from askback.values import Answer, Question, Triple
+from askback.values import Answer, Evidence, Question, Triple
 
 BOTHER = 0.02  # the worth below which a question is not asked
 PATIENCE = 0.4  # what each "I don't know" leaves of the next question's worth
@@ -90,15 +90,26 @@ class Policy:
                 candidate.fact for candidate in candidates if candidate.probability >= WORTH_A_CHECK
             ]
             is_guess = candidates and candidates[0].probability >= WORTH_A_GUESS
+            if objection := None if case.memo["guesses"] else self._objection(case):
+                case.memo["inapplicable"] = True
+                return wording.inapplicable(stored.nothing(case), objection)
             return wording.choice(candidates, confidence) if is_guess else None
         probability, evidence = self._inference.judge(case.view, cast(Ids, ids))
         return None if isnan(probability) else wording.verdict(probability, evidence, confidence)
+
+    def _objection(self, case: Case) -> Evidence | None:
+        subject, relation, object = case.ids
+        source = object if subject is None else subject
+        assert source is not None and relation is not None
+        return self._inference.objection(case.view, source, 2 * relation + (subject is None))
 
     def _is_sure(self, case: Case) -> bool:
         """A no may only mean that a fact is missing, so it is sure when no question could be worth asking."""
         if case.is_clue:
             return False
         answer = self.answer(case)
+        if "inapplicable" in case.memo:
+            return True
         return self._hope(case) < BOTHER if answer.value is False else answer.value is not None
 
     def _hope(self, case: Case) -> float:

@@ -88,8 +88,15 @@ def choice(candidates: list[Candidate], confidence: float) -> Answer:
     )
 
 
+def inapplicable(unknown: Answer, objection: Evidence) -> Answer:
+    return Answer("unknown", f"{unknown.text} It does not seem to apply. {objection.text}", evidence=[objection])
+
+
 def _reason(evidence: list[Evidence]) -> str:
-    return f" {evidence[0].text}" if evidence else ""
+    """The first reason, how often it held, and the first objection."""
+    counts = [item for item in evidence[1:2] if item.kind == "rule"]
+    objections = [item for item in evidence[1:] if item.kind == "against"]
+    return "".join(f" {item.text}" for item in [*evidence[:1], *counts, *objections[:1]])
 
 
 def _name(graph: Graph, vocabulary: Vocabulary, key: str) -> str:

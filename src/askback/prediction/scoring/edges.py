@@ -52,6 +52,11 @@ def pairs_of(adjacency: Adjacency, nodes: np.ndarray, step: int) -> tuple[np.nda
     return np.repeat(np.arange(len(nodes)), counts), adjacency.edges[ranges(lows, counts)] & NEIGHBOUR
 
 
+def among(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """A mask of the values that are in a sorted array."""
+    return ordered.take(ordered.searchsorted(values), mode="clip") == values if len(ordered) else values != values
+
+
 def largest(values: np.ndarray, count: int) -> np.ndarray:
     """The positions of the `count` largest values, largest first. Ties go to the earlier position on every CPU."""
     if 0 < count <= 64 and values.dtype == np.float32:

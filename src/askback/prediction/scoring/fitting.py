@@ -16,6 +16,7 @@ class Fitted(NamedTuple):
     fusion: Fusion
     reciprocal_ranks: np.ndarray  # of each query
     log_odds: np.ndarray  # of each triple
+    earned: np.ndarray  # by each step
 
 
 def fit_fusion(
@@ -42,7 +43,9 @@ def fit_fusion(
     inputs = judge_inputs(examples.ends, of_ends, best, _suspicion(examples, negatives, counts))
     judge = _fit_judge(start.judge, inputs, examples.labels, Schedule(3 * passes, batch=128, rate=0.003), random)
     fusion = Fusion(ranker, judge, calibration, Suspects.of(negatives, counts))
-    return Fitted(fusion, _reciprocal_ranks(scores, examples), judge.score(inputs))
+    return Fitted(
+        fusion, _reciprocal_ranks(scores, examples), judge.score(inputs), _earned(examples, log_shares, 2 * len(counts))
+    )
 
 
 def _masked(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -79,6 +82,18 @@ def _calibrate(start: np.ndarray, examples: Examples, log_shares: np.ndarray, sc
         curvature = (inputs.T * counts * np.maximum(p * (1 - p), 0.02)) @ inputs + pull * np.eye(len(start))
         weights -= np.linalg.solve(curvature, gradient)
     return weights
+
+
+def _earned(examples: Examples, log_shares: np.ndarray, steps: int) -> np.ndarray:
+    """For each step, the best record of its n surest guesses, for any n. Two misses are added, against luck."""
+    asked = np.flatnonzero(examples.answers)
+    asked = asked[np.argsort(-log_shares[asked].max(axis=1), kind="stable")]
+    right, earned = examples.right[asked, log_shares[asked].argmax(axis=1)], np.zeros(steps)
+    for step in np.unique(examples.steps[asked]).tolist():
+        hits = np.cumsum(right[examples.steps[asked] == step])
+        if step < steps:
+            earned[step] = (hits / (np.arange(len(hits)) + 3)).max()
+    return earned
 
 
 def _suspicion(examples: Examples, negatives: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.edges import largest, largest_above_zero
+from askback.prediction.scoring.dependencies import UNMEASURED, earned
+from askback.prediction.scoring.domains import Domain
+from askback.prediction.scoring.edges import among, largest, largest_above_zero, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
-from askback.prediction.scoring.neighbours import vote
-from askback.prediction.scoring.paths import follow, strength
-from askback.prediction.scoring.profiles import Study, describe
+from askback.prediction.scoring.horn_rules import NOTHING_VETOED, Vetoed
+from askback.prediction.scoring.neighbours import EVERYONE, common_share, count_group, vote
+from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, strength
+from askback.prediction.scoring.profiles import COLUMNS_OF_WIDE, WIDE, Study, describe, relations_of
 from askback.prediction.scoring.tfidf import Likeness
 from askback.prediction.scoring.walks import BUCKETS
 
 SHORTLIST = 64
 FEATURES = 67
 PATH_STRENGTH = [0, 3, 21, 64, 65]  # the features that say how well paths reach a candidate
-FEW_FACTS = 100
+FEW_FACTS = 5
+LARGEST_COUNT = 5000  # that the networks are shown: they have met none much larger
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
 
 
@@ -29,20 +33,77 @@ class LinkQuery:
         study: Study,
         opinion: EmbeddingScores | None = None,
         likeness: Likeness | None = None,
+        *,
+        facts: int = 0,
+        vetoed: Vetoed = NOTHING_VETOED,
+        domain: Domain | None = None,
     ) -> None:
+        """`facts` is how many the relation has now, if that is not what the study saw."""
         self.adjacency, self.source, self.step = adjacency, source, step
-        self.rules, self.profile = study
-        self.opinion, self.likeness = opinion, likeness
+        self.rules, self.profile, self.dependencies = study
+        self.rules = self.rules.only(~vetoed.paths) if vetoed.paths.any() else self.rules
+        self.opinion, self.likeness, self.vetoed, self.domain = opinion, likeness, vetoed, domain
         self.degree = adjacency.end[source] - adjacency.start[source]
         self.known = adjacency.neighbours(source, step)
+        self.facts = int(facts or self.profile.sizes[0])
+        self.sources = float(self.facts * self.profile.sizes[1] / max(1, self.profile.sizes[0]))  # that take the step
+        if domain and domain.takers:
+            self.sources = float(domain.takers)
         self.reach = follow(adjacency, self.rules, source)
-        self.votes = vote(adjacency, source, step)
+        self.votes = vote(adjacency, source, step, self._traits(), self.dependencies, self.sources)
         self._by_path = strength(self.reach.table)
         self._by_path[self.reach.row[self.known]] = 0
         self._by_vote = self.votes.table @ np.array([0.5, 0.25, 0.05, 0.5], np.float32)
         self._by_vote[self.votes.row[self.known]] = self._by_vote[self.votes.row[source]] = 0
         self._totals = [f(scores) + 1e-4 for scores in (self._by_path, self._by_vote) for f in (np.max, np.sum)]
         self.shortlist = self._shortlist()
+
+    @property
+    def has_support(self) -> bool:
+        """Whether any path or similar case leads anywhere."""
+        return len(self.reach.entities) > 1 or len(self.votes.entities) > 1
+
+    @property
+    def takes_one_each(self) -> bool:
+        """Whether each source has one answer, and so many of those that could have one do that this is no accident:
+        among examples drawn at random, two would have shared a source, as two people share a birthday."""
+        takers, members, sources = self.dependencies.takers, self.dependencies.members, self.profile.sizes[1]
+        could = members[takers > sources / 2].min(initial=np.inf)
+        return bool(self.profile.answers_by_source[0] >= 0.97 * sources and sources * (sources - 1) > 4 * could)
+
+    def holders(self, entities: np.ndarray) -> np.ndarray:
+        """How many sources have each as an answer."""
+        return spans(self.adjacency, entities, self.step ^ 1)[1]
+
+    def earned(self, entities: np.ndarray) -> np.ndarray:
+        """Shape (3, entities): what each has earned by its best path, by its best trait, and by being common."""
+        by_path, by_trait = (
+            self.reach.table[self.reach.row[entities], EARNED],
+            self.votes.earned[self.votes.row[entities]],
+        )
+        holders = self.domain.holders_of(entities) if self.domain else self.holders(entities)
+        earned = np.array(
+            [by_path, by_trait * (holders > 0) if self.domain else by_trait, common_share(holders, self.sources)]
+        )
+        if self.vetoed.common:
+            earned[1:, np.isin(entities, self.vetoed.common)] = 0
+        return earned
+
+    def distinctive(self, entities: np.ndarray) -> np.ndarray:
+        """What each has earned by a path or a trait, where that says more than that it is a common answer."""
+        by_path, by_trait, common = self.earned(entities)
+        best = np.maximum(by_path, by_trait)
+        return best * (1 - best < 0.6 * (1 - common))
+
+    def recounted(self, entity: int) -> float:
+        """The best of `earned`, with its trait's whole group counted: the best of many samples flatters."""
+        by_path, by_trait, common = self.earned(np.array([entity]))[:, 0].tolist()
+        if by_trait > max(by_path, common):
+            trait, dependencies = self.votes.earned_by[self.votes.row[entity]], self.dependencies
+            _, cases, hits, _ = count_group(self.adjacency, trait, self.step, entity, self.source, EVERYONE)
+            [inertia] = dependencies.of(dependencies.inertia, np.array([trait >> 32]), UNMEASURED)
+            by_trait = earned(float(hits), float(cases), common, inertia, dependencies.tried)
+        return float(max(by_path, by_trait, common))
 
     def alone(self) -> dict[str, np.ndarray]:
         """Each source's own score for every entity."""
@@ -51,39 +112,52 @@ class LinkQuery:
 
     def allowed(self, entities: np.ndarray) -> np.ndarray:
         """A mask of those that may be guessed: not known answers, nor the source unless the relation is reflexive."""
-        known = np.append(self.known, -1)
-        unknown = known[self.known.searchsorted(entities)] != entities
         present = self.adjacency.end[entities] > self.adjacency.start[entities]
-        return unknown & present & ((entities != self.source) | (self.reach.row[self.source] > 0))
+        if self.domain:
+            present &= self.domain.admits(entities, self.reach.table[self.reach.row[entities], EARNED] > 0.1)
+        return ~among(entities, self.known) & present & ((entities != self.source) | (self.reach.row[self.source] > 0))
 
     def support(self, entity: int) -> float:
         """The confidence of the best path or similar case for it."""
         return float(max(self.reach.table[self.reach.row[entity], 0], self.votes.table[self.votes.row[entity], 0]))
 
     def overrules(self, entities: np.ndarray) -> np.ndarray:
-        """A mask of those reached by about the best path, if it joins most of the known pairs.
+        """A mask of those reached by about the best path, if it joins most of the known pairs by other relations.
 
-        While facts are few, that outweighs their seeming to allow one answer alone.
+        While examples are very few, that outweighs their seeming to allow one answer alone.
         """
-        if self.profile.sizes[0] >= FEW_FACTS or not len(self.rules.paths):
+        if self.profile.sizes[1:3].max() >= FEW_FACTS or not len(self.rules.paths):
             return np.zeros(len(entities), bool)
         rows = self.reach.row[entities]
-        typical = self.rules.recall[self.reach.cells[rows, 3] // BUCKETS] >= 0.5
-        return typical & (self.reach.table[rows, 7] >= 0.8 * self.rules.merit.max())
+        path = self.reach.cells[rows, MERIT_CELL] // BUCKETS
+        typical = (self.rules.recall[path] >= 0.5) & (self.rules.paths[path] >> 1 != self.step >> 1).all(axis=1)
+        return typical & (self.reach.table[rows, MERIT] >= 0.8 * self.rules.merit.max())
 
     def reverses(self, entities: np.ndarray) -> np.ndarray:
         """A mask of those that already lead to the source by this step, unless it is known to go both ways."""
         paths, back = self.rules.paths, self.adjacency.neighbours(self.source, self.step ^ 1)
         if not len(back) or ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any():
             return np.zeros(len(entities), bool)
-        return back.take(back.searchsorted(entities), mode="clip") == entities
+        return among(entities, back)
+
+    def _common(self) -> np.ndarray:
+        """The answers that several sources share, the commonest first."""
+        if self.domain:
+            return self.domain.values[largest_above_zero(self.domain.holders - 1, SHORTLIST)]
+        return self.profile.shared
+
+    def _traits(self) -> np.ndarray:
+        edges = self.adjacency.of_node(self.source)
+        if len(edges) > WIDE and relations_of(self.adjacency, self.source) > WIDE:
+            edges = edges[np.isin(edges >> 32, [self.step, *self.dependencies.telling(COLUMNS_OF_WIDE)])]
+        return edges[~np.isin(edges >> 32, self.vetoed.columns)] if self.vetoed.columns else edges
 
     def _shortlist(self) -> np.ndarray:
         """The sources' best, merged by reciprocal rank."""
         rankings = [
             (self.reach.entities[largest_above_zero(self._by_path, SHORTLIST)], 1.0),
             (self.votes.entities[largest_above_zero(self._by_vote, SHORTLIST)], 0.5),
-            (self.profile.shared[:12], 0.2),
+            (self._common()[:12], 0.2),
             *((best, 0.8) for best in (self.opinion.best if self.opinion else [])),
             *([(self.likeness.best, 0.4)] if self.likeness else []),
         ]
@@ -103,7 +177,7 @@ class LinkQuery:
         shares = [by_path / self._totals[0], by_path / self._totals[1], by_vote / self._totals[2]]
         shares += [by_vote / self._totals[3], own[:, :1] / profile.sizes[0].clip(1)]
         rows[:, :18] = np.log1p(np.concatenate([paths[:, :7], votes, own[:, 3:], *shares], axis=1) * 300) / 4
-        rows[:, 18:21] = np.log1p(own[:, :3]) / 2
+        rows[:, 18:21] = np.log1p(np.minimum(own[:, :3], LARGEST_COUNT)) / 2
         rows[:, 21], rows[:, 22], rows[:, 23] = paths[:, 0], paths[:, 1], votes[:, 0]
         rows[:, 24], rows[:, 25] = own[:, 0] == 0, entities == self.source
         if len(self.rules.paths):
@@ -125,4 +199,9 @@ class LinkQuery:
         profile = self.profile
         counts = [len(self.known), self.degree, profile.sizes[0], profile.per_source - 1, profile.per_answer - 1]
         counts += [30 * self._totals[0], 30 * self._totals[2]]
-        return [*(np.log1p(counts) / 3), len(self.known) > 0, profile.novelty, self.votes.fit]
+        return [
+            *(np.log1p(np.minimum(counts, 4 * LARGEST_COUNT)) / 3),
+            len(self.known) > 0,
+            profile.novelty,
+            self.votes.fit,
+        ]

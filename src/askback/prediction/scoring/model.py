@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from askback.prediction.scoring.dependencies import Dependencies
 from askback.prediction.scoring.fusion import Fusion
 from askback.prediction.scoring.live_embeddings import FAMILIES, FrozenEmbeddings, QuantisedEmbedding
 from askback.prediction.scoring.paths import PathRules
@@ -12,7 +13,7 @@ from askback.prediction.scoring.profiles import Profile, Study
 from askback.prediction.scoring.tfidf import Words
 
 Arrays = dict[str, np.ndarray]
-_STUDY_FIELDS = (*PathRules._fields, *Profile._fields)
+_STUDY_FIELDS = (*PathRules._fields, *Profile._fields, *Dependencies._fields)
 
 
 class TrainedModel(NamedTuple):
@@ -21,13 +22,15 @@ class TrainedModel(NamedTuple):
     words: Words
     fusion: Fusion
     skill: np.ndarray  # each relation's mean reciprocal rank from its easier end; NaN if too few facts were held out
+    earned: np.ndarray  # for each step, how often its surest guesses at held-out facts were right
+    by_example: bool  # whether the user gave true or false triples, which then outweigh the graph's own counts
 
     def arrays(self) -> Arrays:
         arrays = _named("words", self.words) | self.fusion.arrays() | _StoredStudies.arrays(self.studies)
         for table, fold in zip(self.embeddings.tables, self.embeddings.folds, strict=True):
             arrays |= _named(table.family.name, table) | {f"{table.family.name}.fold": fold}
         arrays |= {"degrees": self.embeddings.degrees, "taught": self.embeddings.taught}
-        return arrays | {"skill": self.skill}
+        return arrays | {"skill": self.skill, "earned": self.earned, "by example": np.array(self.by_example)}
 
     @classmethod
     def of(cls, arrays: Arrays) -> "TrainedModel":
@@ -42,6 +45,8 @@ class TrainedModel(NamedTuple):
             Words(*_fields(arrays, "words", Words._fields)),
             Fusion.of(arrays),
             arrays["skill"],
+            arrays["earned"],
+            bool(arrays["by example"]),
         )
 
 
@@ -56,7 +61,8 @@ class _StoredStudies(Mapping[int, Study]):
     def __getitem__(self, step: int) -> Study:
         firsts, pasts = self._bounds[self._places[step] :][:2]
         fields = [column[first:past] for column, first, past in zip(self._columns, firsts, pasts, strict=True)]
-        return Study(PathRules(*fields[: len(PathRules._fields)]), Profile(*fields[len(PathRules._fields) :]))
+        rules, profile = len(PathRules._fields), len(PathRules._fields) + len(Profile._fields)
+        return Study(PathRules(*fields[:rules]), Profile(*fields[rules:profile]), Dependencies(*fields[profile:]))
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._places)
@@ -66,7 +72,7 @@ class _StoredStudies(Mapping[int, Study]):
 
     @staticmethod
     def arrays(studies: Mapping[int, Study]) -> Arrays:
-        rows = [(*study.rules, *study.profile) for study in studies.values()]
+        rows = [(*study.rules, *study.profile, *study.dependencies) for study in studies.values()]
         lengths = [[0] * len(_STUDY_FIELDS), *([len(field) for field in row] for row in rows)]
         columns = zip(_STUDY_FIELDS, zip(*rows, strict=True), strict=True)
         arrays = {f"studies.{name}": np.concatenate(column) for name, column in columns}

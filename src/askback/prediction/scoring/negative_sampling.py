@@ -3,10 +3,10 @@
 import numpy as np
 
 from askback.graph.adjacency import Adjacency, Ids
+from askback.prediction.scoring.profiles import NEARLY_SINGLE
 
 TRIES = 8
 ABSURD_SHARE = 0.3  # for each plausible one
-NEARLY_SINGLE = 1.5  # facts for each entity at one end of a relation
 
 
 class NegativeSampler:

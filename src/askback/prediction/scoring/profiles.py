@@ -1,18 +1,23 @@
-"""What is worked out once for a step and kept: its paths, and a profile of its facts."""
+"""What is worked out once for a step and kept: its paths, its dependencies, and a profile of its facts."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
+from askback.prediction.scoring.dependencies import Dependencies, chance_of_agreeing, survey
 from askback.prediction.scoring.edges import first_at_least, kernel, largest, pairs_of, ranges, run_end
 from askback.prediction.scoring.paths import PathRules, find_rules
 
 COMMON, SAMPLE, USUAL = 48, 300, 512
+NEARLY_SINGLE = 1.5  # answers for each source
+WIDE = 32  # relations that the subjects have, on average
+COLUMNS_OF_WIDE = 12  # that are looked at
 
 
 class Profile(NamedTuple):
     answers_by_source: np.ndarray  # how many sources have 1, 2, ... 8 or more answers
+    sources_by_answer: np.ndarray  # and the reverse
     sizes: np.ndarray  # facts, sources, distinct answers, and answers that only one source has
     common: np.ndarray  # the most frequent answers
     usual_steps: np.ndarray  # the steps that the answers take, sorted
@@ -27,12 +32,22 @@ class Profile(NamedTuple):
         return float((self.sizes[0] + 1) / (self.sizes[2] + 1))
 
     @property
+    def is_single(self) -> bool:
+        """Whether few sources have more than one answer."""
+        return self.per_source < NEARLY_SINGLE
+
+    @property
+    def alternatives(self) -> float:
+        """How many values an answer could have, those not yet seen included."""
+        return float(self.sizes[2] / (1 - self.novelty) ** 2)
+
+    @property
     def exclusive(self) -> bool:
         """Whether so far an answer belongs to one source alone, as a capital or an e-mail address does."""
         return bool(self.sizes[3] >= 0.97 * self.sizes[2])
 
     @property
-    def is_wide(self) -> bool:
+    def fans_out(self) -> bool:
         """Whether a source has many more answers than an answer has sources, as a country has citizens."""
         return self.per_source > 2 * self.per_answer
 
@@ -43,8 +58,11 @@ class Profile(NamedTuple):
 
     def another(self, known: int) -> float:
         """The share of sources with at least `known` answers that have more."""
-        at = min(known, len(self.answers_by_source) - 1)
-        return float((self.answers_by_source[at:].sum() + 0.5) / (self.answers_by_source[at - 1 :].sum() + 1))
+        return _share_beyond(self.answers_by_source, known)
+
+    def another_holder(self, known: int) -> float:
+        """The share of answers with at least `known` sources that have more."""
+        return _share_beyond(self.sources_by_answer, known)
 
     @property
     def novelty(self) -> float:
@@ -52,18 +70,45 @@ class Profile(NamedTuple):
         return float((self.sizes[3] + 0.5) / (self.sizes[0] + 1))
 
 
+def _share_beyond(histogram: np.ndarray, count: int) -> float:
+    at = min(count, len(histogram) - 1)
+    return float((histogram[at:].sum() + 0.5) / (histogram[at - 1 :].sum() + 1))
+
+
 class Study(NamedTuple):
     rules: PathRules
     profile: Profile
+    dependencies: Dependencies
 
 
 def study(adjacency: Adjacency, step: int, *, steps: int, effort: float, seed: int) -> Study:
     """`steps` is how many kinds of step there are. The result depends on the facts and the seed alone."""
-    pairs = np.column_stack(pairs_of(adjacency, np.arange(len(adjacency.start)), step))
-    return Study(find_rules(adjacency, step, pairs, steps=steps, effort=effort, seed=seed), _profile(adjacency, pairs))
+    pairs = all_pairs(adjacency, step)
+    chance = chance_of_agreeing(pairs)
+    dependencies = survey(adjacency, step, steps, chance)[0]
+    columns = None
+    if _is_in_wide_table(adjacency, pairs[:, step & 1]):
+        columns = dependencies.telling(COLUMNS_OF_WIDE // 3)
+    rules = find_rules(adjacency, step, pairs, steps=steps, effort=effort, seed=seed, chance=chance, columns=columns)
+    return Study(rules, profile_of(adjacency, pairs), dependencies)
 
 
-def _profile(adjacency: Adjacency, pairs: np.ndarray) -> Profile:
+def all_pairs(adjacency: Adjacency, step: int) -> np.ndarray:
+    """Every (source, answer), sorted."""
+    return np.column_stack(pairs_of(adjacency, np.arange(len(adjacency.start)), step))
+
+
+def relations_of(adjacency: Adjacency, subject: int) -> int:
+    steps = adjacency.of_node(subject) >> 32
+    return int(np.count_nonzero((np.diff(steps, prepend=-1) != 0) & (steps & 1 == 0)))
+
+
+def _is_in_wide_table(adjacency: Adjacency, subjects: np.ndarray) -> bool:
+    sample = subjects[:: 1 + len(subjects) // 8].tolist()
+    return sum(relations_of(adjacency, subject) for subject in sample) > WIDE * len(sample)
+
+
+def profile_of(adjacency: Adjacency, pairs: np.ndarray) -> Profile:
     per_source = np.unique(pairs[:, 0], return_counts=True)[1]
     answers, per_answer = np.unique(pairs[:, 1], return_counts=True)
     sample = answers[:: 1 + len(answers) // SAMPLE]
@@ -75,6 +120,7 @@ def _profile(adjacency: Adjacency, pairs: np.ndarray) -> Profile:
     kept = np.sort(largest(takers, USUAL))
     return Profile(
         np.bincount(np.minimum(per_source, 8), minlength=9)[1:],
+        np.bincount(np.minimum(per_answer, 8), minlength=9)[1:],
         np.array([len(pairs), len(per_source), len(answers), np.count_nonzero(per_answer == 1)]),
         answers[largest(per_answer, COMMON)],
         usual[kept],

@@ -1,21 +1,27 @@
 """Answers queries and judges triples with whatever has been learnt."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.edges import largest, spans
+from askback.prediction.scoring.applicability import Absence, absence
+from askback.prediction.scoring.confidence import succession
+from askback.prediction.scoring.domains import Domain
+from askback.prediction.scoring.edges import largest
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
-from askback.prediction.scoring.fusion import Fusion, judge_inputs, log_total, shipped
+from askback.prediction.scoring.fusion import Fusion, judge_inputs, log_total
+from askback.prediction.scoring.horn_rules import NOTHING_VETOED, HornRule, Vetoed
 from askback.prediction.scoring.link_query import LinkQuery
 from askback.prediction.scoring.live_embeddings import ABSENT, LiveEmbeddings
 from askback.prediction.scoring.paths import PathRules
 from askback.prediction.scoring.profiles import Study
 from askback.prediction.scoring.tfidf import Words
 
-FEW_EXAMPLES = 16
+SURE = 0.8
+LONG_SHOT = 0.02  # the ceiling of a candidate whose evidence has earned nothing
 EXCEPTION = 0.05  # the most that a second value is believed, where there is meant to be one
 
 
@@ -25,24 +31,68 @@ def exception(cases: int) -> float:
 
 
 class Ranking:
-    """A query's shortlist, best first."""
+    """A query's shortlist, best first. The ranker orders it, and counts say how far each candidate may be believed."""
 
-    def __init__(self, query: LinkQuery, fusion: Fusion) -> None:
-        self.query, self.fusion = query, fusion
+    def __init__(self, query: LinkQuery, fusion: Fusion, *, record: float = 0, by_example: bool = False) -> None:
+        """`record` is what the step's guesses earned in training, and `by_example` that the user gave its triples."""
+        self.query, self.fusion, self._record = query, fusion, record
+        self.by_example = by_example
         scores = fusion.ranker.score(query.features(query.shortlist))
         self._log_total = log_total(scores)
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
         # Every held-out query has an answer, so the ranker cannot learn all of what makes one unlikely.
-        unlikely = query.reverses(query.shortlist) * np.log(exception(query.profile.sizes[0]))
-        if query.profile.exclusive:
-            taken = (spans(query.adjacency, query.shortlist, query.step ^ 1)[1] > 0) & ~query.overrules(query.shortlist)
-            unlikely += taken * np.log(exception(query.profile.sizes[2]))
-        scores += unlikely
-        order = np.argsort(-scores, kind="stable")
-        self.entities, self.log_shares = query.shortlist[order], scores[order] - self._log_total
+        allowed = self._allowances(query.shortlist)
+        scores += np.log(allowed)
+        earned = query.earned(query.shortlist).max(axis=0) * allowed
+        self.sure, self.floor = (None, 0.0) if by_example else self._sure_answer(earned)
+        order = np.lexsort([-scores, query.shortlist != self.sure])
+        self.entities = query.shortlist[order]
+        self.log_shares = scores[order] - self._log_total
 
-    def probabilities(self, log_shares: np.ndarray) -> np.ndarray:
-        return self.fusion.probabilities(log_shares, len(self.query.known), self.query.profile.per_source)
+    @cached_property
+    def absence(self) -> Absence | None:
+        """What speaks against the source's having any answer."""
+        return absence(self.query)
+
+    @property
+    def applies(self) -> float:
+        """The probability that the source is the kind of thing that can have an answer."""
+        return self.absence.applies if self.absence else 1.0
+
+    def probabilities(self, entities: np.ndarray, log_shares: np.ndarray) -> np.ndarray:
+        """That each is a right answer, if one is missing."""
+        believed = self.fusion.probabilities(log_shares, len(self.query.known), self.query.profile.per_source)
+        believed = np.minimum(believed, self.ceilings(entities))
+        left = 1 - self.floor * self.query.profile.is_single
+        return np.where(entities == self.sure, np.maximum(believed, self.floor), np.minimum(believed, left))
+
+    def ceilings(self, entities: np.ndarray) -> np.ndarray:
+        """How often guesses with such evidence were right, on facts of this graph that they had not seen."""
+        query = self.query
+        record = self._record * ~np.isin(entities, query.vetoed.guesses) if query.vetoed.guesses else self._record
+        earned = np.maximum(query.earned(entities).max(axis=0), record) * self._allowances(entities)
+        return earned.clip(LONG_SHOT, succession(query.facts, query.facts))
+
+    def _allowances(self, entities: np.ndarray) -> np.ndarray:
+        """Below 1 for one that would turn a one-way relation round, or that is another source's own."""
+        query = self.query
+        allowed = np.where(query.reverses(entities), exception(query.profile.sizes[0]), 1.0)
+        if query.profile.exclusive:
+            allowed[(query.holders(entities) > 0) & ~query.overrules(entities)] *= exception(query.profile.sizes[2])
+        return allowed
+
+    def _sure_answer(self, earned: np.ndarray) -> tuple[int | None, float]:
+        """Where a rule nearly always holds and no other disagrees, its counts are the probability, whatever the
+        ranker makes of them. So more support never lowers it."""
+        if len(self.query.known) or not len(earned) or earned.max() < SURE:
+            return None, 0.0
+        shortlist = self.query.shortlist
+        entity = int(shortlist[earned.argmax()])
+        floor = min(self.query.recounted(entity), *self.ceilings(np.array([entity])))
+        rival = min(earned.max(), self.query.distinctive(shortlist[shortlist != entity]).max(initial=0))
+        if rival > 0.5 and self.query.profile.is_single:  # the two share the belief, by their odds
+            floor = min(floor, 1 / (1 + rival / (1 - rival) * (1 - floor) / floor))
+        return (entity, float(floor)) if floor >= SURE else (None, 0.0)
 
     def weigh(self, entities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The features and log shares of any entities, on the shortlist or not."""
@@ -55,11 +105,11 @@ class Ranking:
         if len(entities) < count:
             scores = self.beyond(self.query.alone())
             more = largest(scores, count - len(entities))
-            more = more[scores[more] > -np.inf]
+            more = more[(scores[more] > -np.inf) & self.query.allowed(more)]
             if len(more):
                 entities = np.append(entities, more)
-                log_shares = np.minimum.accumulate(np.append(log_shares, self.weigh(more)[1]))
-        return entities, self.probabilities(log_shares)
+                log_shares = np.append(log_shares, self.weigh(more)[1])
+        return entities, np.minimum.accumulate(self.probabilities(entities, log_shares))
 
     def beyond(self, alone: dict[str, np.ndarray]) -> np.ndarray:
         """A score for each entity off the shortlist, by the best single source. -inf if there is nothing to go on."""
@@ -77,10 +127,17 @@ class Reasoner:
     study: Callable[[int], Study]
     vectors: LiveEmbeddings | None = None
     words: Words | None = None
-    fusion: Fusion | None = None
 
     def query(
-        self, adjacency: Adjacency, source: int, step: int, forgotten: Collection[int] = (), newer: Collection[int] = ()
+        self,
+        adjacency: Adjacency,
+        source: int,
+        step: int,
+        forgotten: Collection[int] = (),
+        newer: Collection[int] = (),
+        vetoes: Sequence[HornRule] = (),
+        facts: int = 0,
+        domain: Domain | None = None,
     ) -> LinkQuery:
         """`forgotten` are the entities that have lost a link with the source since the embeddings saw it.
 
@@ -90,17 +147,13 @@ class Reasoner:
         if newer:
             parts = [study.rules, *(self.study(other).rules.turned(step, other) for other in newer)]
             study = study._replace(rules=PathRules(*map(np.concatenate, zip(*parts, strict=True))))
-        opinion = None
+        vetoed = Vetoed.of(vetoes, adjacency, source, step, study.rules.paths) if vetoes else NOTHING_VETOED
+        opinion, forgotten = None, [*forgotten, *vetoed.guesses]
         if self.vectors and self.vectors.knows(source, step):
             rivals = self.study(step ^ 1).profile.common
             opinion = EmbeddingScores(self.vectors, adjacency, source, step, rivals, np.fromiter(forgotten, np.int64))
         likeness = self.words.likeness(adjacency, source, step) if self.words else None
-        return LinkQuery(adjacency, source, step, study, opinion, likeness)
-
-    def rank(self, query: LinkQuery) -> Ranking:
-        """The graph's own fusion has hardly met a relation with few examples, and the shipped one has."""
-        familiar = self.vectors and self.vectors.taught(query.step) and query.profile.sizes[0] > FEW_EXAMPLES
-        return Ranking(query, self.fusion if self.fusion and familiar else shipped())
+        return LinkQuery(adjacency, source, step, study, opinion, likeness, facts=facts, vetoed=vetoed, domain=domain)
 
 
 def log_odds(forward: Ranking, backward: Ranking) -> float:

@@ -1,6 +1,6 @@
 """Rough, cheap scores that pick which queries and facts deserve a full answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,36 +8,55 @@ from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.edges import largest, largest_above_zero, spans
 from askback.prediction.scoring.live_embeddings import LiveEmbeddings
 from askback.prediction.scoring.paths import follow
-from askback.prediction.scoring.profiles import Study, describe
+from askback.prediction.scoring.profiles import Profile, Study, describe
 
+RELATIONS = 300  # the largest that are searched
 STRONGEST = 8  # paths
 CHUNK = 8192  # facts
 
 
+def largest_relations(counts: np.ndarray) -> list[int]:
+    return largest_above_zero(counts, RELATIONS).tolist()
+
+
 def promise(
-    adjacency: Adjacency, step: int, study: Study, reverse: Study, sample: int, random: np.random.Generator
+    adjacency: Adjacency, step: int, study: Study, sample: int, random: np.random.Generator
 ) -> Iterator[tuple[int, float]]:
     """Up to `sample` sources, each with a guess at the confidence of its best missing answer."""
-    everyone, rules, usual = np.arange(len(adjacency.start)), study.rules, reverse.profile
+    everyone, (rules, profile, dependencies) = np.arange(len(adjacency.start)), study
     strongest = rules.only(np.sort(largest(rules.precision, STRONGEST)))
-    beginnings = {*strongest.paths[:, 0].tolist(), *usual.usual_steps[largest(usual.usual_shares, 3)].tolist()} - {-1}
-    able = sum(spans(adjacency, everyone, beginning)[1] > 0 for beginning in beginnings) + np.zeros(len(everyone))
+    usual = largest_above_zero(dependencies.takers, 3)
+    shares = dependencies.takers[usual] / (dependencies.members[usual] + 1)
+    beginnings = {*strongest.paths[:, 0].tolist(), *dependencies.columns[usual].tolist()} - {-1}
+    begun = {beginning: spans(adjacency, everyone, beginning)[1] > 0 for beginning in beginnings}
     lacking = spans(adjacency, everyone, step)[1] == 0
-    priority = np.minimum(able, 2) * (1 + lacking) * random.random(len(everyone))
-    sources = largest_above_zero(priority, sample)
-    fits = describe(adjacency, 0, step ^ 1, sources, usual.usual_steps, usual.usual_shares)[:, 3]
-    for source, fit in zip(sources.tolist(), fits.tolist(), strict=True):
+    able = sum(begun.values(), np.zeros(len(everyone))) * (lacking | (profile.another(1) > 0.05))
+    sources = largest_above_zero(np.minimum(able, 2) * (1 + lacking) * random.random(len(everyone)), sample)
+    fits = sum(
+        (begun[column] * share for column, share in zip(dependencies.columns[usual], shares, strict=True)), 0 * able
+    )
+    hopes = 0.1 * fits * lacking * (1 - profile.novelty)
+    for source in sources.tolist():
         reach = follow(adjacency, strongest, source)
         reach.table[reach.row[adjacency.neighbours(source, step)], 0] = 0
-        yield source, float(reach.table[:, 0].max()) + 0.3 * fit * lacking[source] * (1 - study.profile.novelty)
+        yield source, float(reach.table[:, 0].max() + hopes[source])
+
+
+def sole_ends(adjacency: Adjacency, sources: np.ndarray, path: tuple[int, ...]) -> np.ndarray:
+    """Where a path leads from each source, if it never forks. Otherwise -1."""
+    ends = sources.copy()
+    for step in path:
+        lows, counts = spans(adjacency, ends.clip(0), step)
+        ends = np.where((ends >= 0) & (counts == 1), adjacency.edges.take(lows, mode="clip") & NEIGHBOUR, -1)
+    return ends
 
 
 def oddness(
-    adjacency: Adjacency, facts: np.ndarray, study: Study, reverse: Study, vectors: LiveEmbeddings | None
+    adjacency: Adjacency, facts: np.ndarray, profiles: Sequence[Profile], vectors: LiveEmbeddings | None
 ) -> np.ndarray:
     """For facts of one relation: ends unlike its others, a rare second value, and a poor score by the embedding."""
     odd = np.zeros(len(facts))
-    for backward, profile in enumerate([study.profile, reverse.profile]):
+    for backward, profile in enumerate(profiles):
         step, sources, answers = 2 * int(facts[0, 1]) + backward, facts[:, 2 * backward], facts[:, 2 - 2 * backward]
         distinct, places = np.unique(answers, return_inverse=True)
         fit = describe(adjacency, 0, step, distinct, profile.usual_steps, profile.usual_shares)[places, 3]

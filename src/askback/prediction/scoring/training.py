@@ -85,9 +85,11 @@ class Training:
             sources.find_paths(self.clock.until(1))
         skill = _skill(examples, fitted.reciprocal_ranks, self.plan.relations)
         mrr = fitted.reciprocal_ranks @ examples.weights / max(1, examples.weights.sum())
-        return TrainingResult(
-            TrainedModel(sources.studies, sources.trained(), self.words, fitted.fusion, skill), count, float(mrr)
+        by_example = bool(len(given) or len(negatives))
+        model = TrainedModel(
+            sources.studies, sources.trained(), self.words, fitted.fusion, skill, fitted.earned, by_example
         )
+        return TrainingResult(model, count, float(mrr))
 
     def _lots(self, given: int, random: np.random.Generator) -> np.ndarray:
         """The rows of the facts to withhold in each round."""

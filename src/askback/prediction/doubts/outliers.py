@@ -1,0 +1,79 @@
+"""Numbers and dates that lie far outside the rest of their column, and values that are not of its kind."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+
+import numpy as np
+
+from askback.english import generation
+from askback.english.literals import Meaning, Quantity
+from askback.graph import View
+from askback.prediction.current_model import CurrentModel
+from askback.prediction.doubts.doubt import Doubt
+from askback.prediction.regularities import Regularities
+from askback.values import Evidence
+
+FEWEST = 8  # values that show a range
+MISFITS = 0.1  # the share of values that may be of another kind, before the column is taken to be mixed
+FAR = 3.0, 0.6  # beyond the rest, in units of their range: on a linear scale, and on a logarithmic one
+
+Measure = tuple[str | None, float]  # a unit, or "date"; and the number
+
+
+def doubts(model: CurrentModel, view: View, found: Regularities) -> Iterator[Doubt]:
+    schema = model.tables.schema
+    if len(found.pairs) >= FEWEST and schema.kind(view, found.relation) in ("number", "amount", "date"):
+        for rows in model.tables.split(found.pairs[:, 0]):
+            yield from _of_column(view, found.relation, found.pairs[rows], partial(schema.meaning, found.relation))
+
+
+def _of_column(view: View, relation: int, pairs: np.ndarray, meaning: Callable[[str], Meaning]) -> Iterator[Doubt]:
+    name = view.graph.entities.name
+    values, places = np.unique(pairs[:, 1], return_inverse=True)
+    measures = [_measure(meaning(name(value))) for value in values.tolist()]
+    if len(pairs) < FEWEST or not any(measures):
+        return
+    [(unit, _)] = Counter(measure[0] for measure in measures if measure).most_common(1)
+    numbers = np.array([measure[1] if measure and measure[0] == unit else np.nan for measure in measures])[places]
+    misfits = np.flatnonzero(np.array([measure is None for measure in measures])[places])
+    heading = generation.words(view.graph.relations.name(relation))
+
+    def doubt(row: int, odds: float, text: str) -> Doubt:
+        subject, value = pairs[row].tolist()
+        evidence = Evidence("against", f'"{name(value)}" {text}.', (), 1 / (1 + odds))
+        return Doubt((subject, relation, value), odds, [evidence])
+
+    if len(misfits) <= max(1, MISFITS * len(pairs)):
+        kind = "date" if unit == "date" else "number"
+        text = f'is not a {kind}, as {len(pairs) - len(misfits):,} values of "{heading}" are'
+        yield from (doubt(row, (len(misfits) ** 2 + 1) / len(pairs), text) for row in misfits.tolist())
+    rows = np.flatnonzero(~np.isnan(numbers))
+    rows = rows[np.argsort(numbers[rows], kind="stable")]
+    if len(rows) >= FEWEST:
+        distances = _distances(numbers[rows], is_dated=unit == "date")
+        rest = rows[distances < 1]
+        low, high = (name(int(pairs[row, 1])) for row in rest[[0, -1]].tolist())
+        text = f'lies far outside the other {len(rest):,} values of "{heading}", which run from {low} to {high}'
+        for place in np.flatnonzero(distances >= 1).tolist():
+            yield doubt(int(rows[place]), float(0.04 * (len(rows) - len(rest)) / distances[place] ** 2), text)
+
+
+def _distances(ordered: np.ndarray, *, is_dated: bool) -> np.ndarray:
+    """From 1 up for an outlier. One must be far on both scales, since sizes and prices often have a long tail."""
+    trim, distances = 1 + len(ordered) // 25, []
+    scales = [ordered] if is_dated else [ordered, np.arcsinh(ordered / (np.abs(ordered[ordered != 0]).min(initial=1)))]
+    for numbers, far in zip(scales, FAR, strict=False):
+        above, below = numbers[-trim - 1], numbers[trim]
+        if above == below:  # nearly all are the same, so there is no range to be outside
+            return np.zeros(len(ordered))
+        gaps = (numbers - above) / (above - numbers[0]), (below - numbers) / (numbers[-1] - below)
+        distances.append(np.maximum(*gaps) / far)
+    return np.min(distances, axis=0)
+
+
+def _measure(meaning: Meaning) -> Measure | None:
+    if isinstance(meaning, Quantity):
+        return meaning.unit, meaning.number
+    return ("date", meaning.toordinal()) if isinstance(meaning, date) else None

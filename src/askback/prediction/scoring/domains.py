@@ -1,0 +1,25 @@
+"""The answers that the rows of one table have for a step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from askback.prediction.scoring.edges import among
+
+
+class Domain(NamedTuple):
+    table: str
+    rows: int
+    takers: int  # rows that take the step
+    values: np.ndarray  # sorted
+    holders: np.ndarray  # of each value, among the rows
+    targets: np.ndarray  # sorted: the rows of the table that a link leads to
+    single_valued: bool
+    is_a_column: bool  # of this table or another
+
+    def holders_of(self, entities: np.ndarray) -> np.ndarray:
+        return np.append(self.holders, 0)[self.values.searchsorted(entities)] * among(entities, self.values)
+
+    def admits(self, entities: np.ndarray, reached: np.ndarray) -> np.ndarray:
+        """A mask of those of the right kind. Only a path can show that a new value is one, and never for a link."""
+        return among(entities, self.values) | (among(entities, self.targets) if len(self.targets) else reached)

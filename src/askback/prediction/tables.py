@@ -1,0 +1,65 @@
+"""What the schema adds to inference: a row is judged among the rows of its own table."""
+
+import numpy as np
+
+from askback.graph import Graph
+from askback.ledger.schema import Schema
+from askback.prediction.scoring.domains import Domain
+from askback.prediction.scoring.edges import pairs_of
+
+
+class Tables:
+    """Of the shared graph. It costs nothing where no table was loaded."""
+
+    def __init__(self, graph: Graph, schema: Schema) -> None:
+        self._graph, self.schema = graph, schema
+        self._domains: dict[tuple[tuple[str, ...], int], Domain] = {}
+        self._sequence = -1
+
+    def of(self, entity: int) -> tuple[str, ...]:
+        """The tables that it is a row of."""
+        if not (tables := self.schema.stored().by_type) or entity >= len(self._graph.entities):
+            return ()
+        return tuple(type for type in self.schema.types_of(self._graph.view(), entity) if type in tables)
+
+    def shared_by(self, entities: np.ndarray) -> str | None:
+        """The table that a sample of these are all rows of."""
+        first, *others = [self.of(entity) for entity in entities[:: 1 + len(entities) // 8].tolist()] or [()]
+        return next((type for type in first if all(type in types for types in others)), None)
+
+    def split(self, sources: np.ndarray) -> list[np.ndarray]:
+        """Masks that part some entities by their table, since two tables may use one heading for different things."""
+        view, left, masks = self._graph.view(), np.ones(len(sources), bool), []
+        while left.any() and (types := self.of(int(sources[left.argmax()]))):
+            masks.append(left & np.isin(sources, self.schema.members(view, types[0])))
+            left &= ~masks[-1]
+            if not masks[-1].any():
+                break
+        return [mask for mask in [*masks, left] if mask.any()]
+
+    def domain(self, source: int, step: int) -> Domain | None:
+        if not (types := self.of(source)):
+            return None
+        if self._sequence != self._graph.sequence:
+            self._domains, self._sequence = {}, self._graph.sequence
+        if (types, step) not in self._domains:
+            self._domains[types, step] = self._domain(types, step)
+        return self._domains[types, step]
+
+    def _domain(self, types: tuple[str, ...], step: int) -> Domain:
+        view, schema = self._graph.view(), self.schema
+        rows = np.unique(np.concatenate([schema.members(view, type) for type in types]))
+        places, answers = pairs_of(view.adjacency, rows, step)
+        values, holders = np.unique(answers, return_counts=True)
+        key = self._graph.relations.find_key
+        specs = {
+            table.type: spec
+            for table in schema.stored().all
+            for spec in table.columns
+            if key(spec.heading) == step >> 1 and spec.is_fact
+        }
+        own = [specs[type] for type in types if type in specs and not step & 1]
+        target = own[0].target if own else self.shared_by(values) if step & 1 else None
+        is_single = bool(own) and own[0].single_valued and self._graph.declared_single_valued(step >> 1) is not False
+        targets = np.sort(schema.members(view, target)) if target else values[:0]
+        return Domain(types[0], len(rows), len(np.unique(places)), values, holders, targets, is_single, bool(specs))

@@ -1,0 +1,151 @@
+"""A probability is no higher than the facts have earned, and what does not apply is not guessed."""
+
+import random
+
+import numpy as np
+import pytest
+
+import askback
+from askback import demo
+
+IOS = "Cisco IOS"
+
+
+def inventory(devices=128):
+    """Routers and switches run one platform, servers another, and power strips none. The first eight lack theirs."""
+    chance, facts = random.Random(0), []
+    for n in range(devices):
+        device, role = f"dev-{n}", ["Router", "Switch", "Power strip", "Server"][n % 4]
+        facts += [(device, "role", role), (device, "site", chance.choice(["Cork", "Oslo", "Lisbon", "Dublin"]))]
+        facts += [(device, "height", str(chance.randrange(10, 50))), (device, "serial", f"SN{7919 * n:07}")]
+        if role != "Power strip" and n >= 8:
+            facts.append((device, "platform", "Linux" if role == "Server" else IOS))
+    return facts
+
+
+@pytest.fixture(params=["untrained", "trained"])
+def devices(request, kb):
+    kb.tell(inventory())
+    if request.param == "trained":
+        assert kb.train().held_out
+    return kb
+
+
+def test_what_no_peer_has_is_not_guessed(devices):
+    for strip in [f"dev-{n}" for n in range(2, 128, 4)]:
+        answer = devices.ask((strip, "platform", None))
+        assert (answer.status, answer.probability, answer.questions) == ("unknown", None, [])
+        assert devices.score([(strip, "platform", IOS)])[0] < 0.1
+    assert "does not seem to apply" in answer.text
+    assert "Of the 31 others like that, none has any platform." in answer.text
+    assert devices.ask(("dev-0", "platform", None)).value == IOS
+
+
+def test_one_odd_fact_carries_no_guess(devices):
+    devices.tell(("dev-22", "platform", IOS))
+    assert {one.fact.subject for one in devices.suggest() if one.probability > 0.1} == {
+        f"dev-{n}" for n in (0, 1, 3, 4, 5, 7)
+    }
+    assert devices.doubts()[0].fact == ("dev-22", "platform", IOS)
+
+
+def test_a_kind_of_thing_may_be_known_by_its_other_columns(kb):
+    kb.tell(
+        [fact for fact in inventory() if fact[1] != "role"]
+        + [(f"dev-{n}", "outlets", str(n)) for n in range(2, 128, 4)]
+    )
+    assert "does not seem to apply" in kb.ask(("dev-2", "platform", None)).text
+
+
+def test_evidence_has_its_counts(kb):
+    kb.tell([*inventory(), ("dev-200", "role", "Server"), ("dev-200", "platform", IOS)])
+    answer = kb.ask(("dev-3", "platform", None))
+    assert answer.text.startswith("Probably Linux (9")
+    assert answer.evidence[0].text.startswith("The role of dev-3 is Server.")
+    assert answer.text.endswith("That held in 30 of 31 cases.")
+
+
+def test_a_rule_that_disagrees_is_shown(kb):
+    for n in range(60):
+        kb.tell(
+            [(f"P{n}", "team", f"Team {n % 6}"), (f"P{n}", "floor", f"Floor {n % 6}"), (f"P{n}", "office", f"O{n % 6}")]
+        )
+    kb.tell([("Ada", "team", "Team 1"), ("Ada", "floor", "Floor 2")])
+    first, second = kb.predict(("Ada", "office", None), top=2)
+    assert first.probability < 0.7
+    assert first.evidence[-1].kind == "against"
+    assert second.name in first.evidence[-1].text
+
+
+def test_the_demo_knows_one_capital_and_what_its_facts_have_earned():
+    kb = demo.knowledge_base()
+    answer = kb.ask(("Sydney", "is the capital of", "Australia"))
+    assert (answer.value, answer.evidence[0].facts) == (False, (("Canberra", "is the capital of", "Australia"),))
+    kb.tell(("Odile", "was born in", "Lyon"))
+    assert 0.9 < kb.score([("Odile", "is a citizen of", "France")])[0] < 0.98  # some were born abroad
+    for subject, relation in [("Paris", "has currency"), ("France", "was born in"), ("Hamlet", "speaks")]:
+        assert "does not seem to apply" in kb.ask((subject, relation, None)).text
+    assert kb.ask(("Odile", "is a citizen of", "Paris")).value is False
+
+
+def test_not_every_town_of_a_country_is_its_capital(kb):
+    kb.tell([(f"Town {n}", "is in", f"Land {n % 13}") for n in range(65)])
+    kb.tell([(f"Town {n}", "is the capital of", f"Land {n}") for n in range(12)])
+    assert kb.ask(("Town 12", "is the capital of", "Land 12")).value is None
+    assert kb.ask(("Town 12", "is the capital of", None)).value is None
+
+
+@pytest.mark.parametrize("people", [3, 4, 8, 30])
+def test_a_second_office_is_never_a_yes(kb, people):
+    kb.tell([("Ada", "office", "Cork"), ("Ada", "team", "Sales")])
+    for n in range(people - 1):
+        kb.tell([(f"P{n}", "office", "Oslo"), (f"P{n}", "team", "Sales")])
+    answer = kb.ask(("Ada", "office", "Oslo"), confidence=0.5)
+    assert (answer.value, answer.evidence[0].facts) == (False, (("Ada", "office", "Cork"),))
+
+
+def test_more_support_never_lowers_a_probability():
+    found = []
+    for people in (6, 20, 200, 2000, 50_000):
+        kb = askback.KnowledgeBase()
+        kb.tell([(f"P{n}", "works at", "Volta") for n in range(people)])
+        kb.tell([(f"P{n}", "lives in", f"Town {n % 3}") for n in range(people + 1)])
+        fact = f"P{people}", "works at", "Volta"
+        found.append((kb.score([fact])[0], kb.predict((*fact[:2], None))[0].probability))
+        assert max(found[-1]) <= (people + 0.5) / (people + 1)
+    assert (np.diff(found, axis=0) >= 0).all()
+    assert min(found[2]) > 0.98
+
+
+def test_chance_agreement_in_small_tables_earns_nothing():
+    chance, guesses = random.Random(0), []
+    for _ in range(12):
+        kb = askback.KnowledgeBase()
+        kb.tell([(f"row {n}", column, f"{column} {chance.randrange(4)}") for n in range(12) for column in "abcdef"])
+        kb.tell([("new", column, f"{column} {chance.randrange(4)}") for column in "bcdef"])
+        guesses += [kb.predict(("new", "a", None))[0].probability]
+    assert max(guesses) < 0.7
+
+
+@pytest.fixture
+def shop(kb, tmp_path):
+    """Two tables that share two headings."""
+    orders = [f"{n},Cork,{'' if n == 1 else 'shipped'},{10 + n}" for n in range(1, 13)]
+    tickets = [f"T{n},Cork,open,{['Ada', 'Bo'][n % 2]}" for n in range(60)]
+    (tmp_path / "orders.csv").write_text("\n".join(["order id,city,status,total", *orders]))
+    (tmp_path / "tickets.csv").write_text("\n".join(["ticket,city,status,agent", *tickets]))
+    (tmp_path / "desks.csv").write_text("desk,city,floor\nD1,Cork,Ground\nD2,Oslo,Attic\n")
+    kb.load(tmp_path)
+    return kb
+
+
+def test_a_row_is_judged_among_its_own_table(shop):
+    order = shop.facts((None, "total", "11"))[0].subject
+    assert [guess.key for guess in shop.predict((order, "status", None))] == ["shipped"]
+    assert shop.ask((order, "status", None)).text.endswith("That held in 11 of 11 cases.")
+
+
+def test_a_column_of_another_table_does_not_apply(shop):
+    assert shop.predict(("D1", "status", None)) == []
+    assert shop.ask(("D1", "status", None)).text.endswith("Of the 2 desks, none has any status.")
+    assert shop.ask(("D1", "floor", "Attic")).value is False
