@@ -20,6 +20,7 @@ from askback.values import (
     Rejection,
     Reply,
     Report,
+    Rule,
     Speaker,
 )
 
@@ -48,6 +49,7 @@ __all__ = [
     "ReloadError",
     "Reply",
     "Report",
+    "Rule",
     "Speaker",
     "StoreError",
     "cluster",

@@ -15,7 +15,7 @@ from askback.graph import View
 from askback.ledger import Draft, Records, erasing, forgetting, history, identity, telling
 from askback.ledger.forgetting import Selection
 from askback.ledger.sql import Documents, Ledger
-from askback.search import search
+from askback.search import Duplicate, Duplicates, search
 from askback.values import (
     CONFIDENCE,
     MAX_QUESTIONS,
@@ -27,6 +27,7 @@ from askback.values import (
     InboxItem,
     Question,
     Report,
+    Rule,
     Speaker,
     Triple,
 )
@@ -146,10 +147,30 @@ class KnowledgeBase:
         with self.view(speaker) as view:
             return self._wired.inference.suggest(view, arguments.pattern(pattern), arguments.count(top, "top"))
 
-    def doubts(self, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
-        """The stored facts likeliest to be wrong."""
+    def doubts(self, pattern: Blanks | int | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
+        """The stored facts likeliest to be wrong: misspelt values, outliers and exceptions to rules."""
+        if isinstance(pattern, int):  # doubts(5)
+            pattern, top = None, pattern
         with self.view(speaker) as view:
-            return self._wired.inference.doubts(view, arguments.count(top, "top"))
+            return self._wired.inference.doubts(view, arguments.pattern(pattern), arguments.count(top, "top"))
+
+    def duplicates(self, top: int = 20) -> list[Duplicate]:
+        """Pairs of entities that may be one, the likeliest first. `merge` joins them."""
+        with self._reading() as parts:
+            return Duplicates(parts.graph).find()[: arguments.count(top, "top")]
+
+    def rules(
+        self, relation: str | None = None, top: int = 100, *, vetoed: bool = False, speaker: Who = None
+    ) -> list[Rule]:
+        """What inference has learnt, the surest first. With `vetoed`, the rules that it may not use."""
+        relation, top = arguments.optional_name(relation, "relation"), arguments.count(top, "top")
+        with self.view(speaker) as view:
+            return self._wired.inference.rules(view, relation, top, vetoed=vetoed)
+
+    def veto(self, rule: Rule | str, *, undo: bool = False, speaker: Who = None) -> Report:
+        """Stop using a rule, given as itself, its id or its text. With `undo`, use it again."""
+        rule = rule if isinstance(rule, Rule) else arguments.name(rule, "rule")
+        return self._parts().inference.veto(rule, arguments.speaker(speaker), undo=undo)
 
     def train(
         self,

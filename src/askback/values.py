@@ -110,6 +110,24 @@ class Candidate:
     fact: Fact
     probability: float
     evidence: list[Evidence] = field(default_factory=list)
+    instead: str | None = None  # of a doubted fact: the key of a likelier object
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A regularity that inference uses. It held in `support` of its `cases`, a share `confidence`."""
+
+    id: str
+    text: str
+    relation: str  # that it concludes
+    support: int
+    cases: int
+    confidence: float
+    exceptions: tuple[Fact, ...] = ()  # some of the stored facts that break it
+    vetoed: bool = False
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, slots=True)
