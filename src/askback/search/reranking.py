@@ -14,9 +14,10 @@ from askback.search.index import Index, Match, Query
 from askback.values import Hit, Speaker
 
 KINDS: tuple[str, ...] = get_args(ItemKind)
-MOST_PASSAGES, MOST_READ = 5, 20  # how many the cross-encoder reads, which is most of a search's time
+# The cross-encoder takes most of a search's time, so it reads only close rivals of the best match, and fewer long ones.
+MOST_READ, MARGIN = 20, 0.5
+LONG_COST, LONG_MARGIN = 4, 0.25
 WINDOW = 250  # characters of a long text that it reads
-FIRST_STAGE = 8.0  # logits for each unit of a match's own score
 
 
 def search(index: Index, text: str, speaker: Speaker | None, top: int, kinds: Collection[str] | None) -> list[Hit]:
@@ -31,14 +32,17 @@ def search(index: Index, text: str, speaker: Speaker | None, top: int, kinds: Co
 
 
 def _scores(query: Query) -> list[float]:
-    """A match that is not read is taken to be no better than the worst that is."""
+    """From 0 to 1, on a scale that does not depend on the base. Below about 0.1 a match is seldom related."""
     if not query.matches:
         return []
-    costs = np.cumsum([MOST_READ / MOST_PASSAGES if len(match.item.text) > WINDOW else 1 for match in query.matches])
-    read = query.matches[: costs.searchsorted(MOST_READ, side="right")]
-    logits = cross_encoder.rerank(query.text, (_window(query, match) for match in read))
-    logits = np.pad(logits, (0, len(query.matches) - len(read)), constant_values=logits.min())
-    return expit((logits + FIRST_STAGE * np.array([match.score for match in query.matches]) - 2) / 2).tolist()
+    own = np.array([match.score for match in query.matches])
+    is_long = np.array([len(match.item.text) > WINDOW for match in query.matches])
+    is_close = own >= own[0] - np.where(is_long, LONG_MARGIN, MARGIN)
+    read = np.flatnonzero(is_close & (np.cumsum(is_close * np.where(is_long, LONG_COST, 1)) <= MOST_READ))
+    given = cross_encoder.rerank(query.text, (_window(query, query.matches[place]) for place in read))
+    logits = np.minimum(15 * own - 13, given.min())  # for the rest: what such matches tend to get
+    logits[read] = given
+    return expit(0.3 * logits + 3.6 * own).tolist()
 
 
 def _window(query: Query, match: Match) -> str:
