@@ -1,15 +1,19 @@
 """What a file holds, and the checks that everything passes on its way in."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 
 from askback import limits
 from askback.entries import Write
-from askback.errors import InputError
+from askback.errors import FileError, InputError
 from askback.formats.faq import Pair
 from askback.formats.wide import UNTITLED, Table
 from askback.values import Rejection, Triple
+
+_BAD_ROWS_LISTED = 100
+_OPTION = re.compile(r"--(skip-bad-rows|columns|encoding|format)\b")
 
 Name = tuple[str, str, str]  # key, name, description; "" when absent
 
@@ -27,6 +31,9 @@ class Contents:
     texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
     writes: list[Write] = field(default_factory=list)  # only from a full backup
     rejected: list[Rejection] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # the text of each bad row, or "" where it is not known
+    remarks: list[str] = field(default_factory=list)  # for the report
+    columns: list[str] = field(default_factory=list)  # as the user named them
     only_adds: bool = False  # reviewed suggestions: the next sheet saved under this name takes nothing back
 
 
@@ -41,16 +48,28 @@ class Collector:
         self.title = UNTITLED  # the type of a table's rows, unless its sheet or list has a name
         self.decimal: str | None = "."  # the mark that the format suggests
         self._skip_bad_rows = skip_bad_rows
+        self._failure: FileError | None = None
+        self._bad_rows: list[Rejection] = []
         self._checked: dict[str, str] = {}
 
     def error(self, reason: str, line: int | None = None) -> InputError:
+        """The first fault of a file is the one to report."""
         place = f"{self.label}, {self.unit} {line}" if line else self.label
-        return InputError(f"{place}: {reason}")
+        error = FileError(f"{place}: {reason}")
+        error.option = option[-1].replace("-", "_") if (option := _OPTION.findall(reason)) else None
+        error.rejected = self._bad_rows
+        return self._failure or error
 
-    def reject(self, line: int, reason: object) -> None:
-        if not self._skip_bad_rows:
-            raise self.error(f"{reason} Fix it, or load the rest with --skip-bad-rows.", line) from None
-        self.contents.rejected.append(Rejection(line, str(reason)))
+    def reject(self, line: int, reason: object, text: str = "") -> None:
+        """Unless bad rows are skipped, the reading goes on only to list the others."""
+        if self._skip_bad_rows:
+            self.contents.rejected.append(Rejection(line, str(reason)))
+            self.contents.unread.append(text)
+            return
+        self._failure = self.error(f"{reason} Fix it, or load the rest with --skip-bad-rows.", line)  # type: ignore[assignment]
+        self._bad_rows.append(Rejection(line, str(reason)))
+        if len(self._bad_rows) == _BAD_ROWS_LISTED:
+            raise self.error("") from None
 
     def triple(self, subject: object, relation: object, value: object) -> Triple:
         return self.key(subject, "subject"), self.key(relation, "relation"), self.key(value, "object")
@@ -83,7 +102,6 @@ class Collector:
         ):
             for column, more in zip(same.columns, table.columns, strict=True):
                 column += more
-            same.skipped += table.skipped
             return
         titles, title = {other.title for other in tables}, table.title
         table.title = next(name for name in chain([title], (f"{title} {n}" for n in count(2))) if name not in titles)
@@ -94,7 +112,9 @@ class Collector:
 
     def finish(self) -> Contents:
         contents = self.contents
+        if self._failure:
+            raise self._failure
         contents.names = list(dict.fromkeys(contents.names))
-        if contents == Contents(contents.source) and not self.may_be_empty:
+        if contents == Contents(contents.source, remarks=contents.remarks) and not self.may_be_empty:
             raise self.error("It is empty: it holds no facts, pairs or text.")
         return contents

@@ -1,5 +1,6 @@
 """JSON records as facts, pairs, names or entities."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -30,7 +31,7 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
             elif not _read_object(line, record, columns, into):
                 entities[getattr(record, "title", into.title)].append(_as_row(record, into))
         except InputError as error:
-            into.reject(line, error)
+            into.reject(line, error, json.dumps(record, ensure_ascii=False))
     for title, rows in entities.items():
         _add_table(title, rows, columns, into)
     if is_memory:
@@ -118,7 +119,7 @@ def _as_row(record: Record, into: Collector) -> dict[str, str]:
 def _add_table(title: str, rows: list[dict[str, str]], columns: Sequence[str], into: Collector) -> None:
     if header := list(dict.fromkeys(heading for row in rows for heading in row)):
         cells = [[row.get(heading, "") for row in rows if row] for heading in header]
-        into.add_table(Table(title, header, cells, Settings(name=columns or None, by_name=bool(columns))))
+        into.add_table(Table(title, header, cells, Settings(name=columns or None, joins_rows=bool(columns))))
 
 
 def _flatten(value: Any, relation: str = "") -> Iterator[tuple[str, str]]:

@@ -49,9 +49,9 @@ def _read_lines(text: str, into: Collector) -> Iterator[Numbered]:
             if written.strip():
                 yield line, _parse(written)
         except json.JSONDecodeError as error:
-            into.reject(line, _explain(error))
+            into.reject(line, _explain(error), written)
         except InputError as error:
-            into.reject(line, error)
+            into.reject(line, error, written)
 
 
 def _explain(error: json.JSONDecodeError) -> str:

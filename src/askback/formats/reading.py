@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,10 @@ _ABOUT_THE_FOLDER = ("readme", "license", "licence", "changelog")
 @dataclass(frozen=True)
 class _Options:
     format: str | None
-    columns: list[str]
+    columns: list[str] | None
     encoding: str | None
     skip_bad_rows: bool
+    name: str | None
 
 
 def read(
@@ -30,21 +31,26 @@ def read(
     columns: str | Sequence[str | int] | None = None,
     encoding: str | None = None,
     skip_bad_rows: bool = False,
+    name: str | None = None,
+    kept_columns: Callable[[str | None], list[str]] = lambda source: [],
 ) -> list[Contents]:
-    """Read a file, each file of a folder, "-" for standard input, an open binary stream, or a frame."""
-    listed = columns.split(",") if isinstance(columns, str) and columns else columns or []
-    options = _Options(format, [str(column).strip() for column in listed], encoding, skip_bad_rows)
-    if frames.is_frame(source):
-        into = Collector("The frame", skip_bad_rows=skip_bad_rows)
-        frames.read_frame(source, options.columns, into)
-        return [into.finish()]
-    is_folder = _is_path(source) and os.path.isdir(files.as_path(source))  # noqa: PTH112 (Path.is_dir may raise)
-    return [_read_one(one, options) for one in (_files_in(files.as_path(source)) if is_folder else [source])]
+    """Read a file, each file of a folder, "-" for standard input, an open binary stream, or a frame.
+
+    `name` is the source's, in place of its path. Without `columns`, `kept_columns` gives those of each source.
+    """
+    listed = columns.split(",") if isinstance(columns, str) and columns else columns
+    listed = None if listed is None else [str(column).strip() for column in listed]
+    options = _Options(format, listed, encoding, skip_bad_rows, name)
+    if not _is_path(source) or not os.path.isdir(folder := files.as_path(source)):  # noqa: PTH112 (is_dir may raise)
+        return [_read_one(source, options, kept_columns)]
+    names = {path: name and f"{name}/{path.relative_to(folder).as_posix()}" for path in _files_in(folder)}
+    return [_read_one(path, replace(options, name=own), kept_columns) for path, own in names.items()]
 
 
 def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
     """Read a file or stream that is a table of key, name and perhaps description, or has names in JSON or RDF."""
-    data, into = _open(source, skip_bad_rows=False)
+    into = _collector(source)
+    data = _bytes(source, into)
     format = kinds.stated_format(into.label, None)
     if kinds.is_workbook(data):
         for _, rows in workbooks.read_sheets(data, into):
@@ -52,6 +58,7 @@ def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
     elif format in (None, "csv", "tsv", "excel"):
         tables.read_name_rows(delimited.read_rows(files.decode(data, encoding, into), into, tabs=format == "tsv"), into)
     else:
+        into.title = "names"
         _read_text(files.decode(data, encoding, into), format, [], into)
     if not into.contents.names:
         raise into.error("It holds no names. A names file has the columns key, name and, if you like, description.")
@@ -73,35 +80,49 @@ def _is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike) and source != "-"
 
 
-def _open(source: Any, *, skip_bad_rows: bool) -> tuple[bytes, Collector]:
+def _collector(source: Any, *, skip_bad_rows: bool = False, name: str | None = None) -> Collector:
+    resolved, called = None, getattr(source, "name", None)
     if _is_path(source):
-        path = files.as_path(source)
+        label = called = str(files.as_path(source))
         # A pipe's path, such as /dev/stdin, holds something else each time, so it is no source to reload.
-        resolved = os.path.realpath(path) if os.path.isfile(path) else None  # noqa: PTH113 (Path.is_file may raise)
-        into = Collector(str(path), resolved, skip_bad_rows=skip_bad_rows)
-        return files.read_file(path, into), into
-    if isinstance(source, str):
-        into = Collector("Standard input", skip_bad_rows=skip_bad_rows)
-        return files.read_stream(sys.stdin.buffer, into), into
-    if not hasattr(source, "read"):
-        raise InputError(f"Cannot load a {type(source).__name__}. Give a path, an open binary file or a data frame.")
-    name = getattr(source, "name", None)
-    into = Collector(name if isinstance(name, str) and name else "The stream", skip_bad_rows=skip_bad_rows)
-    return files.read_stream(source, into), into
-
-
-def _read_one(source: Any, options: _Options) -> Contents:
-    data, into = _open(source, skip_bad_rows=options.skip_bad_rows)
-    if _is_path(source) or into.label == getattr(source, "name", None):
-        into.title = title_of(into.label)
-    format = kinds.stated_format(into.label, options.format)
-    if kinds.is_workbook(data):
-        workbooks.read_workbook(data, options.columns, into)
+        resolved = os.path.realpath(label) if os.path.isfile(label) else None  # noqa: PTH113 (Path.is_file may raise)
+    elif isinstance(source, str):
+        label = "Standard input"
+    elif frames.is_frame(source):
+        label, called = "The frame", None
+    elif hasattr(source, "read"):
+        label = called if isinstance(called, str) and called else "The stream"
     else:
-        text = files.decode(data, options.encoding, into)
+        raise InputError(f"Cannot load a {type(source).__name__}. Give a path, an open binary file or a data frame.")
+    into = Collector(label, name or resolved, skip_bad_rows=skip_bad_rows)
+    into.title = title_of(label if label == called else name or "")
+    return into
+
+
+def _bytes(source: Any, into: Collector) -> bytes:
+    if _is_path(source):
+        return files.read_file(files.as_path(source), into)
+    return files.read_stream(sys.stdin.buffer if isinstance(source, str) else source, into)
+
+
+def _read_one(source: Any, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:
+    into = _collector(source, skip_bad_rows=options.skip_bad_rows, name=options.name)
+    columns = kept_columns(into.contents.source) if options.columns is None else options.columns
+    if frames.is_frame(source):
+        frames.read_frame(source, columns, into)
+    else:
+        _read_file(source, kinds.stated_format(into.label, options.format), columns, options.encoding, into)
+    return replace(into.finish(), columns=columns)
+
+
+def _read_file(source: Any, format: str | None, columns: list[str], encoding: str | None, into: Collector) -> None:
+    data = _bytes(source, into)
+    if kinds.is_workbook(data):
+        workbooks.read_workbook(data, columns, into)
+    else:
+        text = files.decode(data, encoding, into)
         del data  # a large file need not be in memory twice
-        _read_text(text, format, options.columns, into)
-    return into.finish()
+        _read_text(text, format, columns, into)
 
 
 def _read_text(text: str, format: str | None, columns: list[str], into: Collector) -> None:

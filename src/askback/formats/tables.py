@@ -109,7 +109,7 @@ class _Cells(dict[str, str]):
 
 
 def _read_wide(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> None:
-    clean, kept, skipped, last = _Cells().__getitem__, [], [], 0
+    clean, kept, last = _Cells().__getitem__, [], 0
     for line, written in rows:
         try:
             cells = list(map(clean, written))
@@ -117,8 +117,7 @@ def _read_wide(rows: Iterable[Row], layout: Layout, title: str, into: Collector)
                 _check_width(cells, layout)
                 del cells[layout.width :]
         except InputError as error:
-            into.reject(line, error)
-            skipped.append(written[layout.margin :])
+            into.reject(line, error, ",".join(written))
             continue
         if any(cells) and cells != layout.header:  # files joined end to end repeat their header
             kept.append(cells)
@@ -136,8 +135,8 @@ def _read_wide(rows: Iterable[Row], layout: Layout, title: str, into: Collector)
         )
         for at in used
     ]
-    settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], by_name=True)
-    into.add_table(Table(title, header, [columns[at] for at in used], settings, into.decimal, skipped=skipped))
+    settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], joins_rows=True)
+    into.add_table(Table(title, header, [columns[at] for at in used], settings, into.decimal))
 
 
 def _check_width(cells: list[str], layout: Layout) -> None:
@@ -160,7 +159,7 @@ def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> N
         else:
             add_facts(row, [row["object"]], into)
     except InputError as error:
-        into.reject(line, error)
+        into.reject(line, error, ",".join(cells))
 
 
 def add_facts(row: Mapping[str, str], objects: Sequence[str], into: Collector) -> None:

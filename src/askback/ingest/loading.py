@@ -1,122 +1,183 @@
 """Loading stores only what differs from the last time that a source was loaded, in one transaction."""
 
 import os
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from askback import formats
+from askback import arguments, formats
 from askback.entries import Kind, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
-from askback.formats.faq import Pair
-from askback.ingest import reloading, tables
-from askback.ingest.reloading import Difference
+from askback.ingest import tables
+from askback.ingest.arrival import Arrival, Changes, Overrides
+from askback.ingest.sources import Register
 from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Records
-from askback.ledger.sources import Held, Holdings
+from askback.ledger.sources import Holdings
 from askback.qa.context import Context
 from askback.values import Report, Speaker
 
 Reload = Literal["replace", "append"] | None
 
 
-def read(path: Any, names: Any, encoding: str | None, **options: Any) -> list[Contents]:
+def read(
+    path: Any, names: Any, encoding: str | None, *, source: Any = None, records: Records | None = None, **options: Any
+) -> list[Contents]:
     """Names come first, so that the keys which they declare are exact from the start."""
+    source, given = arguments.optional_name(source, "source"), path if isinstance(path, list) else [path]
+    if source and len(given) > 1:
+        raise InputError("`source` names one file or folder. Load them one at a time.")
+    if records and not all(isinstance(one, Contents) for one in given):
+        register = Register(records)
+        options["kept_columns"] = lambda name: register.kept(name and register.resolve(name)).columns
     paths = list(names or ()) if names is None or isinstance(names, list | tuple) else [names]
-    named = [Contents(_source(file), names=formats.read_names(file, encoding=encoding)) for file in paths]
-    sources = {file.source for file in named}
-    files = list(named)
-    for one in path if isinstance(path, list) else [path]:
-        for file in [one] if isinstance(one, Contents) else formats.read(one, encoding=encoding, **options):
+    files = [Contents(_source(file), names=formats.read_names(file, encoding=encoding)) for file in paths]
+    sources = {file.source for file in files}
+    for one in given:
+        is_read = isinstance(one, Contents)
+        for file in (
+            [replace(one, source=source or one.source)]
+            if is_read
+            else formats.read(one, encoding=encoding, name=source, **options)
+        ):
             if file.source is None or file.source not in sources:
                 sources.add(file.source)
                 files.append(file)
     return files
 
 
-def load(records: Records, teacher: Teacher, files: list[Contents], reload: Reload, speaker: Speaker | None) -> Report:
+def load(
+    records: Records,
+    teacher: Teacher,
+    files: list[Contents],
+    reload: Reload,
+    speaker: Speaker | None,
+    *,
+    overrides: Overrides | None = None,
+    dry_run: bool = False,
+) -> Report:
     if reload not in (None, "replace", "append"):
         raise InputError(f"`reload` is 'replace' or 'append', not {reload!r}.")
+    if speaker and speaker.role != "expert":
+        raise InputError("Only an expert may load files.")
     # What is slow comes before the transaction, which would keep other writers waiting.
-    sheets = [[tables.profile(table, file.source, table.settings) for table in file.tables] for file in files]
-    lessons = _prepare(records, teacher, files)
+    register = Register(records)
+    arrivals = [Arrival(file, register, overrides or {}) for file in files]
+    _check_overrides(overrides or {}, arrivals)
+    with records.lock:
+        records.refresh()
+        holdings = Holdings(records)
+        stored = _stored(holdings, arrivals)
+        doubts = _find_earlier_versions(arrivals, register, stored, reload)
+        if dry_run:
+            return _foresee(_changes(holdings, stored, arrivals, reload)[1], doubts)
+        if doubts:
+            raise ReloadError(doubts[0])
+        unread = [arrival.words(holdings.of(arrival.source)) for arrival in arrivals]
+    lessons = [teacher.prepare(pairs=p.new, texts=t.new) if p.new or t.new else None for p, t in unread]
     with records.writing(speaker, experts_only="load files") as draft:
-        origin, rejected, holdings = draft.origin, draft.report.rejected, Holdings(records)
-        leaving = {file.source for file in files if file.source}
-        plan = tables.Plan(holdings, [sheet for own in sheets for sheet in own], leaving, appending=reload == "append")
-        for file, own, lesson in zip(files, sheets, lessons, strict=True):
-            draft.begin(origin._replace(source=file.source))
-            before = len(rejected)
-            _write(draft, holdings.of(file.source), file, plan, own, "append" if file.only_adds else reload)
+        if holdings.head != records.head:
+            holdings, register = Holdings(records), Register(records)
+            stored = _stored(holdings, arrivals)
+        plan, changes = _changes(holdings, stored, arrivals, reload)
+        origin = draft.origin
+        for own, lesson in zip(changes, lessons, strict=True):
+            if own.doubt:
+                raise ReloadError(own.doubt)
+            draft.begin(origin._replace(source=own.arrival.source))
+            before = len(draft.report.rejected)
+            if not own.arrival.file.writes:
+                register.keep(draft, own.arrival.kept)
+            own.write(draft)
             if lesson is not None:
                 teacher.write(lesson, draft, Context(speaker))
-            _restore(draft, file.writes)
-            rejected += file.rejected
-            if len(files) > 1 and file.source:
-                where = Path(file.source).name
-                rejected[before:] = [replace(item, reason=f"{where}: {item.reason}") for item in rejected[before:]]
+            _restore(draft, own.arrival.file.writes)
+            _describe(draft.report, own, before, among=len(files))
         draft.begin(origin)
         plan.relink(draft)
     return draft.report
+
+
+def unlink(draft: Draft, records: Records, sources: Collection[str]) -> None:
+    """As these sources go, the links that other tables had to their rows become plain values again."""
+    holdings = Holdings(records)
+    if any(note.kind == Kind.TABLE for source in sources for note in holdings.of(source).notes):
+        tables.Plan(holdings, tables.stored_sheets(holdings), [], sources).relink(draft)
 
 
 def _source(file: Any) -> str | None:
     return os.path.realpath(file) if isinstance(file, str | os.PathLike) else None
 
 
-def _prepare(records: Records, teacher: Teacher, files: list[Contents]) -> list[Any]:
-    with records.lock:
-        records.refresh()
-        holdings = Holdings(records)
-        new = [
-            (_pairs(holdings.of(file.source), file).new, _texts(holdings.of(file.source), file).new) for file in files
-        ]
-    return [teacher.prepare(pairs=pairs, texts=texts) if pairs or texts else None for pairs, texts in new]
+def _check_overrides(overrides: Mapping[str, Any], arrivals: list[Arrival]) -> None:
+    titles = [title for arrival in arrivals for title in arrival.titles]
+    if unknown := [title for title in overrides if title != "*" and title not in titles]:
+        raise InputError(f"No table is called {unknown[0]!r:.60}. These are: {', '.join(titles) or 'none':.200}.")
 
 
-def _pairs(held: Held, file: Contents) -> Difference[Pair]:
-    said = ((Pair.of(note), note) for note in held.notes if note.kind == Kind.PAIR and not note.about)
-    return reloading.of_entries(said, ((pair, pair) for pair in file.pairs))
+def _stored(holdings: Holdings, arrivals: list[Arrival]) -> list[tables.StoredSheet]:
+    """The base's tables, if this load may bear on them."""
+    notes = (note for arrival in arrivals for note in holdings.of(arrival.source).notes)
+    matters = any(arrival.sheets for arrival in arrivals) or any(note.kind == Kind.TABLE for note in notes)
+    return tables.stored_sheets(holdings) if matters else []
 
 
-def _texts(held: Held, file: Contents) -> Difference[tuple[int, str]]:
-    said = ((note.first, note) for note in held.notes if note.kind == Kind.TEXT and not note.about)
-    return reloading.of_entries(said, ((text[1], text) for text in file.texts))
+def _find_earlier_versions(
+    arrivals: list[Arrival], register: Register, stored: list[tables.StoredSheet], reload: Reload
+) -> list[str]:
+    """Let each file that is a new version of another source take its place, or say why the user must choose."""
+    doubts, loading = [], {arrival.source for arrival in arrivals}
+    others = [sheet for sheet in stored if sheet.source not in loading]
+    for arrival in arrivals if reload != "append" else ():
+        earlier = register.earlier_version(arrival.file, arrival.sheets, others)
+        if earlier is None or earlier in loading or arrival.file.only_adds:
+            continue
+        if reload == "replace":
+            arrival.take_over(earlier, register)
+            loading.add(earlier)
+        else:
+            doubts.append(
+                f"{arrival.source} seems to be a new version of {earlier}. Nothing was changed. "
+                "Say whether to replace that or append to it, with the option `reload` (--reload)."
+            )
+    return doubts
 
 
-def _write(
-    draft: Draft, held: Held, file: Contents, plan: tables.Plan, sheets: list[tables.Sheet], reload: Reload
-) -> None:
-    """Retract what the file no longer has, and add its new names, rows and facts."""
-    graph = draft.graph
-    stated = file.facts + [fact for sheet in sheets for fact in plan.facts(sheet)] if sheets else file.facts
-    facts = reloading.of_facts(graph, held, stated, holds=True)
-    denials = reloading.of_facts(graph, held, file.denials, holds=False)
-    names = reloading.of_names(held, file.names + [name for sheet in sheets for name in plan.names(sheet)])
-    rows = reloading.of_rows(
-        held, (note for sheet in sheets for note in plan.notes(sheet)), appending=reload == "append"
-    )
-    wholes: list[Difference[Any]] = [facts, denials, _pairs(held, file), _texts(held, file)]
-    stale, before = [entry for whole in wholes for entry in whole.stale], sum(whole.before for whole in wholes)
-    if reload is None and len(stale) > before / 2:
-        raise ReloadError(
-            f"{file.source} no longer has {len(stale):,} of the {before:,} facts and pairs that were loaded from it. "
-            "Nothing was changed. Say whether to replace them or append to them, with the option `reload` (--reload)."
-        )
-    if file.source and not file.writes and not any(note.kind == Kind.SOURCE for note in held.notes):
-        draft.add(Kind.SOURCE, file.source, "{}")
-    draft.retract(
-        rows.stale if reload == "append" else stale + names.stale + rows.stale + reloading.orphans(graph, held)
-    )
-    for name in names.new:
-        draft.add(Kind.NAME, *name)
-    for note in rows.new:
-        draft.add(*note)
-    draft.tell(facts.new)
-    draft.tell(denials.new, holds=False)
-    given = len(stated) + len(file.denials) + len(file.pairs) + len(file.texts)
-    draft.report.already_known += given - sum(len(whole.new) for whole in wholes)
+def _changes(
+    holdings: Holdings, stored: list[tables.StoredSheet], arrivals: list[Arrival], reload: Reload
+) -> tuple[tables.Plan, list[Changes]]:
+    by_source: dict[str | None, list[tables.StoredSheet]] = {}
+    for sheet in stored:
+        by_source.setdefault(sheet.source, []).append(sheet)
+    for arrival in arrivals:
+        arrival.follow(by_source.get(arrival.source, []))
+    sheets = [sheet for arrival in arrivals for sheet in arrival.sheets]
+    leaving = {arrival.source for arrival in arrivals if arrival.source}
+    plan = tables.Plan(holdings, stored, sheets, leaving, appending=reload == "append")
+    graph = holdings.records.graph
+    return plan, [Changes(arrival, graph, holdings.of(arrival.source), plan, reload) for arrival in arrivals]
+
+
+def _foresee(changes: list[Changes], doubts: list[str]) -> Report:
+    """A dry run's report. It counts the facts that the files state outright, and none drawn from their words."""
+    report = Report(remarks=doubts + [own.doubt for own in changes if own.doubt])
+    seen: set[Any] = set()
+    for own in changes:
+        own.foresee(report, seen)
+        _describe(report, own, len(report.rejected), among=len(changes))
+    return report
+
+
+def _describe(report: Report, changes: Changes, rejected_before: int, *, among: int) -> None:
+    file = changes.arrival.file
+    where = f"{Path(file.source).name}: " if among > 1 and file.source else ""
+    rejected = [*report.rejected[rejected_before:], *file.rejected]
+    report.rejected[rejected_before:] = [replace(item, reason=where + item.reason) for item in rejected]
+    report.remarks += [where + remark for remark in file.remarks]
+    report.tables += [sheet.summary() for sheet in changes.arrival.sheets]
+    report.already_known += changes.unchanged
 
 
 def _restore(draft: Draft, writes: list[Write]) -> None:

@@ -1,5 +1,6 @@
 """What differs between a file and what its source said before."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ from askback.graph import Graph, codes
 from askback.ledger.sources import Held
 from askback.values import Triple
 
+_WORD = re.compile(r"\w+")
+_BAD_ROWS_COMPARED = 200
+
 T = TypeVar("T")
 Note = tuple[Kind, str, str, str]
 
@@ -24,7 +28,23 @@ class Difference(Generic[T]):
     before: int = 0  # how many it had
 
 
-def of_facts(graph: Graph, held: Held, triples: Sequence[Triple], *, holds: bool) -> Difference[Triple]:
+class Unread:
+    """The bad rows that a reload skipped. What they may have said is not retracted."""
+
+    def __init__(self, rows: Sequence[str]) -> None:
+        self._rows = [set(_WORD.findall(row.casefold())) for row in rows]
+        self._may_be_anything = not all(self._rows) or len(rows) > _BAD_ROWS_COMPARED
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
+    def may_hold(self, cells: Sequence[str]) -> bool:
+        """Whether a bad row has at least half of these cells."""
+        words = [set(_WORD.findall(cell.casefold())) for cell in cells if cell]
+        return self._may_be_anything or any(2 * sum(own <= row for own in words) >= len(words) for row in self._rows)
+
+
+def of_facts(graph: Graph, held: Held, triples: Sequence[Triple], unread: Unread, *, holds: bool) -> Difference[Triple]:
     """Compared as ids, so that a row respelled in another letter case is unchanged. What was forgotten stays so."""
     if not held or held.source is None:
         return Difference(triples)
@@ -40,6 +60,9 @@ def of_facts(graph: Graph, held: Held, triples: Sequence[Triple], *, holds: bool
     known = np.flatnonzero((np.column_stack(columns) >= 0).all(axis=1))
     wanted = codes.encode(np.column_stack(columns)[known])
     stale = live[~codes.among(table["code"][live], wanted)]
+    if unread:
+        facts = graph.facts(codes.decode(table["spelled"][stale]))
+        stale = stale[np.array([not unread.may_hold(fact) for fact in facts], np.bool_)]
     # A cell that is edited back to a forgotten value says it anew.
     forgotten = forgotten[~codes.among(_cells(table["code"][forgotten]), _cells(table["code"][stale]))]
     said = codes.among(wanted, table["code"][np.concatenate([live, forgotten])])

@@ -1,16 +1,44 @@
 """What each source has put into the ledger."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from datetime import UTC, datetime
 from functools import cached_property
 
 import numpy as np
 
-from askback.entries import Entry, Kind
+from askback.entries import Entry, Kind, Origin
+from askback.ledger.notes import Notes
 from askback.ledger.records import Records
+from askback.values import Source
 
 _LOADED = (Kind.NAME, Kind.TEXT, Kind.PAIR, Kind.SOURCE, Kind.TABLE, Kind.ROW, Kind.PASSAGE)
 
 Span = tuple[int, int]  # the first sequence of a write, and the one after its last
+
+
+def listed(records: Records) -> list[Source]:
+    """Each source that still contributes something, in the order of arrival. Unconfirmed words do not count."""
+    graph, holdings = records.graph, Holdings(records)
+    notes: dict[str | None, list[Entry]] = defaultdict(list)
+    for note in Notes(records, *_LOADED).catch_up()[0]:
+        if records.serves(note.sequence, None) and (not note.about or note.kind == Kind.PASSAGE):
+            notes[graph.origins.of(note.sequence).source].append(note)
+    origins: dict[str | None, list[Origin]] = defaultdict(list)
+    for origin in filter(_is_shared, graph.origins.all):
+        origins[origin.source].append(origin)
+    found = []
+    for name, own in origins.items():
+        facts, counts = len(holdings.of(name).live), Counter(note.kind for note in notes[name])
+        if facts or counts.keys() - {Kind.SOURCE}:
+            speakers = list(dict.fromkeys(origin.speaker for origin in own if origin.speaker))
+            others = (counts[kind] for kind in (Kind.ROW, Kind.PAIR, Kind.PASSAGE, Kind.TEXT))
+            types = [note.first for note in notes[name] if note.kind == Kind.TABLE]
+            found.append(Source(name, speakers, datetime.fromtimestamp(own[-1].time, UTC), facts, *others, types=types))  # type: ignore[misc]
+    return found
+
+
+def _is_shared(origin: Origin) -> bool:
+    return origin.role == "expert" and not getattr(origin, "private", False)
 
 
 class Holdings:
@@ -18,13 +46,14 @@ class Holdings:
 
     def __init__(self, records: Records) -> None:
         self.records = records
+        self.head = records.head
         self._spans: dict[str | None, list[Span]] = defaultdict(list)
         self._held: dict[str | None, Held] = {}
         origins = records.graph.origins
         for origin, start, end in zip(
             origins.all, origins.starts, [*origins.starts[1:], records.head.sequence + 1], strict=False
         ):
-            if origin.role == "expert":
+            if _is_shared(origin):
                 self._spans[origin.source].append((start, end))
 
     def of(self, source: str | None) -> "Held":

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from askback.graph import fold
+from askback.ingest.reloading import Unread
 from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
@@ -22,11 +23,17 @@ class Keys:
     def assign(self, sheet: Sheet, before: Sheet | None, departed: dict[str, list[str]], *, appending: bool) -> None:
         """`before` is the table as it was last loaded, and `departed` the name and id of rows that left it, by key."""
         keys: list[str] = [""] * len(sheet)
-        if before is not None:
+        afresh = before is None or is_renamed(sheet, before)
+        if before is not None and not afresh:
             for row, old in _matches(sheet, before, edited=not appending).items():
                 keys[row] = before.keys[old]
         has_ids = bool(sheet.with_role("key"))
-        taken = set(map(fold, [*filter(None, keys), *(before.keys if before else ()), *(departed if has_ids else ())]))
+        taken = set(
+            map(
+                fold,
+                [*filter(None, keys), *(before.keys if before and not afresh else ()), *(departed if has_ids else ())],
+            )
+        )
         returning = {tuple(own): key for key, own in departed.items()}
         own_cells = [sheet.cells(at) for at, column in enumerate(sheet.columns) if column.role != "value"]
         wishes = _wishes(sheet)
@@ -65,6 +72,21 @@ class Keys:
             if holder := self._holders.get(wish):
                 shared[holder[0]].append((row, holder[1]))
         return {other for other, rows in shared.items() if other is before or _list_the_same(sheet, other, rows)}
+
+
+def is_renamed(sheet: Sheet, before: Sheet) -> bool:
+    """Whether a column that the table already had is only now its name."""
+    names = {sheet.header[at] for at in sheet.name_columns}
+    return any(column.heading in names and column.role == "value" for column in before.columns)
+
+
+def keep_unread(sheet: Sheet, before: Sheet, unread: Unread) -> None:
+    """A row that could not be read this time stays as it was."""
+    gone = sorted(set(range(len(before))) - set(_matches(sheet, before, edited=True).values()))
+    own = [at for at, column in enumerate(before.columns) if column.role != "value"] or range(len(before.columns))
+    if kept := [row for row in gone if unread.may_hold([before.cells(at)[row] for at in own])]:
+        sheet.extend(before, kept)
+        sheet.remarks.append(f"{len(kept):,} of its rows could not be read, and stay as they were.")
 
 
 def _wishes(sheet: Sheet) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, compress, repeat
 from json.encoder import encode_basestring
 
@@ -13,43 +13,41 @@ from askback.formats.contents import Name
 from askback.formats.wide import SEVERAL
 from askback.graph import fold
 from askback.ingest.reloading import Note
-from askback.ingest.tables.keys import Keys
+from askback.ingest.tables.keys import Keys, is_renamed
 from askback.ingest.tables.links import Links, Target, normal
 from askback.ingest.tables.sheet import Sheet, StoredSheet
 from askback.ledger import Draft
 from askback.ledger.schema import stored
-from askback.ledger.schema.stored import StoredTables
 from askback.ledger.sources import Holdings
 from askback.values import Triple
 
 
 class Plan:
-    """`sheets` are arriving. The stored tables of the sources in `leaving` make way for them."""
+    """`sheets` are arriving. Of those `held`, the ones whose source is `leaving` make way for them."""
 
     def __init__(
-        self, holdings: Holdings, sheets: list[Sheet], leaving: set[str | None], *, appending: bool = False
+        self,
+        holdings: Holdings,
+        held: list[StoredSheet],
+        sheets: list[Sheet],
+        leaving: Collection[str],
+        *,
+        appending: bool = False,
     ) -> None:
         self._graph = holdings.records.graph
-        tables = StoredTables(holdings.records)
-        if sheets or any(note.kind == Kind.TABLE for source in leaving for note in holdings.of(source).notes):
-            tables.catch_up()
-        by_type: dict[str, list[StoredSheet]] = defaultdict(list)
-        for table in tables.all:
-            by_type[table.type].append(StoredSheet(table, self._graph, holdings.of(table.source).stood_by, by_type))
-        held = [sheet for own in by_type.values() for sheet in own]
         self._staying = [sheet for sheet in held if sheet.source not in leaving]
-        self.before = {(sheet.source, sheet.type): sheet for sheet in held if sheet.source}
-        self._changed = {
-            sheet.type for sheet in [*sheets, *held] if sheet.source in leaving or not isinstance(sheet, StoredSheet)
-        }
+        earlier = {(sheet.source, sheet.type): sheet for sheet in held if sheet.source}
+        self._changed = {sheet.type for sheet in sheets} | {sheet.type for sheet in held if sheet.source in leaving}
         self._by_type: dict[str, list[Sheet]] = defaultdict(list)
         for sheet in [*sheets, *(held if appending else self._staying)]:
             self._by_type[sheet.type].append(sheet)
         self._targets: dict[tuple[Sheet, int], Target] = {}
         self._find_links([*self._staying, *sheets])
+        self._reread: set[tuple[Sheet, str]] = set()
         keys = Keys(held)
         for sheet in sorted(sheets, key=lambda sheet: any(c.target for c in sheet.columns if c.role != "value")):
-            before = self.before.get((sheet.source, sheet.type))
+            before = earlier.get((sheet.source, sheet.type))
+            self._reread |= {(sheet, heading) for heading in _read_otherwise(sheet, before)} if before else set()
             notes = holdings.of(sheet.source).retracted if before else []
             rows = (note for note in notes if note.kind == Kind.ROW and note.second == sheet.type)
             departed = {row.first: json.loads(row.third) for row in rows if row.first not in before.row_of}  # type: ignore[union-attr]
@@ -62,6 +60,10 @@ class Plan:
         if all(column.single_valued for column in sheet.columns):
             return list(cells)
         return [(key, heading, value) for key, heading, cell in cells for value in cell.split(SEVERAL) if value]
+
+    def reread(self, sheet: Sheet) -> list[str]:
+        """The columns whose facts change because the table is now read otherwise, whatever the file says."""
+        return [heading for heading in sheet.header if (sheet, heading) in self._reread]
 
     def names(self, sheet: Sheet) -> list[Name]:
         """For the rows whose key is not their name."""
@@ -98,7 +100,7 @@ class Plan:
             if stale or facts or sheet.columns != sheet.table.columns:
                 draft.begin(origin._replace(source=sheet.source))
                 draft.retract([*stale, sheet.table.entry.sequence])  # type: ignore[union-attr]
-                draft.add(Kind.TABLE, sheet.type, stored.as_json(sheet.columns))
+                write_notes(draft, [(Kind.TABLE, sheet.type, stored.as_json(sheet.columns), "")])
                 draft.tell(facts)
         draft.begin(origin)
 
@@ -137,6 +139,24 @@ class Plan:
                 any(compress(cells, map(target.sheet.row_of.__contains__, cells))) if target else is_a_plain_fact
             )
         return list(zip(sheet.keys, repeat(column.heading), cells)) if column.is_fact else []
+
+
+def write_notes(draft: Draft, notes: Iterable[Note]) -> None:
+    """TABLE and ROW entries. A table declares which of its columns have one value, for as long as it stands."""
+    for note in notes:
+        sequence = draft.add(*note)
+        for column in stored.from_json(note[2]) if note[0] == Kind.TABLE else ():
+            if column.is_fact:
+                draft.add(
+                    Kind.SINGLE_VALUED, column.heading, "yes" if column.single_valued else "no", "table", sequence
+                )
+
+
+def _read_otherwise(sheet: Sheet, before: Sheet) -> list[str]:
+    if is_renamed(sheet, before):
+        return sheet.header
+    targets = {column.heading: column.target for column in before.columns}
+    return [column.heading for column in sheet.columns if targets.get(column.heading, column.target) != column.target]
 
 
 def _was_a_link(sheet: Sheet, at: int) -> bool:

@@ -1,7 +1,9 @@
 """All that can be told of a table from the table alone: its placeholders, kinds, key and name."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from askback.errors import InputError
 from askback.formats import headings
@@ -16,16 +18,21 @@ _NO_VALUE = re.compile(r"NULL|null|\\N|NaN|nan|NaT|<NA>|[Nn]/[Aa]|[-\u2013\u2014
 _NO_NUMBER = frozenset(["na", "n.a.", "none", "nil", "?", "unknown", "tbd", "tba", "..", "...", "missing", "."])
 
 
-def profile(table: Table, source: str | None, settings: Settings) -> Sheet:
+def profile(table: Table, source: str | None, overrides: Mapping[str, Any]) -> Sheet:
+    """`overrides` are the user's settings, which come before the file's."""
+    settings = table.settings.overridden(overrides)
     columns = [ColumnSpec(heading) for heading in table.header]
     cells = dict(enumerate(table.columns))
     sheet = Sheet(source, settings.type or table.title, columns, cells)
-    sheet.skipped, sheet.notes = table.skipped, list(table.notes)
+    sheet.remarks = list(table.remarks)
     for at, column in enumerate(columns):
         column.single_valued = SEVERAL not in "".join(cells[at])
         cells[at] = _settle(sheet, at, table.units.get(at))
     for heading, kind in settings.kinds.items():
-        columns[_position(sheet, heading)].kind = kind  # type: ignore[assignment]
+        at = _position(sheet, heading)
+        columns[at].kind = kind  # type: ignore[assignment]
+        if kind == "text":  # so it is taken as it stands
+            cells[at] = table.columns[at]
     for heading, target in settings.links.items():
         columns[_position(sheet, heading)].declared_link = target or ""
     _share_notation(sheet, table, settings)
@@ -50,7 +57,7 @@ def _settle(sheet: Sheet, at: int, unit: str | None) -> list[str]:
     column.kind, column.notation = kinds.settle(real, f"{column.heading} ({unit})" if unit else column.heading)
     if not (placeholders := placeholders if column.kind == "text" else doubtful):
         return sheet.cells(at)
-    sheet.notes.append(f"In {column.heading}, {' and '.join(sorted(placeholders))} is read as an empty cell.")
+    sheet.remarks.append(f"In {column.heading}, {' and '.join(sorted(placeholders))} is read as an empty cell.")
     return ["" if cell in placeholders else cell for cell in sheet.cells(at)]
 
 
@@ -66,23 +73,28 @@ def _share_notation(sheet: Sheet, table: Table, settings: Settings) -> None:
         column.notation = replace(own, decimal=settings.decimal or own.decimal or mark, day_first=day_first)
         if value := kinds.doubtful(sheet.cells(at), column.kind, column.notation):
             option = "day_first" if column.kind == "date" else "decimal"
-            sheet.notes.append(
+            sheet.remarks.append(
                 f"In {column.heading}, {value} can be read in two ways, so such values are not compared. "
                 f"Load it again with the table's setting `{option}`."
             )
 
 
 def _find_roles(sheet: Sheet, cells: dict[int, list[str]], settings: Settings) -> None:
-    key = naming.find_key(sheet) if settings.key is None else [_position(sheet, h) for h in settings.key]
-    if settings.name is not None:
-        name = [_position(sheet, heading) for heading in settings.name]
-        key = [] if settings.by_name else [at for at in key if at not in name]
-    else:
-        name = naming.find_name(sheet, key)
-    if not key and settings.key is None:
+    key, name = (
+        None if given is None else [_position(sheet, heading) for heading in given]
+        for given in (settings.key, settings.name)
+    )
+    if settings.joins_rows:
+        key = key or []
+        _join_rows(sheet, cells, key or name or [0])
+    elif key is None:
+        key = [at for at in naming.find_key(sheet) if at not in (name or ())]
+    name = naming.find_name(sheet, key) if name is None else name
+    if not key and not settings.joins_rows:
         name, key = _without_a_key(sheet, cells, name, settings)
     if len(set(ids := list(filter(None, sheet.joined(key))))) < len(ids):
-        raise InputError(f"In the table {sheet.type}, two rows have the same {' and '.join(settings.key or ())}.")
+        columns = " and ".join(sheet.header[at] for at in key)
+        raise InputError(f"In the table {sheet.type}, two rows have the same {columns}, so that is not its key.")
     heading = sheet.header[key[0]] if len(key) == 1 else ""
     are_codes = bool(heading) and sheet.columns[key[0]].kind == "text" and not any(map(str.isdecimal, ids))
     is_plain_id = headings.is_usual(heading, "key") or words.words(heading) == ("sku",)
@@ -99,33 +111,41 @@ def _without_a_key(
 ) -> tuple[list[int], list[int]]:
     """The name and the key. Rows that repeat a name are one thing if they only list the values of one column."""
     first = sheet.columns[0]
-    naming_columns = name or ([0] if first.kind == "text" and first.single_valued and settings.name is None else [])
-    names = list(map(fold, sheet.joined(naming_columns)))
-    if len(set(names) - {""}) == len(names) - names.count(""):
-        return naming_columns if any(names) else name, []
-    if name and not settings.by_name and (key := naming.key_among_namesakes(sheet)):
-        return name, key
-    groups: dict[str | int, list[int]] = {}
-    for row, own in enumerate(names):
-        groups.setdefault(own or row, []).append(row)
-    repeated = [rows for rows in groups.values() if len(rows) > 1]
-    others = [at for at in cells if at not in naming_columns]
-    varying = [at for at in others if any(len({cells[at][row] for row in rows} - {""}) > 1 for rows in repeated)]
-    if not settings.by_name and not _only_lists(sheet, repeated, varying):
+    leading = name or ([0] if first.kind == "text" and first.single_valued and settings.name is None else [])
+    if not any(sheet.joined(leading)):
         return name, []
-    for at, column in cells.items():
-        kept = (dict.fromkeys(filter(None, (column[row] for row in rows))) for rows in groups.values())
-        cells[at] = [SEVERAL.join(values) if at in others else next(iter(values), "") for values in kept]
-    for at in varying:
-        sheet.columns[at].single_valued = False
-    sheet.notes.append(f"Its {len(names):,} rows are about {len(groups):,} things: rows with one name are joined.")
-    return naming_columns, []
-
-
-def _only_lists(sheet: Sheet, repeated: list[list[int]], varying: list[int]) -> bool:
+    if not (repeated := [rows for rows in _groups(sheet, leading) if len(rows) > 1]):
+        return leading, []
+    if name and settings.key is None and (key := naming.key_among_namesakes(sheet)):
+        return name, key
+    varying = [
+        at
+        for at in cells
+        if at not in leading and any(len({cells[at][row] for row in rows} - {""}) > 1 for rows in repeated)
+    ]
     if len(varying) != 1 or sheet.columns[varying[0]].kind != "text":
-        return False
-    if any(words.is_identifier(sheet.header[at]) for at in (0, varying[0])):
-        return False
-    cells = sheet.cells(varying[0])
-    return all(len({cells[row] for row in rows}) == len(rows) for rows in repeated)
+        return name, []
+    has_copies = any(len({cells[varying[0]][row] for row in rows}) < len(rows) for rows in repeated)
+    if has_copies or any(words.is_identifier(sheet.header[at]) for at in (0, varying[0])):
+        return name, []
+    _join_rows(sheet, cells, leading)
+    return leading, []
+
+
+def _groups(sheet: Sheet, positions: list[int]) -> list[list[int]]:
+    """The rows that have the same cells there. An empty cell is like no other."""
+    groups: dict[str | int, list[int]] = {}
+    for row, cell in enumerate(sheet.joined(positions)):
+        groups.setdefault(fold(cell) or row, []).append(row)
+    return list(groups.values())
+
+
+def _join_rows(sheet: Sheet, cells: dict[int, list[str]], positions: list[int]) -> None:
+    size, groups = len(sheet), _groups(sheet, positions)
+    if len(groups) == size:
+        return
+    for at, column in cells.items():
+        kept = (dict.fromkeys(filter(None, (column[row] for row in rows))) for rows in groups)
+        cells[at] = [next(iter(values), "") if at in positions else SEVERAL.join(values) for values in kept]
+        sheet.columns[at].single_valued = SEVERAL not in "".join(cells[at])
+    sheet.remarks.append(f"Its {size:,} rows are about {len(groups):,} things, so rows about one thing are joined.")

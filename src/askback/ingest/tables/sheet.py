@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from functools import cached_property
 
-import numpy as np
-
 from askback.formats.wide import SEVERAL
 from askback.graph import Graph, codes
-from askback.ledger.schema.stored import ColumnRole, ColumnSpec, StoredTable
+from askback.ledger.schema.stored import ColumnRole, ColumnSpec, StoredTable, StoredTables
+from askback.ledger.sources import Held, Holdings
+from askback.values import ColumnSummary, TypeSummary
+
+_SAMPLE_ROWS = 3
 
 
 class Sheet:
@@ -18,8 +20,7 @@ class Sheet:
         self.columns = columns
         self.keys: list[str] = []  # of the rows as entities, once they are chosen
         self.ids_are_keys = False
-        self.notes: list[str] = []  # for the report
-        self.skipped: list[list[str]] = []  # rows that could not be read
+        self.remarks: list[str] = []  # for the report
         self._cells = cells
 
     def __len__(self) -> int:
@@ -43,6 +44,25 @@ class Sheet:
         return [" ".join(filter(None, row)) for row in zip(*map(self.cells, positions), strict=True)] or [""] * len(
             self
         )
+
+    def extend(self, other: "Sheet", rows: list[int]) -> None:
+        """Take on some rows of another version of this table."""
+        for at, place in enumerate(map(other.position, self.header)):
+            more = [""] * len(rows) if place is None else [other.cells(place)[row] for row in rows]
+            self._cells[at] = self._cells[at] + more
+            self.columns[at].single_valued &= SEVERAL not in "".join(more)
+        for derived in ("names", "ids"):
+            vars(self).pop(derived, None)
+
+    def summary(self) -> TypeSummary:
+        columns = [
+            ColumnSummary(c.heading, "link" if c.target else c.kind, c.role, c.target, c.single_valued, c.notation.unit)
+            for c in self.columns
+        ]
+        name, key = ([self.header[at] for at in positions] for positions in (self.name_columns, self.with_role("key")))
+        rows = range(min(_SAMPLE_ROWS, len(self)))
+        sample = [[self.cells(at)[row].replace(SEVERAL, "; ") for at in range(len(columns))] for row in rows]
+        return TypeSummary(self.type, len(self), name, key, columns, self.source, sample, self.remarks)
 
     def with_role(self, role: ColumnRole) -> list[int]:
         return [at for at, column in enumerate(self.columns) if column.role == role]
@@ -75,14 +95,12 @@ class Sheet:
 class StoredSheet(Sheet):
     """Each column is read back on first need. A link's cell is again the id or name that the file had."""
 
-    def __init__(
-        self, table: StoredTable, graph: Graph, said: np.ndarray, others: "dict[str, list[StoredSheet]]"
-    ) -> None:
-        """`said` are the rows of `graph.assertions` that its source stands by. `others` is by type."""
+    def __init__(self, table: StoredTable, graph: Graph, held: Held, others: "dict[str, list[StoredSheet]]") -> None:
+        """`others` are all the stored tables, by type."""
         super().__init__(table.source, table.type, deepcopy(table.columns), {})
         self.table = table
         self.keys = list(table.rows)
-        self._graph, self._said, self._others = graph, said, others
+        self._graph, self._held, self._others = graph, held, others
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -104,11 +122,11 @@ class StoredSheet(Sheet):
         relation, spellings = self._graph.relations.number(self.columns[at].heading), self._graph.entities.spellings
         if relation is None:
             return []
-        spelled = self._graph.assertions["spelled"][self._said]
+        spelled = self._graph.assertions["spelled"][self._held.stood_by]
         fits = codes.matching(spelled, None, relation, None)
         subjects, _, objects = codes.decode(spelled[fits]).T.tolist()
         rows = (self.row_of.get(spellings[subject]) for subject in subjects)
-        found = zip(self._said[fits].tolist(), rows, objects, strict=True)
+        found = zip(self._held.stood_by[fits].tolist(), rows, objects, strict=True)
         return [(place, row, spellings[object]) for place, row, object in found if row is not None]
 
     def as_written(self, at: int, value: str) -> str:
@@ -122,6 +140,16 @@ class StoredSheet(Sheet):
     @cached_property
     def _own_cells(self) -> list[dict[str, str]]:
         return list(map(self.table.own_cells, self.keys))
+
+
+def stored_sheets(holdings: Holdings) -> list[StoredSheet]:
+    tables = StoredTables(holdings.records)
+    tables.catch_up()
+    by_type: dict[str, list[StoredSheet]] = {}
+    for table in tables.all:
+        sheet = StoredSheet(table, holdings.records.graph, holdings.of(table.source), by_type)
+        by_type.setdefault(table.type, []).append(sheet)
+    return [sheet for sheets in by_type.values() for sheet in sheets]
 
 
 def _is_family_name(heading: str) -> bool:

@@ -29,7 +29,11 @@ class ColumnSpec:
 
 
 def as_json(columns: list[ColumnSpec]) -> str:
-    return json.dumps(list(map(asdict, columns)), ensure_ascii=False)
+    return json.dumps([vars(column) | {"notation": asdict(column.notation)} for column in columns], ensure_ascii=False)
+
+
+def from_json(text: str) -> list[ColumnSpec]:
+    return [ColumnSpec(**spec | {"notation": Notation(**spec["notation"])}) for spec in json.loads(text)]
 
 
 @dataclass(eq=False)
@@ -73,9 +77,7 @@ class StoredTables:
             if entry.kind == Kind.ROW:
                 table.rows[entry.first] = entry
             else:
-                columns = json.loads(entry.second)
-                table.entry = entry
-                table.columns = [ColumnSpec(**spec | {"notation": Notation(**spec["notation"])}) for spec in columns]
+                table.entry, table.columns = entry, from_json(entry.second)
         if added or retracted:
             self.by_type = {}
             for table in self._tables.values():
