@@ -12,8 +12,9 @@ from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.english import lexicon
 from askback.graph import View
-from askback.ledger import Draft, Records, erasing, forgetting, history, identity, telling
+from askback.ledger import Draft, Records, erasing, forgetting, history, identity, sources, telling
 from askback.ledger.forgetting import Selection
+from askback.ledger.schema.summary import summarize
 from askback.ledger.sql import Documents, Ledger
 from askback.search import Duplicate, Duplicates, search
 from askback.values import (
@@ -28,6 +29,8 @@ from askback.values import (
     Question,
     Report,
     Rule,
+    SchemaSummary,
+    Source,
     Speaker,
     Triple,
 )
@@ -66,11 +69,29 @@ class KnowledgeBase:
         encoding: str | None = None,
         skip_bad_rows: bool = False,
         reload: ingest.Reload = None,
+        source: File | None = None,
+        tables: ingest.Overrides | None = None,
+        dry_run: bool = False,
         speaker: Who = None,
     ) -> Report:
-        """Load a file, folder, stream or frame of facts, pairs or prose: all of it, or nothing."""
-        files = ingest.read(path, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
-        return ingest.load(self._records, self._parts().teacher, files, reload, arguments.speaker(speaker))
+        """Load a file, folder, stream or frame of tables, facts, pairs or prose: all of it, or nothing.
+
+        `source` names it apart from its path. `tables` says how to read its tables, and is kept for reloads.
+        """
+        options = {"format": format, "columns": columns, "skip_bad_rows": skip_bad_rows}
+        files = ingest.read(path, names, encoding, source=source, records=self._records, **options)
+        teacher, who = self._parts().teacher, arguments.speaker(speaker)
+        return ingest.load(self._records, teacher, files, reload, who, overrides=tables, dry_run=dry_run)
+
+    def sources(self) -> list[Source]:
+        """What was loaded or told, by whom and when, with what each source still contributes."""
+        with self._reading() as parts:
+            return sources.listed(parts.records)
+
+    def schema(self, *, speaker: Who = None) -> SchemaSummary:
+        """The types with their columns, and each relation's kind, its ends and whether it has one value."""
+        with self._reading() as parts:
+            return summarize(parts.schema, parts.view(arguments.speaker(speaker)))
 
     def tell(
         self,
