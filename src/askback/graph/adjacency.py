@@ -16,6 +16,7 @@ from askback.graph.codes import Ids
 __all__ = ["NEIGHBOUR", "Adjacency", "Ids", "both_ways"]
 
 NEIGHBOUR = (1 << 32) - 1
+SLICE = 1 << 19
 
 
 class Adjacency(NamedTuple):
@@ -26,16 +27,22 @@ class Adjacency(NamedTuple):
     @classmethod
     def of(cls, triples: np.ndarray, entities: int) -> "Adjacency":
         """From distinct triples of ids, shape (n, 3)."""
-        forward, backward = (np.sort(codes.encode(way)) for way in (triples, triples[:, ::-1]))
-        edges, degrees = np.empty(2 * len(triples), np.int64), np.zeros(entities, np.int64)
-        # Merge the two sorted lists by node and relation, the forward edges first.
+        return cls.of_codes(codes.encode(triples), entities)
+
+    @classmethod
+    def of_codes(cls, facts: np.ndarray, entities: int) -> "Adjacency":
+        forward, backward = np.sort(facts), codes.reversed_ends(facts)
+        backward.sort()
+        edges, degrees = np.empty(2 * len(facts), np.int64), np.zeros(entities, np.int64)
+        # Merge the two sorted lists by node and relation, the forward edges first. In slices, to bound the memory.
         for direction, (own, other) in enumerate([(forward, backward), (backward, forward)]):
-            before = (other >> codes.ENTITY_BITS).searchsorted(
-                own >> codes.ENTITY_BITS, "right" if direction else "left"
-            )
-            nodes, relations, neighbours = codes.decode(own).T
-            edges[np.arange(len(own)) + before] = (2 * relations + direction) << 32 | neighbours
-            degrees += np.bincount(nodes, minlength=entities)
+            slots = other >> codes.ENTITY_BITS
+            for start in range(0, len(own), SLICE):
+                some = own[start : start + SLICE]
+                before = slots.searchsorted(some >> codes.ENTITY_BITS, "right" if direction else "left")
+                nodes, relations, neighbours = codes.decode(some).T
+                edges[start + np.arange(len(some)) + before] = (2 * relations + direction) << 32 | neighbours
+                degrees += np.bincount(nodes, minlength=entities)
         end = np.cumsum(degrees)
         return cls(end - degrees, end, edges)
 
@@ -57,6 +64,8 @@ class Adjacency(NamedTuple):
         """A copy with no gaps, which later writes do not change."""
         degrees = self.end - self.start
         end = np.cumsum(degrees)
+        if np.array_equal(end, self.end):
+            return Adjacency(end - degrees, end, self.edges[: degrees.sum()].copy())
         return Adjacency(end - degrees, end, self.edges[np.arange(degrees.sum()) + np.repeat(self.end - end, degrees)])
 
     def triples(self) -> np.ndarray:

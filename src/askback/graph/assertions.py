@@ -16,7 +16,9 @@ COLUMNS = {
     "spelled": np.uint64,  # the code of the spellings as typed
     "code": np.uint64,  # the code of the ids, which merging changes
     "holds": np.bool_,
-    "trusted": np.bool_,  # an expert's word
+    "trusted": np.bool_,  # an expert's word, not private
+    "public": np.bool_,  # trusted, or confirmed at some time: anyone may see who said it
+    "dated": np.bool_,  # it was given a period
     "about": np.int64,  # the text or pair that it came from, or 0
     "retraction": np.int64,  # the entry that took it back, or 0
     "decides": np.bool_,  # the latest accepted assertion of its fact
@@ -42,6 +44,8 @@ class Origins:
 
     def mask(self, sequences: np.ndarray, wanted: Callable[[Origin], bool]) -> np.ndarray:
         """Which of these entries have a wanted origin."""
+        if len(sequences) < len(self.all):
+            return np.array([wanted(self.of(sequence)) for sequence in sequences.tolist()], np.bool_)
         return np.array([False, *map(wanted, self.all)])[np.searchsorted(self.starts, sequences, side="right")]
 
     def state(self) -> list[Any]:
@@ -62,37 +66,27 @@ class Assertions(Columns):
     def rows_at(self, sequences: Iterable[int]) -> np.ndarray:
         """The rows of those of these entries that are assertions."""
         wanted = np.fromiter(sequences, np.int64)
+        if not len(wanted):
+            return wanted
         rows = self["sequence"].searchsorted(wanted)
         inside = rows < len(self)
         return rows[inside][self["sequence"][rows[inside]] == wanted[inside]]
 
-    def decide(self, rows: np.ndarray, origins: Origins) -> None:
-        """Set `decides` and `awaits` afresh on `rows`, which must be all the live rows of their facts."""
-        self["decides"][rows] = self["awaits"][rows] = False
-        rows = rows[self["retraction"][rows] == 0]
-        code, trusted = self["code"][rows], self["trusted"][rows]
-        if not trusted.all():
-            doubted = codes.among(code, code[~trusted])
-            by_fact = defaultdict(list)
-            for row in rows[doubted].tolist():
-                by_fact[int(self["code"][row])].append(row)
-            for fact_rows in by_fact.values():
-                self._cross_verify(fact_rows, origins)
-            rows, code = rows[~doubted], code[~doubted]
-        self["decides"][rows[codes.last_of_each(code)]] = True
+    def decide(self, rows: np.ndarray) -> dict[int, list[int]]:
+        """Set `decides` afresh on all the rows of some facts, where the latest simply wins.
 
-    def _cross_verify(self, rows: list[int], origins: Origins) -> None:
-        """Of one fact's rows, accept an expert's, or the second of two people who agree. An agent is no person."""
-        holds = self["holds"]
-        accepted = None
-        waiting: dict[tuple[str | None, str], int] = {}
-        for row in rows:
-            origin = origins.of(self["sequence"][row])
-            waiting[origin.speaker, origin.role] = row
-            people = sum(role == "contributor" and holds[other] == holds[row] for (_, role), other in waiting.items())
-            if origin.role == "expert" or people >= 2:
-                accepted, waiting = row, {}
-        if accepted is not None:
-            self["decides"][accepted] = True
-        for row in waiting.values():
-            self["awaits"][row] = accepted is None or holds[row] != holds[accepted]
+        Returns the rows, by code, of the other facts: those with a period or a word that is not an expert's.
+        """
+        self["decides"][rows] = self["awaits"][rows] = False
+        code, plain = self["code"][rows], self["trusted"][rows] & ~self["dated"][rows]
+        wanted = self["retraction"][rows] == 0
+        others = defaultdict(list)
+        if not plain.all():
+            is_other = codes.among(code, code[~plain])
+            for row, own in zip(rows[is_other].tolist(), code[is_other].tolist(), strict=True):
+                others[own].append(row)
+            wanted &= ~is_other
+        if not wanted.all():
+            rows, code = rows[wanted], code[wanted]
+        self["decides"][rows if len(rows) < 2 else rows[codes.last_of_each(code)]] = True
+        return others

@@ -24,6 +24,25 @@ def as_ids(codes: np.ndarray) -> list[Ids]:
     return [(subject, relation, object) for subject, relation, object in decode(codes).tolist()]
 
 
+def of(triple: Ids) -> int:
+    return triple[0] << ENTITY_BITS + RELATION_BITS | triple[1] << ENTITY_BITS | triple[2]
+
+
+def ids_of(code: int) -> Ids:
+    return code >> ENTITY_BITS + RELATION_BITS, code >> ENTITY_BITS & MAX_RELATIONS - 1, code & MAX_ENTITIES - 1
+
+
+def relations_of(codes: np.ndarray) -> np.ndarray:
+    return (codes >> _SHIFTS[1] & _MASKS[1]).view(np.int64)
+
+
+def reversed_ends(codes: np.ndarray) -> np.ndarray:
+    swapped = codes & _MASKS[1] << _SHIFTS[1]
+    swapped |= codes >> _SHIFTS[0]
+    swapped |= codes << _SHIFTS[0]
+    return swapped
+
+
 def matching(codes: np.ndarray, subject: int | None, relation: int | None, object: int | None) -> np.ndarray:
     """A mask of the codes that fit a pattern."""
     pattern = subject, relation, object
@@ -54,14 +73,16 @@ def last_of_each(codes: np.ndarray) -> np.ndarray:
 def among(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
     """A mask of the codes that are among the others."""
     found = np.zeros(len(codes), np.bool_)
-    if not len(codes):
+    if not len(codes) or not len(others):
         return found
+    if others is codes:
+        return ~found
     if len(others) <= 8:
         for other in others:
             found |= codes == other
         return found
     # Few codes pass a sieve of the others' hashes, and only those are searched for.
-    bits = len(others).bit_length() + 4
+    bits = min(len(others).bit_length() + 4, 26)
     sieve = np.zeros(1 << bits, np.bool_)
     sieve[_hashes(others, bits)] = True
     passed, others = np.flatnonzero(sieve[_hashes(codes, bits)]), np.sort(others)

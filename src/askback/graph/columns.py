@@ -6,7 +6,7 @@ import numpy as np
 class Columns:
     def __init__(self, **columns: np.ndarray) -> None:
         self._columns = columns
-        self._size = len(next(iter(columns.values())))
+        self._size = self._room = len(next(iter(columns.values())))
 
     def __len__(self) -> int:
         return self._size
@@ -15,16 +15,20 @@ class Columns:
         """The column itself, not a copy, until the table next grows."""
         return self._columns[name][: self._size]
 
-    def append(self, count: int, **values: np.ndarray) -> None:
-        """Add `count` rows. A column that is left out gets zeros."""
-        size = self._size + count
-        for name, column in self._columns.items():
-            if size > len(column):
-                self._columns[name] = np.zeros(size + size // 4 + 64, column.dtype)
+    def reserve(self, count: int) -> None:
+        """Make room for `count` more rows."""
+        if (size := self._size + count) > self._room:
+            self._room = size + size // 4 + 64
+            for name, column in self._columns.items():
+                self._columns[name] = np.zeros(self._room, column.dtype)
                 self._columns[name][: self._size] = column[: self._size]
-            if name in values:
-                self._columns[name][self._size : size] = values[name]
-        self._size = size
+
+    def append(self, count: int, **values: np.ndarray | bool) -> None:
+        """Add `count` rows. A column that is left out gets zeros."""
+        self.reserve(count)
+        for name, value in values.items():
+            self._columns[name][self._size : self._size + count] = value
+        self._size += count
 
     def state(self) -> dict[str, np.ndarray]:
         return {name: self[name] for name in self._columns}

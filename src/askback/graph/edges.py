@@ -1,12 +1,20 @@
 """Keeps an `Adjacency` current as facts come and go, and lays overlays beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
+from askback.graph import codes
 from askback.graph.adjacency import Adjacency, Ids, both_ways
 from askback.graph.columns import Columns
+
+FEW = 64  # facts that are quicker to look up one by one than in a scan
+REBUILD_SHARE = 0.01  # of the facts
+
+
+def is_many(changes: int, facts: int) -> bool:
+    """Whether sorting everything again beats editing edge by edge."""
+    return changes > max(FEW, REBUILD_SHARE * facts)
 
 
 class Edges:
@@ -39,8 +47,17 @@ class Edges:
             run[at:-1] = run[at + 1 :]
             self._nodes["end"][node] -= 1
 
-    def overlay(self, added: Iterable[Ids], hidden: Iterable[Ids]) -> Adjacency:
+    def has(self, triple: Ids) -> bool:
+        return triple[0] < len(self._nodes) and self.adjacency.has(*triple)
+
+    def overlay(self, added: list[Ids], hidden: list[Ids]) -> Adjacency:
         """Another adjacency, which shares every run that it does not change. It may name nodes past the last."""
+        if not added and not hidden:
+            return self.adjacency
+        if is_many(len(added) + len(hidden), self._used // 2):
+            kept = codes.without(codes.encode(self.adjacency.triples()), codes.encode(hidden))
+            nodes = max([len(self._nodes), *(max(subject, object) + 1 for subject, _, object in added)])
+            return Adjacency.of_codes(np.concatenate([kept, codes.encode(added)]), nodes)
         changes: defaultdict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, triples in enumerate([added, hidden]):
             for node, edge in (pair for triple in triples for pair in both_ways(triple)):

@@ -1,24 +1,33 @@
 """The shared graph. It follows the ledger a write at a time, and is the same in every process at the same head."""
 
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from askback.entries import Kind, Write
-from askback.graph import codes
+from askback.entries import Kind, Origin, Row
+from askback.graph import codes, periods
 from askback.graph.adjacency import Adjacency, Ids
 from askback.graph.assertions import COLUMNS, Assertions, Origins
+from askback.graph.batch import Batch
 from askback.graph.columns import Columns
-from askback.graph.edges import Edges
-from askback.graph.names import Label, Labels, Relations, Vocabulary, fold, fold_relation
-from askback.graph.view import View
-from askback.values import Fact
+from askback.graph.declarations import Declarations
+from askback.graph.edges import FEW, Edges, is_many
+from askback.graph.layers import Layer
+from askback.graph.names import Label, Labels, Relations, Vocabulary, fold_entity, fold_relation
+from askback.graph.periods import Period, When
+from askback.graph.standings import Standings
+from askback.graph.view import Blanks, View
+from askback.values import Fact, Pattern, Triple
 
-REBUILD_SHARE = 0.01  # past this share of the facts, sorting everything again beats editing edge by edge
-FEW = 64  # facts that are quicker to look up one by one than in a scan
+__all__ = ["FEW", "Graph", "Outcome"]
+
 SINGLE_VALUED_SUBJECTS = 5  # fewer cannot show that a relation has one value
 SINGLE_VALUED_EXCEPTIONS = 0.05
+CLOCK_SKEW = 60  # seconds by which another machine's write may seem to come from the future
+LARGE_LAYERS = 4  # that keep edges of their own at one time
 
 
 @dataclass
@@ -32,6 +41,15 @@ class Outcome:
     retracted: int = 0
     joined: list[tuple[str, str]] = field(default_factory=list)
 
+    @classmethod
+    def of_all(cls, outcomes: list["Outcome"]) -> "Outcome":
+        """The facts that several writes asserted, gained and reversed."""
+        if len(outcomes) == 1:
+            return outcomes[0]
+        arrays = zip(*((one.asserted, one.gained, one.reversed) for one in outcomes), strict=True)
+        asserted, gained, reversals = map(np.concatenate, arrays)
+        return cls(asserted, gained, reversals, sum(one.news for one in outcomes))
+
 
 class Graph:
     def __init__(self, *, exact_names: bool) -> None:
@@ -39,14 +57,17 @@ class Graph:
         self.last_note = 0  # the sequence of the latest entry that is not a fact
         self.labels = Labels()
         self._declared: set[str] = set()
-        self.entities = Vocabulary(self.labels, self._declared, None if exact_names else fold)
+        self.entities = Vocabulary(self.labels, self._declared, None if exact_names else fold_entity)
         self.relations = Relations(self.labels, self._declared, None if exact_names else fold_relation)
         self.origins = Origins()
         self.assertions = Assertions.empty()
         self.denied: set[Ids] = set()
-        self.awaiting: dict[int, Ids] = {}  # by assertion row
+        self.standings = Standings()
+        self.awaiting = self.standings.awaiting  # the facts that await confirmation, by assertion row
         self.write_ends: list[int] = []  # the version after each write
-        self._single_valued: dict[str, bool] = {}
+        self._declarations = Declarations(self.relations)
+        self._period_rows: dict[int, int] = {}  # by the sequence of the period's entry
+        self._large_layers: list[Layer] = []  # the latest used is last
         self._changes = Columns(code=np.zeros(0, np.uint64), added=np.zeros(0, np.bool_))
         self._rebuild()
 
@@ -72,11 +93,12 @@ class Graph:
     def as_of(self, version: int) -> Adjacency:
         """The edges as they were at a version. Like a view, it is good until the next write."""
         code, added = self._changes["code"], self._changes["added"]
-        if self.version - version <= max(FEW, REBUILD_SHARE * self.version):
+        if not is_many(self.version - version, self.version):
             first = version + np.unique(code[version:], return_index=True)[1]
-            return View(self, dict(zip(codes.as_ids(code[first]), (~added[first]).tolist(), strict=True))).adjacency
+            then = dict(zip(codes.as_ids(code[first]), (~added[first]).tolist(), strict=True))
+            return View(self, None, self.standings.clock, Layer(), then).adjacency
         last = codes.last_of_each(code[:version])
-        return Adjacency.of(codes.decode(code[last[added[last]]]), len(self.entities))
+        return Adjacency.of_codes(code[last[added[last]]], len(self.entities))
 
     def triples(self, relation: int | None = None, among: np.ndarray | None = None) -> np.ndarray:
         """The facts that hold, in the order that they were told, shape (n, 3). `among` is a mask of entities."""
@@ -88,11 +110,33 @@ class Graph:
             wanted &= codes.touching(table["code"], among)
         return codes.decode(table["code"][wanted])
 
-    def view(self, speaker: str | None = None) -> View:
-        """The graph as a speaker sees it, with their facts that await confirmation. Good until the next write."""
-        table = self.assertions
-        own = (row for row in self.awaiting if self.origins.of(table["sequence"][row]).speaker == speaker)
-        return View(self, {self.awaiting[row]: bool(table["holds"][row]) for row in own} if speaker else {})
+    def view(self, speaker: str | None = None, as_of: When = None) -> View:
+        """The graph as a speaker sees it, with their unconfirmed and private facts. Good until the next write.
+
+        It shows what holds now, or at the time `as_of`: for a day, a month or a year, at its end.
+        """
+        moment = periods.last_moment(as_of, "as_of")
+        return self._view(speaker, self.standings.layers.get(speaker) or Layer(), moment)
+
+    def shared(self) -> View:
+        """What holds now for everyone. Unlike `view()`, it leaves out what was told in private with no speaker."""
+        return self._view(None, Layer(), None)
+
+    def awaits(self, triple: Ids) -> bool:
+        """Whether someone's word on this fact awaits confirmation."""
+        return triple in self.standings.awaited
+
+    def edges_of(self, layer: Layer) -> Edges:
+        self._large_layers = [*(other for other in self._large_layers if other is not layer), layer]
+        if len(self._large_layers) > LARGE_LAYERS:
+            self._large_layers.pop(0).drop_edges()
+        return layer.edges(self)
+
+    def ids(self, pattern: Pattern | Triple) -> Blanks | None:
+        """A pattern of keys as ids, its blanks kept. None if it names something that no one has mentioned."""
+        vocabularies = self.entities, self.relations, self.entities
+        ids = [None if key is None else v.find(key) for v, key in zip(vocabularies, pattern, strict=True)]
+        return (ids[0], ids[1], ids[2]) if ids.count(None) == pattern.count(None) else None
 
     def fact(self, triple: Ids) -> Fact:
         return Fact(self.entities.key(triple[0]), self.relations.key(triple[1]), self.entities.key(triple[2]))
@@ -109,31 +153,12 @@ class Graph:
         return bool(subjects >= SINGLE_VALUED_SUBJECTS and facts - subjects <= 1 + SINGLE_VALUED_EXCEPTIONS * subjects)
 
     def declared_single_valued(self, relation: int) -> bool | None:
-        latest_first = reversed(self._single_valued.items())
-        return next((declared for key, declared in latest_first if self.relations.find_key(key) == relation), None)
+        return self._declarations.of(relation)
 
-    def apply(self, write: Write) -> Outcome:
-        table = self.assertions
-        self.origins.add(write.entries[0][0], write.origin)
-        facts = [entry for entry in write.entries if entry[1] <= Kind.DENIED]
-        notes = [entry for entry in write.entries if entry[1] > Kind.DENIED]
-        regrouped = [self._apply_note(*note) for note in notes]
-        retracted = self._retract({about: sequence for sequence, kind, *_, about in notes if kind == Kind.RETRACTION})
-        joined: list[tuple[str, str]] = []
-        new = self._append(facts, write.origin.role == "expert", joined)
-        asserted = table["code"][new]
-        if any(regrouped) or len(new) == len(table):
-            rows = np.arange(len(table))
-        elif len(retracted) or len(new) > FEW or any(map(self._is_asserted, codes.as_ids(asserted))):
-            rows = table.rows_of(np.concatenate([asserted, table["code"][retracted]]))
-        else:
-            rows = new
-        outcome = self._settle(rows, asserted, recode=any(regrouped))
-        outcome.retracted, outcome.joined = len(retracted), joined
-        self.sequence = write.entries[-1][0]
-        self.write_ends.append(self.version)
-        self.last_note = notes[-1][0] if notes else self.last_note
-        return outcome
+    def apply(self, batches: Iterable[Batch]) -> list[Outcome]:
+        outcomes = [self._apply(batch) for batch in batches]
+        self._update_edges()
+        return outcomes
 
     def state(self) -> dict[str, Any]:
         return {
@@ -141,18 +166,20 @@ class Graph:
             **self.adjacency.packed()._asdict(),
             **{f"changes.{name}": column for name, column in self._changes.state().items()},
             **self._relations.state(),
-            "position": [self.sequence, self.last_note],
+            "position": [self.sequence, self.last_note, self.standings.clock],
             "write ends": self.write_ends,
             "labels": self.labels.state(),
             "declared": sorted(self._declared),
             "entities": self.entities.state(),
             "relations": self.relations.state(),
             "origins": self.origins.state(),
-            "single valued": self._single_valued,
+            "single valued": self._declarations.state(),
+            "periods": [[row, period.since, period.until] for row, period in self.standings.periods.items()],
+            "period rows": list(self._period_rows.items()),
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.sequence, self.last_note = state["position"]
+        self.sequence, self.last_note, self.standings.clock = state["position"]
         self.write_ends = state["write ends"]
         for key, *label in state["labels"]:
             self.labels.add(key, Label(*label))
@@ -160,127 +187,190 @@ class Graph:
         self.entities.restore(state["entities"])
         self.relations.restore(state["relations"])
         self.origins = Origins(state["origins"])
-        self.assertions = Assertions(**{name: state[name] for name in COLUMNS})
-        self._single_valued = state["single valued"]
+        self.assertions = table = Assertions(**{name: state[name] for name in COLUMNS})
+        for declaration in state["single valued"]:
+            self._declarations.add(*declaration)
         self._changes = Columns(code=state["changes.code"], added=state["changes.added"])
         self._relations = Columns(facts=state["facts"], subjects=state["subjects"])
-        self.edges = Edges(Adjacency(state["start"], state["end"], state["edges"]))
-        _, denied, awaiting = self._standing(np.arange(len(self.assertions)))
-        self.denied.update(codes.as_ids(denied))
-        self._await(awaiting)
+        self.edges, self._edges_version = Edges(Adjacency(state["start"], state["end"], state["edges"])), self.version
+        self.standings.periods = {row: Period(*bounds) for row, *bounds in state["periods"]}
+        self._period_rows = dict(state["period rows"])
+        if len(unusual := table["code"][table["dated"] | ~table["trusted"]]):
+            self.standings.judge(table.decide(table.rows_of(unusual)), table, self.origins)
+        self.denied.update(codes.as_ids(table["code"][table["decides"] & ~table["holds"]]))
 
-    def _apply_note(self, sequence: int, kind: int, first: str, second: str, third: str, about: int | None) -> bool:
-        """True if it changed which spellings are one thing."""
+    def _view(self, speaker: str | None, layer: Layer, moment: float | None) -> View:
+        standings = self.standings
+        if moment is None:
+            moment = time.time()
+            moment = standings.clock if moment < standings.clock < moment + CLOCK_SKEW else moment
+        changing = map(codes.ids_of, standings.changing(moment).tolist())
+        timelines = ((triple, layer.timelines.get(triple) or standings.timelines.get(triple)) for triple in changing)
+        return View(self, speaker, moment, layer, {triple: own.holds(moment) for triple, own in timelines if own})
+
+    def _apply(self, batch: Batch) -> Outcome:
+        table, origin = self.assertions, batch.origin
+        regroupings = self.entities.regroupings, self.relations.regroupings
+        self.origins.add(batch.start, origin)
+        due = self.standings.advance(origin.time)
+        for note in batch.notes:
+            self._apply_note(note, origin)
+        retracted = self._retract({note[5]: note[0] for note in batch.notes if note[1] == Kind.RETRACTION})
+        joined: list[tuple[str, str]] = []
+        old = len(table)
+        self._append(batch, joined)
+        asserted = table["code"][old:]
+        revisited = np.concatenate([due, table["code"][retracted], self._apply_periods(batch.notes)])
+        recode = regroupings != (self.entities.regroupings, self.relations.regroupings)
+        if recode or not old:
+            rows = np.arange(len(table))
+        elif len(revisited) or len(asserted) > FEW or self._any_asserted(asserted):
+            rows = table.rows_of(np.concatenate([asserted, revisited]))
+        else:
+            rows = np.arange(old, len(table))
+        outcome = self._settle(rows, old, recode)
+        outcome.retracted, outcome.joined = len(retracted), joined
+        self.sequence, self.last_note = batch.last, batch.last_note or self.last_note
+        self.write_ends.append(self.version)
+        return outcome
+
+    def _apply_note(self, note: Row, origin: Origin) -> None:
+        sequence, kind, first, second, third, about = note
         vocabulary = self.relations if third == "relation" else self.entities
-        if kind in (Kind.NAME, Kind.ALIAS):
-            self.labels.add(first, Label(sequence, second, third, declares=kind == Kind.NAME))
-        if kind == Kind.NAME:
-            parted = self.entities.declare(first) | self.relations.declare(first)
-            self._declared.add(first)
-            return parted
-        if kind == Kind.MERGE:
-            goes, stays = vocabulary.find_key(first), vocabulary.find_key(second)
-            if goes is not None and stays is not None and goes != stays:
-                vocabulary.join(goes, stays)
-                return True
-        elif kind == Kind.PARTING and (number := vocabulary.number(first)) is not None:
-            vocabulary.part(number)
-            return True
-        elif kind == Kind.SINGLE_VALUED:
-            self._single_valued.pop(first, None)
-            self._single_valued[first] = second == "yes"
-        elif kind == Kind.RETRACTION and about:
+        if kind == Kind.RETRACTION and about:
             self.labels.retract(about)
-        return False
+            self._declarations.retract(about)
+        elif not origin.is_accepted:  # a name is the same for everyone, so only an expert gives one
+            return
+        elif kind in (Kind.NAME, Kind.ALIAS):
+            self.labels.add(first, Label(sequence, second, third, declares=kind == Kind.NAME))
+            if kind == Kind.NAME:
+                self.entities.declare(first)
+                self.relations.declare(first)
+                self._declared.add(first)
+        elif kind == Kind.MERGE:  # the facts that first named the two may have been erased since
+            goes, stays = map(vocabulary.root, vocabulary.intern([first, second], origin, []).tolist())
+            if goes != stays:
+                vocabulary.join(goes, stays)
+        elif kind == Kind.PARTING:
+            vocabulary.part(vocabulary.intern([first], origin, []).item())
+        elif kind == Kind.SINGLE_VALUED:
+            self._declarations.add(sequence, first, second == "yes", by_table=bool(third))
+
+    def _apply_periods(self, notes: list[Row]) -> np.ndarray:
+        """Returns the codes of the facts that gained or lost one."""
+        table, dated, rows = self.assertions, self.standings.periods, []
+        sequences = table["sequence"]
+        for sequence, kind, since, until, _, about in notes:
+            if kind == Kind.PERIOD and about:
+                row = int(sequences.searchsorted(about))
+                if row < len(table) and sequences[row] == about:
+                    dated[row], self._period_rows[sequence] = Period(since or None, until or None), row
+                    rows.append(row)
+            elif kind == Kind.RETRACTION and about in self._period_rows:
+                rows.append(self._period_rows.pop(about))
+                dated.pop(rows[-1], None)
+        table["dated"][rows] = True
+        return table["code"][rows]
 
     def _retract(self, retractions: dict[Any, Any]) -> np.ndarray:
         table = self.assertions
-        rows = table.rows_at(retractions)
-        rows = rows[table["retraction"][rows] == 0]
-        table["retraction"][rows] = [retractions[sequence] for sequence in table["sequence"][rows].tolist()]
+        if len(rows := table.rows_at(retractions)):
+            rows = rows[table["retraction"][rows] == 0]
+            table["retraction"][rows] = [retractions[sequence] for sequence in table["sequence"][rows].tolist()]
         return rows
 
-    def _append(self, facts: list[Any], trusted: bool, joined: list[tuple[str, str]]) -> np.ndarray:
-        count = len(facts)
-        ends = self.entities.intern([name for fact in facts for name in (fact[2], fact[4])], joined)
-        relations = self.relations.intern([fact[3] for fact in facts], joined)
-        spelled = np.column_stack([ends[::2], relations, ends[1::2]])
-        self.assertions.append(
-            count,
-            sequence=np.fromiter((fact[0] for fact in facts), np.int64, count),
-            spelled=codes.encode(spelled),
-            code=self._codes_of(spelled),
-            holds=np.fromiter((fact[1] for fact in facts), np.int64, count) == Kind.TOLD,
-            trusted=np.full(count, trusted),
-            about=np.fromiter((fact[5] or 0 for fact in facts), np.int64, count),
-        )
+    def _append(self, batch: Batch, joined: list[tuple[str, str]]) -> None:
+        entities = self.entities.intern([*batch.entities, *batch.rows], batch.origin, joined)
+        relations = self.relations.intern(batch.relations, batch.origin, joined)
+        self.assertions.reserve(sum(len(facts.holds) for facts in batch.facts))
+        while batch.facts:
+            facts = batch.facts.pop(0)
+            ends = entities[facts.ends]
+            spelled = np.column_stack([ends[::2], relations[facts.relations], ends[1::2]])
+            self.assertions.append(
+                len(spelled),
+                sequence=facts.sequences,
+                spelled=codes.encode(spelled),
+                code=self._codes_of(spelled),
+                holds=facts.holds,
+                trusted=batch.origin.is_accepted,
+                public=batch.origin.is_accepted,
+                about=facts.about,
+            )
         self.edges.grow(len(self.entities))
         self._relations.append(len(self.relations) - len(self._relations))
-        return np.arange(len(self.assertions) - count, len(self.assertions))
 
     def _codes_of(self, spelled: np.ndarray) -> np.ndarray:
         vocabularies = self.entities, self.relations, self.entities
         return codes.encode(np.column_stack([v.roots(ids) for v, ids in zip(vocabularies, spelled.T, strict=True)]))
 
-    def _is_asserted(self, triple: Ids) -> bool:
-        return triple in self.denied or self.adjacency.has(*triple) or triple in self.awaiting.values()
+    def _any_asserted(self, facts: np.ndarray) -> bool:
+        self._update_edges()
+        triples = map(codes.ids_of, facts.tolist())
+        return any(one in self.denied or one in self.standings.judged or self.edges.has(one) for one in triples)
 
-    def _standing(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Among some rows: the codes that hold, the codes denied, and the rows that await confirmation."""
+    def _standing(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Among some rows, the codes that hold and the codes denied."""
         table = self.assertions
         deciding = rows[table["decides"][rows]]
         code, holds = table["code"][deciding], table["holds"][deciding]
-        return code[holds], code[~holds], rows[table["awaits"][rows]]
+        return code[holds], code[~holds]
 
-    def _settle(self, rows: np.ndarray, asserted: np.ndarray, recode: bool) -> Outcome:
-        """Decide afresh the facts that these rows assert, and bring the edges into line."""
+    def _settle(self, rows: np.ndarray, first_new: int, recode: bool) -> Outcome:
+        """Decide afresh the facts that these rows assert, and log how the shared ones changed."""
         table = self.assertions
-        held, denied, awaited = self._standing(rows)
+        held, denied = self._standing(rows)
         if recode:
             table["code"][:] = self._codes_of(codes.decode(table["spelled"]))
-        table.decide(rows, self.origins)
-        holding, denying, awaiting = self._standing(rows)
-        gained, lost, refuted = (
-            codes.without(holding, held),
-            codes.without(held, holding),
-            codes.without(denying, denied),
-        )
-        self.denied.difference_update(codes.as_ids(denied))
-        self.denied.update(codes.as_ids(denying))
-        for row in awaited.tolist():
-            del self.awaiting[row]
-        self._await(awaiting)
-        self._change_edges(gained, lost)
-        # New to this speaker: whether someone else has proposed it is not theirs to know.
-        speaker = self.origins.all[-1].speaker
-        before, after = (table["code"][self._said_by(speaker, some)] for some in (awaited, awaiting))
-        proposed = codes.without(after, before)
-        news = codes.within(np.concatenate([gained, refuted, proposed]), asserted)
+            self.standings.clear()
+        unusual = table.decide(rows)
+        noticed = np.array(self.standings.judge(unusual, table, self.origins) if unusual else [], np.uint64)
+        self._publish([row for own in unusual.values() for row in own])
+        holding, denying = self._standing(rows)
+        gained, lost = codes.without(holding, held), codes.without(held, holding)
+        refuted = codes.without(denying, denied)
+        if len(denied) or len(denying):
+            self.denied.difference_update(codes.as_ids(denied))
+            self.denied.update(codes.as_ids(denying))
+        self._changes.reserve(len(lost) + len(gained))
+        self._changes.append(len(lost), code=lost)
+        self._changes.append(len(gained), code=gained, added=True)
+        asserted = table["code"][first_new:]
+        if len(rows) == len(asserted) and not unusual:
+            news = len(gained) + len(refuted)
+        else:
+            news = len(codes.within(codes.distinct(np.concatenate([gained, refuted, noticed])), asserted))
         reversals = np.concatenate([codes.within(gained, denied), codes.within(refuted, held)])
-        return Outcome(asserted, gained, reversals, len(news))
+        return Outcome(asserted, gained, reversals, news)
 
-    def _said_by(self, speaker: str | None, rows: np.ndarray) -> np.ndarray:
-        return rows[[self.origins.of(sequence).speaker == speaker for sequence in self.assertions["sequence"][rows]]]
+    def _publish(self, rows: list[int]) -> None:
+        """The things that confirmed words name become known to everyone."""
+        table = self.assertions
+        for row in rows:
+            if table["public"][row] and not table["trusted"][row]:
+                subject, relation, object = codes.ids_of(table["code"].item(row))
+                self.entities.publish(subject)
+                self.relations.publish(relation)
+                self.entities.publish(object)
 
-    def _await(self, rows: np.ndarray) -> None:
-        self.awaiting.update(zip(rows.tolist(), codes.as_ids(self.assertions["code"][rows]), strict=True))
-
-    def _change_edges(self, gained: np.ndarray, lost: np.ndarray) -> None:
-        count = len(lost) + len(gained)
-        self._changes.append(count, code=np.concatenate([lost, gained]), added=np.arange(count) >= len(lost))
-        if count > max(FEW, REBUILD_SHARE * len(self.assertions)):
+    def _update_edges(self) -> None:
+        if is_many(self.version - self._edges_version, len(self.assertions)):
             self._rebuild()
-            return
-        for edit, sign, changed in [(self.edges.remove, -1, lost), (self.edges.add, 1, gained)]:
-            for subject, relation, object in codes.as_ids(changed):
-                edit((subject, relation, object))
-                self.counts[relation] += sign
-                if self.adjacency.fan_out(subject, 2 * relation) == (sign > 0):  # its first value, or its last
-                    self._relations["subjects"][relation] += sign
+        changed, added = (self._changes[name][self._edges_version :].tolist() for name in ("code", "added"))
+        for (subject, relation, object), is_added in zip(map(codes.ids_of, changed), added, strict=True):
+            (self.edges.add if is_added else self.edges.remove)((subject, relation, object))
+            sign = 1 if is_added else -1
+            self.counts[relation] += sign
+            if self.adjacency.fan_out(subject, 2 * relation) == is_added:  # its first value, or its last
+                self._relations["subjects"][relation] += sign
+        self._edges_version = self.version
 
     def _rebuild(self) -> None:
-        triples = self.triples()
-        self.edges = Edges(Adjacency.of(triples, len(self.entities)))
-        subjects = codes.decode(codes.distinct(codes.encode(triples * [1, 1, 0])))
-        facts, subjects = (np.bincount(rows[:, 1], minlength=len(self.relations)) for rows in (triples, subjects))
+        table = self.assertions
+        holding = table["code"][table["decides"] & table["holds"]]
+        slots = codes.distinct(holding >> codes.ENTITY_BITS) << codes.ENTITY_BITS
+        facts, subjects = (np.bincount(codes.relations_of(c), minlength=len(self.relations)) for c in (holding, slots))
+        del slots
+        self.edges, self._edges_version = Edges(Adjacency.of_codes(holding, len(self.entities))), self.version
         self._relations = Columns(facts=facts, subjects=subjects)

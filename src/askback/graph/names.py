@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from askback.entries import Origin
 from askback.errors import InputError
 
 _WORD = re.compile(r"[^\W_]+")
+_QUANTITY = re.compile(r"\s*[-+]?[\d.,]+\s*[^\W\d_]{1,3}(?:/\w{1,3})?\s*")  # 5 mW is not 5 MW
 _IRI = re.compile(r"[A-Za-z][\w+.-]*://|urn:|mailto:|_:")
 
 
@@ -19,6 +20,11 @@ def fold(name: str) -> str:
     if not name.isascii():
         name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
     return " ".join(name.lower().split())
+
+
+def fold_entity(name: str) -> str:
+    """As `fold`, but a unit keeps its letter case."""
+    return " ".join(name.split()) if _QUANTITY.fullmatch(name) else fold(name)
 
 
 def fold_relation(name: str) -> str:
@@ -71,6 +77,9 @@ class Vocabulary:
 
     Spellings that are one thing form a tree, and the thing's id is the number at its root. So some numbers below
     `len(vocabulary)` are no id, and have no edges.
+
+    A spelling is *provisional* while only unconfirmed or private words have used it. It is never the key of a thing
+    that everyone knows.
     """
 
     def __init__(self, labels: Labels, declared: set[str], folding: Callable[[str], str] | None) -> None:
@@ -78,6 +87,8 @@ class Vocabulary:
         self._numbers: dict[str, int] = {}
         self._parents: dict[int, int] = {}
         self._children: dict[int, list[int]] = {}
+        self.regroupings = 0  # how often ids have changed
+        self._provisional: dict[int, set[str | None]] = {}  # with the speakers who have used it
         self._labels, self._declared, self._folding = labels, declared, folding
         self._first_folded: dict[str, int] | None = None  # built on first need
 
@@ -86,18 +97,19 @@ class Vocabulary:
 
     def find(self, key: str) -> int | None:
         """The id of a key in any spelling or, failing that, of the one thing with that name."""
-        if (id := self.find_key(key)) is not None or self._folding is None or key in self._declared:
+        id = self.find_key(key)
+        if (id is not None and id not in self._provisional) or self._folding is None or key in self._declared:
             return id
         # A key that is its own name was declared only to be exact.
         ids = [id for id in self.named(key) if fold(self.key(id)) != fold(key)]
         if len(ids) > 1:
             keys = ", ".join(self.key(id) for id in ids[:5])
             raise InputError(f"{key!r} is the name of more than one thing ({keys}). Give the key that you mean.")
-        return ids[0] if ids else None
+        return ids[0] if ids else id
 
     def find_key(self, key: str) -> int | None:
         number = self._numbers.get(key)
-        if number is None and (folded := self._folded(key)) is not None:
+        if number is None and (folded := self.folded(key)) is not None:
             number = self._folds().get(folded)
         return None if number is None else self.root(number)
 
@@ -105,6 +117,10 @@ class Vocabulary:
         """The ids of all things with this key, name or alias."""
         ids = (self.find_key(key) for key in [name, *self._labels.keys_named(name)])
         return list(dict.fromkeys(id for id in ids if id is not None))
+
+    def is_known(self, id: int, speaker: str | None) -> bool:
+        """False for what only other people's unconfirmed or private words have mentioned."""
+        return id not in self._provisional or speaker in self._provisional[id]
 
     def key(self, id: int) -> str:
         return self.spellings[id]
@@ -115,7 +131,8 @@ class Vocabulary:
 
     def names(self, id: int) -> list[str]:
         """Its name, then every other that it goes by."""
-        others = (name for number in self.members(id) for name in [self.name(number), *self._label_names(number)])
+        members = (number for number in self.members(id) if number == id or number not in self._provisional)
+        others = (name for number in members for name in [self.name(number), *self._label_names(number)])
         return list(dict.fromkeys(others))
 
     def description(self, id: int) -> str:
@@ -149,70 +166,99 @@ class Vocabulary:
             members += self.children(member)
         return members
 
-    def intern(self, spellings: list[str], joined: list[tuple[str, str]]) -> np.ndarray:
-        """The number of each spelling. New ones that join an older one are added to `joined`."""
-        # One pass over what may be millions: each spelling gets the place at which it first occurs.
-        firsts: dict[str, int] = {}
-        places = np.fromiter(map(firsts.setdefault, spellings, count()), np.int64, len(spellings))
-        numbers = np.empty(len(spellings), np.int64)
-        numbers[list(firsts.values())] = [self._intern(spelling, joined) for spelling in firsts]
-        return numbers[places]
+    def intern(self, spellings: Iterable[str], origin: Origin, joined: list[tuple[str, str]]) -> np.ndarray:
+        """The number of each spelling. Those that newly join a thing that everyone knows are added to `joined`."""
+        numbers, provisional, is_accepted = [], self._provisional, origin.is_accepted
+        for spelling in spellings:
+            number = self._numbers.get(spelling)
+            is_new = number is None or number in provisional
+            if number is None:
+                number = self._add(spelling)
+                if not is_accepted:
+                    provisional[number] = set()
+            numbers.append(number)
+            if not is_new or (is_accepted and not provisional and number not in self._parents):
+                continue
+            if is_accepted:
+                self.publish(number)
+            else:
+                for own in (number, self.root(number)):
+                    provisional.get(own, set()).add(origin.speaker)
+            if (root := self.root(number)) != number and root not in provisional:
+                joined.append((spelling, self.key(root)))
+        return np.array(numbers, np.int64)
+
+    def publish(self, number: int) -> None:
+        """Everyone may know this spelling now. It takes the place of a provisional key."""
+        self._provisional.pop(number, None)
+        if (root := self.root(number)) in self._provisional:
+            self.part(number)
+            self.join(root, number)
+        if (folded := self.folded(self.key(number))) is not None and self._folds().get(folded) in self._provisional:
+            self._folds()[folded] = number
 
     def join(self, number: int, parent: int) -> None:
-        self._parents[number] = parent
-        self._children.setdefault(parent, []).append(number)
+        self._link(number, parent)
+        self.regroupings += 1
 
     def part(self, number: int) -> None:
         if number in self._parents:
             self._children[self._parents.pop(number)].remove(number)
+            self.regroupings += 1
 
-    def declare(self, key: str) -> bool:
-        """Before a key becomes exact, undo any joining by spelling. True if there was one."""
-        number, folded = self._numbers.get(key), self._folded(key)
+    def declare(self, key: str) -> None:
+        """Before a key becomes exact, undo any joining by spelling."""
+        number, folded = self._numbers.get(key), self.folded(key)
         if number is None or self._folding is None or folded is None:
-            return False
+            return
         joined = number in self._parents and self._folding(self.key(self._parents[number])) == folded
         if joined:
             self.part(number)
+        for child in [child for child in self.children(number) if child in self._provisional]:
+            self.part(child)
+            joined = True
         if joined or self.children(number):
             self._first_folded = None
         elif self._first_folded is not None and self._first_folded.get(folded) == number:
             del self._first_folded[folded]
-        return joined
 
     def state(self) -> list[Any]:
-        return [self.spellings, list(self._parents.items())]
+        provisional = [[number, list(speakers)] for number, speakers in self._provisional.items()]
+        return [self.spellings, list(self._parents.items()), provisional]
 
     def restore(self, state: list[Any]) -> None:
-        self.spellings, parents = state
+        self.spellings, parents, provisional = state
         self._numbers = dict(zip(self.spellings, range(len(self.spellings)), strict=True))
+        self._provisional = {number: set(speakers) for number, speakers in provisional}
         for number, parent in parents:
-            self.join(number, parent)
+            self._link(number, parent)
 
-    def _intern(self, spelling: str, joined: list[tuple[str, str]]) -> int:
-        if (number := self._numbers.get(spelling)) is not None:
-            return number
-        number, folded = len(self.spellings), self._folded(spelling)
+    def _add(self, spelling: str) -> int:
+        number, folded = len(self.spellings), self.folded(spelling)
         first = number if folded is None else self._folds().setdefault(folded, number)
         self._numbers[spelling] = number
         self.spellings.append(spelling)
         if first != number:
-            self.join(number, first)
-            joined.append((spelling, self.key(self.root(first))))
+            self._link(number, first)
         return number
+
+    def _link(self, number: int, parent: int) -> None:
+        self._parents[number] = parent
+        self._children.setdefault(parent, []).append(number)
 
     def _label_names(self, number: int) -> list[str]:
         return [label.name for label in self._labels.of_key.get(self.spellings[number], ()) if label.name]
 
-    def _folded(self, spelling: str) -> str | None:
-        """None for a spelling that is exact."""
+    def folded(self, spelling: str) -> str | None:
+        """The form in which spellings that are one thing are equal. None for a spelling that is exact."""
         if self._folding is None or spelling in self._declared or (":" in spelling and _IRI.match(spelling)):
             return None
         return self._folding(spelling)
 
     def _folds(self) -> dict[str, int]:
         if self._first_folded is None:
-            folds = ((self._folded(self.spellings[number]), number) for number in reversed(range(len(self))))
+            last_wins = sorted(range(len(self) - 1, -1, -1), key=self._provisional.__contains__, reverse=True)
+            folds = ((self.folded(self.spellings[number]), number) for number in last_wins)
             self._first_folded = {folded: number for folded, number in folds if folded is not None}
         return self._first_folded
 

@@ -3,5 +3,6 @@
 from askback.ledger.draft import Draft
 from askback.ledger.notes import Notes
 from askback.ledger.records import Records
+from askback.ledger.replicas import Replicas
 
-__all__ = ["Draft", "Notes", "Records"]
+__all__ = ["Draft", "Notes", "Records", "Replicas"]

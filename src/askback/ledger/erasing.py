@@ -7,13 +7,14 @@ import numpy as np
 
 from askback.entries import Kind
 from askback.graph import Graph, codes, fold
-from askback.ledger.forgetting import SAID, Selection, said_by, wholes_of
+from askback.ledger.forgetting import SAID, Selection, rows_of, said_by, wholes_of
 from askback.ledger.records import Records
 from askback.values import Report
 
 IsWord = Callable[[str], bool]
 
 _ANY_NOTE = (*SAID, Kind.MERGE, Kind.PARTING, Kind.SINGLE_VALUED)
+_DEPENDANTS = (Kind.RETRACTION, Kind.PERIOD)
 _AS_A_VERB = r" (?:I|you|we|he|she|it|they|the|an?|my|your|our|this|there)\b"  # "Will you ...?", "Mark the box."
 
 
@@ -40,8 +41,7 @@ class Mentions:
 def erase(records: Records, selection: Selection, is_word: IsWord) -> Report:
     selection.require_something("erase")
     with records.lock:
-        with records.ledger.locked():
-            records.refresh()
+        with records.locked():
             count = _delete(records, selection, is_word)
         records.refresh()
         records.ledger.scrub()
@@ -53,7 +53,7 @@ def _delete(records: Records, selection: Selection, is_word: IsWord) -> int:
     graph, ledger, table = records.graph, records.ledger, records.graph.assertions
     rows, names = selection.rows(graph), _names_in(graph, selection)
     mentions = Mentions(graph, names, is_word)
-    notes = [] if selection.names_facts else said_by(records, selection)
+    notes = rows_of(records, selection) if selection.names_facts else said_by(records, selection)
     if isinstance(selection.what, str) and names:
         spelled = codes.decode(table["spelled"])
         for vocabulary, places in [(graph.entities, [0, 2]), (graph.relations, [1])]:
@@ -68,14 +68,14 @@ def _delete(records: Records, selection: Selection, is_word: IsWord) -> int:
         notes = [note for note, own in texts if any(map(mentions, own))]
     notes += wholes_of(ledger, table["about"][rows])
     sequences = {*table["sequence"][rows].tolist(), *(note.sequence for note in notes)}
-    retractions = [entry.sequence for entry in ledger.entries_about(sequences) if entry.kind == Kind.RETRACTION]
+    retractions = [entry.sequence for entry in ledger.entries_about(sequences) if entry.kind in _DEPENDANTS]
     return len(sequences) + ledger.erase([*sequences, *retractions], mentions)
 
 
 def _names_in(graph: Graph, selection: Selection) -> list[str]:
     """What to leave no mention of: a whole entity, speaker or source. Nothing, if only some of its facts go."""
     if not selection.names_facts:
-        return [name for name in (selection.speaker, *selection.sources) if name]
+        return [name for name in (selection.speaker, selection.source) if name]
     if not isinstance(selection.what, str) or selection != Selection(selection.what):
         return []
     entities, id = graph.entities, graph.entities.find(selection.what)

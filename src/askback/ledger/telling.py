@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 
-from askback.graph import Graph, Vocabulary
+from askback.graph import Graph, Vocabulary, When
 from askback.ledger.records import Records
 from askback.values import Report, Speaker, Triple
 
 
 def tell(
-    records: Records, triples: Sequence[Triple], *, holds: bool, speaker: Speaker | None, source: str | None = None
+    records: Records,
+    triples: Sequence[Triple],
+    *,
+    holds: bool,
+    speaker: Speaker | None,
+    source: str | None = None,
+    since: When = None,
+    until: When = None,
+    at: When = None,
+    private: bool = False,
 ) -> Report:
-    with records.writing(speaker, source) as draft:
-        draft.tell(by_key(draft.graph, triples, draft.report), holds=holds)
+    with records.writing(speaker, source, at=at, private=private) as draft:
+        draft.tell(by_key(draft.graph, triples, draft.report), holds=holds, since=since, until=until)
     return draft.report
 
 
@@ -26,5 +35,9 @@ def by_key(graph: Graph, triples: Sequence[Triple], report: Report) -> Sequence[
 
 
 def _keys(vocabulary: Vocabulary, spellings: set[str]) -> dict[str, str]:
-    ids = {spelling: vocabulary.find(spelling) for spelling in spellings if vocabulary.find_key(spelling) is None}
-    return {spelling: vocabulary.key(id) for spelling, id in ids.items() if id is not None}
+    ids = {spelling: vocabulary.find(spelling) for spelling in spellings}
+    return {
+        spelling: vocabulary.key(id)
+        for spelling, id in ids.items()
+        if id is not None and id != vocabulary.find_key(spelling)
+    }

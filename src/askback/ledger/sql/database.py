@@ -1,29 +1,29 @@
-"""Connections and transactions: all that differs between SQLite and PostgreSQL."""
+"""Connections and transactions. Readers never wait for the writer, and the writer chooses how it waits."""
 
-import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, StaticPool, Table, create_engine, event, inspect, make_url, update
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection, Table, inspect, update
+from sqlalchemy.exc import DBAPIError
 
-from askback.errors import ModelError, StoreError
-from askback.ledger.sql import tables
+from askback.errors import StoreError
+from askback.ledger.sql import engines, tables
+from askback.ledger.sql.engines import Location
 
-Location = str | os.PathLike[str] | None
+Pause = Callable[[float], object] | None  # how to spend some seconds while another writes; None gives up at once
 
 WAIT_SECONDS = 600  # for another writer, which may be loading millions of facts
+LONGEST_PAUSE = 0.01
 ROWS_A_STATEMENT = 500
 MIGRATION_LOCK = 0x61736B6261636B  # PostgreSQL's advisory locks are named by number: "askback"
 
 _SQLITE_CAUSES = {
-    sqlite3.SQLITE_NOTADB: "is not a knowledge base. To add a data file to one, use `askback load KB FILE`",
+    sqlite3.SQLITE_NOTADB: engines.NOT_A_BASE,
     sqlite3.SQLITE_CORRUPT: "is damaged or cut short. Restore it from a backup",
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. Nothing was changed: free some space and try again",
     sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full or failing. Nothing was changed",
@@ -33,100 +33,210 @@ _SQLITE_CAUSES = {
 }
 
 
+class BusyError(StoreError):
+    """Someone else is writing."""
+
+
+class _Thread(threading.local):
+    writing: Connection | None = None
+
+
 class Database:
-    """One database in today's format. Threads take turns, and a nested call joins the transaction in progress."""
+    """One database in today's format, for any number of threads. A call inside a transaction joins it."""
 
     def __init__(self, location: Location, *, create: bool, exact_names: bool) -> None:
-        self._lock = threading.RLock()
-        self._connection: Connection | None = None
-        self._in_transaction = self._closed = False
-        self.is_sqlite = not str(location).startswith(("postgresql://", "postgres://"))
+        self._engines = engines.connect(location, create=create)
+        self.name = self._engines.name
+        self.is_sqlite = self._engines.writing.name == "sqlite"
+        self.is_in_memory = location is None
         self.mark = "?" if self.is_sqlite else "%s"  # the driver's place for a parameter
-        self._engine, self.name = _sqlite(location, create) if self.is_sqlite else _postgresql(str(location))
+        self._thread = _Thread()
+        self._one_writer = threading.Lock()
+        # A database in memory has one connection, on which threads take turns a statement at a time.
+        self.turn: AbstractContextManager[Any] = threading.RLock() if self.is_in_memory else nullcontext()
+        self._idle: dict[bool, list[Connection]] = {False: [], True: []}  # SQLite's readers and its writer
+        self._closed = False
         try:
             self._prepare(create, exact_names)
         except BaseException:
             self.close()
             raise
 
-    @contextmanager
-    def connection(self) -> Iterator[Connection]:
-        with self._lock:
-            if self._closed:
-                raise StoreError(f"{self.name} has been closed. Open it again.")
-            is_borrowed = self._connection is None and not self.is_sqlite  # SQLite's one connection stays open
-            try:
-                self._connection = self._connection or self._engine.connect()
-                yield self._connection
-            except DBAPIError as error:
-                raise StoreError(f"{self.name} {_cause(error)}.") from error
-            finally:
-                if is_borrowed:
-                    self._release()
+    @property
+    def in_transaction(self) -> bool:
+        return self._thread.writing is not None
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """All or nothing, and durable on return."""
-        with self.connection() as connection:
-            if self._in_transaction:
-                yield connection
-                return
-            # SQLite fails at once, without waiting, if a transaction that began by reading later writes.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
-            self._in_transaction = True
+    def connection(self) -> Iterator[Connection]:
+        with self.turn:
+            if self._thread.writing is not None:
+                with self._explaining():
+                    yield self._thread.writing
+            else:
+                with self._borrowed(to_write=False) as connection:
+                    yield connection
+
+    @contextmanager
+    def transaction(self, pause: Pause = time.sleep, *, exclusive: bool = True) -> Iterator[None]:
+        """All or nothing, and durable on return. Unless `exclusive` is off, no one else can write meanwhile."""
+        if self.in_transaction:
+            yield
+            return
+        with self.writer(pause, lambda connection: self._begin(connection, exclusive)) as connection:
             try:
-                yield connection
-                connection.exec_driver_sql("COMMIT")
+                yield
+                self._patiently(lambda: self._attempt(connection, "COMMIT"), time.sleep)
             except BaseException:
                 if not connection.invalidated:
-                    with suppress(DBAPIError):  # a full disk has already rolled it back
+                    with self.turn, suppress(DBAPIError):  # a full disk has already rolled it back
                         connection.exec_driver_sql("ROLLBACK")
                 raise
+
+    @contextmanager
+    def writer(self, pause: Pause, begin: Callable[[Connection], bool]) -> Iterator[Connection]:
+        """The connection to write with, once `begin` has succeeded on it. Nothing is held during a pause."""
+        held: list[Connection] = []
+
+        def attempt() -> bool:
+            if self.is_sqlite and not self._one_writer.acquire(blocking=False):
+                return False
+            connection = None
+            try:
+                connection = self._take(to_write=True)
+                if begin(connection):
+                    held.append(connection)
             finally:
-                self._in_transaction = False
+                if not held:
+                    self._end_writing(connection, roll_back=True)
+            return bool(held)
+
+        with self._explaining():
+            try:
+                self._patiently(attempt, pause)
+                self._thread.writing = held[0]
+                yield held[0]
+            finally:
+                self._thread.writing = None
+                if held:
+                    self._end_writing(held[0], roll_back=False)
+
+    def run_alone(self, statement: str) -> None:
+        """A statement of SQLite's that needs the write lock, but no transaction."""
+        with self.writer(time.sleep, lambda connection: self._attempt(connection, statement)):
+            pass
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str = "") -> None:
         """Plain tuples straight to the driver, many to a statement."""
         marks = f"({', '.join([self.mark] * len(table.columns))})"
-        with self.connection() as connection:
-            for start in range(0, len(rows), ROWS_A_STATEMENT):
-                some = rows[start : start + ROWS_A_STATEMENT]
-                statement = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))} {on_conflict}"
+        for start in range(0, len(rows), ROWS_A_STATEMENT):
+            some = rows[start : start + ROWS_A_STATEMENT]
+            statement = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))} {on_conflict}"
+            with self.connection() as connection:
                 connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
 
-    def scrub(self) -> None:
-        """Rewrite the files, so that no deleted row lingers in a free page or the log."""
-        with self.connection() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("VACUUM")
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
-            else:
-                connection.exec_driver_sql(f"VACUUM FULL {', '.join(tables.metadata.tables)}")
-
     def close(self) -> None:
-        with self._lock:
+        with self.turn:
             self._closed = True
-            self._release()
-            self._engine.dispose()
+            for idle in self._idle.values():
+                while idle:
+                    idle.pop().close()
+            self._engines.reading.dispose()
 
-    def _release(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is not None:
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            reason = str(error.orig).strip().partition("\n")[0]
+            cause = _SQLITE_CAUSES.get(_sqlite_code(error), f"cannot be used: {reason}")
+            raise StoreError(f"{self.name} {cause}.") from error
+
+    @contextmanager
+    def _borrowed(self, *, to_write: bool) -> Iterator[Connection]:
+        with self._explaining():
+            connection = self._take(to_write=to_write)
+            try:
+                yield connection
+            finally:
+                self._give_back(connection, to_write=to_write)
+
+    def _take(self, *, to_write: bool) -> Connection:
+        if self._closed:
+            raise StoreError(f"{self.name} has been closed. Open it again.")
+        try:
+            return self._idle[to_write].pop()
+        except IndexError:
+            with self.turn:
+                return (self._engines.writing if to_write else self._engines.reading).connect()
+
+    def _give_back(self, connection: Connection, *, to_write: bool) -> None:
+        if self.is_sqlite and not self._closed:  # quicker than a pool, which only PostgreSQL's pings need
+            self._idle[to_write].append(connection)
+        else:
             connection.close()
 
-    def _prepare(self, create: bool, exact_names: bool) -> None:
-        if self._format(create) != tables.FORMAT:
-            from askback.ledger.sql import migrations
+    def _end_writing(self, connection: Connection | None, *, roll_back: bool) -> None:
+        if connection is not None:
+            if roll_back and not connection.invalidated:
+                with self.turn, suppress(DBAPIError, sqlite3.Error):
+                    connection.connection.rollback()
+            self._give_back(connection, to_write=True)
+        if self.is_sqlite:
+            self._one_writer.release()
 
-            with self.transaction() as connection:
-                if not self.is_sqlite:
-                    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-                is_new = self._format(create) is None  # again: another process may have been first
-                migrations.upgrade(connection)
-                if is_new:
-                    connection.execute(update(tables.head).values(exact_names=exact_names))
-        if self.is_sqlite and create:
-            self._use_write_ahead_log()
+    def _begin(self, connection: Connection, exclusive: bool) -> bool:
+        if self.is_sqlite:  # it fails at once if a transaction that began by reading later writes
+            return self._attempt(connection, "BEGIN IMMEDIATE")
+        connection.exec_driver_sql("BEGIN")
+        lock = f"SELECT 1 FROM {tables.head.name} FOR UPDATE SKIP LOCKED"
+        return not exclusive or bool(connection.exec_driver_sql(lock).all())
+
+    def _attempt(self, connection: Connection, statement: str) -> bool:
+        """False if SQLite is busy."""
+        try:
+            with self.turn:
+                connection.exec_driver_sql(statement).close()
+        except DBAPIError as error:
+            if _sqlite_code(error) != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        return True
+
+    def _patiently(self, attempt: Callable[[], bool], pause: Pause) -> None:
+        """Waiting is done here and not in the driver, so that Ctrl-C ends it."""
+        seconds, deadline = LONGEST_PAUSE / 16, time.monotonic() + WAIT_SECONDS
+        while not attempt():
+            if pause is None or time.monotonic() > deadline:
+                raise BusyError(f"{self.name} {_SQLITE_CAUSES[sqlite3.SQLITE_BUSY]}.")
+            pause(seconds)
+            seconds = min(2 * seconds, LONGEST_PAUSE)
+
+    def _prepare(self, create: bool, exact_names: bool) -> None:
+        stored = self._format(create)
+        if self.is_sqlite and create and not self.is_in_memory:
+            with self.connection() as connection:
+                has_log = connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+            if not has_log:
+                self.run_alone("PRAGMA journal_mode = WAL")
+        if stored != tables.FORMAT:
+            self._migrate(create, exact_names)
+
+    def _migrate(self, create: bool, exact_names: bool) -> None:
+        from askback.ledger.sql import migrations
+
+        with self.transaction(exclusive=False), self.connection() as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+            is_new = self._format(create) is None  # again: another process may have been first
+            if is_new and not self.is_sqlite:
+                self._require_unicode(connection)
+            migrations.upgrade(connection)
+            if is_new:
+                connection.execute(update(tables.head).values(exact_names=exact_names))
+
+    def _require_unicode(self, connection: Connection) -> None:
+        if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+            raise StoreError(f"{self.name} stores text as {encoding}. Create a database with ENCODING 'UTF8'.")
 
     def _format(self, create: bool) -> str | None:
         """The stored format, or None for an empty database that may be filled. Refuses anything else."""
@@ -144,60 +254,6 @@ class Database:
             )
         return stored
 
-    def _use_write_ahead_log(self) -> None:
-        # Changing the journal does not wait for a lock as other statements do, so processes that start together retry.
-        deadline = time.monotonic() + WAIT_SECONDS
-        with self.connection() as connection:
-            while True:
-                try:
-                    connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
-                    return
-                except DBAPIError as error:
-                    if _sqlite_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                        raise
-                    time.sleep(0.01)
-
-
-def _sqlite(location: Location, create: bool) -> tuple[Engine, str]:
-    name = "The knowledge base" if location is None else os.fspath(location)
-    if "://" in name:
-        raise StoreError(f"A knowledge base is a file or a postgresql:// URL, not a {name.split('://')[0]}:// URL.")
-    path = None if location is None else Path(location).expanduser().absolute()
-    if path and not create and not path.exists():
-        raise StoreError(f"{name} does not exist. Create it with `askback load {name} FILE`.")
-    if path and path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty, and overwrite it
-        raise StoreError(f"{name} {_SQLITE_CAUSES[sqlite3.SQLITE_NOTADB]}.")
-
-    def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path or ":memory:", timeout=WAIT_SECONDS, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA journal_size_limit = 16000000")
-        return connection
-
-    engine = create_engine("sqlite://", creator=connect, poolclass=StaticPool, isolation_level="AUTOCOMMIT")
-    # SQLAlchemy drops a connection that Ctrl-C interrupts, and a database in memory would go with it.
-    event.listen(engine, "handle_error", lambda context: setattr(context, "is_disconnect", False))
-    return engine, name
-
-
-def _postgresql(location: str) -> tuple[Engine, str]:
-    try:
-        url = make_url(location)
-        # Pinging first lets a server outlive a restart of the database.
-        engine = create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, isolation_level="AUTOCOMMIT"
-        )
-    except (ArgumentError, ValueError):
-        raise StoreError("That is not a PostgreSQL URL. Write postgresql://user:password@host:port/name.") from None
-    except ImportError:
-        raise ModelError("PostgreSQL needs its driver. Install askback with the `postgres` extra.") from None
-    return engine, url.set(query={}).render_as_string(hide_password=True)
-
 
 def _sqlite_code(error: DBAPIError) -> int:
     return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-
-
-def _cause(error: DBAPIError) -> str:
-    reason = str(error.orig).strip().partition("\n")[0]
-    return _SQLITE_CAUSES.get(_sqlite_code(error), f"cannot be used: {reason}")

@@ -30,10 +30,11 @@ class Documents:
 
     def put(self, key: str, value: Any) -> None:
         upsert = "ON CONFLICT (collection, key) DO UPDATE SET body = excluded.body"
-        self._database.insert(documents, [(self._collection, key, json.dumps(value, ensure_ascii=False))], upsert)
+        with self._database.transaction(exclusive=False):
+            self._database.insert(documents, [(self._collection, key, json.dumps(value, ensure_ascii=False))], upsert)
 
     def delete(self, key: str) -> None:
-        with self._database.connection() as connection:
+        with self._database.transaction(exclusive=False), self._database.connection() as connection:
             connection.execute(delete(documents).filter_by(collection=self._collection, key=key))
 
 

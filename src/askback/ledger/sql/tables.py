@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-FORMAT = "1"
+FORMAT = "2"
 VERSION_TABLE = "askback_version"
 
 # SQLite stores a row under its key only if the key's type is spelled INTEGER.
@@ -30,6 +30,8 @@ writes = Table(
     Column("speaker", Text),
     Column("role", Text, nullable=False),
     Column("source", Text),
+    Column("private", Boolean, nullable=False),
+    Column("at", Double),
 )
 
 entries = Table(
@@ -50,6 +52,14 @@ checkpoints = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("part", Integer, primary_key=True, autoincrement=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+vectors = Table(
+    "askback_vectors",
+    metadata,
+    Column("sequence", Sequence, primary_key=True, autoincrement=False),
+    Column("encoder", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
 
