@@ -1,7 +1,8 @@
 """Commands that add knowledge."""
 
+from json import loads
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
@@ -18,9 +19,11 @@ from askback.cli.options import (
     existing,
     writable,
 )
-from askback.cli.output import complain, show, show_report
+from askback.cli.output import complain, row, show, show_report
 from askback.errors import InputError
-from askback.values import Triple
+from askback.values import Report, Triple
+
+_TABLES_LISTED = 20
 
 app = Typer()
 
@@ -35,6 +38,11 @@ def load(
     encoding: Annotated[str | None, Option(help="The text's encoding, if it is not UTF-8.")] = None,
     skip_bad_rows: Annotated[bool, Option("--skip-bad-rows", help="List bad rows, and load the rest.")] = False,
     reload: Annotated[str | None, Option(help="For an edited file: replace its old rows, or append to them.")] = None,
+    source: Annotated[str | None, Option(help="A name for the source, in place of its path.")] = None,
+    tables: Annotated[
+        str | None, Option(metavar="JSON", help='How to read tables, as in {"staff": {"key": "Badge"}}. It is kept.')
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say how it would be read, and store nothing.")] = False,
     exact_names: Annotated[bool, Option("--exact-names", help="In a new base, never join spellings.")] = False,
     train: Annotated[bool, Option(help="Train afterwards, if enough has changed.")] = True,
     cluster: Cluster = None,
@@ -42,17 +50,77 @@ def load(
     json: Json = False,
 ) -> None:
     """Load facts, pairs or prose: all of it, or nothing."""
-    from askback import ingest
+    from askback import KnowledgeBase, ingest
 
     if any(file.endswith(".kb") for file in files):
         raise InputError("The knowledge base comes first: askback load KB FILE.")
-    # Read first, so that a bad file leaves no new knowledge base behind.
-    contents = ingest.read(files, names, encoding, format=format, columns=columns, skip_bad_rows=skip_bad_rows)
+    reading: dict[str, Any] = {"format": format, "columns": columns, "skip_bad_rows": skip_bad_rows, "source": source}
+    loading: dict[str, Any] = {"reload": reload, "tables": _settings(tables), "speaker": speaker}
+    is_new = "://" not in kb and not Path(kb).expanduser().exists()
+    given: list[Any] = files
+    if is_new:  # read first, so that a bad file leaves no new knowledge base behind
+        given, names, reading = ingest.read(files, names, encoding, **reading), None, {}
+        if dry_run or tables:
+            with KnowledgeBase(exact_names=exact_names) as trial:
+                report = trial.load(given, dry_run=True, **loading)
+            if dry_run:
+                return _show_load(report, json, dry_run=True)
     with distributing.cluster(cluster), writable(kb, exact_names=exact_names) as base:
-        show_report(base.load(contents, reload=reload, speaker=speaker), json)  # type: ignore[arg-type]
-        del contents
-        if train and base.needs_training():
+        report = base.load(given, names, encoding=encoding, dry_run=dry_run, **reading, **loading)
+        _show_load(report, json, dry_run=dry_run)
+        del given
+        if train and not dry_run and base.needs_training():
             complain(base.train())
+
+
+def _settings(text: str | None) -> Any:
+    try:
+        return None if text is None else loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f'--tables takes JSON, as in {{"staff": {{"key": "Badge"}}}} ({error}).') from None
+
+
+def _show_load(report: Report, as_data: bool, *, dry_run: bool) -> None:
+    if not as_data:
+        lines = ["This is a dry run: nothing is stored."] * dry_run
+        for table in report.tables[: None if dry_run else _TABLES_LISTED]:
+            lines += [row(f"Table {table}"), *(row(f"  {remark}") for remark in table.remarks)]
+        if not dry_run and (rest := report.tables[_TABLES_LISTED:]):
+            lines.append(f"... and {len(rest):,} more tables, which `askback schema` lists.")
+            lines += [row(f"  {table.type}: {remark}") for table in rest for remark in table.remarks]
+        show(report, lines + [row(remark) for remark in report.remarks], False)
+    show_report(report, as_data)
+
+
+@app.command()
+def sources(kb: Base, json: Json = False) -> None:
+    """List what was loaded or told, by whom and when. `askback forget --source` removes one."""
+    with existing(kb) as base:
+        found = base.sources()
+    lines = []
+    for one in found:
+        counts = {
+            "facts": one.facts,
+            "rows": one.rows,
+            "pairs": one.pairs,
+            "passages": one.passages,
+            "texts": one.texts,
+        }
+        held = ", ".join(f"{count:,} {what[: -1 if count == 1 else None]}" for what, count in counts.items() if count)
+        lines.append(row(one.name or "(no source)", f"{one.time:%Y-%m-%d %H:%M}", held or "names", *one.speakers))
+    show(found, lines, json)
+
+
+@app.command()
+def schema(kb: Base, json: Json = False) -> None:
+    """List the types with their columns, then the relations with their kinds and ends."""
+    with existing(kb) as base:
+        found = base.schema()
+    lines = [row(type) for type in found.types] + [""] * bool(found.types)
+    for one in found.relations:
+        ends = f"{', '.join(one.subjects) or 'anything'} -> {', '.join(one.objects) or one.kind}"
+        lines.append(row(one.name, ends, "one value" if one.single_valued else "several values", f"{one.count:,}"))
+    show(found, lines, json)
 
 
 @app.command()
