@@ -18,6 +18,7 @@ TOP = 5
 NO_ANSWER = 5  # the category
 
 Found = Callable[[str], list[set[str]]]  # for a question, the turns behind each hit
+Store = Callable[[Any, Any], dict[str, Found]]
 
 
 def from_observations(kb: Any, conversation: Any) -> dict[str, Found]:
@@ -54,19 +55,21 @@ def _baselines(texts: list[str], turns: list[set[str]]) -> dict[str, Found]:
     }
 
 
-def rows(
-    conversations: list[Any], name: str, store: Callable[[Any, Any], dict[str, Found]], step: int
-) -> Iterator[list[Any]]:
-    hits = defaultdict(list)
+def rows(conversations: list[Any], name: str, store: Store, step: int) -> Iterator[list[Any]]:
+    hits, is_observed = defaultdict(list), []
     for conversation in conversations:
         asked = [one for one in conversation["questions"] if one["category"] != NO_ANSWER and one["evidence"]][::step]
+        observed = {turn for chat in conversation["chats"] for one in chat["observations"] for turn in one["evidence"]}
+        is_observed += [not observed.isdisjoint(one["evidence"]) for one in asked]
         with askback.KnowledgeBase() as kb:
             for method, search in store(kb, conversation).items():
-                hits[method] += [
-                    [not turns.isdisjoint(one["evidence"]) for turns in search(one["question"])] for one in asked
-                ]
+                for one in asked:
+                    right = [not turns.isdisjoint(one["evidence"]) for turns in search(one["question"])]
+                    hits[method].append((right[0], any(right)))
     for method, found in hits.items():
-        yield [name, method, len(found), np.mean([one[0] for one in found]), np.mean([any(one) for one in found])]
+        yield [name, method, f"all {len(found)}", *np.mean(found, axis=0)]
+        if store is from_observations:  # for the other questions, no observation cites an evidence turn
+            yield [name, method, f"{sum(is_observed)} observed", *np.mean(np.array(found)[is_observed], axis=0)]
 
 
 def main() -> None:

@@ -78,7 +78,7 @@ class Corpus:
         return self._records.graph.view(speaker.name if speaker else None)
 
     def visible(self, speaker: Speaker | None, kinds: Collection[str]) -> np.ndarray:
-        own = self._audiences.get(speaker.name, _EVERYONE) if speaker else _EVERYONE
+        own = self._audiences.get(speaker.name if speaker else None, _EVERYONE)
         audience = self._columns["audience"]
         mask = np.array([kind in kinds for kind in _KINDS])[self._columns["kind"]]
         mask &= (audience == _EVERYONE) | (audience == own)
@@ -127,7 +127,7 @@ class Corpus:
                 self._contested.add(question)
 
     def _audience(self, sequence: int) -> int:
-        if self._records.serves(sequence, None):
+        if self._records.graph.origins.of(sequence).is_accepted:
             return _EVERYONE
         return self._audiences.setdefault(self._records.graph.origins.of(sequence).speaker, len(self._audiences) + 1)
 
@@ -163,7 +163,9 @@ def _item(entry: Entry) -> Item | None:
 
 
 def _standing(view: View, rows: np.ndarray) -> np.ndarray:
-    """Which of these assertions are not retracted, and are of observations that hold in the view."""
+    """Which of these assertions the view sees, not retracted, of observations that hold in it."""
     table = view.graph.assertions
     holding = codes.encode(view.match(None, view.graph.relations.find_key(OBSERVATION), None))
-    return (table["retraction"][rows] == 0) & codes.among(table["code"][rows], holding)
+    return np.isin(
+        rows, view.visible(rows[(table["retraction"][rows] == 0) & codes.among(table["code"][rows], holding)])
+    )
