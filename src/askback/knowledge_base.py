@@ -12,7 +12,7 @@ from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.english import lexicon
 from askback.graph import View
-from askback.ledger import Draft, Records, erasing, forgetting, history, identity, sources, telling
+from askback.ledger import Draft, Records, erasing, forgetting, history, identity, sources, telling, undoing
 from askback.ledger.forgetting import Selection
 from askback.ledger.schema.summary import summarize
 from askback.ledger.sql import Documents, Ledger
@@ -220,6 +220,11 @@ class KnowledgeBase:
     ) -> Report:
         """Retract what fits a pattern or an entity, what a source said, or what a speaker said. History keeps it."""
         return forgetting.forget(self._records, _selection(pattern, source, speaker), arguments.speaker(by))
+
+    def undo(self, write: Report | tuple[int, int], *, speaker: Who = None) -> Report:
+        """Undo the write that gave a report: retract what it added, and restore what it retracted."""
+        written = write.written if isinstance(write, Report) else write
+        return undoing.undo_write(self._records, written or (0, 0), arguments.speaker(speaker))
 
     def erase(self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None) -> Report:
         """As `forget`, but for good: from the file, the history and the models."""

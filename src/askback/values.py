@@ -244,6 +244,7 @@ class Report:
     noted: list[str] = field(default_factory=list)  # how `tell` read English: a sentence for each fact stored
     tables: list[TypeSummary] = field(default_factory=list)  # how `load` read each wide table
     remarks: list[str] = field(default_factory=list)  # what else it did with a file, such as passing over a column
+    written: tuple[int, int] | None = field(default=None, compare=False)  # its first and last entries, for `undo`
 
 
 @dataclass(frozen=True, slots=True)
