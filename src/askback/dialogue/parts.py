@@ -9,6 +9,7 @@ from askback.graph import View
 from askback.ingest.teacher import Teacher
 from askback.ledger import Records
 from askback.ledger.overview import Overview
+from askback.ledger.schema import Schema
 from askback.prediction import Inference
 from askback.qa.context import Context
 from askback.qa.grammar import Grounder
@@ -24,6 +25,7 @@ class Parts:
         self.grounder = Grounder(records)
         self.teacher = Teacher(records, self.grounder)
         self.index = Index(records)
+        self.schema = Schema(records)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
 
