@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from string import ascii_lowercase
 from urllib.parse import unquote
 
@@ -24,6 +25,7 @@ def plain(name: str) -> str:
     return " ".join(words) or name
 
 
+@lru_cache(maxsize=65_536)
 def loose(name: str) -> str:
     """As `plain`, and without accents."""
     name = plain(name)

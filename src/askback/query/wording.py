@@ -1,0 +1,179 @@
+"""A query in plain English: what the user is shown as the reading, and what the matcher scores."""
+
+import re
+from functools import lru_cache
+
+from askback.english import lexicon, relations, verbs
+from askback.english.generation import join
+from askback.query.catalog import Catalog, Step
+from askback.query.chains import back
+from askback.query.logical_form import Condition, Either, Field, Query
+
+_AGGREGATES = {"count": "number of", "sum": "total", "average": "average", "min": "lowest", "max": "highest"}
+_OPERATORS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
+_OF_TIME = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
+_ID = re.compile(r"(?: (?:code|no|num|number)|id)$", re.IGNORECASE)
+
+
+def describe(catalog: Catalog, query: Query) -> str:
+    """Such as "the average salary of the staff whose team is Sales"."""
+    return _Wording(catalog, query).whole()
+
+
+def heading(catalog: Catalog, query: Query, field: Field) -> str:
+    return _Wording(catalog, query).field(field)
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> str:
+    """A type's, a heading's or a relation's name as plain words."""
+    return relations.words(name if " " not in name or relations.is_path(name) else name.replace("_", " "))
+
+
+def name_of(catalog: Catalog, step: Step) -> str:
+    column = step.column
+    return column.heading if column.type or column.relation is None else catalog.graph.relations.name(column.relation)
+
+
+class _Wording:
+    def __init__(self, catalog: Catalog, query: Query) -> None:
+        self._catalog, self._query = catalog, query
+
+    def whole(self) -> str:
+        query = self._query
+        if query.exists:
+            return f"whether {self._claim()}"
+        rows, select = self._rows(list(query.where)), query.select
+        if select == (Field(),):
+            text = rows
+        elif select == (Field((), "count"),):
+            text = f"the number of {rows.removeprefix('the ')}"
+        elif len(select) == 1 and (query.type is None or self._is_verbal(select[0])):
+            text = self._reached(rows, self._steps(select[0].path))
+            text = (
+                f"the {_AGGREGATES[select[0].aggregate]} {text.removeprefix('the ')}" if select[0].aggregate else text
+            )
+        else:
+            text = f"the {join(map(self.field, select))} of {rows}"
+        if query.group_by is not None:
+            text += f", for each {self.field(Field(query.group_by))}"
+        return text + self._ranking()
+
+    def field(self, field: Field | Condition) -> str:
+        steps = self._steps(field.path)
+        said = [word for step in steps for word in self._noun(step).split()]
+        noun = " ".join(word for at, word in enumerate(said) if not _echoes(said, at, steps)) or words(
+            self._query.type or "name"
+        )
+        return f"{_AGGREGATES[field.aggregate]} {noun}" if field.aggregate else noun
+
+    def _steps(self, path: tuple[str, ...]) -> tuple[Step, ...]:
+        return self._catalog.steps(self._query.type, path)
+
+    def _noun(self, step: Step) -> str:
+        if step.backward:
+            return words(step.column.type) if step.column.type else f"inverse {self._noun(step.reversed)}"
+        name = name_of(self._catalog, step)
+        noun = re.sub(r"^(?:is|was|has) (?=\w\w)", "", words(name))
+        if relations.is_path(name):  # /film/actor/film and /film/director/film differ only in their owners
+            return f"{relations.path_parts(name)[0].replace('_', ' ')} {noun}"
+        if not step.target or not _ID.search(noun):
+            return noun
+        is_only = sum(column.target == step.target for column in self._catalog.columns(step.column.type)) == 1
+        is_short = not all(map(lexicon.is_known, _ID.sub("", noun).lower().split() or [""]))
+        return _singular(words(step.target)) if is_only and is_short else _ID.sub("", noun).strip()
+
+    def _verb(self, step: Step) -> str | None:
+        name = name_of(self._catalog, step)
+        is_verbal = isinstance(relations.wording(name), relations.Verbal) and not relations.is_path(name)
+        return words(name) if is_verbal else None
+
+    def _is_verbal(self, part: Field | Condition) -> bool:
+        steps = self._steps(part.path)
+        return len(steps) == 1 and not part.aggregate and not steps[0].backward and bool(self._verb(steps[0]))
+
+    def _reached(self, start: str, steps: tuple[Step, ...]) -> str:
+        for step in steps:
+            forward = Step(step.column)
+            verb, noun = self._verb(forward), self._noun(forward)
+            if step.backward:
+                start = f"those that {verbs.agree(verb, 'they')} {start}" if verb else f"those whose {noun} is {start}"
+            else:
+                start = f"what {start} {verb}" if verb else f"the {noun} of {start}"
+        return start
+
+    def _rows(self, parts: list[Condition | Either]) -> str:
+        kind = f"the {_plural(words(self._query.type))}" if self._query.type else "those"
+        for part in sorted(parts, key=lambda part: isinstance(part, Condition) and bool(part.path)):
+            ones = part.any if isinstance(part, Either) else (part,)
+            if all(
+                one.op == "=" and not one.aggregate and not (one.path and (self._query.type or ones[1:]))
+                for one in ones
+            ):
+                kind = self._reached(join(map(self._value, ones), "or"), back(self._steps(ones[0].path)))
+                parts.remove(part)
+                break
+        return " ".join([kind, " and ".join(map(self._clause, parts))]).strip()
+
+    def _claim(self) -> str:
+        parts = list(self._query.where)
+        subject = next((one for one in parts if isinstance(one, Condition) and not one.path and one.op == "="), None)
+        if subject is None or len(parts) == 1:
+            return f"there are any of {self._rows(parts)}"
+        name, clauses = self._value(subject), (self._clause(part, singular=True) for part in parts if part is not subject)
+        named = (
+            re.sub(r"^(whose|that|with)", lambda word: name + {"whose": "'s", "that": "", "with": " has"}[word[0]], c)
+            for c in clauses
+        )
+        return " and ".join(named)
+
+    def _clause(self, part: Condition | Either, *, singular: bool = False) -> str:
+        if isinstance(part, Either):
+            return " or ".join(map(self._clause, part.any))
+        steps, noun, op = self._steps(part.path), self.field(part), part.op
+        if op in ("present", "missing"):
+            return f"with {'no ' if op == 'missing' else ''}{noun}"
+        if op == "=" and not part.aggregate and steps and (not self._query.type or self._is_verbal(part)):
+            if len(steps) > 1 or steps[0].backward:
+                return f"that is {self._reached(self._value(part), back(steps))}"
+            if verb := self._verb(steps[0]):
+                return f"that {verb if singular else verbs.agree(verb, 'they')} {self._value(part)}"
+        is_time = bool(steps) and steps[-1].column.kind == "date" and not part.aggregate
+        return f"whose {noun if steps or part.aggregate else 'name'} {(is_time and _OF_TIME.get(op)) or _OPERATORS.get(op, op)} {self._value(part)}"
+
+    def _value(self, condition: Condition) -> str:
+        if isinstance(condition.value, Query):
+            return describe(self._catalog, condition.value)
+        entities, text = self._catalog.graph.entities, condition.value or ""
+        id = entities.find_key(text)
+        return entities.name(id) if id is not None and self._catalog.view.knows(id) else text
+
+    def _ranking(self) -> str:
+        query = self._query
+        if query.order_by is None:
+            return f", the first {query.limit}" if query.limit else ""
+        by, steps = self.field(query.order_by), self._steps(query.order_by.path)
+        if query.limit is None:
+            return f", by {by}, {'descending' if query.descending else 'ascending'}"
+        is_time = bool(steps) and steps[-1].column.kind == "date" and query.order_by.aggregate != "count"
+        end = (("lowest", "highest"), ("earliest", "latest"))[is_time][query.descending]
+        place = f"{_ordinal(query.offset + 1)} " if query.offset else ""
+        return f", {f'the {query.limit} ' if query.limit > 1 else ''}with the {place}{end} {by}"
+
+
+def _plural(noun: str) -> str:
+    *first, last = noun.split() or [noun]
+    return " ".join([*first, lexicon.plural(last) if lexicon.is_countable(last) else last])
+
+
+def _singular(noun: str) -> str:
+    return " ".join(map(lexicon.singular, noun.split()))
+
+
+def _echoes(said: list[str], at: int, steps: tuple[Step, ...]) -> bool:
+    """As in "customer customer name", where a link leads to a column that repeats its table's name."""
+    return at > 0 and _singular(said[at - 1]) == _singular(said[at]) and len(set(steps)) == len(steps)
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
