@@ -12,10 +12,13 @@ from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.english import lexicon
 from askback.graph import View
+from askback.graph.periods import When
 from askback.ledger import Draft, Records, erasing, forgetting, history, identity, sources, telling, undoing
 from askback.ledger.forgetting import Selection
 from askback.ledger.schema.summary import summarize
 from askback.ledger.sql import Documents, Ledger
+from askback.qa import answers
+from askback.query import logical_form
 from askback.search import Duplicate, Duplicates, search
 from askback.values import (
     CONFIDENCE,
@@ -126,6 +129,12 @@ class KnowledgeBase:
         """Answer English, or a triple with `None` for blanks. What `user` replies to a question back is stored."""
         state = self._state(speaker, confidence, max_questions)
         return Conversation(self._reading, state).consult(question, user)
+
+    def query(self, query: dict[str, Any] | str, *, as_of: When = None, speaker: Who = None) -> Answer:
+        """Run a typed query, given as a dict or as JSON, on the stored facts. Never a guess."""
+        checked = logical_form.from_json(query)
+        with self._reading() as parts:
+            return answers.of_query(parts.reader.catalog(parts.view(arguments.speaker(speaker), as_of)), checked)
 
     def conversation(
         self,

@@ -6,6 +6,7 @@ from askback.dialogue.inquiry import Engine, Machine, wording
 from askback.english import generation
 from askback.errors import InputError
 from askback.graph import View
+from askback.graph.periods import When
 from askback.ingest.teacher import Teacher
 from askback.ledger import Records
 from askback.ledger.overview import Overview
@@ -13,7 +14,9 @@ from askback.ledger.schema import Schema
 from askback.prediction import Inference
 from askback.qa.context import Context
 from askback.qa.grammar import Grounder
+from askback.qa.reader import Reader
 from askback.search import Index
+from askback.search.name_index import Names
 from askback.values import Report, Speaker, Triple
 
 
@@ -21,16 +24,18 @@ class Parts:
     def __init__(self, records: Records, engine: Engine | None = None, inference: Inference | None = None) -> None:
         self.records = records
         self.graph = records.graph
-        self.inference = inference or Inference(records)
+        self.schema = Schema(records)
+        self.inference = inference or Inference(records, self.schema)
         self.grounder = Grounder(records)
         self.teacher = Teacher(records, self.grounder)
         self.index = Index(records)
-        self.schema = Schema(records)
+        self.names = Names(self.graph)
+        self.reader = Reader(records, self.schema, self.names)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
 
-    def view(self, speaker: Speaker | None) -> View:
-        return self.graph.view(speaker.name if speaker else None)
+    def view(self, speaker: Speaker | None, as_of: When = None) -> View:
+        return self.graph.view(speaker.name if speaker else None, as_of)
 
     def teach(
         self, pairs: Iterable[tuple[str, str | Sequence[str]]], *, speaker: Speaker | None, source: str | None

@@ -47,7 +47,7 @@ class CrossEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._weights = {name: weight for name, weight in weights.items() if ".encoder." not in name}
+        self.weights = {name: weight for name, weight in weights.items() if ".encoder." not in name}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
@@ -59,17 +59,22 @@ class CrossEncoder:
 
     def states(self, tokens: Any, positions: Any, added: np.ndarray, visible: np.ndarray | None = None) -> np.ndarray:
         """The last layer's vector for each token. `added` joins its embedding; token i attends where `visible[i]`."""
-        embedded = self._weights["bert.embeddings.word_embeddings.weight"][tokens] + added
-        embedded += self._weights["bert.embeddings.position_embeddings.weight"][positions]
+        embedded = self.weights["bert.embeddings.word_embeddings.weight"][tokens] + added
+        embedded += self.weights["bert.embeddings.position_embeddings.weight"][positions]
         bias = np.zeros((len(tokens), len(tokens)), np.float32)
         if visible is not None:
             bias[~visible] = -1e4
         return self._session.run(None, {"embedded": embedded[None], "bias": bias[None, None]})[0][0]
 
     def relevance(self, first: list[int], second: list[int]) -> float:
-        tokens, weights = [START, *first, SEPARATOR, *second, SEPARATOR], self._weights
+        tokens, weights = [START, *first, SEPARATOR, *second, SEPARATOR], self.weights
         positions = np.arange(len(tokens))
         state = self.states(tokens, positions, weights[SEGMENTS][(positions > len(first) + 1).astype(int)])[0]
+        return self.logit(state)
+
+    def logit(self, state: np.ndarray) -> float:
+        """From the first token's vector."""
+        weights = self.weights
         pooled = np.tanh(weights["bert.pooler.dense.weight"] @ state + weights["bert.pooler.dense.bias"])
         return float(weights["classifier.weight"][0] @ pooled + weights["classifier.bias"][0])
 

@@ -22,7 +22,7 @@ class Choice:
     If `remember`, it also stores a wording entry (phrase, meaning, sort), so that no one is asked again.
     """
 
-    sort: Literal["entity", "relation", "question"]
+    sort: Literal["entity", "relation", "question", "template"]
     phrase: str
     text: str  # the question, without its options
     options: dict[str, str]  # what the user sees, and its meaning

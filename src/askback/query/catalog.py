@@ -1,23 +1,27 @@
 """One view's tables and relations in one form: a relation that belongs to no table is a column of any entity."""
 
 from collections.abc import Callable, Hashable, Sequence
+from datetime import date
 from difflib import get_close_matches
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
+from askback.english import literals
 from askback.english.literals import Meaning
 from askback.errors import InputError
 from askback.graph import View
 from askback.graph.names import fold_relation
 from askback.ledger.schema import Column, Schema
 from askback.ledger.schema.classes import relations_for_types
+from askback.ledger.schema.kinds import ColumnKind
 from askback.query.logical_form import Path
 
 P, T = ParamSpec("P"), TypeVar("T")
 
 UNTYPED = ""  # the type of a column that belongs to no table
+_KINDS: list[tuple[type, ColumnKind]] = [(bool, "flag"), (date, "date"), (literals.Quantity, "number")]
 FEW = 32  # nodes that are quicker to follow one by one
 
 
@@ -78,10 +82,21 @@ class Catalog:
 
     @memoised
     def untyped(self, relation: int) -> Column:
-        kind, graph = self.schema.kind(self.view, relation), self.graph
+        """Its kind is that of its example, which costs no scan."""
+        graph, example = self.graph, self.examples().get(relation)
+        meaning = literals.parse(graph.entities.name(example[1])) if example else None
+        kind = next((kind for sort, kind in _KINDS if isinstance(meaning, sort)), "text")
         return Column(
-            UNTYPED, graph.relations.key(relation), relation, kind, "value", None, graph.single_valued(relation), None
+            UNTYPED, graph.relations.key(relation), relation, kind, "value", None, graph.single_valued(relation)
         )
+
+    @memoised
+    def examples(self) -> dict[int, tuple[int, int]]:
+        """The ends of the first fact of each relation that has one."""
+        triples = self.view.match(None, None, None)
+        first = np.full(len(self.graph.relations), -1)
+        first[triples[::-1, 1]] = np.arange(len(triples))[::-1]
+        return {relation: (subject, object) for subject, relation, object in triples[first[first >= 0]].tolist()}
 
     @memoised
     def typing(self) -> set[int]:

@@ -15,7 +15,7 @@ MOST_CHAINS = 20_000_000
 @dataclass(frozen=True)
 class Chains:
     steps: tuple[Step, ...]
-    nodes: np.ndarray  # (chains, steps + 1), in the order of their rows
+    nodes: np.ndarray  # (chains, steps + 1)
 
     @property
     def rows(self) -> np.ndarray:

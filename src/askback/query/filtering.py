@@ -9,7 +9,7 @@ from askback.english.literals import Quantity
 from askback.errors import InputError
 from askback.graph import Ids
 from askback.query import chains, comparison
-from askback.query.catalog import Catalog, Step
+from askback.query.catalog import FEW, Catalog, Step
 from askback.query.chains import Chains
 from askback.query.comparison import Operand
 from askback.query.logical_form import Condition, Either, Query
@@ -25,6 +25,7 @@ class Filter:
     passed: list[Chains] = field(default_factory=list)  # for each condition, the chains that met it
     tested: list[Chains] = field(default_factory=list)  # and all that it looked at
     incomparable: set[int] = field(default_factory=set)  # rows whose values could not be compared
+    _seeds: dict[Condition, Chains] = field(default_factory=dict)
 
     def rows(self) -> np.ndarray:
         parts = [part.any if isinstance(part, Either) else (part,) for part in self.query.where]
@@ -73,18 +74,26 @@ class Filter:
         if condition.op != "=" or not isinstance(condition.value, str) or _is_cell(steps):
             return None
         [given] = self.operands(condition)
-        if steps and (not given.entities or given.meaning is not None):  # 7 may be spelt 7.0, and 2021 is a span
-            return None
-        return chains.walk(self.catalog, np.array(sorted(given.entities), np.int64), chains.back(steps)).ends
+        ends = np.array(sorted(given.entities), np.int64)
+        is_value = bool(steps) and not steps[-1].backward and not steps[-1].target
+        if is_value and (not given.entities or given.meaning is not None):  # 7 may be spelt 7.0, and 2021 is a span
+            ends = np.unique(self.catalog.edges(steps[-1].column.relation, True)[0])
+            ends = ends[np.array(self._verdicts(ends.tolist(), steps, condition), np.bool_)]
+        self._seeds[condition] = Chains(steps, chains.walk(self.catalog, ends, chains.back(steps)).nodes[:, ::-1])
+        return self._seeds[condition].rows
 
     def _fitting(self, rows: np.ndarray, condition: Condition) -> np.ndarray:
         catalog, op = self.catalog, condition.op
-        found = chains.walk(catalog, rows, catalog.steps(self.query.type, condition.path))
+        steps = catalog.steps(self.query.type, condition.path)
+        seeded = (
+            self._seeds.get(condition) if len(rows) > FEW else None
+        )  # onward from many rows, a hub would multiply them
+        found = chains.walk(catalog, rows, steps) if seeded is None else seeded.where(np.isin(seeded.rows, rows))
         ends, places = np.unique(found.ends, return_inverse=True)
         if op in ("present", "missing"):
             verdicts = [self._is_present(end, found.last) for end in ends.tolist()]
         else:
-            verdicts = self._verdicts(ends.tolist(), found, condition)
+            verdicts = self._verdicts(ends.tolist(), found.steps, condition)
         met = found.where(np.array([verdict is True for verdict in verdicts], np.bool_)[places])
         unsure = found.where(np.array([verdict is None for verdict in verdicts], np.bool_)[places])
         self.incomparable.update(np.setdiff1d(unsure.rows, met.rows).tolist())
@@ -103,9 +112,9 @@ class Filter:
             return True
         return self.catalog.text(end, step) != "" and self.catalog.meaning(end, step) not in (False, Quantity(0))
 
-    def _verdicts(self, ends: list[int], found: Chains, condition: Condition) -> list[bool | None]:
-        catalog, step, op = self.catalog, found.last, "=" if condition.op == "!=" else condition.op
-        operands, is_cell = self.operands(condition), _is_cell(found.steps)
+    def _verdicts(self, ends: list[int], steps: tuple[Step, ...], condition: Condition) -> list[bool | None]:
+        catalog, step, op = self.catalog, steps[-1] if steps else None, "=" if condition.op == "!=" else condition.op
+        operands, is_cell = self.operands(condition), _is_cell(steps)
         named = frozenset().union(*(given.entities for given in operands))
         if op == "=" and not is_cell and all(given.entities and given.meaning is None for given in operands):
             return [end in named for end in ends]

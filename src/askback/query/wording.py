@@ -120,7 +120,10 @@ class _Wording:
         subject = next((one for one in parts if isinstance(one, Condition) and not one.path and one.op == "="), None)
         if subject is None or len(parts) == 1:
             return f"there are any of {self._rows(parts)}"
-        name, clauses = self._value(subject), (self._clause(part, singular=True) for part in parts if part is not subject)
+        name, clauses = (
+            self._value(subject),
+            (self._clause(part, singular=True) for part in parts if part is not subject),
+        )
         named = (
             re.sub(r"^(whose|that|with)", lambda word: name + {"whose": "'s", "that": "", "with": " has"}[word[0]], c)
             for c in clauses
@@ -139,7 +142,8 @@ class _Wording:
             if verb := self._verb(steps[0]):
                 return f"that {verb if singular else verbs.agree(verb, 'they')} {self._value(part)}"
         is_time = bool(steps) and steps[-1].column.kind == "date" and not part.aggregate
-        return f"whose {noun if steps or part.aggregate else 'name'} {(is_time and _OF_TIME.get(op)) or _OPERATORS.get(op, op)} {self._value(part)}"
+        relation = (is_time and _OF_TIME.get(op)) or _OPERATORS.get(op, op)
+        return f"whose {noun if steps or part.aggregate else 'name'} {relation} {self._value(part)}"
 
     def _value(self, condition: Condition) -> str:
         if isinstance(condition.value, Query):

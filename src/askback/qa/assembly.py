@@ -1,0 +1,337 @@
+"""From a parse to the query that it stands for, if the schema allows one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import NamedTuple
+
+from askback.qa import joins, peers
+from askback.qa.mentions import Mention
+from askback.qa.parse import Mode, Parse, Use
+from askback.qa.schema_linking import Item, Linked, is_row, link, name_column
+from askback.qa.words import stems
+from askback.query import Condition, Either, Field, Query, Step
+from askback.query.logical_form import Path
+from askback.query.wording import words
+
+PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
+MOST_FIELDS = 6
+_TEXT_OPERATORS = ("contains", "starts with", "ends with")
+_IDENTIFIERS = frozenset(["id", "ids", "cod", "code", "numb"])  # as stems
+
+
+class Referent(NamedTuple):
+    """What a mention was taken to mean. With `rivals`, that is only one of several that it may be."""
+
+    mention: Mention
+    value: str
+    entity: int | None = None
+    rivals: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    query: Query
+    mode: Mode = "list"
+    referents: tuple[Referent, ...] = field(default=(), compare=False)
+    item: Item | None = field(default=None, compare=False)  # the last that is selected
+
+
+class _ImpossibleError(Exception):
+    pass
+
+
+def assemble(linked: Linked, parse: Parse) -> Reading | None:
+    try:
+        return _Assembly(linked, parse).reading()
+    except _ImpossibleError:
+        return None
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise _ImpossibleError
+
+
+def _path(steps: Sequence[Step]) -> Path:
+    return tuple(step.name for step in steps)
+
+
+class _Assembly:
+    def __init__(self, linked: Linked, parse: Parse) -> None:
+        self._linked, self._catalog, self._items, self._parse = linked, linked.catalog, linked.items, parse
+        jobs = list(zip(linked.question.mentions, parse.uses, strict=True))
+        _require(not any(a.overlaps(b) for a, b in combinations((m for m, job in jobs if job != "ignored"), 2)))
+        self._uses = [(mention, use) for mention, use in jobs if isinstance(use, Use)]
+        self._numbers = {job: mention for mention, job in jobs if job in ("limit", "nth")}
+        self._selected = [at for at, part in enumerate(parse.parts) if part.select and parse.mode == "list"]
+        self._tested = [at for at, part in enumerate(parse.parts) if part.test]
+        self._via = None if parse.via is None else self._items[parse.via].column
+        self._referents: list[Referent] = []
+
+    def reading(self) -> Reading:
+        parse = self._parse
+        if parse.mode in ("describe", "relate"):
+            return self._about()
+        _require(
+            0 < len(self._selected) <= MOST_FIELDS or (parse.mode != "list" and len(self._uses) + len(self._tested) > 0)
+        )
+        _require(parse.via is None or self._via)
+        self._join()
+        conditions = [self._condition(mention, use) for mention, use in self._uses]
+        query = Query(self._root, self._joined(conditions) + tuple(filter(None, map(self._test, self._tested))))
+        query = self._ranked(
+            self._grouped(self._selecting(query) if parse.mode == "list" else replace(query, exists=True))
+        )
+        query = query if self._root else self._of_a_class(query)
+        _require(query.type or any(query.paths))
+        is_named = [one for one in query.conditions if not one.path and one.op == "=" and not one.aggregate]
+        is_idle = query.select in ((Field(),), (Field((), "count"),)) and not query.exists and not query.order_by
+        _require(not (is_named and is_idle and len(query.where) == 1))  # it would only say the name back
+        _require(not query.exists or len(query.where) > bool(is_named))
+        item = self._items[self._selected[-1]] if self._selected else None
+        return Reading(query, parse.mode, tuple(self._referents), item)
+
+    def _of_a_class(self, query: Query) -> Query:
+        """What is said to be of a type is that type's member, and so is what is of a subclass."""
+        catalog = self._catalog
+        for (_, use), referent in zip(self._uses, self._referents, strict=True):
+            column, name = (
+                self._items[use.item].column,
+                referent.entity is not None and catalog.graph.entities.name(referent.entity),
+            )
+            typing = (
+                Condition((column.heading,), "=", referent.value)
+                if column and column.relation in catalog.typing()
+                else None
+            )
+            if typing in query.where and name in catalog.schema.types(catalog.view):
+                where = tuple(part for part in query.where if part != typing)
+                return (
+                    query
+                    if query.exists and not any(Query(where=where).paths)
+                    else replace(query, type=name, where=where)
+                )
+        return query
+
+    def _about(self) -> Reading:
+        _require(len(self._uses) == (1 if self._parse.mode == "describe" else 2))
+        referents = tuple(self._referent(mention, Item(""), Use(0)) for mention, _ in self._uses)
+        return Reading(Query(where=tuple(Condition(value=one.value) for one in referents)), self._parse.mode, referents)
+
+    def _join(self) -> None:
+        parse, items, via = self._parse, self._items, self._via
+        shown = [
+            *self._selected,
+            *([parse.ranking.item] if parse.ranking else []),
+            *([] if parse.group is None else [parse.group]),
+        ]
+        tested = [at for at in self._tested if parse.parts[at].test != "missing" or items[at].column]
+        places = [self._home(use) for _, use in self._uses]
+        types = [*(items[at].type for at in shown), *places, *(items[at].type for at in tested)]
+        types += [via.type, via.target or ""] if via and via.type else []
+        types = list(dict.fromkeys(filter(None, types)))
+        equal = [use.item for _, use in self._uses if use.op == "="]
+        # "In both clubs" is true of a pupil, and of no one row of the memberships.
+        is_of_both = len(set(equal)) < len(equal) and not parse.either
+        self._root = (types[0] if is_of_both else joins.root(self._catalog, tuple(types), via)) if types else None
+        _require(self._root or not types)
+        self._routes = joins.routes(self._catalog, self._root, via) if self._root else {}
+
+    def _home(self, use: Use) -> str:
+        """The type of the rows that a condition chooses."""
+        type, column = self._items[use.item]
+        return (column.target or "") if use.bearing == "owner" and type and column else type
+
+    def _route(self, type: str) -> tuple[Step, ...]:
+        _require(not type or type in self._routes)
+        return self._routes[type] if type else ()
+
+    def _steps(self, at: int) -> tuple[Step, ...]:
+        type, column = self._items[at]
+        is_backward = (
+            self._parse.parts[at].backward and bool(column) and (not type or bool(column and column.target == type))
+        )
+        return self._route(type) + (() if column is None else (Step(column, is_backward),))
+
+    def _condition(self, mention: Mention, use: Use) -> Condition:
+        item, op = self._items[use.item], use.op
+        referent = self._referent(mention, item, use)
+        route, column = self._route(self._home(use)), item.column
+        if use.aggregate:
+            _require(mention.sort == "number" and use.bearing == "value" and op not in _TEXT_OPERATORS)
+            _require(column or use.aggregate == "count")
+            return Condition(_path(self._steps(use.item)), op, referent.value, use.aggregate)
+        if column is None:
+            column = name_column(self._catalog, item.type)
+            if column and (op in _TEXT_OPERATORS or (referent.rivals[1:] and op == "!=")):
+                return Condition(_path((*route, Step(column))), op, mention.text)
+            _require(op in ("=", "!=") and (referent.entity is not None or not mention.is_literal))
+            return Condition(_path(route), op, referent.value)
+        step = Step(column, use.bearing in ("owner", "same owner"))
+        is_ordered = op not in ("=", "!=", *_TEXT_OPERATORS)
+        if use.bearing == "value":
+            _require(mention.is_literal or not is_ordered)
+            _require(op != "!=" or item.type or column.single_valued)  # a graph does not list all that is not so
+            key = (
+                self._key_of(column.target) if column.target and (mention.is_literal or referent.entity is None) else ()
+            )
+            return Condition(_path((*route, step, *(key if mention.is_literal else ()))), op, referent.value)
+        if use.bearing == "owner" or op == "=":
+            _require(op == "=")
+            return Condition(
+                _path((*route, step) if use.bearing == "owner" else (*route, step, step.reversed)), op, referent.value
+            )
+        _require(use.bearing == "same value" and op not in _TEXT_OPERATORS)
+        theirs = Query(item.type or None, (Condition(value=referent.value),), (Field((step.name,)),))
+        return Condition(_path((*route, step)), op, theirs)
+
+    def _key_of(self, type: str, *seen: str) -> tuple[Step, ...]:
+        keys = [column for column in self._catalog.columns(type) if column.role == "key"]
+        if len(keys) != 1 or type in seen:
+            return ()
+        return Step(keys[0]), *(self._key_of(keys[0].target, *seen, type) if keys[0].target else ())
+
+    def _referent(self, mention: Mention, item: Item, use: Use) -> Referent:
+        catalog = self._catalog
+        is_text = (
+            mention.is_literal
+            and item.column
+            and use.bearing == "value"
+            and not (item.column.target and self._fitting(mention.entities, mention, item, use))
+        )
+        is_cell = item.column and item.column.relation is None and not item.column.target
+        if use.op in _TEXT_OPERATORS or is_text or is_cell or use.aggregate or not mention.entities:
+            found = Referent(mention, mention.literal or mention.text)
+        else:
+            own, fuller = (self._fitting(some, mention, item, use) for some in (mention.entities, mention.fuller))
+            _require(own or fuller or item.column or not item.type or mention.weight > 0.7)
+            best, *others = own or fuller or mention.entities
+            view = catalog.view
+            is_clear = not others or view.degree(best) >= max(PROMINENT, BETTER_KNOWN * view.degree(others[0]))
+            is_doubtful = (
+                not own and bool(fuller) and mention.sort == "name" and not item.type and view.degree(best) < PROMINENT
+            )
+            rivals = (best, *others) if is_doubtful or not (is_clear or not (own or fuller)) else ()
+            found = Referent(mention, catalog.graph.entities.key(best), best, rivals)
+        self._referents.append(found)
+        return found
+
+    def _fitting(self, entities: tuple[int, ...], mention: Mention, item: Item, use: Use) -> list[int]:
+        """Of namesakes, those that can play this part."""
+        catalog = self._catalog
+        if item.column is None and item.type:
+            return [entity for entity in entities if is_row(catalog, entity, item.type)]
+        if item.column is None:
+            steps = {
+                2 * column.relation + self._parse.parts[at].backward
+                for at in self._selected
+                if (column := self._items[at].column) and column.relation is not None
+            }
+            return [
+                entity
+                for entity in entities
+                if self._parse.via is not None or not steps or steps & peers.own_steps(catalog, entity)
+            ]
+        links = ((entity, link(catalog, replace(mention, entities=(entity,), fuller=()), item)) for entity in entities)
+        if use.bearing in ("value", "same owner"):
+            return [entity for entity, one in links if one.is_value or (item.type and one.like_value)]
+        return [entity for entity, one in links if one.is_owner]
+
+    def _joined(self, conditions: list[Condition]) -> tuple[Condition | Either, ...]:
+        """Two values of a column that has one a row can only be alternatives, whatever joins them."""
+        by_path: dict[object, list[Condition]] = {}
+        for condition in dict.fromkeys(conditions):
+            steps = self._catalog.steps(self._root, condition.path)
+            has_one = all(step.column.single_valued and not step.backward for step in steps)
+            is_choice = condition.op == "=" and not condition.aggregate and (has_one or self._parse.either)
+            by_path.setdefault(condition.path if is_choice else condition, []).append(condition)
+        groups = list(by_path.values())
+        if self._parse.either and all(len(group) == 1 for group in groups):
+            groups = [[group[0] for group in groups if group[0].path]] + [
+                group for group in groups if not group[0].path
+            ]
+            _require(len(groups[0]) > 1 and len({bool(one.aggregate) for one in groups[0]}) == 1)
+        return tuple(group[0] if len(group) == 1 else Either(tuple(group)) for group in groups)
+
+    def _test(self, at: int) -> Condition | None:
+        test, steps, (type, column) = self._parse.parts[at].test, self._steps(at), self._items[at]
+        if test == "present" and column is None and not any(step.backward for step in steps):
+            _require(type)
+            return None  # the join itself sees to it
+        _require(steps)
+        if test in ("present", "missing"):
+            return Condition(_path(steps), test)
+        _require(column and column.kind in ("number", "amount"))
+        average = Query(type or None, select=(Field((steps[-1].name,), "average"),))
+        return Condition(_path(steps), ">" if test == "above average" else "<", average)
+
+    def _selecting(self, query: Query) -> Query:
+        parse, via, fields = self._parse, self._via, []
+        said = stems(self._linked.question.text)
+        for at in sorted(self._selected, key=self._place):
+            steps, column = self._steps(at), self._items[at].column
+            if via and parse.via is not None and via.target in (via.type or None, None):
+                _require(column and (via.target or not via.type))
+                steps = (*self._steps(parse.via), steps[-1])
+            if column and column.target and stems(words(column.heading)) & said & _IDENTIFIERS:
+                steps += self._key_of(column.target)
+            for aggregate in parse.parts[at].select:
+                _require(aggregate in (None, "count") or (column and not column.target))
+                fields.append(Field(_path(steps), aggregate))
+        # What shares something with an entity, or is reached again from it, is never that entity itself.
+        asked = {one.path[-1] for one in fields if one.path}
+        again = (
+            referent
+            for referent, (_, use) in zip(self._referents, self._uses, strict=True)
+            if referent.entity is not None
+            and (column := self._items[use.item].column)
+            and not column.type
+            and Step(column, use.bearing == "owner").name in asked
+        )
+        without = tuple(referent.value for referent in again) if len(self._uses) == 1 else ()
+        return replace(query, select=tuple(dict.fromkeys(fields)), without=without)
+
+    def _place(self, at: int) -> tuple[bool, int]:
+        """Names first, and then as the question has them."""
+        (_, column), question = self._items[at], self._linked.question
+        own = stems(words(column.heading)) if column else frozenset()
+        places = [place for place, word in enumerate(question.words) if stems(word.text) & own]
+        return self._parse.parts[at].select != (None,), min(
+            places, default=-1 if column is None else len(question.words)
+        )
+
+    def _grouped(self, query: Query) -> Query:
+        group = None if self._parse.group is None else _path(self._steps(self._parse.group))
+        by_figure = bool(self._parse.ranking and self._parse.ranking.aggregate)
+        has_figure = by_figure or any(one.aggregate for one in query.conditions)
+        plain = [one.path for one in query.select if not one.aggregate]
+        if group is None and plain and (has_figure or len(plain) < len(query.select)):
+            group = plain[0]
+        _require(
+            group is None
+            or (plain and (has_figure or len(plain) < len(query.select)))
+            or (not plain and not query.exists)
+        )
+        _require(group is not None or not has_figure)
+        _require(group is None or all(one.path != group for one in query.select if one.aggregate))
+        return replace(query, group_by=group)
+
+    def _ranked(self, query: Query) -> Query:
+        ranking, limit, nth = self._parse.ranking, self._numbers.get("limit"), self._numbers.get("nth")
+        _require(all(one.literal.isdecimal() and int(one.literal) > 0 for one in self._numbers.values()))
+        if ranking is None:
+            _require(not self._numbers)
+            return query
+        steps, column = self._steps(ranking.item), self._items[ranking.item].column
+        _require(not query.exists and (ranking.aggregate in (None, "count") or (column and not column.target)))
+        _require(not ranking.aggregate or _path(steps) != query.group_by)
+        is_top = ranking.order in ("lowest", "highest") or bool(self._numbers)
+        _require(not is_top or ranking.aggregate or column or self._items[ranking.item].type)
+        return replace(
+            query,
+            order_by=Field(_path(steps), ranking.aggregate),
+            descending=ranking.order in ("descending", "highest"),
+            limit=(int(limit.literal) if limit else 1) if is_top else None,
+            offset=int(nth.literal) - 1 if nth else 0,
+        )

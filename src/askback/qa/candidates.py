@@ -1,0 +1,81 @@
+"""A question's likeliest readings, each run on the data and checked against the question's words."""
+
+from dataclasses import dataclass
+from itertools import islice
+from math import exp
+
+from askback.errors import InputError
+from askback.qa import schema_linking
+from askback.qa.assembly import Reading, assemble
+from askback.qa.matcher import Matcher
+from askback.qa.parse import likeliest
+from askback.qa.schema_linking import Linked
+from askback.query import Catalog, Result, run
+from askback.query.wording import describe
+
+PARSES_TRIED, MOST_CHECKED = 150, 4
+FAR_BEHIND = 0.01  # a reading that is so much less likely than the first is not checked
+
+
+@dataclass
+class Candidate:
+    reading: Reading
+    text: str  # in plain English
+    result: Result | None  # None where it asks about entities, and is no query
+    parsed: float = 0.0  # the probability of its parses
+    checked: float = 0.0  # the logit that it says what the question does
+    probability: float = 0.0  # that it is what was meant
+    is_taught: bool = False
+
+    @property
+    def has_values(self) -> bool:
+        return self.result is None or bool(self.result.table)
+
+
+def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
+    """Also the log-odds that the schema can answer the question at all."""
+    scores, likelihoods = matcher.parse(linked), dict[Reading, float]()
+    for score, parse in islice(likeliest(scores), PARSES_TRIED):
+        if likelihoods and exp(score) < FAR_BEHIND / 10 * max(likelihoods.values()):
+            break
+        if reading := assemble(linked, parse):
+            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score)
+    found = []
+    for reading in sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_CHECKED]:
+        if likelihoods[reading] >= FAR_BEHIND * max(likelihoods.values()):
+            try:
+                found.append(one := candidate(linked.catalog, reading))
+            except InputError:  # too large to run
+                continue
+            one.parsed, one.checked = likelihoods[reading], matcher.check(linked.question, with_example(linked, one))
+    return found, float(scores["answerable"][1] - scores["answerable"][0])
+
+
+def candidate(catalog: Catalog, reading: Reading) -> Candidate:
+    query = reading.query
+    if reading.mode in ("describe", "relate"):
+        names = " and ".join(
+            one.value if one.entity is None else catalog.graph.entities.name(one.entity) for one in reading.referents
+        )
+        return Candidate(
+            reading,
+            f"all that is known about {names}" if reading.mode == "describe" else f"how {names} are related",
+            None,
+        )
+    return Candidate(reading, describe(catalog, query), run(catalog, query))
+
+
+def with_example(linked: Linked, one: Candidate) -> str:
+    """A sample answer tells the matcher what kind of thing a reading gives, such as a place or a year."""
+    query, item = one.reading.query, one.reading.item
+    if one.result is None or item is None or len(query.select) > 1 or query.select[0].aggregate:
+        return one.text
+    if one.result.table:
+        return f"{one.text}: {one.result.table[0][0][0].text[:30]}"
+    # So that an empty result looks like any other.
+    steps = linked.catalog.steps(query.type, query.select[0].path)
+    if not item.type and not item.column and (steps := linked.catalog.steps(query.type, query.paths[0])):
+        item = schema_linking.Item(steps[0].column.type, steps[0].column)
+        steps = (steps[0].reversed,)
+    backward = bool(steps) and steps[-1].backward
+    return f"{one.text}: {schema_linking.example(linked.catalog, item, backward)[:30]}"

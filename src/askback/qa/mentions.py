@@ -1,0 +1,239 @@
+"""Every run of a question's words that may be a name, a number or a date. They may overlap: the matcher chooses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from askback.english import lexicon, literals
+from askback.english.lexicon import ARTICLES, SMALL_WORDS
+from askback.formats import OBSERVATION
+from askback.graph import View
+from askback.qa import aliases
+from askback.qa.words import Word, split
+from askback.search.name_index import Names, loose
+
+Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "ordinal"]
+
+MOST_MENTIONS, MOST_ENTITIES = 8, 6
+LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
+_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_QUOTED = re.compile(r"""(?<!\w)["'\u2018\u201c]([^"\u201c\u201d]{1,200}?)["'\u2019\u201d](?!\w)""")
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int  # in words
+    end: int
+    text: str
+    sort: Sort
+    weight: float  # from 0 to 1: how unlike everyday words it is
+    entities: tuple[int, ...] = ()  # the best known first
+    fuller: tuple[int, ...] = ()  # others, of whose names it is a part
+    literal: str = ""  # a number or a date, as a query spells it
+
+    @property
+    def is_literal(self) -> bool:
+        return bool(self.literal)
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    words: list[Word]
+    mentions: list[Mention]
+
+
+def analyse(view: View, names: Names, text: str) -> Question:
+    finder = _Finder(view, names, text)
+    return Question(text, finder.words, finder.mentions())
+
+
+class _Finder:
+    def __init__(self, view: View, names: Names, text: str) -> None:
+        self._view, self._names, self._text = view, names, text
+        self.words = split(text)
+        self._lower = [word.text.lower() for word in self.words]
+        small = [word.text for word in self.words[1:] if word.text.lower() in SMALL_WORDS and word.text != "I"]
+        self._has_case = not small or any(word.islower() for word in small) or not any(map(str.isupper, text[:1]))
+        self._quoted = {match.span(1) for match in _QUOTED.finditer(text)}
+
+    def mentions(self) -> list[Mention]:
+        spans = [(i, j) for i in range(len(self.words)) for j in self._ends(i)]
+        found = [mention for span in spans if (mention := self._literal(*span) or self._named(*span))]
+        found += self._unknown(found, spans)
+        kept = [one for one in found if not any(_swallows(other, one) for other in found)]
+        kept.sort(key=lambda mention: (-mention.weight, mention.start - mention.end))
+        return sorted(kept[:MOST_MENTIONS], key=lambda mention: (mention.start, mention.end))
+
+    def _ends(self, start: int) -> Iterator[int]:
+        for end in range(start + 1, len(self.words) + 1):
+            is_whole = all(
+                (any(map(str.isalnum, self._lower[at])) and self._lower[at][1:] != "s") or self._lower[at].isalnum()
+                for at in (start, end - 1)
+            )
+            if self._is_quoted(start, end) or (
+                end - start <= LONGEST_NAME and (is_whole or self._is_money(start, end))
+            ):
+                yield end
+
+    def _is_money(self, start: int, end: int) -> bool:
+        return end - start == 2 and self._lower[start] in "$\u20ac\u00a3"
+
+    def _span(self, start: int, end: int) -> str:
+        return self._text[self.words[start].start : self.words[end - 1].end]
+
+    def _is_quoted(self, start: int, end: int) -> bool:
+        return (self.words[start].start, self.words[end - 1].end) in self._quoted
+
+    def _is_capitalised(self, at: int) -> bool:
+        word = self.words[at].text
+        opens = at == 0 or self._lower[at - 1] in ".?!:"
+        return self._has_case and word != word.lower() and word != "I" and (not opens or word[1:] != word[1:].lower())
+
+    def _is_rare(self, at: int) -> bool:
+        word = self._lower[at]
+        is_everyday = all(map(_is_everyday, re.sub(r"n?['\u2019]\w*$", "", word).split("-")))
+        return word[0].isalnum() and not is_everyday and word not in _SPELT and not word.endswith(("n't", "n\u2019t"))
+
+    def _weight(self, start: int, end: int) -> float:
+        if self._is_quoted(start, end) or any(map(self._is_capitalised, range(start, end))):
+            return 1.0
+        meaningful = sum(word not in SMALL_WORDS for word in self._lower[start:end])
+        return (
+            0.9 if any(map(self._is_rare, range(start, end))) else min(0.9, 0.35 * meaningful + 0.1 * (end - start - 1))
+        )
+
+    def _literal(self, start: int, end: int) -> Mention | None:
+        text = self._span(start, end)
+        if text.lower() in _ORDINALS or re.fullmatch(r"\d\d?(?:st|nd|rd|th)", text):
+            place = text[:-2] if text[0].isdigit() else str(_ORDINALS.index(text.lower()) + 2)
+            return Mention(start, end, text, "ordinal", 0.8, self._called(text), literal=place)
+        value = _SPELT.get(text.lower(), text)
+        meaning = literals.parse(value) if end - start <= LONGEST_LITERAL and re.search(r"\d", value) else None
+        if isinstance(meaning, literals.Quantity) and meaning.unit and not self._is_unit(meaning.unit):
+            return None
+        if meaning is None:
+            return None
+        sort: Sort = "date" if isinstance(meaning, date) else "number"
+        return Mention(start, end, text, sort, 0.95 if value == text else 0.6, self._called(value), literal=value)
+
+    @staticmethod
+    def _is_unit(unit: str) -> bool:
+        """In "3 stars" and "10 in Sales", the word is the question's and not the number's."""
+        is_word = lexicon.is_known(unit.lower()) and (len(unit) > 2 or unit in SMALL_WORDS)
+        return " " not in unit and not is_word and literals.is_unit(unit)
+
+    def _named(self, start: int, end: int) -> Mention | None:
+        text, weight = self._span(start, end), self._weight(start, end)
+        if weight < 0.2 or (end - start > 1 and self._lower[start] in ARTICLES and not self._is_capitalised(start)):
+            return None
+        name, last = loose(text), self._lower[end - 1]
+        singular = lexicon.singular(last) if lexicon.is_known(last) else last.removesuffix("s")
+        entities = self._called(text) or (self._called(text[: -len(last)] + singular) if singular != last else ())
+        fuller = self._holding(name, weight) if self._may_be_part(start, end) else ()
+        fuller = tuple(id for id in fuller if id not in entities)
+        if entities:
+            return Mention(start, end, text, "name", weight, entities, fuller)
+        if others := self._known(id for alias in aliases.of(name) for id in self._names.called(alias)):
+            return Mention(start, end, text, "alias", max(weight, 0.5), others, fuller)
+        if fuller:
+            return Mention(start, end, text, "part", 0.9 * weight if weight > 0.5 else weight / 2, fuller)
+        slips = self._slips(start, end) if end - start <= LONGEST_PART + 1 else ()
+        return Mention(start, end, text, "slip", 0.85, slips) if slips else None
+
+    def _may_be_part(self, start: int, end: int) -> bool:
+        """Not "Albert" in "Albert Dupont", who is someone else than Albert Lind."""
+        edges = [at for at in (start, end - 1) if self._lower[at] in SMALL_WORDS and not self._is_capitalised(at)]
+        beside = (at for at in (start - 1, end) if 0 <= at < len(self.words))
+        is_rare = any(map(self._is_rare, range(start, end)))
+        goes_on = any(self._is_capitalised(at) or (is_rare and self._is_stranger(at, start)) for at in beside)
+        return end - start <= LONGEST_PART and not edges and not goes_on
+
+    def _is_stranger(self, at: int, beside: int) -> bool:
+        same_case = self.words[at].text.istitle() == self.words[beside].text.istitle()
+        return same_case and self._is_rare(at) and self._lower[at].isalpha() and len(self._lower[at]) > 5
+
+    def _holding(self, part: str, weight: float) -> tuple[int, ...]:
+        names = (
+            [name for name in self._names.containing(part) if name.count(" ") <= part.count(" ") + 3] if part else []
+        )
+        if weight <= 0.5:  # an everyday word is part of too many titles
+            names = [name for name in names if name.count(" ") == 1] if len(names) <= 3 else []
+        return self._known(id for name in names[:300] for id in self._names.called(name))
+
+    def _slips(self, start: int, end: int) -> tuple[int, ...]:
+        """Short names, and names that differ at an end, are too often other names: Odile, Odise; Albert, Alberta."""
+        words = loose(self._span(start, end)).split()
+        odd = [
+            word for word in words if word.isalpha() and not lexicon.is_known(word) and not self._names.has_word(word)
+        ]
+        if len(odd) != 1 or not 4 <= len(word := odd[0]) <= 30:
+            return ()
+        near = (
+            other
+            for other in self._names.near(word)
+            if (other[0], other[-1]) == (word[0], word[-1]) or sorted(other) == sorted(word)
+        )
+        near = (other for other in near if len("".join(words)) >= 7 or sorted(other) == sorted(word))
+        meant = [" ".join(other if one == word else one for one in words) for other in near]
+        whole = self._known(id for name in meant for id in self._names.called(name))
+        return whole or (self._holding(meant[0], 1.0) if len(meant) == 1 and self._may_be_part(start, end) else ())
+
+    def _unknown(self, found: list[Mention], spans: list[tuple[int, int]]) -> list[Mention]:
+        """What looks like a name, and is none that is known."""
+        runs: list[list[int]] = []
+        for at in range(len(self.words)):
+            is_joined = (
+                bool(runs) and runs[-1][1] == at and self._is_capitalised(at) == self.words[at - 1].text[0].isupper()
+            )
+            if self._is_capitalised(at) or (self._is_rare(at) and not self._lower[at].isdigit()):
+                runs += [] if is_joined else [[at, at]]
+                runs[-1][1] = at + 1
+        wanted = {(start, end) for start, end in runs} | {span for span in spans if self._is_quoted(*span)}
+        new = (span for span in sorted(wanted) if not any(m.start <= span[0] and span[1] <= m.end for m in found))
+        return [
+            Mention(
+                *span,
+                self._span(*span),
+                "unknown",
+                0.9 if self._span(*span)[0].isupper() else 0.5 * self._weight(*span),
+            )
+            for span in new
+        ]
+
+    def _called(self, text: str) -> tuple[int, ...]:
+        """Where the spelling is one entity's very name, others that differ in case are not meant: CO is not Co."""
+        ids = self._known(self._names.called(loose(text)))
+        exact = tuple(id for id in ids if text in self._names.of(id)) if ids[1:] and not text.islower() else ()
+        return exact or ids
+
+    def _known(self, ids: Iterable[int]) -> tuple[int, ...]:
+        view = self._view
+        known = [id for id in dict.fromkeys(ids) if view.knows(id) and not self._is_observation(id)]
+        return tuple(sorted(known, key=lambda id: -view.degree(id))[:MOST_ENTITIES])
+
+    def _is_observation(self, id: int) -> bool:
+        relation = self._view.graph.relations.find_key(OBSERVATION)
+        return relation is not None and 0 < self._view.adjacency.fan_out(id, 2 * relation + 1) == self._view.degree(id)
+
+
+def _is_everyday(word: str) -> bool:
+    graded = re.fullmatch(r"(\w+?)(i|(?<=(\w))\3)?e(?:r|st)", word)
+    bases = [graded[1] + ending for ending in ("", "e", "y")] if graded else []
+    return lexicon.is_known(word) or any(map(lexicon.is_adjective, bases))
+
+
+def _swallows(outer: Mention, inner: Mention) -> bool:
+    """A number within a date is no number, and a part of a name within the whole name says nothing more."""
+    if outer is inner or not outer.start <= inner.start < inner.end <= outer.end:
+        return False
+    if inner.is_literal:
+        return outer.is_literal
+    return inner.sort in ("part", "slip") and outer.sort != "unknown" and outer.weight >= inner.weight

@@ -1,0 +1,33 @@
+"""What an entity has, and what entities like it have. A step is 2r from subject to object, and 2r + 1 back."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from askback.query import Catalog
+from askback.query.catalog import memoised
+
+STEPS_TRIED, PEERS_A_STEP = 8, 4
+
+
+@memoised
+def own_steps(catalog: Catalog, entity: int) -> frozenset[int]:
+    steps = catalog.view.adjacency.of_node(entity) >> 32
+    return frozenset(steps[np.flatnonzero(np.diff(steps, prepend=-1))].tolist())
+
+
+@memoised
+def usual_steps(catalog: Catalog, entity: int) -> dict[int, float]:
+    """The share of its peers that have each step. A peer shares a neighbour with it, by the same step."""
+    adjacency, peers = catalog.view.adjacency, set[int]()
+    for step in _spread(sorted(own_steps(catalog, entity)), STEPS_TRIED):
+        for neighbour in _spread(adjacency.neighbours(entity, step), 2):
+            peers.update(map(int, _spread(adjacency.neighbours(int(neighbour), step ^ 1), PEERS_A_STEP)))
+    peers.discard(entity)
+    counts = Counter(step for peer in peers for step in own_steps(catalog, peer))
+    return {step: count / len(peers) for step, count in counts.items()}
+
+
+def _spread(items: Any, most: int) -> Any:
+    return items[:: -(-len(items) // most) or 1]

@@ -1,0 +1,37 @@
+"""A question as words, and the form in which words are compared."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from askback.english import lexicon
+
+# Outer punctuation and a possessive stand alone. Inner punctuation stays, as in AC/DC, 1.5 and C++.
+_WORD = re.compile(r"""['\u2019]s\b|["'\u2018\u201c(\[]|\S+?(?=(?:['\u2019]s)?[?!.,;:"'\u2019\u201d)\]]*(?:\s|$))|\S""")
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def split(text: str) -> list[Word]:
+    return [Word(match[0], match.start(), match.end()) for match in _WORD.finditer(text)]
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """Alike for "directed", "directs" and "director". Empty for a word that carries no meaning of its own."""
+    word = word.lower()
+    if word in lexicon.FUNCTION_WORDS or word in ("'s", "\u2019s") or not any(map(str.isalnum, word)):
+        return ""
+    base = lexicon.singular(word)
+    if base == word and (lexicon.verb_forms(word) or not lexicon.is_known(word)) and word != "born":
+        base = lexicon.base_of(word)
+    return re.sub(r"(?<=\w{3})(?:er|or|ion|ing|e)$", "", base)[:7]
+
+
+@lru_cache(maxsize=16_384)
+def stems(text: str) -> frozenset[str]:
+    return frozenset(filter(None, (stem(word) for word in re.findall(r"[^\W_]+", text))))

@@ -1,0 +1,1 @@
+"""Trains the question matcher: `python -m training.matcher --data DIR`."""

@@ -1,0 +1,106 @@
+"""The cross-encoder in PyTorch, with low-rank adapters (LoRA; Hu et al. 2021) on every linear layer."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from askback.english.cross_encoder import HEADS, LAYERS, SEGMENTS, WIDTH
+from askback.qa import features, heads
+
+RANK, SCALE = 16, 2.0
+TEMPER = 0.4  # the published logits reach 10, and would swamp the first steps
+
+
+class Network:
+    """`trained` holds all that the adapter stores, under the names that `CrossEncoder` and `heads` look for."""
+
+    def __init__(self, folder: Path, device: str) -> None:
+        self._base = load_file(folder / "model.safetensors", device)
+        trained = {"features": torch.zeros(len(features.TOKEN), WIDTH)}
+        for name, weight in self._base.items():
+            if weight.ndim == 2 and (".encoder." in name or ".pooler." in name):
+                trained[f"{name}.up"] = torch.zeros(weight.shape[0], RANK)
+                trained[f"{name}.down"] = torch.randn(RANK, weight.shape[1]) / weight.shape[1] ** 0.5
+            elif name.startswith("classifier"):
+                trained[name] = (TEMPER - 1) * weight.cpu()
+            elif "LayerNorm" in name:
+                trained[name] = torch.zeros(weight.shape)
+        for name, (inputs, outputs) in heads.SHAPES.items():
+            trained[f"head.{name}"] = (
+                torch.randn(inputs, outputs) * (0.2 if name.endswith(("out", "product")) else 0.7) / inputs**0.5
+            )
+            trained[f"head.{name}.bias"] = torch.zeros(outputs)
+        self.trained = {name: nn.Parameter(weight.to(device)) for name, weight in trained.items()}
+
+    def states(
+        self, tokens: Tensor, positions: Tensor, owners: Tensor, marks: Tensor, *, first_only: bool = False
+    ) -> Tensor:
+        """As `CrossEncoder.states`, for a batch. An owner of -2 is padding."""
+        base = self._base
+        x = (
+            base["bert.embeddings.word_embeddings.weight"][tokens]
+            + base["bert.embeddings.position_embeddings.weight"][positions]
+        )
+        x = self._norm(x + base[SEGMENTS][(owners >= 0).long()] + marks @ self.trained["features"], "bert.embeddings")
+        looking, seen = owners[:, None, :, None], owners[:, None, None, :]
+        visible = ((looking == seen) | (looking < 0) | (seen < 0)) & (seen != -2)
+        for number in range(LAYERS):
+            layer, whole = f"bert.encoder.layer.{number}", x
+            if first_only and number == LAYERS - 1:
+                x, visible = x[:, :1], visible[:, :, :1]
+            parts = (
+                self._linear(source, f"{layer}.attention.self.{part}")
+                for source, part in [(x, "query"), (whole, "key"), (whole, "value")]
+            )
+            attended = functional.scaled_dot_product_attention(
+                *(part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in parts), visible
+            )
+            x = self._norm(
+                x + self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense"),
+                f"{layer}.attention.output",
+            )
+            inner = functional.gelu(self._linear(x, f"{layer}.intermediate.dense"))
+            x = self._norm(x + self._linear(inner, f"{layer}.output.dense"), f"{layer}.output")
+        return x
+
+    def logit(self, states: Tensor) -> Tensor:
+        pooled = torch.tanh(self._linear(states[:, 0], "bert.pooler.dense"))
+        return functional.linear(pooled, self._whole("classifier.weight"), self._whole("classifier.bias"))[:, 0]
+
+    def save(self, path: Path) -> None:
+        arrays = {
+            name: (SCALE if name.endswith(".up") else 1) * weight.detach().cpu().numpy()
+            for name, weight in self.trained.items()
+        }
+        np.savez_compressed(path, **{name: array.astype(np.float16) for name, array in arrays.items()})
+
+    def _whole(self, name: str) -> Tensor:
+        return self._base[name] + self.trained[name]
+
+    def _norm(self, x: Tensor, name: str) -> Tensor:
+        weight, bias = (self._whole(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        return functional.layer_norm(x, [WIDTH], weight, bias, 1e-12)
+
+    def _linear(self, x: Tensor, name: str) -> Tensor:
+        up, down = self.trained[f"{name}.weight.up"], self.trained[f"{name}.weight.down"]
+        return _LowRankLinear.apply(x, self._base[f"{name}.weight"], self._base[f"{name}.bias"], SCALE * up, down)
+
+
+class _LowRankLinear(torch.autograd.Function):
+    """Multiplies by the merged weight, and never forms that weight's gradient, which is a third of the work."""
+
+    @staticmethod
+    def forward(context, x: Tensor, weight: Tensor, bias: Tensor, up: Tensor, down: Tensor) -> Tensor:
+        merged = torch.addmm(weight, up, down)
+        context.save_for_backward(x, merged, up, down)
+        return functional.linear(x, merged, bias)
+
+    @staticmethod
+    def backward(context, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        x, merged, up, down = context.saved_tensors
+        rows, inputs = gradient.reshape(-1, gradient.shape[-1]), x.reshape(-1, x.shape[-1])
+        return (rows @ merged).view_as(x), None, None, rows.T @ (inputs @ down.T), (rows @ up).T @ inputs
