@@ -13,7 +13,6 @@ from askback.prediction import phrasing
 from askback.prediction.phrasing import chain, sentence
 from askback.prediction.scoring.applicability import Absence
 from askback.prediction.scoring.link_query import LinkQuery
-from askback.prediction.scoring.neighbours import EVERYONE, count_group
 from askback.prediction.scoring.path_mining import discover
 from askback.prediction.scoring.paths import EARNED_CELL, is_by_trait
 from askback.prediction.scoring.reasoner import Ranking
@@ -58,7 +57,7 @@ class Explainer:
                 reasons += self._by_rule(query, answer, *divmod(int(cell), BUCKETS))
             elif reason == 1:
                 trait = (query.votes.earned_by if query.votes.earned[voted] else query.votes.trait)[voted]
-                reasons += self._similar(query.source, query.step, answer, int(trait))
+                reasons += self._similar(query, answer, int(trait))
             else:
                 reasons += self._common(query, answer)
         return reasons
@@ -128,9 +127,9 @@ class Explainer:
         facts, clauses = self._state(triples[::-1] if asked % 2 else triples)
         return Evidence("path", sentence(chain(clauses)), facts, weight)
 
-    def _similar(self, source: int, step: int, answer: int, trait: int) -> list[Evidence]:
-        shared, by = trait & NEIGHBOUR, trait >> 32
-        _, cases, hits, peer = count_group(self._adjacency, trait, step, answer, source, EVERYONE)
+    def _similar(self, query: LinkQuery, answer: int, trait: int) -> list[Evidence]:
+        source, step, shared, by = query.source, query.step, trait & NEIGHBOUR, trait >> 32
+        _, cases, hits, peer = query.group(trait, answer)
         facts, (own, theirs, outcome) = self._state(
             [triple_of(source, by, shared), triple_of(peer, by, shared), triple_of(peer, step, answer)]
         )
@@ -139,9 +138,12 @@ class Explainer:
 
     def _common(self, query: LinkQuery, answer: int) -> list[Evidence]:
         holders = self._adjacency.neighbours(answer, query.step ^ 1)
+        if query.domain:
+            holders = holders[query.domain.within.take(holders, mode="clip")]
+        if not len(holders):
+            return []
         facts, [clause] = self._state([triple_of(int(holders[0]), query.step, answer)])
-        hits = int(query.domain.holders_of(np.array([answer]))[0]) if query.domain else len(holders)
-        cases = max(hits, round(query.sources))
+        hits, cases = len(holders), max(len(holders), round(query.sources))
         return [
             Evidence("similar", f"It is a common answer: for one, {clause}.", facts, hits / (cases + 1)),
             _record(hits, cases),

@@ -47,7 +47,9 @@ def absence_text(graph: Graph, step: int, absence: Absence) -> str:
         peers = f'the {absence.peers:,} others with a fact about "{relation}"'
     else:
         peers = f"the {absence.peers:,} others like that"
-    few = ["none", "only one", "almost none"][min(absence.takers, 2)]
+    few = ["none", "only one", "almost none" if 10 * absence.takers < absence.peers else "a minority"][
+        min(absence.takers, 2)
+    ]
     if not step & 1:
         return f"Of {peers}, {_takes(graph, few, step)}."
     if noun := _noun(graph, step ^ 1):

@@ -4,8 +4,12 @@ import numpy as np
 
 from askback.graph import Graph
 from askback.ledger.schema import Schema
+from askback.prediction.scoring.dependencies import chance_of_agreeing, survey
 from askback.prediction.scoring.domains import Domain
 from askback.prediction.scoring.edges import pairs_of
+from askback.prediction.scoring.profiles import study
+
+EFFORT = 0.1  # low, since a table's own paths are found again after each write
 
 
 class Tables:
@@ -62,4 +66,14 @@ class Tables:
         target = own[0].target if own else self.shared_by(values) if step & 1 else None
         is_single = bool(own) and own[0].single_valued and self._graph.declared_single_valued(step >> 1) is not False
         targets = np.sort(schema.members(view, target)) if target else values[:0]
-        return Domain(types[0], len(rows), len(np.unique(places)), values, holders, targets, is_single, bool(specs))
+        within = np.zeros(len(view.adjacency.start), bool)
+        within[rows] = True
+        steps, own_study = 2 * len(self._graph.relations), None
+        if 0 < len(answers) < 0.95 * self._graph.counts[step >> 1]:
+            own_study = study(view.adjacency, step, steps=steps, effort=EFFORT, seed=0, within=within)
+            dependencies = own_study.dependencies
+        else:
+            chance = chance_of_agreeing(np.column_stack([places, answers]))
+            dependencies = survey(view.adjacency, step, steps, chance, within)[0]
+        counts = len(rows), len(np.unique(places)), values, holders
+        return Domain(types[0], within, *counts, targets, is_single, bool(own), bool(specs), dependencies, own_study)

@@ -125,7 +125,12 @@ class Verdict:
     def _least(self) -> float:
         """A sure answer is as sure when it is asked as yes or no. And a no, too, must be earned."""
         facts, (end, other) = self.forward.query.facts, self.ends()[0]
-        return end.floor if end.sure == other else 1 - succession(facts, facts)
+        least, forward = end.floor if end.sure == other else 1 - succession(facts, facts), self.forward
+        domain, object = forward.query.domain, np.array(self.triple[2:])
+        if domain and domain.single_valued and domain.holders_of(object)[0]:  # only a likelier value speaks against it
+            doubt = 1 - forward.ceilings(forward.entities[forward.entities != object]).max(initial=0)
+            least = max(least, doubt / (1 + doubt))
+        return float(least)
 
     def _as_an_answer(self) -> float:
         """The judge has met only false triples that were made up at random, and people ask harder ones. So near

@@ -47,7 +47,7 @@ def suspicion(model: CurrentModel, found: Regularities, facts: np.ndarray) -> np
 
 def doubts(model: CurrentModel, view: View, facts: np.ndarray, suspicion: np.ndarray, looks: int) -> Iterator[Doubt]:
     suspects = largest(suspicion, looks)
-    if len(facts) > 4 * looks:
+    if len(facts) > 4 * looks or model.tables.schema.tables(view):  # in a table, counts miss little
         suspects = suspects[suspicion[suspects] >= ODD]
     for done, (subject, relation, object) in enumerate(facts[suspects].tolist(), 1):
         triple = subject, relation, object

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.prediction.scoring.confidence import applicabilities, applicability
+from askback.prediction.scoring.edges import largest_above_zero
 from askback.prediction.scoring.link_query import LinkQuery
-from askback.prediction.scoring.neighbours import EVERYONE, PEERS, count_group, sample_traits
+from askback.prediction.scoring.neighbours import PEERS
 
 ESTABLISHED = 5  # sources of a step, before its absence elsewhere says anything
 UNCOVERED = 0.2  # the coverage below which a column's groups are not looked at
-SUSPECTS = 8  # traits that are looked at
+WELL_FILLED = 0.5  # a share of the cells of a column, or of a group
+SUSPECTS = 12  # traits that are looked at
 
 
 class Absence(NamedTuple):
@@ -31,10 +33,13 @@ def absence(query: LinkQuery) -> Absence | None:
         return None
     if domain and not domain.takers and (domain.is_a_column or (is_established and domain.rows >= ESTABLISHED)):
         return Absence(0.0, domain.rows, 0, type=domain.table)
-    if not is_established:
+    if not (is_established or (domain and domain.is_own_column)):
         return None
     edges = query.adjacency.of_node(query.source)
     found = [*_by_column(query, np.unique(edges >> 32)), *_by_trait(query, edges)]
+    if domain and domain.is_own_column:  # where most cells are empty, an empty one more often means "none"
+        filled = max(domain.takers / max(1, domain.rows - 1), query.votes.fit)
+        found.append(Absence(min(1, (filled / WELL_FILLED) ** 2), domain.rows, domain.takers, type=domain.table))
     return min((group for group in found if group.applies < 1), key=_most_telling, default=None)
 
 
@@ -60,15 +65,17 @@ def _by_column(query: LinkQuery, columns: np.ndarray) -> list[Absence]:
 def _by_trait(query: LinkQuery, edges: np.ndarray) -> list[Absence]:
     dependencies, found = query.dependencies, []
     # A column is suspect as far as its groups are either full of takers or bare.
-    contrast = dependencies.coverage - dependencies.takers / dependencies.members
-    telling = dependencies.of(contrast * (dependencies.coverage >= UNCOVERED), edges >> 32, 0)
-    traits = sample_traits(edges[telling > 0.05])
-    traits = traits[np.argsort(-dependencies.of(contrast, traits >> 32, 0), kind="stable")[:SUSPECTS]]
-    for trait, usual in zip(
-        traits.tolist(), dependencies.of(dependencies.coverage, traits >> 32, 0).tolist(), strict=True
-    ):
-        peers, takers, *_ = count_group(query.adjacency, trait, query.step, -1, query.source, PEERS)
-        if takers < usual * peers / 5 and trait not in query.vetoed.absences:
-            peers, takers, *_ = count_group(query.adjacency, trait, query.step, -1, query.source, EVERYONE)
+    shares = dependencies.takers / dependencies.members
+    suspicion = (1 + dependencies.coverage - shares) * (dependencies.coverage >= UNCOVERED) * (shares < 1)
+    suspects = edges[largest_above_zero(dependencies.of(suspicion, edges >> 32, 0), SUSPECTS)]
+    fields = (
+        dependencies.of(field, suspects >> 32, 0).tolist()
+        for field in (dependencies.coverage, dependencies.takers, dependencies.members)
+    )
+    for trait, coverage, all_takers, members in zip(suspects.tolist(), *fields, strict=True):
+        peers, takers, *_ = query.group(trait, most=PEERS)
+        if peers > 1 and 5 * takers < peers and trait not in query.vetoed.absences:
+            peers, takers, *_ = query.group(trait)
+            usual = max(coverage, (all_takers - takers) / max(1, members - peers - 0.5))  # or as outside this group
             found.append(Absence(applicability(float(takers), float(peers), usual), peers, takers, trait >> 32, trait))
     return found

@@ -1,12 +1,14 @@
 """How far counts can be trusted: what a rule that held so often has earned, and whether a group lacks a relation."""
 
 from math import exp, lgamma, log
+from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
 
 from askback.prediction.scoring.edges import kernel
 
+CAUTION = 0.8  # standard errors
 EVENNESS = 8.0  # of groups in how many of their members have a relation: a Beta distribution's a + b
 STRAYS = 0.02  # where a relation does not apply, it is still found at this share of its usual rate
 SELDOM_INAPPLICABLE = 0.02  # the prior odds that it does not apply to a given group
@@ -16,6 +18,12 @@ SELDOM_INAPPLICABLE = 0.02  # the prior odds that it does not apply to a given g
 def succession(hits: float, cases: float) -> float:
     """The chance of a hit in the next case, under Jeffreys's prior: 1 of 1 gives 0.75, and 49 of 49 give 0.99."""
     return (hits + 0.5) / (cases + 1)
+
+
+@register_jitable
+def cautious(share: Any, cases: Any) -> Any:
+    """A share seen in so many cases, less its standard error: what a few cases show, they have not yet earned."""
+    return share - CAUTION * np.sqrt(share * (1 - share) / (cases + 2))
 
 
 @kernel

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
-from askback.prediction.scoring.confidence import applicabilities, significance, significances, succession
-from askback.prediction.scoring.edges import kernel, largest, pairs_of, run_end, spans
+from askback.prediction.scoring.confidence import applicabilities, cautious, significance, significances, succession
+from askback.prediction.scoring.edges import ANYWHERE, is_within, kernel, largest, pairs_of, run_end, spans
 
 COLUMNS = 512  # kept for one step
 ANSWERS = 24  # of one taker; past this, an even sample is counted
 NO_ANSWER = -1
 INDEPENDENT = 100.0  # the `inertia` of a column that says nothing of the step
+SELDOM_DEPENDENT = 3.0  # the prior odds against a dependency, for each column that could be one
 UNMEASURED = 4.0  # and of one that was not counted
 SMALLEST_LACKING = 4  # members of a group that may be said to lack the step
 
@@ -84,16 +85,20 @@ def chance_of_agreeing(pairs: np.ndarray) -> float:
     return float((holders @ (holders - 1) + 0.5) / (len(pairs) * max(0, sources - 1) + 2))
 
 
-def survey(adjacency: Adjacency, step: int, steps: int, chance: float) -> tuple[Dependencies, ConstantRules]:
-    """`steps` is how many kinds of step there are, and `chance` is `chance_of_agreeing`."""
-    sums, rules = _survey(adjacency, step, steps, *spans(adjacency, np.arange(len(adjacency.start)), step))
+def survey(
+    adjacency: Adjacency, step: int, steps: int, chance: float, within: np.ndarray = ANYWHERE
+) -> tuple[Dependencies, ConstantRules]:
+    """Of the entities `within` a mask. `steps` is how many kinds there are, and `chance` is `chance_of_agreeing`."""
+    sums, rules = _survey(adjacency, step, steps, within, *spans(adjacency, np.arange(len(adjacency.start)), step))
     members, takers = sums[:2]
     kept = np.sort(largest(members + (takers > 0) * len(adjacency.start), min(COLUMNS, np.count_nonzero(members))))
     members, takers, covered, asked, agreed, compared, groups = sums[:, kept]
-    tried = np.full(len(kept), 2.0 * np.count_nonzero(compared))
+    tried = np.full(len(kept), SELDOM_DEPENDENT * np.count_nonzero(compared))
     real = significances(agreed, compared, np.full(len(kept), chance), tried)
     # The correlation of answers within a group, which gives the weight of a Dirichlet prior.
-    correlation = (real * ((agreed + 0.5) / (compared + 1) - chance) / (1 - chance)).clip(1 / (1 + INDEPENDENT), 1)
+    correlation = (real * (cautious(succession(agreed, compared), compared) - chance) / (1 - chance)).clip(
+        1 / (1 + INDEPENDENT), 1
+    )
     fields = members, takers, (covered + takers / members) / (asked + 1), 1 / correlation - 1, groups
     return Dependencies(kept, *(field.astype(np.float32) for field in fields)), ConstantRules(*rules.T.copy())
 
@@ -103,9 +108,10 @@ def earned(hits: float, cases: float, common: float, inertia: float, tried: floa
     """The chance that one more member of a group has an answer that `hits` of `cases` have, and a share `common` of
     everyone. Its column's record may vouch for a small group, and a large one may stand out by itself."""
     pooled = (hits + inertia * common) / (cases + inertia)
+    pooled = max(cautious(pooled, cases + inertia), hits / max(1.0, cases) / (1 + inertia))
     if hits < 3 or hits < cases / 2:
         return pooled
-    return max(pooled, significance(hits, cases, common, tried) * succession(hits, cases))
+    return max(pooled, significance(hits, cases, common, tried) * cautious(succession(hits, cases), cases))
 
 
 @kernel
@@ -117,7 +123,7 @@ def _each_earned(
 
 @kernel
 def _survey(
-    adjacency: Adjacency, step: int, steps: int, lows: np.ndarray, counts: np.ndarray
+    adjacency: Adjacency, step: int, steps: int, within: np.ndarray, lows: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     start, end, edges = adjacency
     sums = np.zeros((7, steps))
@@ -129,15 +135,16 @@ def _survey(
         while low < end[node]:
             back = edges[low] >> 32
             first, low = low, run_end(edges, low, end[node], back)
-            if back != step:
+            if back != step and is_within(node, within):
                 members[back] += 1
                 takers[back] += counts[node] > 0
             if back == step ^ 1 or low - first < 2:
                 continue
-            column, size, voters, distinct = back ^ 1, low - first, 0, 0
+            column, size, voters, distinct = back ^ 1, 0, 0, 0
             for at in range(first, low):
                 peer = edges[at] & NEIGHBOUR
-                if counts[peer] == 0:
+                size += is_within(peer, within)
+                if counts[peer] == 0 or not is_within(peer, within):
                     continue
                 voters += 1
                 stride = 1 if counts[peer] <= ANSWERS else 1 + (counts[peer] - 1) // ANSWERS

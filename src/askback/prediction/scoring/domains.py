@@ -4,18 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from askback.prediction.scoring.dependencies import Dependencies
 from askback.prediction.scoring.edges import among
+from askback.prediction.scoring.profiles import Study
 
 
 class Domain(NamedTuple):
     table: str
+    within: np.ndarray  # a mask of its rows
     rows: int
     takers: int  # rows that take the step
     values: np.ndarray  # sorted
     holders: np.ndarray  # of each value, among the rows
     targets: np.ndarray  # sorted: the rows of the table that a link leads to
     single_valued: bool
+    is_own_column: bool
     is_a_column: bool  # of this table or another
+    dependencies: Dependencies  # among the rows
+    study: Study | None  # of the rows alone, where another table uses the same heading
 
     def holders_of(self, entities: np.ndarray) -> np.ndarray:
         return np.append(self.holders, 0)[self.values.searchsorted(entities)] * among(entities, self.values)

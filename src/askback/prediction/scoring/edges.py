@@ -7,6 +7,8 @@ from askback.graph.adjacency import NEIGHBOUR, Adjacency
 
 kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 
+ANYWHERE = np.zeros(0, bool)  # as a mask of entities, it leaves none out
+
 
 @kernel
 def first_at_least(values: np.ndarray, low: int, high: int, value: int) -> int:
@@ -17,6 +19,11 @@ def first_at_least(values: np.ndarray, low: int, high: int, value: int) -> int:
         else:
             high = middle
     return low
+
+
+@kernel
+def is_within(entity: int, mask: np.ndarray) -> bool:
+    return len(mask) == 0 or (entity < len(mask) and mask[entity])
 
 
 @kernel

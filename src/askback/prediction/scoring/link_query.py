@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.dependencies import UNMEASURED, earned
+from askback.prediction.scoring.dependencies import NO_ANSWER, UNMEASURED, earned
 from askback.prediction.scoring.domains import Domain
-from askback.prediction.scoring.edges import among, largest, largest_above_zero, spans
+from askback.prediction.scoring.edges import ANYWHERE, among, largest, largest_above_zero, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
 from askback.prediction.scoring.horn_rules import NOTHING_VETOED, Vetoed
-from askback.prediction.scoring.neighbours import EVERYONE, common_share, count_group, vote
+from askback.prediction.scoring.neighbours import EVERYONE, Group, common_share, count_group, vote
 from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, strength
 from askback.prediction.scoring.profiles import COLUMNS_OF_WIDE, WIDE, Study, describe, relations_of
 from askback.prediction.scoring.tfidf import Likeness
@@ -47,10 +47,11 @@ class LinkQuery:
         self.known = adjacency.neighbours(source, step)
         self.facts = int(facts or self.profile.sizes[0])
         self.sources = float(self.facts * self.profile.sizes[1] / max(1, self.profile.sizes[0]))  # that take the step
+        self._within = ANYWHERE
         if domain and domain.takers:
-            self.sources = float(domain.takers)
+            self.sources, self.dependencies, self._within = float(domain.takers), domain.dependencies, domain.within
         self.reach = follow(adjacency, self.rules, source)
-        self.votes = vote(adjacency, source, step, self._traits(), self.dependencies, self.sources)
+        self.votes = vote(adjacency, source, step, self._traits(), self.dependencies, self.sources, self._within)
         self._by_path = strength(self.reach.table)
         self._by_path[self.reach.row[self.known]] = 0
         self._by_vote = self.votes.table @ np.array([0.5, 0.25, 0.05, 0.5], np.float32)
@@ -75,6 +76,10 @@ class LinkQuery:
         """How many sources have each as an answer."""
         return spans(self.adjacency, entities, self.step ^ 1)[1]
 
+    def group(self, trait: int, answer: int = NO_ANSWER, most: int = EVERYONE) -> Group:
+        """The source's peers by one trait. Past `most`, an even sample is counted."""
+        return Group(*count_group(self.adjacency, trait, self.step, answer, self.source, self._within, most))
+
     def earned(self, entities: np.ndarray) -> np.ndarray:
         """Shape (3, entities): what each has earned by its best path, by its best trait, and by being common."""
         by_path, by_trait = (
@@ -82,9 +87,7 @@ class LinkQuery:
             self.votes.earned[self.votes.row[entities]],
         )
         holders = self.domain.holders_of(entities) if self.domain else self.holders(entities)
-        earned = np.array(
-            [by_path, by_trait * (holders > 0) if self.domain else by_trait, common_share(holders, self.sources)]
-        )
+        earned = np.array([by_path, by_trait, common_share(holders, self.sources)])
         if self.vetoed.common:
             earned[1:, np.isin(entities, self.vetoed.common)] = 0
         return earned
@@ -100,7 +103,7 @@ class LinkQuery:
         by_path, by_trait, common = self.earned(np.array([entity]))[:, 0].tolist()
         if by_trait > max(by_path, common):
             trait, dependencies = self.votes.earned_by[self.votes.row[entity]], self.dependencies
-            _, cases, hits, _ = count_group(self.adjacency, trait, self.step, entity, self.source, EVERYONE)
+            _, cases, hits, _ = self.group(trait, entity)
             [inertia] = dependencies.of(dependencies.inertia, np.array([trait >> 32]), UNMEASURED)
             by_trait = earned(float(hits), float(cases), common, inertia, dependencies.tried)
         return float(max(by_path, by_trait, common))

@@ -9,8 +9,9 @@ import numpy as np
 from numba.extending import register_jitable
 
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
+from askback.prediction.scoring.confidence import cautious
 from askback.prediction.scoring.dependencies import UNMEASURED, Dependencies, earned
-from askback.prediction.scoring.edges import first_at_least, kernel, largest, run_end
+from askback.prediction.scoring.edges import first_at_least, is_within, kernel, largest, run_end
 
 TRAITS, TRAITS_OF_A_KIND, PEERS, ANSWERS = 96, 12, 48, 24  # past each of these, an even sample is taken
 NEAREST = 24
@@ -29,14 +30,27 @@ class Votes(NamedTuple):
     fit: float  # the share of peers that take this step at all
 
 
+class Group(NamedTuple):
+    peers: int
+    takers: int  # that take the step
+    hits: int  # that have a given answer
+    example: int  # one of those
+
+
 def vote(
-    adjacency: Adjacency, source: int, step: int, edges: np.ndarray, dependencies: Dependencies, sources: float
+    adjacency: Adjacency,
+    source: int,
+    step: int,
+    edges: np.ndarray,
+    dependencies: Dependencies,
+    sources: float,
+    within: np.ndarray,
 ) -> Votes:
-    """By some of the source's `edges`. `sources` is how many entities take the step."""
+    """By some of the source's `edges`. `sources` is how many entities take the step. Peers are `within` a mask."""
     traits = sample_traits(edges)
     inertia = dependencies.of(dependencies.inertia, traits >> 32, UNMEASURED)
     entities, row, table, trait, best, best_by, peers, likeness, fit = _by_trait(
-        adjacency, source, step, traits, inertia, sources, dependencies.tried
+        adjacency, source, step, traits, inertia, sources, dependencies.tried, within
     )
     nearest = largest(likeness, NEAREST)
     weights = likeness[nearest] ** 2
@@ -60,7 +74,14 @@ def add_votes(
 
 @kernel
 def _by_trait(
-    adjacency: Adjacency, source: int, step: int, traits: np.ndarray, inertia: np.ndarray, sources: float, tried: float
+    adjacency: Adjacency,
+    source: int,
+    step: int,
+    traits: np.ndarray,
+    inertia: np.ndarray,
+    sources: float,
+    tried: float,
+    within: np.ndarray,
 ) -> tuple:
     start, end, edges = adjacency
     room = min(len(start), len(traits) * PEERS * ANSWERS) + 1
@@ -78,6 +99,8 @@ def _by_trait(
         asked, voters, touched = 0, 0, 0
         for at in range(first, past, 1 + max(0, past - first - 1) // PEERS):
             peer = edges[at] & NEIGHBOUR
+            if not is_within(peer, within):
+                continue
             low = first_at_least(edges, start[peer], end[peer], step << 32)
             high = run_end(edges, low, end[peer], step)
             asked += peer != source
@@ -108,7 +131,11 @@ def _by_trait(
                 if common[at] < 0:
                     answer = entities[at]
                     low = first_at_least(edges, start[answer], end[answer], (step ^ 1) << 32)
-                    common[at] = common_share(run_end(edges, low, end[answer], step ^ 1) - low, sources)
+                    high = run_end(edges, low, end[answer], step ^ 1)
+                    holders = high - low
+                    for edge in range(low, high if len(within) else low):
+                        holders -= not is_within(edges[edge] & NEIGHBOUR, within)
+                    common[at] = common_share(holders, sources)
                 value = earned(float(counts[at]), float(voters), common[at], inertia[number], tried)
                 if value > surest[at]:
                     surest[at], surest_by[at] = value, trait
@@ -129,13 +156,14 @@ def _by_trait(
 @register_jitable
 def common_share(holders: Any, sources: float) -> Any:
     """The chance that one more source has an answer that so many of them have."""
-    return holders / (np.maximum(sources, holders) + 1.5)
+    return np.maximum(0, cautious(holders / (np.maximum(sources, holders) + 1.5), sources))
 
 
 @kernel
-def count_group(adjacency: Adjacency, trait: int, step: int, answer: int, source: int, most: int) -> tuple:
-    """Of a trait's group, less the source: how many there are, how many take the step, how many have this answer, and
-    one that has it. Past `most`, an even sample is counted."""
+def count_group(
+    adjacency: Adjacency, trait: int, step: int, answer: int, source: int, within: np.ndarray, most: int
+) -> tuple:
+    """The fields of a `Group`."""
     start, end, edges = adjacency
     shared, back = trait & NEIGHBOUR, trait >> 32 ^ 1
     first = first_at_least(edges, start[shared], end[shared], back << 32)
@@ -143,7 +171,7 @@ def count_group(adjacency: Adjacency, trait: int, step: int, answer: int, source
     peers, takers, hits, example = 0, 0, 0, -1
     for at in range(first, past, 1 + max(0, past - first - 1) // most):
         peer = edges[at] & NEIGHBOUR
-        if peer != source:
+        if peer != source and is_within(peer, within):
             low = first_at_least(edges, start[peer], end[peer], step << 32)
             high = run_end(edges, low, end[peer], step)
             found = first_at_least(edges, low, high, step << 32 | max(answer, 0))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.confidence import significances
+from askback.prediction.scoring.confidence import cautious, significances, succession
 from askback.prediction.scoring.edges import kernel, largest, largest_above_zero, spans
 from askback.prediction.scoring.path_mining import discover
 from askback.prediction.scoring.walks import BUCKETS, LONGEST, arrivals
@@ -163,7 +163,7 @@ def _earned(paths: np.ndarray, counts: np.ndarray, step: int, chance: float, tri
     cells = np.broadcast_arrays(hits * independent, cases * independent, chance, tried[:, None].astype(float))
     real = significances(*(cell.flatten() for cell in cells)).reshape(hits.shape)
     directness = (1 - DETOUR * np.maximum(lengths(paths) - 2, 0)) * ~is_by_trait(paths, step)
-    return real * (cells[0] + 0.5) / (cells[1] + 1) * directness[:, None]
+    return real * cautious(succession(cells[0], cells[1]), 2 * cells[1]) * directness[:, None]
 
 
 def lengths(paths: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.dependencies import Dependencies, chance_of_agreeing, survey
-from askback.prediction.scoring.edges import first_at_least, kernel, largest, pairs_of, ranges, run_end
+from askback.prediction.scoring.edges import ANYWHERE, first_at_least, kernel, largest, pairs_of, ranges, run_end
 from askback.prediction.scoring.paths import PathRules, find_rules
 
 COMMON, SAMPLE, USUAL = 48, 300, 512
@@ -81,11 +81,17 @@ class Study(NamedTuple):
     dependencies: Dependencies
 
 
-def study(adjacency: Adjacency, step: int, *, steps: int, effort: float, seed: int) -> Study:
-    """`steps` is how many kinds of step there are. The result depends on the facts and the seed alone."""
+def study(
+    adjacency: Adjacency, step: int, *, steps: int, effort: float, seed: int, within: np.ndarray = ANYWHERE
+) -> Study:
+    """`steps` is how many kinds of step there are. The result depends on the facts and the seed alone.
+
+    Sources are `within` a mask.
+    """
     pairs = all_pairs(adjacency, step)
+    pairs = pairs[within[pairs[:, 0]]] if len(within) else pairs
     chance = chance_of_agreeing(pairs)
-    dependencies = survey(adjacency, step, steps, chance)[0]
+    dependencies = survey(adjacency, step, steps, chance, within)[0]
     columns = None
     if _is_in_wide_table(adjacency, pairs[:, step & 1]):
         columns = dependencies.telling(COLUMNS_OF_WIDE // 3)

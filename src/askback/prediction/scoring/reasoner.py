@@ -143,7 +143,7 @@ class Reasoner:
 
         `newer` are steps that the study of this one cannot have seen. Their own studies may show that they predict it.
         """
-        study = self.study(step)
+        study = domain.study if domain and domain.study else self.study(step)
         if newer:
             parts = [study.rules, *(self.study(other).rules.turned(step, other) for other in newer)]
             study = study._replace(rules=PathRules(*map(np.concatenate, zip(*parts, strict=True))))
