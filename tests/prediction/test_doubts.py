@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.prediction.test_trust import IOS, inventory
+from tests.prediction.world import IOS, inventory
 
 
 @pytest.fixture

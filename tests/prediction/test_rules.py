@@ -3,7 +3,7 @@
 import pytest
 
 import askback
-from tests.prediction.test_trust import IOS, inventory
+from tests.prediction.world import IOS, inventory
 
 CITIZEN = "is a citizen of"
 BIRTH_RULE = "If X was born in Y, and Y is in Z, then X is a citizen of Z."

@@ -7,20 +7,7 @@ import pytest
 
 import askback
 from askback import demo
-
-IOS = "Cisco IOS"
-
-
-def inventory(devices=128):
-    """Routers and switches run one platform, servers another, and power strips none. The first eight lack theirs."""
-    chance, facts = random.Random(0), []
-    for n in range(devices):
-        device, role = f"dev-{n}", ["Router", "Switch", "Power strip", "Server"][n % 4]
-        facts += [(device, "role", role), (device, "site", chance.choice(["Cork", "Oslo", "Lisbon", "Dublin"]))]
-        facts += [(device, "height", str(chance.randrange(10, 50))), (device, "serial", f"SN{7919 * n:07}")]
-        if role != "Power strip" and n >= 8:
-            facts.append((device, "platform", "Linux" if role == "Server" else IOS))
-    return facts
+from tests.prediction.world import IOS, inventory
 
 
 @pytest.fixture(params=["untrained", "trained"])

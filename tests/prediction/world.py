@@ -1,4 +1,4 @@
-"""A generated world whose rules are known: people, towns, countries and firms."""
+"""Generated worlds whose rules are known: people, towns, countries and firms; and an inventory of devices."""
 
 import random
 from dataclasses import dataclass
@@ -26,3 +26,18 @@ def world(people=240, seed=0):
         if n % 4 == 1:
             facts += [(person, "is married to", f"Person {n + 1}"), (f"Person {n + 1}", "is married to", person)]
     return World(facts, missing)
+
+
+IOS = "Cisco IOS"
+
+
+def inventory(devices=128):
+    """Routers and switches run one platform, servers another, and power strips none. The first eight lack theirs."""
+    chance, facts = random.Random(0), []
+    for n in range(devices):
+        device, role = f"dev-{n}", ["Router", "Switch", "Power strip", "Server"][n % 4]
+        facts += [(device, "role", role), (device, "site", chance.choice(["Cork", "Oslo", "Lisbon", "Dublin"]))]
+        facts += [(device, "height", str(chance.randrange(10, 50))), (device, "serial", f"SN{7919 * n:07}")]
+        if role != "Power strip" and n >= 8:
+            facts.append((device, "platform", "Linux" if role == "Server" else IOS))
+    return facts

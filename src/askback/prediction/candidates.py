@@ -15,6 +15,7 @@ from askback.prediction.scoring.screening import steps_around
 from askback.prediction.verdicts import has_its_value, weigh
 
 RELATIONS_TRIED = 12  # beyond those asked for
+SPARE = 16  # candidates, in case some have ended or were denied by this speaker
 WORTH_CHECKING = 0.2  # from the other end too, where several sources may fit an answer that only one can have
 ONE_OF_MANY = 7  # to one against: the judge assumes that half of its triples are true, and far fewer relations are
 
@@ -37,7 +38,11 @@ def guess_entities(model: CurrentModel, view: View, ranking: Ranking, top: int) 
     if has_its_value(view, query):
         discount = EXCEPTION
     # Denials may strike candidates out and reorder the shortlist, so take enough to spare.
-    spare = model.denials.count(query.source, query.step) + len(view.overlay)
+    spare = (
+        model.denials.count(query.source, query.step)
+        + min(len(view.overlay), SPARE)
+        + SPARE * bool(view.graph.standings.timelines)
+    )
     answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
     guesses = []
     for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):

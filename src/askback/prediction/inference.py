@@ -125,7 +125,7 @@ class Inference:
     def rules(self, view: View, relation: str | None, top: int, *, vetoed: bool = False) -> list[Rule]:
         """The surest rules in use, or those that have been vetoed."""
         id = None if relation is None else view.graph.relations.find(relation)
-        if relation is not None and id is None:
+        if relation is not None and (id is None or not view.knows_relation(id)):
             raise InputError(f"No relation is called {relation!r}. Check the spelling.")
         return rules.listed(self._current(), view, id, top, vetoed=vetoed)
 
@@ -134,10 +134,10 @@ class Inference:
         records = self._records
         with records.lock:
             records.refresh()
-            graph, found = records.graph, rules.named(self._current(), records.graph.view(), rule)
+            graph, found = records.graph, rules.named(self._current(), records.graph.shared(), rule)
         with records.writing(speaker, experts_only="veto a rule") as draft:
             if draft.graph is not graph:  # its ids have changed
-                found = rules.named(self._current(), draft.graph.view(), rule)
+                found = rules.named(self._current(), draft.graph.shared(), rule)
             vetoes = self._current().vetoes
             (vetoes.lift if undo else vetoes.impose)(draft, found)
         return draft.report
@@ -177,7 +177,7 @@ class Inference:
     def _loaded_model(self) -> CurrentModel:
         records = self._records
         if not self._loaded or self._loaded[0] != records.head.models or self._loaded[1].graph is not records.graph:
-            checkpoint = records.ledger.load_checkpoint(training.CHECKPOINT) if records.head.models else None
+            checkpoint = training.model_cache(records).load() if records.head.models else None
             # Another process may have trained on facts that this one is yet to read. The head will then move on.
             usable = checkpoint if checkpoint and checkpoint["version"] <= records.graph.version else None
             self._loaded = (

@@ -24,7 +24,7 @@ class Tables:
         """The tables that it is a row of."""
         if not (tables := self.schema.stored().by_type) or entity >= len(self._graph.entities):
             return ()
-        return tuple(type for type in self.schema.types_of(self._graph.view(), entity) if type in tables)
+        return tuple(type for type in self.schema.types_of(self._graph.shared(), entity) if type in tables)
 
     def shared_by(self, entities: np.ndarray) -> str | None:
         """The table that a sample of these are all rows of."""
@@ -33,7 +33,7 @@ class Tables:
 
     def split(self, sources: np.ndarray) -> list[np.ndarray]:
         """Masks that part some entities by their table, since two tables may use one heading for different things."""
-        view, left, masks = self._graph.view(), np.ones(len(sources), bool), []
+        view, left, masks = self._graph.shared(), np.ones(len(sources), bool), []
         while left.any() and (types := self.of(int(sources[left.argmax()]))):
             masks.append(left & np.isin(sources, self.schema.members(view, types[0])))
             left &= ~masks[-1]
@@ -51,7 +51,7 @@ class Tables:
         return self._domains[types, step]
 
     def _domain(self, types: tuple[str, ...], step: int) -> Domain:
-        view, schema = self._graph.view(), self.schema
+        view, schema = self._graph.shared(), self.schema
         rows = np.unique(np.concatenate([schema.members(view, type) for type in types]))
         places, answers = pairs_of(view.adjacency, rows, step)
         values, holders = np.unique(answers, return_counts=True)

@@ -4,18 +4,19 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from askback.errors import InputError
+from askback.errors import InputError, StoreError
 from askback.graph import Graph, codes
 from askback.ledger import Records
+from askback.ledger.caches import Cache
 from askback.prediction.scoring.budget import Clock, Plan
 from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.tfidf import Words
 from askback.values import Triple
 
-CHECKPOINT = "inference 5"  # renamed when the model's arrays or features change, so that an older one is ignored
 FEWEST_FACTS = 500  # fewer leave too little to hold out
 WORDS_READ = 40  # of one entity
 
@@ -53,7 +54,7 @@ def train(
     arrays, clock = device_named(device), Clock(seconds)
     with records.lock:
         records.refresh()
-        graph, epoch = records.graph, records.head.epoch
+        graph, cache = records.graph, model_cache(records)
         facts, version, counts = graph.adjacency.triples(), graph.version, graph.counts.copy()
         true, false = unstored(graph, held_out), unstored(graph, negatives)
         texts = [(graph.entities.name(id), graph.entities.description(id)) for id in range(len(graph.entities))]
@@ -63,11 +64,17 @@ def train(
 
     training = Training(facts, Plan.of(len(facts), len(texts), len(counts)), index_words(texts), arrays, clock, seed)
     model, fitted_on, mrr = training.run(codes.decode(true), codes.decode(codes.without(false, true)))
-    with records.lock:
-        records.ledger.save_checkpoint(
-            CHECKPOINT, model.arrays() | {"version": version, "counts": counts}, epoch, model=True
-        )
+    store(cache, model.arrays() | {"version": version, "counts": counts})
     return TrainingSummary(*sizes, fitted_on, mrr, clock.elapsed)
+
+
+def model_cache(records: Records) -> Cache:
+    return records.cache("inference", made_by=["askback.prediction.scoring"])
+
+
+def store(cache: Cache, model: dict[str, Any]) -> None:
+    if not cache.save(model, model=True):
+        raise StoreError("Something was erased during the training, so its model was not kept. Train again.")
 
 
 def check_options(seconds: float | None, seed: int) -> None:
@@ -96,6 +103,6 @@ def _words(text: str) -> list[str]:
 
 def unstored(graph: Graph, triples: Iterable[Triple]) -> np.ndarray:
     """As distinct codes. One that is stored, or that names something unknown, can teach nothing."""
-    view = graph.view()
+    view = graph.shared()
     known = (ids for triple in triples if (ids := view.ids(triple)))
     return np.unique(codes.encode(np.array([ids for ids in known if not view.adjacency.has(*ids)], np.int64)))  # type: ignore[arg-type]

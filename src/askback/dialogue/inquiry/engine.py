@@ -55,7 +55,8 @@ class Case:
         return self.graph.entities.name(habit.like) if habit else self.inquiry.like
 
     def entity(self, key: str | None) -> int | None:
-        return None if key is None else self.graph.entities.find(key)
+        id = None if key is None else self.graph.entities.find(key)
+        return id if id is not None and self.view.knows(id) else None
 
     def knows(self, key: str) -> bool:
         """Whether some fact mentions this entity, other than the example that is being studied."""

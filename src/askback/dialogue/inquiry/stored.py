@@ -37,10 +37,12 @@ def nothing(case: Case) -> Answer:
     if denied:
         clauses = generation.listing([wording.clause(graph, triple, holds=False) for triple in denied])
         return Answer("unknown", generation.ended(f"I only know that {clauses}"))
-    ids_of = {key: case.entity(key) for key in case.strangers}
-    strangers = [wording.entity_name(graph, key) for key, id in ids_of.items() if id is None]
     # Someone else's unconfirmed fact must not give away that a name is known, or how it is spelt.
-    strangers += [key for key, id in ids_of.items() if any(id in triple[::2] for triple in graph.awaiting.values())]
+    strangers = [
+        wording.entity_name(graph, key) if graph.entities.find(key) is None else key
+        for key in case.strangers
+        if case.entity(key) is None
+    ]
     is_new = None not in pattern and not case.knows_relation()
     if strangers or is_new:
         return Answer(
@@ -92,8 +94,8 @@ def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
     """One item for each fact and each source that asserts it."""
     graph, table = view.graph, view.graph.assertions
     wanted = codes.encode(triples)
-    rows = table.rows_of(wanted)
-    rows = rows[(table["retraction"][rows] == 0) & (table["holds"][rows] == holds)]
+    rows = view.assertions(triples)
+    rows = rows[table["holds"][rows] == holds]
     sources: dict[int, dict[str | None, None]] = {}
     for code, sequence in zip(table["code"][rows].tolist(), table["sequence"][rows].tolist(), strict=True):
         origin = graph.origins.of(sequence)
@@ -106,5 +108,5 @@ def _evidence(view: View, triples: list[Ids], *, holds: bool) -> list[Evidence]:
             source=source,
         )
         for triple, code in zip(triples, wanted.tolist(), strict=True)
-        for source in sources[code]
+        for source in sources.get(code, [None])
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from askback.errors import StoreError
 from askback.graph import Ids, View, codes
 from askback.ledger import Records
+from askback.ledger.caches import Cache
 from askback.papers.incremental.calibration import SHORTLIST
 from askback.papers.incremental.model import EmbeddingModel, open_answers, standings
 from askback.papers.incremental.settings import Settings
@@ -21,7 +22,7 @@ from askback.prediction.scoring.budget import Clock
 from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.edges import largest
 from askback.prediction.scoring.reasoner import EXCEPTION
-from askback.prediction.training import check_options, unstored
+from askback.prediction.training import check_options, store, unstored
 from askback.prediction.verdicts import is_second_value
 from askback.values import Candidate, Evidence, Triple
 
@@ -32,7 +33,6 @@ class EmbeddingInference(Inference):
     def __init__(self, records: Records, settings: Settings) -> None:
         super().__init__(records)
         self._settings = settings
-        self._checkpoint = f"{settings.name} 1"
         self._held: tuple[int, EmbeddingModel] | None = None  # with the head's count of models when it was loaded
 
     def score(self, view: View, triples: Iterable[Triple]) -> np.ndarray:
@@ -106,14 +106,13 @@ class EmbeddingInference(Inference):
         records, clock = self._records, Clock(seconds)
         with records.lock:
             records.refresh()
-            graph, epoch = records.graph, records.head.epoch
+            graph, cache = records.graph, self._cache()
             facts, version = graph.adjacency.triples(), graph.version
             true, false = unstored(graph, held_out or ()), unstored(graph, negatives or ())
         given = codes.decode(true), codes.decode(codes.without(false, true))
         embedding, calibration, summary = fit(self._settings, facts, *given, clock=clock, seed=seed, device=device)
         if len(facts):
-            with records.lock:
-                self._store(EmbeddingModel(embedding, calibration, version=version, seed=int(seed)), epoch)
+            store(cache, EmbeddingModel(embedding, calibration, version=version, seed=int(seed)).checkpoint())
         return summary
 
     def needs_training(self) -> bool:
@@ -140,7 +139,7 @@ class EmbeddingInference(Inference):
     def _stored(self) -> EmbeddingModel | None:
         models = self._records.head.models
         if not self._held or self._held[0] != models:
-            checkpoint = self._records.ledger.load_checkpoint(self._checkpoint)
+            checkpoint = self._cache().load()
             self._held = (models, EmbeddingModel.of(checkpoint, self._settings)) if checkpoint else None
         return self._held[1] if self._held else None
 
@@ -151,8 +150,8 @@ class EmbeddingInference(Inference):
         )
         model = EmbeddingModel(embedding, calibration, version=graph.version, seed=0)
         with suppress(StoreError):  # a base that may only be read can still answer
-            self._store(model, self._records.head.epoch)
+            store(self._cache(), model.checkpoint())
         return model
 
-    def _store(self, model: EmbeddingModel, epoch: int) -> None:
-        self._records.ledger.save_checkpoint(self._checkpoint, model.checkpoint(), epoch, model=True)
+    def _cache(self) -> Cache:
+        return self._records.cache(self._settings.name, made_by=["askback.papers.incremental"])
