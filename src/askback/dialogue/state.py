@@ -5,9 +5,20 @@ from functools import cache
 from typing import Any, Literal
 
 from askback.dialogue.inquiry import Inquiry
+from askback.english.deixis import Antecedents
 from askback.errors import InputError
 from askback.qa.context import Choice, Context
 from askback.values import Answer, Pattern, Question, Speaker, Triple
+
+
+@dataclass
+class Removal:
+    """Something to take back, and what is to be stored in its place."""
+
+    text: str  # as it is shown
+    sentences: list[int] = field(default_factory=list)
+    facts: list[Triple] = field(default_factory=list)  # that came from no sentence
+    rest: list[str] = field(default_factory=list)  # what those sentences also said, which stays
 
 
 @dataclass
@@ -23,6 +34,9 @@ class Waiting:
         "answer",  # whether `retry` is the answer to the user's own question
         "replace",  # whether a new value ends `facts`
         "culprit",  # which of `facts` is wrong
+        "blame",  # whether the answer is wrong, or the reading of the question
+        "meaning",  # whom `retry` is about: then it is stored again, in place of `sentences`
+        "removal",  # which of `removals` is to go, or whether the only one is
     ]
     question: Question
     facts: list[Triple] = field(default_factory=list)
@@ -30,13 +44,15 @@ class Waiting:
     retry: str = ""
     interrupted: "Waiting | None" = None
     held_back: str = ""  # what the user said, and is stored only once this is answered
+    sentences: list[int] = field(default_factory=list)
+    removals: list[Removal] = field(default_factory=list)
 
 
 @dataclass
 class Exchange:
     """The user's latest question, and how it was answered."""
 
-    text: str | None = None  # None if it was a triple
+    text: str | None = None  # with names for "I" and "she"; None if it was a triple
     pattern: Pattern | None = None
     mentions: dict[str, str] = field(default_factory=dict)  # as typed, and as keys
     negated: bool = False
@@ -48,6 +64,12 @@ class Exchange:
     turn: int = 0  # in which it was last answered
     is_open: bool = False  # more facts could still change the answer
     filed: bool = False  # in the experts' inbox
+    typed: str | None = None  # the question as it was typed, where `text` differs
+    as_of: float | None = None  # the moment that it asks about, if that is not now
+    reading: str | None = None  # in words
+    certainty: float = 1.0  # of the reading
+    values: list[str] = field(default_factory=list)  # the keys of the answer
+    rejected_readings: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -58,6 +80,8 @@ class Written:
     end: int
     told: list[Triple]
     is_fresh: bool = True  # nothing has been answered since, so "that's wrong" means this
+    sentences: list[int] = field(default_factory=list)
+    removed: str = ""  # what it took back, in words
 
 
 @dataclass
@@ -73,6 +97,10 @@ class State:
     exchange: Exchange | None = None
     waiting: Waiting | None = None
     written: Written | None = None
+    said: list[int] = field(default_factory=list)  # the latest sentences told here, oldest first
+    earlier: Antecedents = field(default_factory=Antecedents)
+    as_of: float | None = None  # for `ask`
+    private: bool = False
 
     def context(self, expecting: Pattern | None = None) -> Context:
         return Context(self.speaker, self.topics, self.chosen, expecting)
@@ -101,7 +129,13 @@ class State:
             state: State = _adapter().validate_python(stored)
         except ValueError:
             raise InputError("That is not the state of a conversation. Pass what `conversation.state` gave.") from None
-        return replace(state, speaker=self.speaker, confidence=self.confidence, max_questions=self.max_questions)
+        return replace(
+            state,
+            speaker=self.speaker,
+            confidence=self.confidence,
+            max_questions=self.max_questions,
+            private=self.private,
+        )
 
 
 @cache

@@ -15,7 +15,7 @@ HEDGES: dict[str, Modality] = {
     "hopefully": "wished",
 }
 # Adverbs that add nothing to a fact.
-_FILLERS = word_set(
+FILLERS = word_set(
     "actually additionally again already also anyway both all certainly consequently currently definitely else "
     "eventually ever exactly finally furthermore however indeed just later meanwhile moreover nevertheless please "
     "presently really so still subsequently then therefore though thus too ultimately well yet"
@@ -66,7 +66,7 @@ class Predicate:
         elif adverb in NEGATIONS or adverb == "neither":
             self.holds = not self.holds
         else:
-            return adverb in _FILLERS or adverb in ("as well", "at all", "either", "of course", "in fact", "no", "yes")
+            return adverb in FILLERS or adverb in ("as well", "at all", "either", "of course", "in fact", "no", "yes")
         return True
 
 

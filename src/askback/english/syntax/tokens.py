@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from askback.english import lexicon
 from askback.english.lexicon import FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
-from askback.english.syntax.words import Word, Words
+from askback.english.syntax.words import Word, Words, text_of
 
 APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
 _OPENERS = "([{\"'\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}"
@@ -33,7 +33,7 @@ def paragraphs_of(text: str) -> Iterator[Words]:
     """The words of each stretch that no sentence can run past: a paragraph, a list's item, a line on its own."""
     chunks: list[tuple[str, bool]] = []
     for line in [*_BULLET.sub("\n", unicodedata.normalize("NFC", text)).splitlines(), ""]:
-        found = [(m.group(), m.start() == 0 or line[m.start() - 1].isspace()) for m in _CHUNK.finditer(line)]
+        found = _chunks_of(line)
         chunks += found
         runs_on = bool(found) and (len(line) >= _WRAPPED_LINE or found[-1][0] in FUNCTION_WORDS or line.endswith(","))
         if chunks and not runs_on:
@@ -42,12 +42,26 @@ def paragraphs_of(text: str) -> Iterator[Words]:
 
 
 def sentences_of(words: Words) -> Iterator[Words]:
+    return (_normalised(_without_preamble(sentence)) for sentence in _cut(words))
+
+
+def sentence_texts(line: str) -> list[str]:
+    """One line's sentences, with every word kept."""
+    return [text_of(sentence) for sentence in _cut(_words_of(_chunks_of(unicodedata.normalize("NFC", line))))]
+
+
+def _chunks_of(line: str) -> list[tuple[str, bool]]:
+    """The runs between spaces, each with whether a space comes before it."""
+    return [(m.group(), m.start() == 0 or line[m.start() - 1].isspace()) for m in _CHUNK.finditer(line)]
+
+
+def _cut(words: Words) -> Iterator[Words]:
     start = 0
     for end in range(1, len(words) + 1):
         if end == len(words) or (
             words[end].spaced and _is_a_break(words[max(start, end - 4) : end], words[end : end + 2])
         ):
-            yield _normalised(_without_preamble(words[start:end]))
+            yield words[start:end]
             start = end
 
 

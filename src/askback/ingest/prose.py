@@ -1,0 +1,175 @@
+"""Stores what people tell in English: every sentence, and the facts that are sure."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from askback import limits
+from askback.english import deixis
+from askback.english.deixis import Antecedents
+from askback.entries import Kind
+from askback.graph import View, When
+from askback.ingest.changes import Changes, Claim
+from askback.ingest.linking import Linker, Met, Named
+from askback.ingest.remarks import Reader, Remark
+from askback.ingest.sentences import Sentences
+from askback.ledger import Draft, Records
+from askback.qa.context import Context
+from askback.qa.grammar import Grounder
+from askback.search.name_index import Names
+from askback.values import Rejection, Speaker, Triple
+
+QUOTED_CHARACTERS = 80
+_NOT_ASSERTED = {
+    "asked": "is a question",
+    "conditional": "depends on a condition",
+    "wished": "is a wish or a plan",
+    "reported": "is hearsay",
+    "possible": "is only a possibility",
+}
+
+
+@dataclass
+class Noted:
+    """What one write stored."""
+
+    sentences: list[int] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    ended: list[Triple] = field(default_factory=list)
+    rivals: list[Triple] = field(default_factory=list)  # facts that the new ones may replace
+    kept: list[Remark] = field(default_factory=list)  # as words alone
+
+    @property
+    def told(self) -> list[Triple]:
+        return [claim.fact for claim in self.claims if claim.holds]
+
+    @property
+    def facts(self) -> list[Triple]:
+        return [*(claim.fact for claim in self.claims), *self.ended]
+
+
+class Prose:
+    def __init__(self, records: Records, names: Names, grounder: Grounder) -> None:
+        self.sentences = Sentences(records)
+        self._records = records
+        self._grounder = grounder
+        self._names = names
+
+    def linker(self, view: View, context: Context) -> Linker:
+        return Linker(view, context, self._names, self.sentences, self._grounder, self._records.ledger.exact_names)
+
+    def read(
+        self,
+        texts: Iterable[tuple[int, str]],
+        speaker: Speaker | None = None,
+        about: str | None = None,
+        at: datetime | None = None,
+        *,
+        context: Context | None = None,
+        earlier: Antecedents | None = None,
+    ) -> list[Remark]:
+        """Parse each text, given with its line number. This is the slow part, so call it with no transaction held.
+
+        With `about`, an entity's key, each text is one observation of it. `earlier` is brought up to date.
+        """
+        context = context or Context(speaker)
+
+        def linker() -> Linker:
+            return self.linker(self._records.graph.view(speaker.name if speaker else None), context)
+
+        def is_name(text: str) -> bool:
+            with self._records.lock:
+                return linker().is_name(text)
+
+        def with_full_names(text: str, met: Met) -> Named:
+            with self._records.lock:
+                return linker().with_full_names(text, met)
+
+        name, now = deixis.speakers_name(speaker.name if speaker else None), at or datetime.now()
+        reader = Reader(name, now, is_name, with_full_names, earlier or Antecedents(), context.chosen)
+        texts = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
+        if about is None:
+            return [remark for line, text in texts for remark in reader.remarks(line, text)]
+        with self._records.lock:
+            name = linker().name(about)
+        return [reader.observation(line, text, about, name) for line, text in texts]
+
+    def write(self, remarks: Sequence[Remark], draft: Draft, under: Sequence[int] | None = None) -> list[int]:
+        """Add the remarks and their facts. Gives each one's entry: retracting that takes its facts too.
+
+        `under` has, for each remark, the passage that it is a sentence of.
+        """
+        return self.note(remarks, draft, under=under).sentences
+
+    def note(
+        self,
+        remarks: Sequence[Remark],
+        draft: Draft,
+        context: Context | None = None,
+        *,
+        since: When = None,
+        until: When = None,
+        under: Sequence[int] | None = None,
+    ) -> Noted:
+        """As `write`, and says what it did. `since` and `until` are for the facts that state no time of their own."""
+        origin, noted = draft.origin, Noted()
+        context = context or Context(Speaker(origin.speaker, origin.role) if origin.speaker else None)
+        linker, now = self.linker(draft.graph.view(origin.speaker), context), datetime.fromtimestamp(origin.said)
+        changes = Changes(linker, now.astimezone())
+        for remark, passage in zip(remarks, under or [None] * len(remarks), strict=True):
+            wording = "" if remark.wording == remark.typed else remark.wording
+            details = "" if passage else remark.details.to_json()
+            noted.sentences.append(whole := draft.add(Kind.TEXT, remark.typed, details, wording, passage))
+            found = changes.of_sentence(remark.clauses)
+            for clause, change in zip(remark.clauses, found, strict=True):
+                when = change.when or since or now
+                for fact in change.ended:
+                    draft.end(fact, when, about=whole)
+                stored = json.dumps(clause.to_json(), ensure_ascii=False)
+                part = draft.add(Kind.TEXT, remark.wording, stored, about=whole) if change.claims else None
+                for claim in change.claims:
+                    claim.since = claim.since or (when if change.is_new else since)
+                    claim.until = claim.until or until
+                    draft.tell([claim.fact], holds=claim.holds, about=part, since=claim.since, until=claim.until)
+                noted.claims += change.claims
+                noted.ended += change.ended
+                noted.rivals += change.rivals
+            for name, alias in remark.details.aliases:
+                _write_alias(draft, linker, name, alias, whole)
+            if not any(change.claims or change.ended for change in found):
+                noted.kept.append(remark)
+        return noted
+
+
+def rejections(noted: Noted) -> list[Rejection]:
+    """Why each sentence that gave no fact gave none."""
+    return [
+        Rejection(one.line, _why_not(one)) for one in noted.kept if not (one.details.is_heading or one.details.aliases)
+    ]
+
+
+def _write_alias(draft: Draft, linker: Linker, name: str, alias: str, whole: int) -> None:
+    key, other = linker.key(name), linker.key(alias)
+    if (
+        key != other
+        and linker.is_name(name)
+        and linker.is_name(alias)
+        and draft.origin.role == "expert"
+        and not draft.origin.private
+    ):
+        draft.add(Kind.MERGE, other, key, "entity")
+    elif key != other and linker.is_name(alias):
+        draft.add(Kind.ALIAS, other, name, about=whole)
+    elif key != other:
+        draft.add(Kind.ALIAS, key, alias, about=whole)
+
+
+def _why_not(remark: Remark) -> str:
+    text = remark.typed if len(remark.typed) <= QUOTED_CHARACTERS else remark.typed[:QUOTED_CHARACTERS] + "..."
+    if reason := _NOT_ASSERTED.get(remark.details.mode):
+        return f'"{text}" {reason}, not a fact, so I kept only its words.'
+    if remark.pronoun or remark.choice:
+        unknown = remark.pronoun or (remark.choice.phrase.title() if remark.choice else "")
+        return f'I cannot tell who or what "{unknown}" is in "{text}", so I kept only its words.'
+    return f'I drew no sure fact from "{text}", so I kept only its words.'

@@ -1,0 +1,122 @@
+"""Follows the sentences that people have told: what each mentions, and which facts were drawn from it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from askback.english import phrases
+from askback.english.clause import Modality
+from askback.entries import Entry, Kind
+from askback.graph import View, codes
+from askback.ledger import Notes, Records
+from askback.search.name_index import loose
+from askback.values import Fact, Speaker
+
+
+@dataclass(frozen=True)
+class Details:
+    """The second text of a sentence's entry."""
+
+    mode: Modality = "asserted"
+    names: list[str] = field(default_factory=list)
+    aliases: list[list[str]] = field(default_factory=list)  # a name, and another that it goes by
+    heading: str = ""  # of the list that it is in
+    is_heading: bool = False
+    observation: str = ""  # the entity that an agent noted it of
+
+    def to_json(self) -> str:
+        plain = asdict(Details())
+        return json.dumps({key: one for key, one in asdict(self).items() if one != plain[key]}, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class ToldSentence:
+    id: int
+    text: str  # with its pronouns and dates written out
+    typed: str
+    details: Details
+
+
+class Sentences:
+    """Callers hold `records.lock`. The indexes only grow; what was retracted is skipped on reading."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+        self._notes = Notes(records, Kind.TEXT)
+        self._told: dict[int, ToldSentence] = {}
+        self._with_word: defaultdict[str, list[int]] = defaultdict(list)
+        self._wholes: dict[int, int] = {}  # the sentence of each clause
+
+    def get(self, id: int, speaker: Speaker | None) -> ToldSentence | None:
+        self._catch_up()
+        is_served = id in self._notes.live and self._records.serves(id, speaker)
+        return self._told.get(id) if is_served else None
+
+    def with_any(
+        self, stems: Iterable[str], speaker: Speaker | None, most: int, *, after: int = 0
+    ) -> list[ToldSentence]:
+        """Newest first: for each word, up to `most` of the newest that have it."""
+        self._catch_up()
+        ids = {id for stem in set(stems) for id in self._with_word.get(stem, [])[-most:] if id > after}
+        return [sentence for id in sorted(ids, reverse=True) if (sentence := self.get(id, speaker))]
+
+    def count(self, stem: str) -> int:
+        self._catch_up()
+        return len(self._with_word.get(stem, ()))
+
+    def names_with(self, name: str, speaker: Speaker | None) -> list[str]:
+        """The names that people have used, and that have the first word of this one."""
+        word = loose(name).split()[0]
+        sentences = self.with_any([phrases.stem(name.split()[0].lower())], speaker, 200)
+        names = (one for sentence in sentences for one in sentence.details.names if word in loose(one).split())
+        return list({loose(one): one for one in names}.values())
+
+    def aliases_of(self, name: str, speaker: Speaker | None) -> list[list[str]]:
+        """Each name and alias that were said to be one, where this is either."""
+        sentences = self.with_any(phrases.stems_of(name)[:1], speaker, 1000)
+        return [pair for one in sentences for pair in one.details.aliases if loose(name) in map(loose, pair)]
+
+    def whole_of(self, about: int) -> int:
+        """The sentence behind a fact, given what the fact is about."""
+        self._catch_up()
+        return self._wholes.get(about, about)
+
+    def rows_of(self, sentence: ToldSentence) -> list[int]:
+        """The rows of `graph.assertions` that were drawn from it. They directly follow it in the ledger."""
+        table = self._records.graph.assertions
+        start = end = int(table["sequence"].searchsorted(sentence.id))
+        while end < len(table) and self.whole_of(int(table["about"][end])) == sentence.id:
+            end += 1
+        return list(range(start, end))
+
+    def facts_of(self, sentence: ToldSentence) -> list[Fact]:
+        """Those that it tells."""
+        graph, rows = self._records.graph, self.rows_of(sentence)
+        return graph.facts(codes.decode(graph.assertions["code"][rows][graph.assertions["holds"][rows]]))
+
+    def overturned_by(self, view: View, sentence: ToldSentence) -> list[int]:
+        """The entries, told since, that have ended or denied any of its facts, or told what it denied."""
+        table, found = self._records.graph.assertions, []
+        for row in self.rows_of(sentence):
+            [triple], holds = codes.as_ids(table["code"][[row]]), bool(table["holds"][row])
+            if view.holds(triple) != holds:
+                later = (other for other in view.assertions(triple) if other > row and table["holds"][other] != holds)
+                found += [self.whole_of(int(table["about"][other] or table["sequence"][other])) for other in later]
+        return found
+
+    def _catch_up(self) -> None:
+        for entry in self._notes.catch_up()[0]:
+            if entry.about:
+                self._wholes[entry.sequence] = entry.about
+                continue
+            sentence = self._told[entry.sequence] = _sentence(entry)
+            for stem in set(phrases.stems_of(sentence.text)):
+                self._with_word[stem].append(entry.sequence)
+
+
+def _sentence(entry: Entry) -> ToldSentence:
+    details: dict[str, Any] = json.loads(entry.second or "{}")
+    known = {key: value for key, value in details.items() if key in Details.__dataclass_fields__}
+    return ToldSentence(entry.sequence, entry.third or entry.first, entry.first, Details(**known))
