@@ -238,6 +238,7 @@ class Report:
     added: int = 0
     already_known: int = 0
     retracted: int = 0
+    passages: int = field(default=0, kw_only=True)  # of documents, newly stored
     rejected: list[Rejection] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)  # a new spelling, and the key that it joined
