@@ -41,7 +41,10 @@ class Features(NamedTuple):
 
 
 # Fitted by `python -m benchmarks.search.weights`.
-WEIGHTS = {}
+WEIGHTS = {
+    "passage": Features(-2.287, 0.152, -0.074, 2.513, 3.985, 5.129, -2.302, -0.102, -1.173, -1.324),
+    "observation": Features(-2.147, 0.158, -0.143, 2.110, 0.787, 0.655, -2.892, -2.544, 0.000, 0.890),
+}
 
 
 def probability(candidate: Candidate) -> float:
