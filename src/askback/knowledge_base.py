@@ -10,6 +10,7 @@ import numpy as np
 
 from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
+from askback.dialogue.telling import tell_text
 from askback.english import lexicon
 from askback.graph import View
 from askback.graph.periods import When
@@ -103,12 +104,20 @@ class KnowledgeBase:
         holds: bool = True,
         *,
         speaker: Who = None,
+        since: When = None,
+        until: When = None,
+        at: When = None,
+        private: bool = False,
     ) -> Report:
-        """Store English text, one triple or many. With `holds=False`, deny them."""
+        """Store English text, one triple or many. With `holds=False`, deny them.
+
+        They hold from `since` to before `until`, and were said `at`. What is `private` serves its speaker alone.
+        """
         who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
+        how: dict[str, Any] = {"holds": holds, "since": since, "until": until, "at": at, "private": private}
         if (text := arguments.english(what)) is not None:
-            return self._parts().tell_text(text, holds=holds, speaker=who, source=source)
-        return telling.tell(self._records, arguments.triples(what), holds=holds, speaker=who, source=source)
+            return tell_text(self._parts(), text, speaker=who, source=source, **how)
+        return telling.tell(self._records, arguments.triples(what), speaker=who, source=source, **how)
 
     def teach(
         self, pairs: Iterable[tuple[str, str | Sequence[str]]], source: str | None = None, *, speaker: Who = None

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from askback.dialogue.inquiry import Engine, Machine, wording
 from askback.english import generation
-from askback.errors import InputError
 from askback.graph import View
 from askback.graph.periods import When
+from askback.ingest.prose import Prose
 from askback.ingest.teacher import Teacher
 from askback.ledger import Records
 from askback.ledger.overview import Overview
@@ -30,6 +30,7 @@ class Parts:
         self.teacher = Teacher(records, self.grounder)
         self.index = Index(records)
         self.names = Names(self.graph)
+        self.prose = Prose(records, self.names, self.grounder)
         self.reader = Reader(records, self.schema, self.names)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
@@ -43,21 +44,6 @@ class Parts:
         lesson = self.teacher.prepare(pairs=pairs)
         with self.records.writing(speaker, source) as draft:
             self.teacher.write(lesson, draft, Context(speaker))
-        return draft.report
-
-    def tell_text(self, text: str, *, holds: bool, speaker: Speaker | None, source: str | None) -> Report:
-        lesson = self.teacher.prepare(texts=[(1, text)])
-        with self.records.writing(speaker, source) as draft:
-            if holds:
-                stated = self.teacher.write(lesson, draft, Context(speaker))
-            elif stated := self.teacher.facts(self.view(speaker), lesson, Context(speaker)):
-                for told in stated:
-                    draft.tell([told.fact], holds=not told.holds)
-            else:
-                raise InputError(f"{text!r:.80} states no fact to deny.")
-        with self.records.lock:
-            clauses = [self.spoken(told.fact, holds=told.holds == holds) for told in stated]
-        draft.report.noted = list(map(generation.sentence, clauses))
         return draft.report
 
     def spoken(self, fact: Triple, *, holds: bool = True) -> str:
