@@ -23,3 +23,13 @@ def loaded(kb, file):
         return set(kb.facts())
 
     return load
+
+
+@pytest.fixture
+def folder(kb, file, tmp_path):
+    """Save some CSV files, named by keyword, and load them one at a time."""
+
+    def load(**tables):
+        return [kb.load(file(f"{name}.csv", content)) for name, content in tables.items()][-1]
+
+    return load

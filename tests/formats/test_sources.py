@@ -39,13 +39,17 @@ def test_a_stream_is_read_by_its_name(kb):
     assert kb.facts(("Ada", None, None)) == [("Q1", "asked", "Why not?")]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_is_asked_for_and_then_read(kb, file, encoding):
     path = file("a.csv", "Zoë,lives in,Málaga\n".encode(encoding))
-    with pytest.raises(AskbackError, match=f"--encoding {encoding}"):
+    with pytest.raises(AskbackError, match="--encoding"):
         kb.load(path)
     kb.load(path, encoding=encoding)
     assert kb.facts() == [("Zoë", "lives in", "Málaga")]
+
+
+def test_a_byte_order_mark_declares_its_encoding(loaded):
+    assert loaded("a.tsv", "Zoë\tlives in\tMálaga\n".encode("utf-16")) == {("Zoë", "lives in", "Málaga")}
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])

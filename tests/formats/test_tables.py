@@ -35,7 +35,7 @@ SAVED_AS = {
     "own headings": "person,relation,thing\n" + ROWS,
     "ids": "head_id,relation_id,tail_id\n" + ROWS,
     "placeholders": "Column1,Column2,Column3\n" + ROWS,
-    "dated": "source,relation,target,from,to\n" + ROWS.replace("\n", ",2020,2021\n"),
+    "dated": "source,relation,target,from,to\n" + ROWS.replace("\n", ",2020,\n"),
     "a comment": "# by Ada, in May\n" + ROWS,
     "attributes": "name,attribute,value\n" + ROWS,
     "joined files": CLEAN + CLEAN,

@@ -104,3 +104,101 @@ def test_a_backup_restores_everything_once(kb, sheet, tmp_path):
         for _ in range(2):
             restored.load(tmp_path / "backup.jsonl")
             assert (restored.facts(), restored.history(), restored.stats()) == (kb.facts(), kb.history(), kb.stats())
+
+
+STAFF = "id,name,team,boss_id\n101,Ada,red,102\n102,Jo Smith,red,\n104,Paul,blue,102\n105,Di,blue,104\n"
+
+
+def team_of_the_singer(kb):
+    [fact] = kb.facts((None, "sings", None))
+    return [team.object for team in kb.facts((fact.subject, "team", None))]
+
+
+def test_identity_follows_the_id_as_namesakes_come_and_go(kb, sheet):
+    sheet.write_text(STAFF)
+    kb.load(sheet)
+    kb.tell(("Jo Smith", "sings", "bass"))
+    namesake = "103,Jo Smith,green,\n"
+    for content, teams in [
+        (STAFF + namesake, ["red"]),
+        (STAFF.replace("Jo Smith", "Jo Lind") + namesake, ["red"]),
+        (STAFF.replace("102,Jo Smith,red,\n", ""), []),
+        (STAFF.replace("102,Jo Smith,red", "106,Jo Smith,grey"), []),
+        (STAFF, ["red"]),
+    ]:
+        sheet.write_text(content)
+        kb.load(sheet, reload="replace")
+        assert team_of_the_singer(kb) == teams
+
+
+def test_ids_that_only_number_the_rows_do_not_swap_people(kb, sheet):
+    sheet.write_text("id,name,team\n1,Ada,red\n2,Bo,blue\n3,Cy,green\n")
+    kb.load(sheet)
+    kb.tell(("Ada", "sings", "alto"))
+    sheet.write_text("id,name,team\n1,Cy,green\n2,Ada,red\n3,Bo,blue\n")
+    kb.load(sheet)
+    assert team_of_the_singer(kb) == ["red"]
+
+
+def test_rows_with_no_key_are_known_by_their_cells(kb, sheet):
+    rows = ["day,who,hours,site\n", "2024-01-01,Ada,5,mill\n", "2024-01-01,Ada,5,mill\n", "2024-01-02,Bo,7,dam\n"]
+    sheet.write_text("".join(rows))
+    kb.load(sheet)
+    sheet.write_text("".join([rows[0], "2023-12-30,Cy,1,pier\n", rows[3].replace("7", "8"), *rows[1:3]]))
+    report = kb.load(sheet)
+    assert (report.added, report.retracted) == (5, 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "good", "bad", "leaver"),
+    [
+        (STAFF, "Paul,blue", "Paul,bl,ue", "105,Di,blue,104\n"),
+        ("Ada,team,red\nPaul,team,blue\nBo,city,Cork\nDi,city,Oslo\n", "team,blue", "team,bl,ue", "Di,city,Oslo\n"),
+    ],
+)
+def test_a_bad_row_retracts_nothing_but_a_leaver_leaves(kb, sheet, content, good, bad, leaver):
+    sheet.write_text(content)
+    kb.load(sheet)
+    before = set(kb.facts())
+    sheet.write_text(content.replace(good, bad).replace(leaver, ""))
+    kb.load(sheet, skip_bad_rows=True)
+    assert set(kb.facts()) == {fact for fact in before if fact.subject != "Di"}
+
+
+def test_what_was_forgotten_stays_forgotten_until_the_source_is_removed(kb, sheet):
+    kb.load(sheet)
+    kb.forget(("Ada", "city", "Cork"))
+    kb.forget("Bo")
+    assert kb.load(sheet).added == 0
+    assert kb.schema().types[0].count == 2
+    kb.forget(source=sheet)
+    assert kb.load(sheet).added == 6
+
+
+@pytest.mark.parametrize("name", ["people (1).csv", "team list, May.csv"])
+def test_an_edited_copy_is_noticed(kb, sheet, name):
+    kb.load(sheet)
+    copy = sheet.with_name(name)
+    copy.write_text(SHEET.replace("Cy,Rome,red\n", "").replace("Cork", "Lyon"))
+    with pytest.raises(askback.ReloadError, match=r"new version of .*people\.csv"):
+        kb.load(copy)
+    kb.load(copy, reload="replace")
+    assert {fact.object for fact in kb.facts((None, "city", None))} == {"Lyon", "Oslo"}
+    assert (kb.load(copy).added, len(kb.sources())) == (0, 1)
+
+
+def test_a_named_source_follows_its_files(kb, sheet):
+    kb.load(sheet, source="HR", speaker="Nora")
+    later = sheet.with_name("export-2.csv")
+    later.write_text(SHEET.replace("Cork", "Lyon"))
+    assert kb.load(later, source="HR").retracted == 1
+    kb.tell(("Ada", "likes", "tea"))
+    listed = [(source.name, source.speakers, source.facts, source.rows, source.types) for source in kb.sources()]
+    assert listed == [("HR", ["Nora"], 6, 3, ["people"]), (None, [], 1, 0, [])]
+
+
+def test_columns_are_kept_for_the_next_load(kb, sheet):
+    sheet.write_text("x,y,z\nBo,Ada,knows\n")
+    kb.load(sheet, columns="y,z,x")
+    sheet.write_text("x,y,z\nBo,Ada,knows\nCy,Ada,knows\n")
+    assert kb.load(sheet).added == 1

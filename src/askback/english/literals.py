@@ -1,6 +1,7 @@
 """What a number, an amount, a date or a flag means, as people write them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cache, lru_cache
@@ -55,6 +56,7 @@ _MONTHS = {name[:size]: number for number, name in enumerate(_MONTH_NAMES.split(
 _TIME = re.compile(r"(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(?:Z|UTC|[-+]\d\d:?\d*)?$", re.I)
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?", r"(?P<year>\d{4}|\d\d)"
+IN_EITHER_ORDER = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d\d")
 _DATES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -136,6 +138,13 @@ def parse_date(text: str, day_first: bool | None = None) -> date | datetime | No
         return datetime.combine(found, _time(*clock.groups())) if clock else found
     except (ValueError, KeyError):
         return None
+
+
+def day_order(texts: Iterable[str]) -> bool | None:
+    """Whether dates such as 25/01/2024 show that the day comes first. With 01/25/2024 too, there is no one order."""
+    parts = [(int(match[1]), int(match[2])) for match in map(IN_EITHER_ORDER.match, texts) if match]
+    orders = {first > 12 for first, second in parts if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _time(hour: str, minute: str, second: str | None, half: str | None) -> time:

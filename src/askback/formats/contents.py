@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
+from typing import NamedTuple
 
 from askback import limits
 from askback.entries import Write
@@ -18,6 +19,15 @@ _OPTION = re.compile(r"--(skip-bad-rows|columns|encoding|format)\b")
 Name = tuple[str, str, str]  # key, name, description; "" when absent
 
 
+class Dated(NamedTuple):
+    """A fact or a denial for a time. A bound is an ISO date or "", and `until` may be `qualifiers.ENDED`."""
+
+    fact: Triple
+    holds: bool
+    since: str
+    until: str
+
+
 @dataclass
 class Contents:
     """Everything that one file holds."""
@@ -25,6 +35,7 @@ class Contents:
     source: str | None = None  # the resolved absolute path; None for standard input, a stream or a frame
     facts: list[Triple] = field(default_factory=list)
     denials: list[Triple] = field(default_factory=list)
+    dated: list[Dated] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases
     tables: list[Table] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)

@@ -1,8 +1,10 @@
 """Bytes in and out: gzip, the size limit, text, lines, and writes that are all or nothing."""
 
+import codecs
 import gzip
 import io
 import os
+import re
 import shutil
 import uuid
 import zlib
@@ -75,6 +77,7 @@ def _unpack(packed: bytes, into: Collector) -> bytes:
 
 def decode(data: bytes, encoding: str | None, into: Collector) -> str:
     hint = "If it is text, name its encoding, as in --encoding cp1252 or --encoding utf-16."
+    encoding = encoding or _declared_encoding(data)
     try:
         text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -87,6 +90,14 @@ def decode(data: bytes, encoding: str | None, into: Collector) -> str:
     if not text or text.isspace():
         raise into.error("It is empty.")
     return text
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """What a byte-order mark or an XML declaration says. Nothing is guessed."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    declaration = re.match(rb"<\?xml[^>]{0,100}encoding=[\"']((?!(?i:utf))[\w-]+)", data)
+    return declaration[1].decode() if declaration else None
 
 
 def blocks(text: str, into: Collector, *, longest: int = limits.ROW_CHARACTERS) -> Iterator[str]:

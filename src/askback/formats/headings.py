@@ -60,7 +60,10 @@ def find_roles(headings: Sequence[str]) -> Roles | None:
         words = ["since" if word == "from" else word for word in words]
     stems = [_QUALIFIED.sub(r"\1", word) for word in words]
     if len(triple := _roles(TRIPLE, stems) | _roles(TRIPLE, words)) == 3 and not _is_wide(triple, words):
-        return triple | marks_and_names(headings)
+        named = {f"{role} name": at for at, word in enumerate(words) for role in TRIPLE if _names(word, role)}
+        return (
+            triple | {role: at for role, at in named.items() if at not in triple.values()} | marks_and_names(headings)
+        )
     pair = _roles(PAIR, [_last_word(heading) for heading in headings]) | _roles(PAIR, words)
     if len(pair) == 2 and (sum(map(bool, words)) == 2 or len(words[pair["question"]]) > 1):
         return pair
@@ -68,11 +71,16 @@ def find_roles(headings: Sequence[str]) -> Roles | None:
     return naming if naming and len(naming) == sum(map(bool, words)) else None
 
 
+def _names(word: str, role: str) -> bool:
+    """Whether a heading such as `head_label` gives the names of a triple's part."""
+    return bool((match := _QUALIFIED.match(word)) and match[2] in ("name", "label") and match[1] in _USUAL[role])
+
+
 def _is_wide(triple: Roles, words: list[str]) -> bool:
     """In `employee, from, to, type`, three of the headings only happen to be a triple's."""
-    return words[triple["relation"]] not in _PLAIN_RELATION and (
-        0 not in triple.values() and is_common_heading(words[0]) and words[0] not in _USUAL["key"]
-    )
+    is_led = 0 not in triple.values() and is_common_heading(words[0]) and words[0] not in _USUAL["key"]
+    has_more = words[triple["subject"]] == "from" and len(set(words) - {"", "id"}) > 4
+    return words[triple["relation"]] not in _PLAIN_RELATION and (is_led or has_more)
 
 
 def _last_word(heading: str) -> str:

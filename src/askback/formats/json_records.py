@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, headings, layout, memory, tables
+from askback.formats import backup, graph_tables, headings, layout, memory, tables
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE
 from askback.formats.json_text import Numbered
@@ -17,7 +17,7 @@ Record = dict[str, Any]
 
 
 def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
-    entities: dict[str, list[dict[str, str]]] = defaultdict(list)  # by type
+    entities: dict[tuple[str, bool], dict[int, dict[str, str]]] = defaultdict(dict)  # by type, then by line
     is_memory = False
     for line, record in records:
         try:
@@ -29,13 +29,26 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
                 memory.read_record(record, into)
                 is_memory = True
             elif not _read_object(line, record, columns, into):
-                entities[getattr(record, "title", into.title)].append(_as_row(record, into))
+                entities[_title(record, into), _has_roles(record, columns)][line] = _as_row(record, into)
         except InputError as error:
             into.reject(line, error, json.dumps(record, ensure_ascii=False))
-    for title, rows in entities.items():
+    for (title, _), rows in entities.items():
         _add_table(title, rows, columns, into)
     if is_memory:
         memory.keep_lone_entities(into)
+
+
+def _title(record: Record, into: Collector) -> str:
+    return getattr(record, "title", into.title)
+
+
+def _has_roles(record: Record, columns: Sequence[str]) -> bool:
+    return not columns and _are_roles(tuple(record))
+
+
+@lru_cache(maxsize=64)
+def _are_roles(fields: tuple[str, ...]) -> bool:
+    return "subject" in (headings.find_roles(fields) or {})
 
 
 def _read_list(record: list[Any], into: Collector) -> None:
@@ -54,12 +67,16 @@ def _read_object(line: int, record: Record, columns: Sequence[str], into: Collec
     if "text" in record and record.keys() <= {"text", "id"}:
         into.add_text(line, record["text"])
         return True
+    if not columns and {"source", "target"} <= record.keys() and graph_tables.is_about_edges(_title(record, into)):
+        return False
     fields = _fields_by_role(tuple(record), tuple(columns))
+    if "subject" in fields and len(record) > len(fields) and not columns:
+        return False  # its other fields may qualify it, which takes all such records to judge
     row = {role: record[field] for role, field in fields.items()}
     if (
         "key" in row
         and headings.plain(fields["key"]) == "id"
-        and layout.is_about_things(getattr(record, "title", into.title))
+        and layout.is_about_things(_title(record, into))
         and "aliases" not in row
     ):
         return False
@@ -116,10 +133,12 @@ def _as_row(record: Record, into: Collector) -> dict[str, str]:
     return {heading: SEVERAL.join(values) for heading, values in cells.items()}
 
 
-def _add_table(title: str, rows: list[dict[str, str]], columns: Sequence[str], into: Collector) -> None:
-    if header := list(dict.fromkeys(heading for row in rows for heading in row)):
-        cells = [[row.get(heading, "") for row in rows if row] for heading in header]
-        into.add_table(Table(title, header, cells, Settings(name=columns or None, joins_rows=bool(columns))))
+def _add_table(title: str, rows: dict[int, dict[str, str]], columns: Sequence[str], into: Collector) -> None:
+    rows = {line: row for line, row in rows.items() if row}
+    if header := list(dict.fromkeys(heading for row in rows.values() for heading in row)):
+        cells = [[row.get(heading, "") for row in rows.values()] for heading in header]
+        table = Table(title, header, cells, Settings(name=columns or None, joins_rows=bool(columns)))
+        tables.read_columns(table, into, rows)
 
 
 def _flatten(value: Any, relation: str = "") -> Iterator[tuple[str, str]]:

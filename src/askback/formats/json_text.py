@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from askback import limits
@@ -24,6 +24,9 @@ class Listed(dict[str, Any]):
 
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 _ALL_BUT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_LINKED_DATA = re.compile(
+    r'"@(context|graph)"\s*:|"@id"\s*:.*"https?://[^"]*"\s*:\s*\[|"https?://[^"]*"\s*:\s*\[\s*\{\s*"@', re.DOTALL
+)
 _TWO_RECORDS = re.compile(r"\s*(?:\{[^\r\n]*\}|\[[^\r\n]*\])[ \t]*[\r\n]\s*[\[{]")
 
 
@@ -43,6 +46,16 @@ def read_records(text: str, into: Collector, *, by_line: bool) -> Iterator[Numbe
     return _read_lines(text, into)
 
 
+def records_of(documents: list[Any], into: Collector) -> Iterator[Numbered]:
+    into.unit = "record"
+    return enumerate(chain.from_iterable(map(_records_in, documents)), 1)
+
+
+def is_linked_data(text: str) -> bool:
+    """Whether it is JSON-LD, compact or expanded."""
+    return bool(_LINKED_DATA.search(text[:10_000]))
+
+
 def _read_lines(text: str, into: Collector) -> Iterator[Numbered]:
     for line, written in enumerate(files.lines(text, into), 1):
         try:
@@ -59,11 +72,15 @@ def _explain(error: json.JSONDecodeError) -> str:
 
 
 def _parse(text: str) -> Any:
+    check_nesting(text)
+    return _decode(text)
+
+
+def check_nesting(text: str) -> None:
     if text.count("{") + text.count("[") > limits.NESTING_LEVELS:
         depths = accumulate(1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
         if any(depth > limits.NESTING_LEVELS for depth in depths):
             raise InputError(f"It is nested more than {limits.NESTING_LEVELS} levels deep, which is the limit.")
-    return _decode(text)
 
 
 def _is_list_of_records(value: Any) -> bool:
@@ -77,8 +94,13 @@ def _records_in(document: Any) -> Iterator[Any]:
             yield from _records_in(item) if isinstance(item, dict) and "paragraphs" in item else [item]
     elif not isinstance(document, dict) or headings.find_roles(list(document)):
         yield document
-    elif "@context" in document:
-        raise InputError("JSON-LD is not read. Convert it to Turtle or N-Triples.")
+    elif (
+        "head" in document
+        and isinstance(results := document.get("results"), dict)
+        and _is_list_of_records(results.get("bindings"))
+    ):
+        for row in (row for row in results["bindings"] if isinstance(row, dict)):  # of a SPARQL query
+            yield {name: term.get("value") for name, term in row.items() if isinstance(term, dict)}
     elif isinstance(document.get("qas"), list):
         yield from (pair for pair in document["qas"] if not (isinstance(pair, dict) and pair.get("is_impossible")))
     elif _is_list_of_records(document.get("paragraphs")):

@@ -11,6 +11,9 @@ _ENDINGS = {
     "json": ("json",),
     "jsonl": ("jsonl", "ndjson"),
     "excel": ("xlsx", "xlsm", "xlsb", "xls", "ods"),
+    "yaml": ("yaml", "yml"),
+    "sqlite": ("sqlite", "sqlite3", "db", "db3"),
+    "jsonld": ("jsonld",),
     "turtle": ("ttl",),
     "ntriples": ("nt",),
     "rdfxml": ("rdf", "owl", "xml"),
@@ -25,7 +28,7 @@ _READ = [format for format in _ENDINGS if format != "graphml"]
 _WRITTEN = ["csv", "tsv", "jsonl", "turtle", "ntriples", "graphml", "memory"]
 _OPENINGS = {
     "jsonl": r'\{\s*["}]|\[\s*[\[{\]]|\[\s*"[^"\n]*"\s*,',
-    "rdfxml": r"<\?xml|<rdf:RDF|<!DOCTYPE",
+    "rdfxml": r"<\?xml|<rdf:RDF|<[^<>]*rdf-syntax-ns#[\"']|<!DOCTYPE",
     "turtle": r"(#.*\s+)*+(@prefix\s|@base\s|(?i:prefix \S*: *<|base <)|(<\w+:[^\s>]*>|_:\S+)\s+<\w+:.*[.;]\s*$)",
 }
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from askback.errors import InputError
 from askback.formats import first_row, headings
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE, Roles
@@ -13,6 +14,7 @@ from askback.formats.headings import PAIR, TRIPLE, Roles
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 _TITLE_ROWS = 20
+_IS_A_TOOLS = re.compile(r"^\?\w+\t\?\w|(^|\t)(\w*:ID(\(.*\))?|~id)(\t|$)|^(\w+)\t\5Label(\t|$)")  # see graph_tables
 _ABOUT_NAMES = re.compile(r"name|label|entit|relation|vocab|lexicon|^row$", re.IGNORECASE)
 COLUMNS_HELP = (
     "Pass --columns with three headings or numbers for subject, relation and object (--columns 1,2,3), "
@@ -28,6 +30,11 @@ class Layout:
     header: list[str] = field(default_factory=list)
     margin: int = 0  # a wide table, which has no roles, starts at this column
     name: int | None = None  # the column that the user says its rows are about
+
+    def check_width(self, cells: list[str]) -> None:
+        if len(cells) < self.width or any(cells[self.width :]):
+            count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
+            raise InputError(f"The row has {count}, and the table has {self.width} columns.")
 
 
 def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, title: str, *, header: bool) -> Layout:
@@ -46,6 +53,8 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
         return (
             _wide(start, first, None, min(roles.values())) if is_wide else Layout(start + 1, len(first), roles, first)
         )
+    if _IS_A_TOOLS.search("\t".join(first)):
+        return _wide(start, first, None, 0)
     if (missing := headings.missing_role(first)) and not (len(first) > 2 and headings.are_in_order(first[-3:])):
         raise into.error(f"No column is named as the {missing}. {COLUMNS_HELP}", sample[start][0])
     layout = _guessed(start, first, body, header=header)

@@ -1,4 +1,4 @@
-"""Turtle, N-Triples and RDF/XML. IRIs are keys, labels are names, and a literal is its text."""
+"""Turtle, N-Triples, RDF/XML and JSON-LD. IRIs are keys, labels are names, and a literal is its text."""
 
 import hashlib
 import re
@@ -16,10 +16,16 @@ from pyoxigraph import Triple as Statement
 
 from askback import limits
 from askback.errors import InputError
+from askback.formats import files, json_text
 from askback.formats.contents import Collector, Name
 from askback.values import Triple
 
-_FORMATS = {"turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES, "rdfxml": RdfFormat.RDF_XML}
+_FORMATS = {
+    "turtle": RdfFormat.TURTLE,
+    "ntriples": RdfFormat.N_TRIPLES,
+    "rdfxml": RdfFormat.RDF_XML,
+    "jsonld": RdfFormat.JSON_LD,
+}
 _OURS = "urn:askback:"  # wraps a key that is not an IRI
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -43,7 +49,7 @@ _TOO_DEEP = f"It is nested more than {limits.NESTING_LEVELS} levels deep, which 
 
 
 def read_rdf(text: str, format: str, into: Collector) -> None:
-    text = _checked_xml(text, into) if format == "rdfxml" else _checked_turtle(text, into)
+    text = {"rdfxml": _checked_xml, "jsonld": _checked_json}.get(format, _checked_turtle)(text, into)
     source = into.contents.source
     reader = _Reader(source or hashlib.sha256(text.encode(errors="replace")).hexdigest(), into)
     base = Path(source).as_uri() if source else "file:///"
@@ -63,6 +69,7 @@ class _Reader:
         self._file = file
         self._into = into
         self._nodes: dict[str, None] = {}  # an ordered set
+        self._words: dict[str, dict[str, str]] = defaultdict(dict)  # each spelling of a word, with its language
         self._anonymous: dict[str, int] = {}
         self._labels: dict[str, list[tuple[bool, int, int, str]]] = defaultdict(list)
         self._comments: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -73,7 +80,13 @@ class _Reader:
         if is_literal and not value.value.strip():  # says as little as an empty cell
             return
         try:
-            fact = self._into.triple(self._key(statement.subject), _unwrap(predicate), self._key(value))
+            key, is_long = self._into.key, is_literal and len(value.value) > limits.NAME_CHARACTERS
+            object = (
+                limits.check_text(value.value, "literal", limits.TEXT_CHARACTERS)
+                if is_long and predicate not in _NAMING
+                else key(self._key(value), "object")
+            )
+            fact = key(self._key(statement.subject), "subject"), key(_unwrap(predicate), "relation"), object
         except InputError as error:
             self._into.reject(number, error)
             return
@@ -83,6 +96,8 @@ class _Reader:
             self._comments[fact[0]].append((_foreignness(value), fact[2]))
         else:
             self._into.contents.facts.append(fact)
+            if is_literal and value.language:
+                self._words[object.casefold()].setdefault(object, value.language.partition("-")[0])
             self._nodes |= dict.fromkeys(fact[:2] if is_literal else fact)
 
     def _key(self, term: Any) -> str:
@@ -97,6 +112,9 @@ class _Reader:
 
     def finish(self) -> None:
         contents = self._into.contents
+        for spellings in self._words.values():
+            if len(set(spellings.values())) > 1:  # a German Gift is no gift
+                contents.names.extend((spelling, "", "") for spelling in spellings)
         for key in self._nodes:
             if key not in self._labels and (name := _name_in(key)):
                 self._labels[key].append((False, 0, 0, name))
@@ -134,6 +152,18 @@ def _checked_turtle(text: str, into: Collector) -> str:
     return text
 
 
+def _checked_json(text: str, into: Collector) -> str:
+    """A context on the web is never fetched. That of schema.org only gives its vocabulary."""
+    try:
+        json_text.check_nesting(text)
+    except InputError as error:
+        raise into.error(str(error)) from None
+    text = re.sub(r'("@context"\s*:\s*\[?\s*)"https?://schema.org/?"', r'\1{"@vocab": "http://schema.org/"}', text)
+    if remote := re.search(r'"@context"\s*:\s*\[?\s*"([^"]*)"', text):
+        raise into.error(f"Its JSON-LD context is at {remote[1]:.100}, and is not fetched. Put it into the file.")
+    return text
+
+
 def _checked_xml(text: str, into: Collector) -> str:
     """Expat goes first, for it gives lines and refuses entities that expand without bound."""
     text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)  # the encoding that it declares has been undone
@@ -153,7 +183,7 @@ def _checked_xml(text: str, into: Collector) -> str:
         parser.Parse(text.encode(errors="replace"), True)
     except expat.ExpatError as error:
         raise into.error(f"It is not valid XML ({expat.ErrorString(error.code)}).", error.lineno) from None
-    if "http://www.w3.org/1999/02/22-rdf-syntax-ns#" not in text:
+    if "http://www.w3.org/1999/02/22-rdf-syntax-ns#" not in text and files.suffix_of(into.label) != "rdf":
         raise into.error("It is XML, but not RDF/XML. Save it as CSV, JSON or RDF.")
     return text
 

@@ -8,7 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, delimited, files, frames, json_records, json_text, kinds, prose, tables, workbooks
+from askback.formats import (
+    backup,
+    databases,
+    delimited,
+    files,
+    frames,
+    json_records,
+    json_text,
+    kinds,
+    prose,
+    tables,
+    workbooks,
+)
 from askback.formats.contents import Collector, Contents, Name
 from askback.formats.wide import title_of
 
@@ -68,12 +80,18 @@ def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
 def _files_in(folder: Path) -> list[Path]:
     def is_wanted(path: Path) -> bool:
         hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        return not hidden and kinds.is_readable(path.name) and path.stem.lower() not in _ABOUT_THE_FOLDER
+        if hidden or not kinds.is_readable(path.name) or path.stem.lower() in _ABOUT_THE_FOLDER:
+            return False
+        return not _is_a_database(path) or databases.holds_data(path)
 
     found = sorted(path for path in folder.rglob("*") if is_wanted(path) and path.is_file())
     if not found:
         raise InputError(f"{folder}: The folder holds no file of a kind that askback reads, such as .csv or .json.")
     return found
+
+
+def _is_a_database(path: Path) -> bool:
+    return kinds.stated_format(path.name, None) == "sqlite" and path.suffix.lower() != ".gz" and path.is_file()
 
 
 def _is_path(source: Any) -> bool:
@@ -116,8 +134,13 @@ def _read_one(source: Any, options: _Options, kept_columns: Callable[[str | None
 
 
 def _read_file(source: Any, format: str | None, columns: list[str], encoding: str | None, into: Collector) -> None:
+    if format == "sqlite" and _is_path(source) and _is_a_database(files.as_path(source)):
+        databases.read_database(files.as_path(source), into)
+        return
     data = _bytes(source, into)
-    if kinds.is_workbook(data):
+    if format == "sqlite" or data.startswith(databases.OPENING):
+        databases.read_database(data, into)
+    elif kinds.is_workbook(data):
         workbooks.read_workbook(data, columns, into)
     else:
         text = files.decode(data, encoding, into)
@@ -128,12 +151,18 @@ def _read_file(source: Any, format: str | None, columns: list[str], encoding: st
 def _read_text(text: str, format: str | None, columns: list[str], into: Collector) -> None:
     if format in (None, "excel"):  # some programs give text the ending .xls
         format = kinds.format_by_opening(text) or ("csv" if columns or format or delimited.is_table(text) else "text")
+    if format in ("json", "jsonl") and json_text.is_linked_data(text):
+        format = "jsonld"
     if format in ("csv", "tsv"):
         tables.read_table(delimited.read_rows(text, into, tabs=format == "tsv"), columns, into)
     elif format == "text":
         prose.read_text(text, into)
     elif format == "markdown":
         prose.read_markdown(text, into)
+    elif format == "yaml":
+        from askback.formats import yaml_text
+
+        json_records.read_json(json_text.records_of(yaml_text.read_documents(text, into), into), columns, into)
     elif backup.opens_as_backup(text):
         backup.read_backup(text, into)
     elif format in ("json", "jsonl", "memory"):

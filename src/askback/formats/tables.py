@@ -1,17 +1,17 @@
-"""Rows of cells as facts, pairs or names, whether they came from text, a workbook or a frame."""
+"""Rows of cells as a wide table, facts, pairs or names, whether they came from text, a workbook or a frame."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, product
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import headings, wide
+from askback.formats import graph_tables, headings, qualifiers, wide_rows
 from askback.formats.cells import unguard
-from askback.formats.contents import Collector
+from askback.formats.contents import Collector, Dated
 from askback.formats.headings import NAME_COLUMNS, TRIPLE, Roles
 from askback.formats.layout import Layout, Row, find_layout
-from askback.formats.wide import Settings, Table
-from askback.values import Rejection
+from askback.formats.qualifiers import PLAIN, Qualifiers, Standing
+from askback.formats.wide import SEVERAL, Table
 
 _SAMPLE_ROWS = 2000
 
@@ -20,19 +20,58 @@ def read_table(
     rows: Iterator[Row], columns: Sequence[str], into: Collector, *, header: bool = False, title: str = ""
 ) -> None:
     """`header` says that the first row is surely one. `title` is the table's own, if it has one apart from its file."""
-    sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
+    sample, title = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS)), title or into.title
     if not sample:
         return
-    layout = find_layout(sample, columns, into, title or into.title, header=header)
+    if not columns and (edges := graph_tables.as_triples(sample, rows, title, into)):
+        rows, header = edges, True
+        sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
+    layout = find_layout(sample, columns, into, title, header=header)
     into.contents.only_adds |= "accept" in layout.roles
     data = chain(sample[layout.start :], rows)
     if not layout.roles:
-        _read_wide(data, layout, title or into.title, into)
-    elif layout.roles.keys() == set(TRIPLE):
+        wide_rows.read(data, layout, title, into)
+        return
+    qualifying = _other_columns(layout, [cells for _, cells in sample[layout.start :]], into)
+    if layout.roles.keys() == set(TRIPLE) and not qualifying.positions:
         _read_triples(data, layout, into)
     else:
         for line, cells in data:
-            _read_row(line, cells, layout, into)
+            _read_row(line, cells, layout, into, qualifying)
+
+
+def read_columns(table: Table, into: Collector, numbers: Iterable[int]) -> None:
+    """A table that a database or a list of records gave whole. `numbers` are its rows', for messages."""
+    rows = zip(numbers, zip(*table.columns, strict=True), strict=False)
+    roles = headings.find_roles(table.header) or {}
+    has_roles = ("subject" in roles or "question" in roles) and not table.settings.links
+    if not has_roles and (
+        table.settings.links or not graph_tables.as_triples([(0, table.header)], iter(()), table.title, into)
+    ):
+        wide_rows.add(table, into)
+        return
+    each_value = ((line, list(row)) for line, cells in rows for row in product(*(c.split(SEVERAL) for c in cells)))
+    read_table(chain([(0, table.header)], each_value), (), into, header=True, title=table.title)
+
+
+def _other_columns(layout: Layout, body: list[list[str]], into: Collector) -> Qualifiers:
+    """Those that qualify a triple. The report names the rest."""
+    whole = [cells for cells in body if len(cells) >= layout.width and cells[: layout.width] != layout.header]
+
+    def column(at: int) -> list[str]:
+        return [cells[at].strip() for cells in whole]
+
+    taken = set(layout.roles.values())
+    found = qualifiers.find(layout.header, column, taken) if "subject" in layout.roles else Qualifiers()
+    others = (at for at in range(layout.width) if at not in taken | found.positions and any(column(at)))
+    names = [
+        (layout.header[at] if layout.header else "") or f"column {at + 1}"
+        for at in others
+        if at > min(taken) or (layout.header and not headings.is_counter(layout.header[at]))
+    ]
+    if unread := [name for name in names if headings.plain(name) != "id"]:
+        into.contents.remarks.append(f"These columns are not read: {', '.join(unread):.500}.")
+    return found
 
 
 def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
@@ -100,83 +139,45 @@ def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
         _read_row(line, cells, layout, into)
 
 
-class _Cells(dict[str, str]):
-    """As `_Keys`, but a cell may be empty."""
-
-    def __missing__(self, cell: str) -> str:
-        text = self[cell] = unguard(cell) and limits.check_text(unguard(cell), "value", limits.NAME_CHARACTERS)
-        return text
-
-
-def _read_wide(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> None:
-    clean, kept, last = _Cells().__getitem__, [], 0
-    for line, written in rows:
-        try:
-            cells = list(map(clean, written))
-            if len(cells) != layout.width and any(cells):
-                _check_width(cells, layout)
-                del cells[layout.width :]
-        except InputError as error:
-            into.reject(line, error, ",".join(written))
-            continue
-        if any(cells) and cells != layout.header:  # files joined end to end repeat their header
-            kept.append(cells)
-            last = line
-    if len(kept) > 2 and wide.is_total(kept[-1]):
-        into.contents.rejected.append(Rejection(last, "The row is a total, not a thing."))
-        kept.pop()
-    columns = list(map(list, zip(*kept, strict=True))) or [[] for _ in layout.header]
-    used = [
-        at for at in range(layout.margin, layout.width) if layout.header[at] or any(columns[at]) or at == layout.name
-    ]
-    header = [
-        limits.check_text(
-            layout.header[at] or ("name" if at == used[0] else f"column {at + 1}"), "heading", limits.NAME_CHARACTERS
-        )
-        for at in used
-    ]
-    settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], joins_rows=True)
-    into.add_table(Table(title, header, [columns[at] for at in used], settings, into.decimal))
-
-
-def _check_width(cells: list[str], layout: Layout) -> None:
-    if len(cells) < layout.width or any(cells[layout.width :]):
-        count = f"{len(cells)} cell{'s' * (len(cells) > 1)}"
-        raise InputError(f"The row has {count}, and the table has {layout.width} columns.")
-
-
-def _read_row(line: int, cells: list[str], layout: Layout, into: Collector) -> None:
+def _read_row(
+    line: int, cells: list[str], layout: Layout, into: Collector, qualifying: Qualifiers | None = None
+) -> None:
     cells = list(map(_cleaner(layout), cells))
     if not any(cells) or cells[: layout.width] == layout.header:  # files joined end to end repeat their header
         return
     try:
-        _check_width(cells, layout)
+        layout.check_width(cells)
         row = {role: cells[position] for role, position in layout.roles.items()}
         if "question" in row:
             into.add_pair(row["question"], [row["answer"]])
         elif "key" in row:
             add_name(row, into)
         else:
-            add_facts(row, [row["object"]], into)
+            add_facts(row, [row["object"]], into, qualifying.of(cells) if qualifying else PLAIN)
     except InputError as error:
         into.reject(line, error, ",".join(cells))
 
 
-def add_facts(row: Mapping[str, str], objects: Sequence[str], into: Collector) -> None:
+def add_facts(row: Mapping[str, str], objects: Sequence[str], into: Collector, standing: Standing = PLAIN) -> None:
     """`row` has a text for each role. A suggestion that nobody marked is only a guess, and is left out."""
     if "accept" in row:
         into.contents.only_adds = True
         if not row["accept"].strip():
             return
     mark = row.get("accept") or row.get("holds")
-    holds = headings.yes_or_no(mark) if mark else True
+    holds = headings.yes_or_no(mark) if mark else standing.holds
     if holds is None:
         raise InputError(f"The row is marked {mark!r:.40}, which is neither yes nor no.")
-    facts = [into.triple(row["subject"], row["relation"], value) for value in objects]
+    # Entities and relations that are both numbered from 0 would share their names.
+    relation = (row["relation"].isdecimal() and row.get("relation name")) or row["relation"]
+    facts = [into.triple(row["subject"], relation, value) for value in objects]
     for key, column in zip(facts[0], NAME_COLUMNS, strict=True):
-        if name := row.get(column):
+        if (name := row.get(column)) and (name != key or column != "relation name"):
             into.add_name(key, name)
-    (into.contents.facts if holds else into.contents.denials).extend(facts)
+    if standing.since or standing.until:
+        into.contents.dated += [Dated(fact, holds, standing.since, standing.until) for fact in facts]
+    else:
+        (into.contents.facts if holds else into.contents.denials).extend(facts)
 
 
 def add_name(row: Mapping[str, str], into: Collector) -> None:

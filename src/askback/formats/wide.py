@@ -9,7 +9,6 @@ from typing import Any
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import headings
 
 SEVERAL = "\0"  # parts the values of a cell that holds a list; no text may contain it
 UNTITLED = "row"
@@ -29,6 +28,7 @@ class Settings:
     links: Mapping[str, str | None] = field(default_factory=dict)  # a heading's "type" or "type.heading", or no link
     day_first: bool | None = None
     decimal: str | None = None
+    period: Sequence[str | None] | None = None  # the headings that say since and until when a row holds, or none
     joins_rows: bool = False  # rows with one key, or else one name, are about one thing
     shared_ids: bool = False  # its ids are the keys that other files use, as a graph's nodes' are
 
@@ -54,6 +54,10 @@ def _are_headings(value: object) -> bool:
     return isinstance(value, list | tuple) and all(map(_is_text, value))
 
 
+def _are_bounds(value: object) -> bool:
+    return isinstance(value, list | tuple) and len(value) in (0, 2) and _are_headings([own for own in value if own])
+
+
 def _maps_headings(is_valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, dict) and _are_headings(list(value)) and all(map(is_valid, value.values()))
 
@@ -67,6 +71,7 @@ _VALID: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "links": ("a mapping from headings to a type or None", _maps_headings(lambda to: to is None or _is_text(to))),
     "day_first": ("true or false", lambda value: isinstance(value, bool)),
     "decimal": ('"." or ","', (".", ",").__contains__),
+    "period": ("a list of two headings, since and until, or an empty list", _are_bounds),
     "joins_rows": ("true or false", lambda value: isinstance(value, bool)),
 }
 
@@ -95,9 +100,3 @@ def original_name(name: str) -> str:
 
 def is_unnamed(sheet: str) -> bool:
     return bool(_UNNAMED_SHEET.fullmatch(sheet))
-
-
-def is_total(cells: Sequence[str]) -> bool:
-    """Whether a table's last row only adds up the others."""
-    label, *sums = [cell for cell in cells if cell.strip()] or [""]
-    return headings.plain(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(sums)))

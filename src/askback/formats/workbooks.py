@@ -1,10 +1,14 @@
 """Spreadsheets. Each visible sheet is a table."""
 
 import io
+import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from askback import limits
 from askback.errors import AskbackError
@@ -16,6 +20,8 @@ from askback.values import Rejection
 
 Sheet = tuple[str, Iterator[list[str]]]
 
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?:(?!t="str")[^<>])*><f\b[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>')
 _MOST_ROWS = 2**20  # that a sheet can have
 
 
@@ -36,7 +42,7 @@ def read_sheets(data: bytes, into: Collector) -> list[tuple[str, list[Row]]]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             open_sheets = _xlsx_sheets if "xl/workbook.xml" in _parts(data, into) else _other_sheets
-            sheets = [(title, _filled(rows, into)) for title, rows in open_sheets(data)]
+            sheets = [(title, _filled(rows, into)) for title, rows in open_sheets(data, into)]
     except AskbackError:
         raise
     except Exception as error:  # the libraries have no one type for a damaged file
@@ -73,25 +79,75 @@ def _parts(data: bytes, into: Collector) -> list[str]:
         return archive.namelist()
 
 
-def _xlsx_sheets(data: bytes) -> Iterator[Sheet]:
+def _xlsx_sheets(data: bytes, into: Collector) -> Iterator[Sheet]:
     """By openpyxl, which is slower than calamine but knows that a cell holding 7 was shown as 007."""
     import openpyxl
+    from openpyxl.utils import range_boundaries
 
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # some programs state them wrongly
-            rows = (
-                ["" if cell.data_type == "e" else as_shown(cell.value, cell.number_format) for cell in row]
-                for row in sheet.iter_rows()
-            )
-            yield sheet.title, rows
+        if sheet.sheet_state != "visible":
+            into.contents.remarks.append(f"The sheet {sheet.title} is hidden, and is not read.")
+            continue
+        sheet.reset_dimensions()  # some programs state them wrongly
+        # Reading a row at a time, openpyxl tells of neither merged cells nor formulas that were never computed.
+        with sheet._get_source() as source:
+            xml = source.read()
+        merged = [range_boundaries(area.decode()) for area in _MERGED.findall(xml)]
+        _remark(
+            into,
+            sheet.title,
+            "formulas that were never computed (open and save the file)",
+            [cell.decode() for cell in _UNCOMPUTED.findall(xml)],
+        )
+        del xml
+        yield (
+            sheet.title,
+            _filled_down(_xlsx_rows(sheet, into), [(top, bottom, left - 1) for left, top, _, bottom in merged]),
+        )
 
 
-def _other_sheets(data: bytes) -> Iterator[Sheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _xlsx_rows(sheet: Any, into: Collector) -> Iterator[list[str]]:
+    errors = []
+    for row in sheet.iter_rows():
+        errors += [cell.coordinate for cell in row if cell.data_type == "e"]
+        yield ["" if cell.data_type == "e" else as_shown(cell.value, cell.number_format) for cell in row]
+    _remark(into, sheet.title, "errors such as #N/A", errors)
+
+
+def _remark(into: Collector, title: str, what: str, cells: list[str]) -> None:
+    if cells:
+        listed = ", ".join(cells[:5]) + f" and {len(cells) - 5:,} more" * (len(cells) > 5)
+        into.contents.remarks.append(f"In the sheet {title}, {what} are read as empty cells: {listed}.")
+
+
+def _other_sheets(data: bytes, into: Collector) -> Iterator[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for sheet in workbook.sheets_metadata:
-        if sheet.visible == SheetVisibleEnum.Visible:
-            rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            yield sheet.name, ([as_shown(value) for value in row] for row in rows)
+    for about in workbook.sheets_metadata:
+        if about.visible != SheetVisibleEnum.Visible:
+            into.contents.remarks.append(f"The sheet {about.name} is hidden, and is not read.")
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        rows = ([as_shown(value) for value in row] for row in sheet.to_python(skip_empty_area=False))
+        merged = []
+        with suppress(CalamineError, NotImplementedError):  # it knows the merged cells of only some formats
+            merged = [(top + 1, bottom + 1, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+        yield about.name, _filled_down(rows, merged)
+
+
+def _filled_down(rows: Iterator[list[str]], merged: list[tuple[int, int, int]]) -> Iterator[list[str]]:
+    """A cell that is merged over several rows belongs to each. An area is its first row, its last, and its column."""
+    starting = defaultdict(list)
+    for top, bottom, column in merged:
+        starting[top].append((bottom, column))
+    reaching: dict[int, tuple[int, str]] = {}
+    for line, cells in enumerate(rows, 1):
+        for column, (bottom, text) in reaching.items() if any(cells) else ():
+            if line <= bottom:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        reaching |= {
+            column: (bottom, cells[column]) for bottom, column in starting.get(line, ()) if column < len(cells)
+        }
+        yield cells

@@ -1,6 +1,7 @@
 """One file of a load: how it is read, and what it changes in its source."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from askback.entries import Kind
 from askback.errors import InputError
 from askback.formats import Contents
 from askback.formats.faq import Pair
-from askback.graph import Graph, codes
+from askback.formats.qualifiers import ENDED
+from askback.graph import Graph, codes, periods
 from askback.ingest import reloading, tables
 from askback.ingest.reloading import Difference, Unread
 from askback.ingest.sources import Kept, Register
@@ -45,6 +47,15 @@ class Arrival:
         for sheet in self.sheets if self.unread and self.source else ():
             if old := next((old for old in before if old.type == sheet.type), None):
                 tables.keep_unread(sheet, old, self.unread)
+
+    def check_links(self) -> None:
+        """A link that the user has only now asked for must lead somewhere."""
+        asked = [target for own in self._overrides.values() for target in own.get("links", {}).values()]
+        for column in (column for sheet in self.sheets for column in sheet.columns):
+            if column.declared_link in asked and column.declared_link and not column.target:
+                raise InputError(
+                    f"There is no table {column.declared_link!r} with a key or a name for {column.heading} to link to."
+                )
 
     def words(self, held: Held) -> tuple[Difference[Pair], Difference[tuple[int, str]]]:
         """Its pairs and its prose, against those that its source holds."""
@@ -91,21 +102,28 @@ class Changes:
     def __init__(self, arrival: Arrival, graph: Graph, held: Held, plan: tables.Plan, reload: str | None) -> None:
         file, sheets, self.arrival, self._graph = arrival.file, arrival.sheets, arrival, graph
         appending = file.only_adds or reload == "append"
-        stated = file.facts + [fact for sheet in sheets for fact in plan.facts(sheet)] if sheets else file.facts
+        entries = list(map(plan.entries, sheets))
+        stated, dated, names = (
+            list(chain(getattr(file, part), *(getattr(own, part) for own in entries)))
+            if entries
+            else getattr(file, part)
+            for part in ("facts", "dated", "names")
+        )
         unread = Unread([]) if sheets else arrival.unread  # a table has carried its unread rows over
         self._facts = reloading.of_facts(graph, held, stated, unread, holds=True)
         self._denials = reloading.of_facts(graph, held, file.denials, unread, holds=False)
-        self._names = reloading.of_names(held, file.names + [name for sheet in sheets for name in plan.names(sheet)])
-        self._rows = reloading.of_rows(held, (note for s in sheets for note in plan.notes(s)), appending=appending)
-        wholes: list[Difference[Any]] = [self._facts, self._denials, *arrival.words(held)]
+        self._dated = reloading.of_dated(graph, held, dated, unread)
+        self._names = reloading.of_names(held, names)
+        self._rows = reloading.of_rows(held, (note for own in entries for note in own.notes), appending=appending)
+        wholes: list[Difference[Any]] = [self._facts, self._denials, self._dated, *arrival.words(held)]
         stale, before = [entry for whole in wholes for entry in whole.stale], sum(whole.before for whole in wholes)
-        given = len(stated) + len(file.denials) + len(file.pairs) + len(file.texts)
+        given = len(stated) + len(dated) + len(file.denials) + len(file.pairs) + len(file.texts)
         self.unchanged = given - sum(len(whole.new) for whole in wholes)
         self._stale = self._rows.stale + (
             [] if appending else stale + self._names.stale + reloading.orphans(graph, held)
         )
-        self._retracted = 0 if appending else len(self._facts.stale) + len(self._denials.stale)
-        reread = [graph.relations.number(heading) for sheet in sheets for heading in plan.reread(sheet)]
+        self._retracted = 0 if appending else sum(len(whole.stale) for whole in wholes[:3])
+        reread = [graph.relations.number(heading) for own in entries for heading in own.reread]
         relations = codes.decode(graph.assertions["spelled"][graph.assertions.rows_at(self._facts.stale)])[:, 1]
         lost = len(stale) - int(np.isin(relations, [number for number in reread if number is not None]).sum())
         self.doubt = None
@@ -123,6 +141,9 @@ class Changes:
         tables.write_notes(draft, self._rows.new)
         draft.tell(self._facts.new)
         draft.tell(self._denials.new, holds=False)
+        now = periods.text_of(draft.origin.time)
+        for fact, holds, since, until in sorted(self._dated.new, key=lambda dated: dated.since):
+            draft.tell([fact], holds=holds, since=since or None, until=now if until == ENDED else until or None)
 
     def foresee(self, report: Report, seen: set[Any]) -> None:
         """Count as `write` would. `seen` has the facts that the files before this one add."""
@@ -135,4 +156,5 @@ class Changes:
                 seen.add((holds, triple))
                 report.added += not is_known
                 report.already_known += is_known
+        report.added += len(self._dated.new)
         report.retracted += self._retracted

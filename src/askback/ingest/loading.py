@@ -1,13 +1,13 @@
 """Loading stores only what differs from the last time that a source was loaded, in one transaction."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from askback import arguments, formats
-from askback.entries import Kind, Write
+from askback.entries import Kind, Origin, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
 from askback.ingest import tables
@@ -100,11 +100,15 @@ def load(
     return draft.report
 
 
-def unlink(draft: Draft, records: Records, sources: Collection[str]) -> None:
-    """As these sources go, the links that other tables had to their rows become plain values again."""
+def unlink(draft: Draft, records: Records, goes: Callable[[Origin], bool]) -> list[int]:
+    """As some sources go, the links of other tables to their rows become plain values again. Gives the old links."""
     holdings = Holdings(records)
-    if any(note.kind == Kind.TABLE for source in sources for note in holdings.of(source).notes):
-        tables.Plan(holdings, tables.stored_sheets(holdings), [], sources).relink(draft)
+    stored = tables.stored_sheets(holdings)
+    entries = ((sheet.source, sheet.table.entry) for sheet in stored)
+    leaving = {
+        source for source, entry in entries if source and entry and goes(records.graph.origins.of(entry.sequence))
+    }
+    return tables.Plan(holdings, stored, [], leaving).relink(draft) if leaving else []
 
 
 def _source(file: Any) -> str | None:
@@ -156,6 +160,8 @@ def _changes(
     sheets = [sheet for arrival in arrivals for sheet in arrival.sheets]
     leaving = {arrival.source for arrival in arrivals if arrival.source}
     plan = tables.Plan(holdings, stored, sheets, leaving, appending=reload == "append")
+    for arrival in arrivals:
+        arrival.check_links()
     graph = holdings.records.graph
     return plan, [Changes(arrival, graph, holdings.of(arrival.source), plan, reload) for arrival in arrivals]
 

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from askback.entries import Entry, Kind
-from askback.formats.contents import Name
+from askback.formats.contents import Dated, Name
+from askback.formats.qualifiers import ENDED
 from askback.graph import Graph, codes
 from askback.ledger.sources import Held
 from askback.values import Triple
@@ -50,7 +51,8 @@ def of_facts(graph: Graph, held: Held, triples: Sequence[Triple], unread: Unread
         return Difference(triples)
     table = graph.assertions
     live, forgotten = (
-        rows[(table["about"][rows] == 0) & (table["holds"][rows] == holds)] for rows in (held.live, held.forgotten)
+        rows[(table["about"][rows] == 0) & (table["holds"][rows] == holds) & ~table["dated"][rows]]
+        for rows in (held.live, held.forgotten)
     )
     columns = []
     for place, vocabulary in enumerate([graph.entities, graph.relations, graph.entities]):
@@ -68,6 +70,21 @@ def of_facts(graph: Graph, held: Held, triples: Sequence[Triple], unread: Unread
     said = codes.among(wanted, table["code"][np.concatenate([live, forgotten])])
     new = np.setdiff1d(np.arange(len(triples)), known[said], assume_unique=True)
     return Difference([triples[row] for row in new.tolist()], table["sequence"][stale].tolist(), len(live))
+
+
+def of_dated(graph: Graph, held: Held, dated: Sequence[Dated], unread: Unread) -> Difference[Dated]:
+    """Compared as spelt. A fact that had ended by the time of its load has that moment for its end."""
+    table, said = graph.assertions, {}
+    rows = np.concatenate([held.live, held.forgotten]) if held and held.source else held.rows[:0]
+    rows = rows[table["dated"][rows] & (table["about"][rows] == 0)]
+    for row, fact in zip(rows.tolist(), graph.facts(codes.decode(table["spelled"][rows])), strict=True):
+        period = graph.standings.periods[row]
+        until = ENDED if "T" in (period.until or "") else period.until or ""
+        said[Dated(fact, bool(table["holds"][row]), period.since or "", until)] = row
+    wanted = dict.fromkeys(dated)
+    gone = [row for one, row in said.items() if one not in wanted and not unread.may_hold(one.fact)]
+    stale = [int(table["sequence"][row]) for row in gone if not table["retraction"][row]]
+    return Difference([one for one in wanted if one not in said], stale, len(said))
 
 
 def _cells(facts: np.ndarray) -> np.ndarray:

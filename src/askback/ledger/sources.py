@@ -38,7 +38,7 @@ def listed(records: Records) -> list[Source]:
 
 
 def _is_shared(origin: Origin) -> bool:
-    return origin.role == "expert" and not getattr(origin, "private", False)
+    return origin.role == "expert" and not origin.private
 
 
 class Holdings:

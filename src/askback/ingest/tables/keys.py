@@ -1,13 +1,14 @@
 """The entity that each row is. It keeps its key across reloads, and goes by its name wherever that is safe."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from askback.graph import fold
 from askback.ingest.reloading import Unread
 from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
+_WIDEST = 30  # columns, beyond which an edited row with no key and no name is not looked for
 _COMPARED = 200  # rows, to judge whether two tables list the same things
 
 
@@ -17,53 +18,49 @@ class Keys:
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         self._holders: dict[str, tuple[Sheet, int]] = {}
         self._suffixes: Counter[str] = Counter()
-        for sheet in sheets:
-            self._hold(sheet)
+        self._unlisted = list(sheets)  # their keys are indexed only once another table needs them
 
-    def assign(self, sheet: Sheet, before: Sheet | None, departed: dict[str, list[str]], *, appending: bool) -> None:
-        """`before` is the table as it was last loaded, and `departed` the name and id of rows that left it, by key."""
-        keys: list[str] = [""] * len(sheet)
-        afresh = before is None or is_renamed(sheet, before)
-        if before is not None and not afresh:
+    def assign(self, sheet: Sheet, before: Sheet | None, departed: dict[str, str], *, appending: bool) -> None:
+        """`before` is the table as it was last loaded, and `departed` the key of each row that has left it, by id."""
+        for other in self._unlisted:
+            for row, key in enumerate(map(fold, other.keys)):
+                self._holders.setdefault(key, (other, row))
+        self._unlisted = [sheet]
+        keys, taken = [""] * len(sheet), set()
+        if before is not None and not is_renamed(sheet, before):
             for row, old in _matches(sheet, before, edited=not appending).items():
                 keys[row] = before.keys[old]
-        has_ids = bool(sheet.with_role("key"))
-        taken = set(
-            map(
-                fold,
-                [*filter(None, keys), *(before.keys if before and not afresh else ()), *(departed if has_ids else ())],
-            )
-        )
-        returning = {tuple(own): key for key, own in departed.items()}
-        own_cells = [sheet.cells(at) for at, column in enumerate(sheet.columns) if column.role != "value"]
+            # What was told of a leaver must not pass to a newcomer of the same name.
+            departed = {id: key for id, key in departed.items() if id}
+            taken = set(map(fold, [*before.keys, *departed.values()]))
         wishes = _wishes(sheet)
         folded = list(map(fold, wishes))
         kindred = self._kindred(sheet, folded, before)
+        bearers = Counter(folded)
         noun = " ".join(words.noun(sheet.type)) or sheet.type
-        for row in [row for row, key in enumerate(keys) if not key]:
-            holder = self._holders.get(folded[row])
-            if has_ids and returning and (key := returning.get(tuple(cells[row] for cells in own_cells))):
-                keys[row] = key
-            elif wishes[row] and folded[row] not in taken and (not holder or holder[0] in kindred):
-                keys[row] = holder[0].keys[holder[1]] if holder else wishes[row]
-                taken.add(folded[row])
+        for row, (key, wish, form, id) in enumerate(zip(keys, wishes, folded, sheet.ids, strict=True)):
+            if key:
+                continue
+            holder = self._holders.get(form)
+            if departed and id in departed:
+                keys[row] = departed[id]
+            elif wish and (sheet.shares_ids or (sheet.ids_are_keys and bearers[form] > 1 and not holder)):
+                keys[row] = wish
+            elif wish and bearers[form] == 1 and form not in taken and (not holder or holder[0] in kindred):
+                keys[row] = holder[0].keys[holder[1]] if holder else wish
             else:
-                keys[row] = self._first_free(_fallbacks(sheet, row, noun), taken)
+                keys[row] = self._first_free(_fallbacks(sheet, row, noun), taken, bearers)
         sheet.keys = keys
-        self._hold(sheet)
 
-    def _hold(self, sheet: Sheet) -> None:
-        for row, key in enumerate(map(fold, sheet.keys)):
-            self._holders.setdefault(key, (sheet, row))
-
-    def _first_free(self, keys: list[str], taken: set[str]) -> str:
-        free = next((key for key in keys if fold(key) not in taken and fold(key) not in self._holders), None)
-        while free is None:
-            self._suffixes[keys[-1]] += 1
-            key = f"{keys[-1]} ({self._suffixes[keys[-1]] + 1})"
-            free = None if fold(key) in taken or fold(key) in self._holders else key
-        taken.add(fold(free))
-        return free
+    def _first_free(self, keys: list[str], taken: set[str], wished: Container[str]) -> str:
+        last = keys[-1]
+        while True:
+            for key in keys:
+                if (form := fold(key)) not in taken and form not in self._holders and form not in wished:
+                    taken.add(form)
+                    return key
+            self._suffixes[last] += 1
+            keys = [f"{last} ({self._suffixes[last] + 1})"]
 
     def _kindred(self, sheet: Sheet, wishes: list[str], before: Sheet | None) -> set[Sheet]:
         """The tables whose rows are this table's rows, where they go by the same key."""
@@ -90,11 +87,8 @@ def keep_unread(sheet: Sheet, before: Sheet, unread: Unread) -> None:
 
 
 def _wishes(sheet: Sheet) -> list[str]:
-    """The key that each row would have, were it alone in the base: its code, or a name that no other row has."""
-    if sheet.ids_are_keys:
-        return sheet.ids
-    bearers = Counter(map(fold, sheet.names))
-    return [name if bearers[fold(name)] == 1 and not name.isdecimal() else "" for name in sheet.names]
+    """The key that each row would have, were it alone: its code or its name. A number could be anything's."""
+    return sheet.ids if sheet.ids_are_keys else ["" if name.isdecimal() else name for name in sheet.names]
 
 
 def _fallbacks(sheet: Sheet, row: int, noun: str) -> list[str]:
@@ -129,46 +123,54 @@ def _list_the_same(sheet: Sheet, other: Sheet, rows: list[tuple[int, int]]) -> b
 
 
 def _matches(sheet: Sheet, before: Sheet, *, edited: bool) -> dict[int, int]:
-    """For each row that was there before, where it was: by its id, else by its cells, else by its name."""
-    common = {at: old for at, heading in enumerate(sheet.header) if (old := before.position(heading)) is not None}
-    key, name = ([at for at in sheet.with_role(role) if at in common] for role in ("key", "name"))
-    matched: dict[int, int] = {}
-    new, old = set(range(len(sheet))), set(range(len(before)))
+    """For each row that was there before, where it was: by its id, else by its cells, else by its name.
 
-    def pairs(positions: list[int], *, surely: bool) -> dict[int, int]:
-        """Rows not yet matched that agree in these columns. `surely` passes over those that several agree with."""
-        groups: dict[tuple[str, ...], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, (table, rows, places) in enumerate(
-            [(sheet, new, positions), (before, old, [common[at] for at in positions])]
-        ):
-            columns = list(map(table.cells, places))
-            for row in sorted(rows):
-                groups[tuple(fold(cells[row]) for cells in columns)][side].append(row)
-        wanted = (group for cells, group in groups.items() if any(cells))
-        return {
-            a: b
-            for mine, theirs in wanted
-            if not surely or len(mine) == len(theirs) == 1
-            for a, b in zip(mine, theirs, strict=False)
-        }
-
-    def match(positions: list[int], *, surely: bool = True) -> None:
-        found = pairs(positions, surely=surely) if positions and new and old else {}
-        matched.update(found)
-        new.difference_update(found)
-        old.difference_update(found.values())
-
-    by_name = pairs(name, surely=True) if key and name else {}
-    by_id = pairs(key, surely=True) if by_name else {}
-    moved = sum(by_id.get(row) != was for row, was in by_name.items())
-    taken_over = sum(row in by_id and by_id[row] != was for row, was in by_name.items())
-    if key and not (taken_over and moved > 1):  # else the ids only number the rows, and the table was sorted
-        match(key)
-        new -= {row for row in new if sheet.ids[row]} if all(before.joined([common[at] for at in key])) else set()
-    rest = [at for at in common if at not in key]
-    match(rest, surely=False)
-    match(name)
-    for left_out in rest if edited and 2 < len(rest) <= 30 else ():
+    With `edited`, a row may also differ from its old self in any one cell.
+    """
+    pairing = _Pairing(sheet, before)
+    key, name = ([at for at in sheet.with_role(role) if at in pairing.common] for role in ("key", "name"))
+    rest = [at for at in pairing.common if at not in key]
+    by_id, by_name = pairing.pairs(key), pairing.pairs(name) if key else {}
+    # If a name has moved to another row's id, the ids only number the rows, and the table has been sorted.
+    if key and all(by_id.get(row, was) == was for row, was in by_name.items()):
+        pairing.accept(by_id)
+        if all(before.joined([pairing.common[at] for at in key])):
+            pairing.new -= {row for row in pairing.new if sheet.ids[row]}
+    pairing.accept(pairing.pairs(rest, surely=False))
+    pairing.accept(pairing.pairs(name))
+    for left_out in rest if edited and 2 < len(rest) <= _WIDEST else ():
         if left_out not in name:
-            match([at for at in rest if at != left_out])
-    return matched
+            pairing.accept(pairing.pairs([at for at in rest if at != left_out]))
+    return pairing.matched
+
+
+class _Pairing:
+    def __init__(self, sheet: Sheet, before: Sheet) -> None:
+        self._sheet, self._before = sheet, before
+        places = map(before.position, sheet.header)
+        self.common = {at: place for at, place in enumerate(places) if place is not None}
+        self.matched: dict[int, int] = {}
+        self.new, self.old = set(range(len(sheet))), set(range(len(before)))
+
+    def pairs(self, positions: list[int], *, surely: bool = True) -> dict[int, int]:
+        """Rows not yet matched that agree in these columns. `surely` passes over those that several agree with."""
+        if not (positions and self.new and self.old):
+            return {}
+        mine = _grouped(self._sheet, self.new, positions)
+        theirs = _grouped(self._before, self.old, [self.common[at] for at in positions])
+        groups = ((rows, theirs.get(cells, [])) for cells, rows in mine.items() if any(cells))
+        wanted = (group for group in groups if not surely or len(group[0]) == len(group[1]) == 1)
+        return {row: was for rows, olds in wanted for row, was in zip(rows, olds, strict=False)}
+
+    def accept(self, pairs: dict[int, int]) -> None:
+        self.matched |= pairs
+        self.new.difference_update(pairs)
+        self.old.difference_update(pairs.values())
+
+
+def _grouped(sheet: Sheet, rows: set[int], positions: list[int]) -> dict[tuple[str, ...], list[int]]:
+    ordered, groups = sorted(rows), defaultdict(list)
+    columns = [[fold(cells[row]) for row in ordered] for cells in map(sheet.cells, positions)]
+    for row, cells in zip(ordered, zip(*columns, strict=True), strict=True):
+        groups[cells].append(row)
+    return groups

@@ -18,7 +18,6 @@ _SMALL = 100  # any table may have the ids below this, so holding them is no evi
 _SAME_SORT = {"manager", "mgr", "boss", "supervisor", "report", "parent", "mentor", "superior", "super", "predecessor"}
 _A_PERSON = _SAME_SORT - {"parent", "predecessor"} | {"by", "owner", "assignee", "assigned", "head", "lead", "leader"}
 _A_PERSON |= {"advisor", "adviser", "rep", "author", "instructor", "teacher", "approver", "reviewer", "director"}
-_PEOPLE = {"person", "staff", "employee", "user", "member", "faculty", "personnel", "worker", "emp", "roster"}
 
 # The strength of a heading's evidence.
 _NONE, _ROLE, _ABBREVIATION, _SAME_HEADING, _THE_TYPE, _DECLARED = range(6)
@@ -53,10 +52,19 @@ class Target:
         rows.pop("", None)
         return rows
 
+    def row(self, value: str) -> int | None:
+        """Where two ids differ only in letter case, a value must be spelt as one of them."""
+        row = self.rows.get(normal(value))
+        return self._as_spelt.get(value) if row is None and self.role == "key" else row
+
+    @cached_property
+    def _as_spelt(self) -> dict[str, int]:
+        return {id: row for row, id in enumerate(self.sheet.ids)}
+
     @cached_property
     def is_unique(self) -> bool:
         repeated = sum(row is None for row in self.rows.values())
-        return repeated <= (0.2 * len(self.rows) if self.role == "name" else 0)
+        return self.role == "key" or repeated <= (0.2 * len(self.rows) if self.role == "name" else 0)
 
     @cached_property
     def nouns(self) -> list[words.Words]:
@@ -116,7 +124,7 @@ class Links:
         heading = sheet.header[at]
         stem = words.stem(heading)
         keys = [*stem, headings.plain(heading), *(word[:2] for word in stem[-1:] if len(word) <= 4)]
-        keys += sorted(_PEOPLE) if _A_PERSON & set(stem) else []
+        keys += sorted(words.PEOPLE) if _A_PERSON & set(stem) else []
         lists = [self._by_word.get(key, [])[: 4 * _TOO_COMMON] for key in keys]
         probes = (self._by_value.get(value, []) for value in values[:: len(values) // _PROBES + 1])
         lists += [targets for targets in probes if len(targets) <= _TOO_COMMON]
@@ -191,12 +199,10 @@ def _evidence(sheet: Sheet, at: int, target: Target) -> int:
         return _NONE if is_measure else _SAME_HEADING
     if words.is_identifier(heading) and any(words.abbreviates(numbered[-1:], known) for known in target.nouns):
         return _ABBREVIATION
-    if own == theirs and own != ("id",) and target.role == "key" and sheet.columns[at].kind == "text":
-        return _ABBREVIATION
-    if own == theirs and sheet.columns[at].role != "value" and sheet.columns[at].kind == "text":
-        return _NONE
+    if own == theirs and target.role == "key" and sheet.columns[at].kind == "text":
+        return _ABBREVIATION if own != ("id",) or not sheet.name_columns else _NONE
     is_of_its_sort = target.sheet is sheet and _SAME_SORT & set(stem)
-    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and _PEOPLE & {known[-1] for known in target.nouns}
+    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and words.PEOPLE & {known[-1] for known in target.nouns}
     return _ROLE if (is_of_its_sort or is_a_person) and not _COUNTS & set(stem) else _NONE
 
 

@@ -7,7 +7,6 @@ _PLAIN_NAMES = [("name",), ("full", "name"), ("entity",), ("display", "name")]
 _GIVEN = {"first", "given", "fore", "f", "personal"}
 _FAMILY = {"last", "family", "l", "sur"}
 _OF_ANYTHING = {"official", "common", "short", "long", "legal", "english", "preferred", "item", "product"}
-_PEOPLE = {"person", "staff", "employee", "member", "user", "contact", "roster", "personnel", "team", "worker"}
 
 
 def find_key(sheet: Sheet) -> list[int]:
@@ -15,12 +14,17 @@ def find_key(sheet: Sheet) -> list[int]:
     ids = [
         at for at, column in enumerate(sheet.columns) if words.is_identifier(column.heading) and _is_plain(sheet, at)
     ]
-    own = [at for at in ids if _is_own_id(sheet, at)]
+    own = [at for at in own_ids(sheet) if at in ids]
     leading = [at for place, at in enumerate(ids[:4]) if at == place]
     for positions in [*([at] for at in own), *(leading[:count] for count in range(1, len(leading) + 1))]:
         if _is_unique(sheet, positions):
             return positions
     return []
+
+
+def own_ids(sheet: Sheet) -> list[int]:
+    """The columns that are named as the rows' ids, whether or not they repeat."""
+    return [at for at, heading in enumerate(sheet.header) if words.is_identifier(heading) and _is_own_id(sheet, at)]
 
 
 def key_among_namesakes(sheet: Sheet) -> list[int]:
@@ -59,8 +63,8 @@ def _is_part(heading: words.Words, marks: set[str], whole: str) -> bool:
 
 def _names_rows(stem: words.Words, nouns: list[words.Words]) -> bool:
     """Whether `<stem> name` names such rows, as `employee name` does in a table of staff."""
-    are_people = bool(_PEOPLE & set(stem[-1:])) and any(_PEOPLE & set(noun[-1:]) for noun in nouns)
-    return (are_people and "team" not in stem) or any(words.abbreviates(stem, noun) for noun in nouns)
+    are_people = bool(words.PEOPLE & set(stem[-1:])) and any(words.PEOPLE & set(noun[-1:]) for noun in nouns)
+    return are_people or any(words.abbreviates(stem, noun) for noun in nouns)
 
 
 def _is_own_id(sheet: Sheet, at: int) -> bool:

@@ -1,15 +1,15 @@
 """All that can be told of a table from the table alone: its placeholders, kinds, key and name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import headings
+from askback.formats import headings, qualifiers
 from askback.formats.wide import SEVERAL, Settings, Table
 from askback.graph import fold
-from askback.ingest.tables import naming, words
+from askback.ingest.tables import naming, periods, words
 from askback.ingest.tables.sheet import Sheet
 from askback.ledger.schema import kinds
 from askback.ledger.schema.stored import ColumnSpec
@@ -55,6 +55,8 @@ def _settle(sheet: Sheet, at: int, unit: str | None) -> list[str]:
     doubtful = placeholders | {value for value in short if value.lower() in _NO_NUMBER}
     real = [value for value in values if value not in doubtful] if doubtful else values
     column.kind, column.notation = kinds.settle(real, f"{column.heading} ({unit})" if unit else column.heading)
+    if column.kind == "flag" and len(real) == 1 and doubtful != placeholders:  # Norway and Namibia
+        column.kind = "text"
     if not (placeholders := placeholders if column.kind == "text" else doubtful):
         return sheet.cells(at)
     sheet.remarks.append(f"In {column.heading}, {' and '.join(sorted(placeholders))} is read as an empty cell.")
@@ -86,11 +88,14 @@ def _find_roles(sheet: Sheet, cells: dict[int, list[str]], settings: Settings) -
     )
     if settings.joins_rows:
         key = key or []
-        _join_rows(sheet, cells, key or name or [0])
+        _join_rows(sheet, cells, key or name or [0], single=name or ())
     elif key is None:
         key = [at for at in naming.find_key(sheet) if at not in (name or ())]
     name = naming.find_name(sheet, key) if name is None else name
-    if not key and not settings.joins_rows:
+    history = [] if settings.joins_rows else _date_rows(sheet, cells, name, key, settings)
+    if history:
+        name, key = name or history, [] if history == name or not name else history
+    elif not key and not settings.joins_rows:
         name, key = _without_a_key(sheet, cells, name, settings)
     if len(set(ids := list(filter(None, sheet.joined(key))))) < len(ids):
         columns = " and ".join(sheet.header[at] for at in key)
@@ -98,12 +103,36 @@ def _find_roles(sheet: Sheet, cells: dict[int, list[str]], settings: Settings) -
     heading = sheet.header[key[0]] if len(key) == 1 else ""
     are_codes = bool(heading) and sheet.columns[key[0]].kind == "text" and not any(map(str.isdecimal, ids))
     is_plain_id = headings.is_usual(heading, "key") or words.words(heading) == ("sku",)
+    sheet.shares_ids = settings.shared_ids
     sheet.ids_are_keys = settings.shared_ids or (are_codes and (is_plain_id or not name))
     for at in name:
         sheet.columns[at].role, sheet.columns[at].is_fact = "name", False
     for at in key:
         is_fact = len(key) > 1 or bool(name and not sheet.ids_are_keys and not headings.is_counter(heading))
         sheet.columns[at].role, sheet.columns[at].is_fact = "key", is_fact
+
+
+def _date_rows(
+    sheet: Sheet, cells: dict[int, list[str]], name: list[int], key: list[int], settings: Settings
+) -> list[int]:
+    """Find when each row holds. Rows that are one thing's history are joined, by the columns returned."""
+    if settings.period == [] or not any(column.kind in ("date", "number") for column in sheet.columns):
+        return []
+    if settings.period is None and not any(map(qualifiers.bound_named, sheet.header)):
+        return []
+    name = name or (
+        [0] if not key and sheet.columns[0].kind == "text" and not words.is_identifier(sheet.header[0]) else []
+    )
+    whose = key or (naming.own_ids(sheet)[:1] if name else []) or name
+    groups = _groups(sheet, whose)
+    given = zip(("since", "until"), settings.period or (), strict=False)
+    bounds = {end: _position(sheet, heading) for end, heading in given if heading} or periods.find(sheet, name, groups)
+    if bounds:
+        periods.assign(sheet, bounds, groups, timeless=[*name, *whose])
+    if not bounds or len(groups) == len(sheet):
+        return []
+    _join_rows(sheet, cells, whose, single=name)
+    return whose
 
 
 def _without_a_key(
@@ -140,12 +169,20 @@ def _groups(sheet: Sheet, positions: list[int]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _join_rows(sheet: Sheet, cells: dict[int, list[str]], positions: list[int]) -> None:
+def _join_rows(sheet: Sheet, cells: dict[int, list[str]], positions: list[int], single: Sequence[int] = ()) -> None:
+    """Rows with the same cells at `positions` become one. Of the `single` columns, the last value counts."""
     size, groups = len(sheet), _groups(sheet, positions)
     if len(groups) == size:
         return
     for at, column in cells.items():
         kept = (dict.fromkeys(filter(None, (column[row] for row in rows))) for rows in groups)
-        cells[at] = [next(iter(values), "") if at in positions else SEVERAL.join(values) for values in kept]
+        cells[at] = [
+            next(iter(values), "")
+            if at in positions
+            else next(reversed(values), "")
+            if at in single
+            else SEVERAL.join(values)
+            for values in kept
+        ]
         sheet.columns[at].single_valued = SEVERAL not in "".join(cells[at])
     sheet.remarks.append(f"Its {size:,} rows are about {len(groups):,} things, so rows about one thing are joined.")

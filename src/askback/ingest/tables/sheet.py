@@ -8,7 +8,9 @@ from askback.formats.wide import SEVERAL
 from askback.graph import Graph, codes
 from askback.ledger.schema.stored import ColumnRole, ColumnSpec, StoredTable, StoredTables
 from askback.ledger.sources import Held, Holdings
-from askback.values import ColumnSummary, TypeSummary
+from askback.values import ColumnSummary, Triple, TypeSummary
+
+Bounds = tuple[str, str]  # since and until, or ""
 
 _SAMPLE_ROWS = 3
 
@@ -20,7 +22,9 @@ class Sheet:
         self.columns = columns
         self.keys: list[str] = []  # of the rows as entities, once they are chosen
         self.ids_are_keys = False
+        self.shares_ids = False  # with other files, as a graph's nodes do with its edges
         self.remarks: list[str] = []  # for the report
+        self.periods: dict[tuple[int, int, str], list[Bounds]] = {}  # of a value, by its row, its column and itself
         self._cells = cells
 
     def __len__(self) -> int:
@@ -70,7 +74,7 @@ class Sheet:
     def position(self, heading: str) -> int | None:
         return next((at for at, column in enumerate(self.columns) if column.heading == heading), None)
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
         return [column.heading for column in self.columns]
 
@@ -119,15 +123,25 @@ class StoredSheet(Sheet):
 
     def assertions(self, at: int) -> list[tuple[int, int, str]]:
         """For each fact of a column: its place in `graph.assertions`, its row, and its object."""
-        relation, spellings = self._graph.relations.number(self.columns[at].heading), self._graph.entities.spellings
-        if relation is None:
+        rows = ((place, self.row_of.get(subject), object) for place, subject, object in self._said(self.header[at]))
+        return [(place, row, object) for place, row, object in rows if row is not None]
+
+    def related(self) -> dict[Triple, int]:
+        """The facts that it gave as a relation between two links, with their places."""
+        return {(subject, self.type, object): place for place, subject, object in self._said(self.type)}
+
+    def _said(self, relation: str) -> list[tuple[int, str, str]]:
+        number, spellings, places = (
+            self._graph.relations.number(relation),
+            self._graph.entities.spellings,
+            self._held.stood_by,
+        )
+        if number is None:
             return []
-        spelled = self._graph.assertions["spelled"][self._held.stood_by]
-        fits = codes.matching(spelled, None, relation, None)
-        subjects, _, objects = codes.decode(spelled[fits]).T.tolist()
-        rows = (self.row_of.get(spellings[subject]) for subject in subjects)
-        found = zip(self._held.stood_by[fits].tolist(), rows, objects, strict=True)
-        return [(place, row, spellings[object]) for place, row, object in found if row is not None]
+        spelled = self._graph.assertions["spelled"][places]
+        fits = codes.matching(spelled, None, number, None)
+        facts = zip(places[fits].tolist(), codes.decode(spelled[fits]).tolist(), strict=True)
+        return [(place, spellings[subject], spellings[object]) for place, (subject, _, object) in facts]
 
     def as_written(self, at: int, value: str) -> str:
         column = self.table.columns[at]

@@ -6,6 +6,7 @@ from functools import lru_cache
 Words = tuple[str, ...]
 
 ID_WORDS = frozenset("id ids key code sku number num no nr # ssn isbn uuid guid email ref identifier iri uri".split())  # noqa: SIM905
+PEOPLE = frozenset("person staff employee emp member user contact roster personnel worker faculty".split())  # noqa: SIM905
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+|[A-Z]|#")
 _JOINED_ON = re.compile(r"(.+?)(id|name|code|num)")
 _WHOLE_WORDS = re.compile(r".*(pa|val|gr|ac|flu|b|vo|ra|av|br|qu|sol|rap|hum|lip|ro|cov|m|k)id|(sur|nick|user)name")

@@ -29,7 +29,7 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
     if not _mostly((any(map(str.isdigit, value[:12])) for value in sample), len(sample)):
         return "text", Notation()
     if _mostly((literals.parse_date(value[:60], True) for value in sample), len(sample)):
-        return "date", Notation(day_first=_day_first(values))
+        return "date", Notation(day_first=literals.day_order(values))
     meanings = [None if _CODE.fullmatch(value) else literals.parse(value) for value in sample]
     quantities = [meaning for meaning in meanings if isinstance(meaning, Quantity)]
     units = Counter(quantity.unit for quantity in quantities if quantity.unit)
@@ -50,7 +50,7 @@ def meaning(spelling: str, kind: ColumnKind, notation: Notation) -> Meaning:
 def doubtful(values: Iterable[str], kind: ColumnKind, notation: Notation) -> str | None:
     """A value that has no meaning only because the notation is not known."""
     if kind == "date" and notation.day_first is None:
-        settled, values = replace(notation, day_first=True), filter(_could_be_either_order, values)
+        settled, values = replace(notation, day_first=True), filter(literals.IN_EITHER_ORDER.match, values)
     elif kind in ("number", "amount") and notation.decimal is None:
         settled, values = replace(notation, decimal="."), filter(_has_a_mark, values)
     else:
@@ -59,18 +59,10 @@ def doubtful(values: Iterable[str], kind: ColumnKind, notation: Notation) -> str
 
 
 _has_a_mark = re.compile(r"\d[.,]\d").search
-_could_be_either_order = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d\d").match
 
 
 def _mostly(found: Iterable[object], among: int) -> bool:
     return among > 0 and sum(map(bool, found)) >= _MAJORITY * among
-
-
-def _day_first(values: Iterable[str]) -> bool | None:
-    """A column with both 25/01 and 01/25 has no one order."""
-    parts = [(int(match[1]), int(match[2])) for match in map(_could_be_either_order, values) if match]
-    orders = {first > 12 for first, second in parts if max(first, second) > 12}
-    return orders.pop() if len(orders) == 1 else None
 
 
 def _decimal_mark(values: Iterable[str]) -> str | None:

@@ -88,7 +88,7 @@ class Schema:
         values = self._values(view, column, row)
         if spec and spec.target:
             return [self._link_cell(view, spec, value) for value in values]
-        return list(map(entities.key if spec else entities.name, values))
+        return [entities.key(id) if spec and "://" not in entities.key(id) else entities.name(id) for id in values]
 
     def follow(self, view: View, column: Column, row: int) -> list[int]:
         """The things that a row's cell leads to. Where two tables list the same things, that is the row itself."""
@@ -105,7 +105,7 @@ class Schema:
         return kinds.meaning(spelling, *settled)  # type: ignore[arg-type]
 
     def _remembered(self, view: View, question: Hashable, find: Callable[[], T]) -> T:
-        state = self._graph.sequence, tuple(view.added), tuple(view.hidden)
+        state = (self._graph.sequence, self._graph.version), tuple(view.added), tuple(view.hidden)
         if state not in self._memos:
             recent = [item for item in self._memos.items() if item[0][0] == state[0]]  # type: ignore[index]
             self._memos = dict(recent[1 - _VIEWS_REMEMBERED :]) | {state: {}}
@@ -144,9 +144,17 @@ class Schema:
         for table in self.stored().by_type.get(type, []):
             specs |= {spec.heading: spec for spec in table.columns if spec.heading not in specs}
         columns = [self._column(type, spec) for spec in specs.values()] or [Column(type, "name", None, "text", "name")]
-        listed = {column.relation for column in columns}
+        # A table of two links is a relation too, which only repeats its rows.
+        listed = {column.relation for column in columns} | (self._tables_as_relations() if specs else set())
         relations = _relations_of(view, self.members(view, type))
         return columns + [self._told_column(view, type, id) for id in relations if id not in listed]
+
+    def _tables_as_relations(self) -> set[int | None]:
+        if "relations" not in self._of_tables:
+            self._of_tables["relations"] = set(map(self._graph.relations.number, self.stored().by_type)) - set(
+                self._specs()
+            )
+        return self._of_tables["relations"]
 
     def _column(self, type: str, spec: ColumnSpec) -> Column:
         relation = self._graph.relations.find_key(spec.heading) if spec.is_fact else None
