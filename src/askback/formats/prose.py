@@ -1,114 +1,92 @@
-"""Plain text and Markdown as paragraphs. A question with its answer under it is a pair."""
+"""A document's blocks as a file's contents: its pairs, its tables, and all the rest as passages."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import Any, NamedTuple
+import zipfile
+from collections.abc import Iterator
 
 from askback import limits
-from askback.errors import InputError
+from askback.errors import AskbackError, InputError
 from askback.formats import files, tables
 from askback.formats.contents import Collector
+from askback.formats.documents import Block, html, markdown, passages_of, pdf, text, word
 
-_BULLET = re.compile(r"([-*•]|\d{1,2}[.)])\s+")
 _QUESTION = re.compile(r"(Q|Question) ?\d*\s*:\s*", re.IGNORECASE)
-_ANSWER = re.compile(r"(A|Answer) ?\d*\s*:\s*", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"\A---\n\w[^\n]*:.*?\n---\n", re.DOTALL)
-_WRAPPED_LENGTH = 50  # a shorter line was ended on purpose
+_ANSWER = re.compile(r"\A(A|Answer) ?\d*\s*:\s*", re.IGNORECASE)
+_WORD_PART = "word/document.xml"
 
 
-class _Block(NamedTuple):
-    line: int
-    text: str
-    is_heading: bool = False
-
-
-def read_text(text: str, into: Collector) -> None:
-    _collect(_paragraphs(enumerate(files.lines(text, into), 1)), into)
-
-
-def read_markdown(text: str, into: Collector) -> None:
-    """Code, front matter and headings state no facts. A table is read as one."""
-    from markdown_it import MarkdownIt
-
-    text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), "\n".join(files.lines(text, into)))
-    blocks: list[_Block] = []
-    rows: list[tuple[int, list[str]]] = []
-    line, opened = 1, ""
-    for token in MarkdownIt("commonmark", {"maxNesting": limits.NESTING_LEVELS}).enable("table").parse(text):
-        line = token.map[0] + 1 if token.map else line
-        if token.type == "tr_open":
-            rows.append((line, []))
-        elif token.type == "table_close":
-            tables.read_table(iter(rows), (), into, header=True)
-            rows = []
-        elif token.type == "inline" and rows:
-            rows[-1][1].append(_plain(token))
-        elif token.type == "inline" and opened == "heading_open":
-            blocks.append(_Block(line, _plain(token), is_heading=True))
-        elif token.type == "inline":
-            blocks.extend(_paragraphs(enumerate(_plain(token).split("\n"), line)))
-        opened = token.type
+def read_text(content: str, format: str, into: Collector) -> None:
+    """Plain text, Markdown or HTML."""
+    lines = list(files.lines(content, into, longest=limits.FILE_BYTES if format == "html" else limits.ROW_CHARACTERS))
+    blocks = text.read(lines) if format == "text" else (html if format == "html" else markdown).read("\n".join(lines))
     _collect(blocks, into)
 
 
-def _plain(inline: Any) -> str:
-    return "".join(
-        "\n" if part.type.endswith("break") else part.content if part.type in ("text", "code_inline") else ""
-        for part in inline.children or ()
-    )
-
-
-def _paragraphs(lines: Iterable[tuple[int, str]]) -> Iterator[_Block]:
-    """Join wrapped lines again. A list's items, and lines that are statements with no full stop, stay apart."""
-    previous, start = "", 0
-
-    def start_of(numbered: tuple[int, str]) -> int:
-        nonlocal previous, start
-        line, text = numbered[0], numbered[1].strip()
-        ended = len(previous) < _WRAPPED_LENGTH and previous[-1:].isalnum() and text[:1].isupper()
-        if not previous or not text or ended or any(mark.match(text) for mark in (_BULLET, _QUESTION, _ANSWER)):
-            start = line
-        previous = text
-        return start
-
-    for line, group in groupby(lines, start_of):
-        text = " ".join(text.strip() for _, text in group)
-        if any(map(str.isalnum, text)):
-            yield _Block(line, text[bullet.end() :] if (bullet := _BULLET.match(text)) else text)
-
-
-def _collect(blocks: Iterable[_Block], into: Collector) -> None:
-    sections: list[tuple[_Block | None, list[_Block]]] = [(None, [])]
-    for block in blocks:
-        if _QUESTION.match(block.text) or (block.is_heading and block.text.endswith("?")):
-            sections.append((block, []))
-        elif block.is_heading:
-            sections.append((None, []))
-        else:
-            sections[-1][1].append(block)
-    for question, body in sections:
-        if question and body:
-            _add_pair(question, body, into)
-        else:
-            _add_texts(body, into)
-
-
-def _add_pair(question: _Block, body: list[_Block], into: Collector) -> None:
-    answer = "\n\n".join(block.text for block in body)
+def binary_format(data: bytes) -> str | None:
+    """ "pdf" or "word", whatever the file is called."""
+    if data.startswith(b"%PDF-"):
+        return "pdf"
     try:
-        into.add_pair(_without(_QUESTION, question.text), [_without(_ANSWER, answer)])
-    except InputError as error:
-        into.reject(question.line, error)
+        with zipfile.ZipFile(io.BytesIO(data if data.startswith(b"PK") else b"")) as archive:
+            return "word" if _WORD_PART in archive.namelist() else None
+    except zipfile.BadZipFile:
+        return None
 
 
-def _without(label: re.Pattern[str], text: str) -> str:
-    return text[match.end() :] if (match := label.match(text)) else text
+def read_binary(data: bytes, format: str, into: Collector) -> None:
+    try:
+        if format == "word":
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
+                    raise into.error(files.TOO_LARGE)
+        blocks = (word if format == "word" else pdf).read(data)
+    except AskbackError:
+        raise
+    except Exception as error:  # the libraries have no one type for a damaged file
+        name = "a Word file (.docx)" if format == "word" else "a PDF"
+        raise into.error(
+            f"It is not {name}, or is damaged or has a password ({error!s:.100}). Save it again."
+        ) from None
+    if not blocks:
+        raise into.error("It has no text. If it is a scan, run it through text recognition (OCR) first.")
+    into.unit = "paragraph" if format == "word" else "page"
+    _collect(blocks, into)
 
 
-def _add_texts(blocks: list[_Block], into: Collector) -> None:
-    for line, text, _ in blocks:
-        try:
-            into.add_text(line, text)
-        except InputError as error:
-            into.reject(line, error)
+def _collect(blocks: list[Block], into: Collector) -> None:
+    rest = _without_pairs(list(_with_tables_read(blocks, into)), into)
+    into.contents.passages += passages_of(rest, into.unit)
+
+
+def _with_tables_read(blocks: list[Block], into: Collector) -> Iterator[Block]:
+    """A table is also kept as words, unless it is one of questions and answers."""
+    title = ""
+    for block in blocks:
+        title = block.text if block.kind == "heading" else title
+        pairs = len(into.contents.pairs)
+        if block.rows and _is_data(block):
+            tables.read_table(iter(block.rows), (), into, header=True, title=title)
+        if len(into.contents.pairs) == pairs:
+            yield block
+
+
+def _is_data(table: Block) -> bool:
+    """A table that cannot be read as data is no fault in a document."""
+    trial = Collector("")
+    try:
+        tables.read_table(iter(table.rows), (), trial, header=True)
+        trial.finish()
+    except InputError:
+        return False
+    return True
+
+
+def _without_pairs(blocks: list[Block], into: Collector) -> Iterator[Block]:
+    starts = [at for at, block in enumerate(blocks) if not at or block.kind == "heading" or _QUESTION.match(block.text)]
+    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+        first, *body = blocks[start:end]
+        if body and (_QUESTION.match(first.text) or (first.kind == "heading" and first.text.endswith("?"))):
+            into.add_pair(_QUESTION.sub("", first.text, 1), [_ANSWER.sub("", "\n\n".join(one.text for one in body))])
+        else:
+            yield from blocks[start:end]
