@@ -68,7 +68,7 @@ def test_the_shapes_of_a_pair(file, document):
 
 
 def test_a_record_of_text_is_prose(file):
-    assert formats.read(file("a.jsonl", lines({"text": "Ada likes tea."})))[0].texts == [(1, "Ada likes tea.")]
+    assert formats.read(file("a.jsonl", lines({"text": "Ada likes tea."})))[0].passages[0].text == "Ada likes tea."
 
 
 def test_a_memory_file_keeps_exact_names_and_may_lack_observations(loaded):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from askback import limits
 from askback.entries import Write
 from askback.errors import FileError, InputError
+from askback.formats.documents import Passage, passages_of
+from askback.formats.documents.blocks import paragraphs
 from askback.formats.faq import Pair
 from askback.formats.wide import UNTITLED, Table
 from askback.values import Rejection, Triple
@@ -39,7 +41,7 @@ class Contents:
     names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases
     tables: list[Table] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
-    texts: list[tuple[int, str]] = field(default_factory=list)  # prose paragraphs, with their line
+    passages: list[Passage] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)  # only from a full backup
     rejected: list[Rejection] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the text of each bad row, or "" where it is not known
@@ -119,7 +121,8 @@ class Collector:
         tables.append(table)
 
     def add_text(self, line: int, text: object) -> None:
-        self.contents.texts.append((line, limits.check_text(text, "paragraph", limits.TEXT_CHARACTERS)))
+        lines = limits.check_text(text, "text", limits.TEXT_CHARACTERS).splitlines()
+        self.contents.passages += passages_of(paragraphs((line, one) for one in lines), self.unit)
 
     def finish(self) -> Contents:
         contents = self.contents

@@ -18,6 +18,9 @@ _ENDINGS = {
     "ntriples": ("nt",),
     "rdfxml": ("rdf", "owl", "xml"),
     "markdown": ("md", "markdown"),
+    "html": ("html", "htm", "xhtml"),
+    "word": ("docx",),
+    "pdf": ("pdf",),
     "text": (),  # a .txt file may hold anything
     "graphml": ("graphml",),
     "memory": ("mcp",),
@@ -28,6 +31,7 @@ _READ = [format for format in _ENDINGS if format != "graphml"]
 _WRITTEN = ["csv", "tsv", "jsonl", "turtle", "ntriples", "graphml", "memory"]
 _OPENINGS = {
     "jsonl": r'\{\s*["}]|\[\s*[\[{\]]|\[\s*"[^"\n]*"\s*,',
+    "html": r"(?i:(<\?xml[^>]*>\s*)?<(!DOCTYPE )?html)",
     "rdfxml": r"<\?xml|<rdf:RDF|<[^<>]*rdf-syntax-ns#[\"']|<!DOCTYPE",
     "turtle": r"(#.*\s+)*+(@prefix\s|@base\s|(?i:prefix \S*: *<|base <)|(<\w+:[^\s>]*>|_:\S+)\s+<\w+:.*[.;]\s*$)",
 }

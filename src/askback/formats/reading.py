@@ -140,6 +140,8 @@ def _read_file(source: Any, format: str | None, columns: list[str], encoding: st
     data = _bytes(source, into)
     if format == "sqlite" or data.startswith(databases.OPENING):
         databases.read_database(data, into)
+    elif (binary := prose.binary_format(data) or format) in ("pdf", "word"):
+        prose.read_binary(data, binary, into)
     elif kinds.is_workbook(data):
         workbooks.read_workbook(data, columns, into)
     else:
@@ -155,10 +157,8 @@ def _read_text(text: str, format: str | None, columns: list[str], into: Collecto
         format = "jsonld"
     if format in ("csv", "tsv"):
         tables.read_table(delimited.read_rows(text, into, tabs=format == "tsv"), columns, into)
-    elif format == "text":
-        prose.read_text(text, into)
-    elif format == "markdown":
-        prose.read_markdown(text, into)
+    elif format in ("text", "markdown", "html"):
+        prose.read_text(text, format, into)
     elif format == "yaml":
         from askback.formats import yaml_text
 

@@ -12,7 +12,7 @@ from askback.formats import Contents
 from askback.formats.faq import Pair
 from askback.formats.qualifiers import ENDED
 from askback.graph import Graph, codes, periods
-from askback.ingest import reloading, tables
+from askback.ingest import documents, reloading, tables
 from askback.ingest.reloading import Difference, Unread
 from askback.ingest.sources import Kept, Register
 from askback.ledger import Draft
@@ -57,17 +57,16 @@ class Arrival:
                     f"There is no table {column.declared_link!r} with a key or a name for {column.heading} to link to."
                 )
 
-    def words(self, held: Held) -> tuple[Difference[Pair], Difference[tuple[int, str]]]:
+    def words(self, held: Held) -> tuple[Difference[Pair], documents.Revision]:
         """Its pairs and its prose, against those that its source holds."""
         wholes = [note for note in held.notes if not note.about]
         pairs = [(Pair.of(note), note) for note in wholes if note.kind == Kind.PAIR]
         if self.unread:
             asked = {pair.question for pair in self.file.pairs}
             pairs = [(p, note) for p, note in pairs if p.question in asked or not self.unread.may_hold([p.question])]
-        texts = ((note.first, note) for note in wholes if note.kind == Kind.TEXT)
         return (
             reloading.of_entries(pairs, ((pair, pair) for pair in self.file.pairs)),
-            reloading.of_entries(texts, ((text[1], text) for text in self.file.texts)),
+            documents.revision(held, self.file.passages),
         )
 
     def _become(self, source: str | None, register: Register) -> None:
@@ -115,9 +114,10 @@ class Changes:
         self._dated = reloading.of_dated(graph, held, dated, unread)
         self._names = reloading.of_names(held, names)
         self._rows = reloading.of_rows(held, (note for own in entries for note in own.notes), appending=appending)
-        wholes: list[Difference[Any]] = [self._facts, self._denials, self._dated, *arrival.words(held)]
+        pairs, self.passages = arrival.words(held)
+        wholes: list[Difference[Any]] = [self._facts, self._denials, self._dated, pairs, self.passages]
         stale, before = [entry for whole in wholes for entry in whole.stale], sum(whole.before for whole in wholes)
-        given = len(stated) + len(dated) + len(file.denials) + len(file.pairs) + len(file.texts)
+        given = len(stated) + len(dated) + len(file.denials) + len(file.pairs) + len(file.passages)
         self.unchanged = given - sum(len(whole.new) for whole in wholes)
         self._stale = self._rows.stale + (
             [] if appending else stale + self._names.stale + reloading.orphans(graph, held)
@@ -125,11 +125,12 @@ class Changes:
         self._retracted = 0 if appending else sum(len(whole.stale) for whole in wholes[:3])
         reread = [graph.relations.number(heading) for own in entries for heading in own.reread]
         relations = codes.decode(graph.assertions["spelled"][graph.assertions.rows_at(self._facts.stale)])[:, 1]
-        lost = len(stale) - int(np.isin(relations, [number for number in reread if number is not None]).sum())
+        lost = sum(len(whole.stale) if whole.lost is None else whole.lost for whole in wholes)
+        lost -= int(np.isin(relations, [number for number in reread if number is not None]).sum())
         self.doubt = None
         if reload is None and not appending and lost > before / 2:
             self.doubt = (
-                f"{arrival.source} no longer has {lost:,} of the {before:,} facts and pairs that were loaded "
+                f"{arrival.source} no longer has {lost:,} of the {before:,} facts, pairs and sentences loaded "
                 "from it. Nothing was changed. Say whether to replace them or append to them, with the option "
                 "`reload` (--reload)."
             )

@@ -10,7 +10,7 @@ from askback import arguments, formats
 from askback.entries import Kind, Origin, Write
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
-from askback.ingest import tables
+from askback.ingest import documents, tables
 from askback.ingest.arrival import Arrival, Changes, Overrides
 from askback.ingest.sources import Register
 from askback.ingest.teacher import Teacher
@@ -76,7 +76,8 @@ def load(
         if doubts:
             raise ReloadError(doubts[0])
         unread = [arrival.words(holdings.of(arrival.source)) for arrival in arrivals]
-    lessons = [teacher.prepare(pairs=p.new, texts=t.new) if p.new or t.new else None for p, t in unread]
+    lessons = [teacher.prepare(pairs=pairs.new) if pairs.new else None for pairs, _ in unread]
+    readings = documents.read(passage for _, passages in unread for passage in passages.new)
     with records.writing(speaker, experts_only="load files") as draft:
         if holdings.head != records.head:
             holdings, register = Holdings(records), Register(records)
@@ -91,6 +92,7 @@ def load(
             if not own.arrival.file.writes:
                 register.keep(draft, own.arrival.kept)
             own.write(draft)
+            documents.write(draft, records, own.passages, readings)
             if lesson is not None:
                 teacher.write(lesson, draft, Context(speaker))
             _restore(draft, own.arrival.file.writes)

@@ -27,6 +27,7 @@ class Difference(Generic[T]):
     new: Sequence[T]
     stale: list[int] = field(default_factory=list)  # the entries that the file no longer has
     before: int = 0  # how many it had
+    lost: int | None = None  # how many of those are gone, if that is not one for each stale entry
 
 
 class Unread:
