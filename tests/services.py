@@ -31,7 +31,7 @@ class PostgreSQL:
         self._run("initdb", "--username=askback", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
 
     def control(self, action, *options):
-        settings = f"-h 127.0.0.1 -p {self.port} -k {self.folder}"
+        settings = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync=off"
         self._run("pg_ctl", action, "--wait", "--log", self.folder / "log", "-o", settings, *options)
 
     def new_database(self):

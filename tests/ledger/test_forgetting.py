@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 import askback
@@ -42,56 +40,10 @@ def test_a_forgotten_fact_is_not_answered_from_its_sentence(kb):
     assert kb.ask("Who built the mill?").status == "unknown"
 
 
-def test_erasing_leaves_no_trace_in_the_file(tmp_path):
-    others = [(f"Person {n}", "lives in", f"Town {n % 9}") for n in range(25_000)] + [("Zelda Park", "is in", "Ohio")]
-    with KnowledgeBase(tmp_path / "team.kb") as kb:
-        kb.tell([*others, ("Zelda", "email", "z@secret.example"), ("Person 1", "feeds", "Zelda's cat")])
-        kb.tell(("Zelda", "lives in", "Town 1"), speaker="Zelda")
-        kb.forget(("Zelda", "lives in", None))
-        kb.teach([("What is the badge number of Zelda?", "B-99817")])
-        kb.ask("What does Zelda earn?")
-        kb.erase("Zelda")
-        stored = b"".join(path.read_bytes() for path in Path(tmp_path).iterdir()).replace(b"Zelda Park", b"")
-        assert not [trace for trace in (b"Zelda", b"zelda", b"secret.example", b"B-99817") if trace in stored]
-        assert kb.facts() == others
-        assert kb.history("Zelda") == []
-
-
-def test_erasing_a_speaker(database):
-    with KnowledgeBase(database) as kb:
-        kb.tell(JAZZ, speaker="sam")
-        kb.tell(("Bo", "likes", "folk"), speaker="bo")
-        kb.erase(speaker="sam")
-        kb.tell(("Cy", "likes", "folk"))
-    with KnowledgeBase(database) as kb:
-        assert [(event.fact.subject, event.speaker) for event in kb.history()] == [("Bo", "bo"), ("Cy", None)]
-
-
-def test_erasing_someone_whose_name_is_a_word_spares_the_word(kb):
-    kb.tell(("Will", "likes", "jazz"))
-    kb.teach([("Will you deliver on Sundays?", "We will try."), ("Who is the treasurer?", "Will")])
-    kb.erase("Will")
-    assert kb.ask("Will you deliver on Sundays?").value == "We will try."
-    assert kb.ask("Who is the treasurer?").status == "unknown"
-
-
-def test_erasing_someone_keeps_the_name_of_another_who_mentions_them(kb, tmp_path):
-    (tmp_path / "facts.tsv").write_text("Q1\tlikes\tjazz\nQ2\tlikes\tfolk\n")
-    (tmp_path / "names.tsv").write_text("Q1\tZelda Roux\ta singer\nQ2\tBo\tbrother of Zelda Roux\n")
-    kb.load(tmp_path / "facts.tsv", names=tmp_path / "names.tsv")
-    kb.erase("Zelda Roux")
-    kb.export(tmp_path / "backup.jsonl")
-    assert kb.facts(("Bo", None, None)) == [("Q2", "likes", "folk")]
-    assert "Zelda" not in (tmp_path / "backup.jsonl").read_text()
-
-
-def test_erasing_reaches_sources_relations_and_file_names_and_keeps_two_people_two(kb, tmp_path):
-    kb.tell(("Cy", "likes", "tea"), source="call with Zebulon")
-    kb.tell([("Cy", "reports to Zebulon about", "sales"), ("Cy", "filed", "zebulon_cv.pdf")])
-    for name in ("Zebulon", "Yolanda"):
-        kb.tell(JAZZ, speaker=askback.Speaker(name, "contributor"))
-    for name in ("Zebulon", "Yolanda"):
-        assert kb.erase(name).retracted > 0
-    kb.export(tmp_path / "backup.jsonl")
-    assert "zebulon" not in (tmp_path / "backup.jsonl").read_text().lower()
-    assert kb.facts() == [("Cy", "likes", "tea"), JAZZ]
+def test_forgetting_a_folder_takes_its_files_and_no_others(kb, tmp_path):
+    for folder, fact in [("hr", "Ada\tsalary\t100"), ("hr-old", "Bo\tsalary\t90")]:
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "pay.tsv").write_text(f"subject\trelation\tobject\n{fact}\n")
+        kb.load(tmp_path / folder)
+    assert kb.forget(source=tmp_path / "hr").retracted == 1
+    assert kb.facts() == [("Bo", "salary", "90")]

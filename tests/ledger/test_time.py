@@ -25,9 +25,7 @@ def end(kb, fact, when=None, speaker=None):
 
 
 def facts(kb, as_of=None, speaker=None):
-    with kb.view() as now:
-        view = now.graph.view(speaker, as_of)
-        return view.graph.facts(view.match(None, None, None))
+    return kb.facts(speaker=speaker, as_of=as_of)
 
 
 def periods(kb, fact):
@@ -46,6 +44,10 @@ def test_a_change_ends_one_fact_and_begins_another(database):
         assert facts(kb, "2024-03-04") == facts(kb, 2019) == [JOB]
         assert facts(kb, 2018) == []
         assert kb.stats()["denied"] == 0
+        assert [(e.action, e.since, e.until) for e in kb.history(JOB)] == [
+            ("told", "2019", None),
+            ("ended", None, "2024-03-05"),
+        ]
         with kb.view() as view:
             assert view.holds(view.ids(JOB)) is False
             assert view.ended(None, None, None) == [(view.ids(JOB), Period("2019", "2024-03-05"))]

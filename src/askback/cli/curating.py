@@ -1,13 +1,16 @@
 """Commands that keep a knowledge base in order."""
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, confirm
 
 from askback.cli.options import Base, Format, Json, SaidBy, SaidIn, Selected, Speaker, Top, existing, selection
-from askback.cli.output import row, show, show_report
+from askback.cli.output import LISTED, complain, row, show, show_report
 from askback.errors import InputError
+from askback.values import Erasure, Event
 
 app = Typer()
 
@@ -38,26 +41,60 @@ def inbox(
 def history(
     kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False
 ) -> None:
-    """Show who told, denied or retracted each fact, and when."""
+    """Show who told, denied, ended or retracted each fact, and when."""
     with existing(kb) as base:
         events = base.history(selection(terms), source=source, speaker=speaker)
-    rows = (row(f"{e.time:%Y-%m-%dT%H:%M:%SZ}", e.action, *e.fact, e.speaker or "", e.source or "") for e in events)
+    rows = (
+        row(f"{e.time:%Y-%m-%dT%H:%M:%SZ}", e.action, *e.fact, e.speaker or "", e.source or "", *_period(e))
+        for e in events
+    )
     show(events, rows, json)
+
+
+def _period(event: Event) -> list[str]:
+    return [f"{word} {when}" for word, when in [("since", event.since), ("until", event.until)] if when]
 
 
 @app.command()
 def forget(kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False) -> None:
     """Retract facts, by pattern, entity, source or speaker. History keeps them."""
     with existing(kb) as base:
-        show_report(base.forget(selection(terms), source=source, speaker=speaker), json)
+        report = base.forget(selection(terms), source=source, speaker=speaker)
+    if report.written or json:
+        show_report(report, json)
+    else:
+        show(report, ["Nothing matches, so nothing was forgotten."], json)
 
 
 @app.command()
-def erase(kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False) -> None:
-    """As forget, but for good: from the file, the history and the models."""
+def erase(
+    kb: Base,
+    terms: Selected = None,
+    source: SaidIn = None,
+    speaker: SaidBy = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    json: Json = False,
+) -> None:
+    """As forget, but for good: from the file, the history and the models. At a terminal, it asks first."""
     with existing(kb) as base:
-        report = base.erase(selection(terms), source=source, speaker=speaker)
-    show(report, [f"{report.retracted:,} entries erased."], json)
+        run = partial(base.erase, selection(terms), source=source, speaker=speaker)
+        if not (dry_run or yes) and sys.stdin.isatty() and (preview := run(dry_run=True)).retracted:
+            complain("\n".join(_erasure(preview, "would be erased")))
+            confirm("This cannot be undone. Erase them?", abort=True, err=True)
+        report = run(dry_run=dry_run)
+    show(report, _erasure(report, "would be erased" if dry_run else "erased", listing=dry_run), json)
+
+
+def _erasure(report: Erasure, outcome: str, *, listing: bool = True) -> list[str]:
+    lines = [f"{report.retracted:,} entries {outcome}."] if report.retracted else []
+    if report.conversations:
+        lines.append(f"{report.conversations:,} conversations and job results {outcome}.")
+    taken = [row("", *fact) for fact in report.facts], [row("", text) for text in report.texts]
+    kept = [row(f"Kept, though it may be the same: {doubt}") for doubt in report.doubtful]
+    for some in taken if listing else ():
+        lines += some[:LISTED] + ["\t... and more: --json lists them."] * (len(some) > LISTED)
+    return lines + kept + report.remarks
 
 
 @app.command()

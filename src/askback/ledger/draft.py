@@ -38,7 +38,7 @@ class Draft:
         self._gather()
         self.origin, self._batch = origin, None
 
-    def add(self, kind: Kind, first: str = "", second: str = "", third: str = "", about: int | None = None) -> int:
+    def add(self, kind: int, first: str = "", second: str = "", third: str = "", about: int | None = None) -> int:
         """Any entry. Returns its sequence, for its parts to be `about`."""
         self.sequence += 1
         self._entries.append((self.sequence, int(kind), first, second, third, about))
@@ -101,6 +101,11 @@ class Draft:
             self.add(Kind.RETRACTION, about=sequence)
         self._retracted |= wanted
 
+    def use_exact_names(self) -> None:
+        """Only before the base's first entry."""
+        self.ledger.use_exact_names()
+        self.graph = Graph(exact_names=True)
+
     def finish(self) -> list[Batch]:
         self._gather()
         self._store()
@@ -110,6 +115,8 @@ class Draft:
         return self._batches
 
     def account(self, outcomes: list[Outcome]) -> None:
+        if self.sequence >= self.start:
+            self.report.written = self.start, self.sequence
         for outcome in outcomes:
             self.report.added += outcome.news
             self.report.already_known += len(outcome.asserted) - outcome.news

@@ -74,6 +74,8 @@ class Records:
                 draft = Draft(self.graph, self.ledger, head.sequence, Origin(_now(), name, role, source, private, said))
                 yield draft
                 batches = draft.finish()
+            if draft.graph is not self.graph:  # it took on exact names, which began an epoch
+                self.graph, head = draft.graph, head._replace(epoch=head.epoch + 1)
             draft.account(self._apply(batches, head._replace(sequence=draft.sequence)))
             if self._tail > max(TAIL_ALLOWED, TAIL_SHARE * (draft.sequence + WRITE_COST * len(self.graph.write_ends))):
                 self.save_checkpoint()

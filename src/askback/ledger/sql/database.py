@@ -3,12 +3,12 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Table, inspect, update
+from sqlalchemy import Column, ColumnElement, Connection, Table, inspect, update
 from sqlalchemy.exc import DBAPIError
 
 from askback.errors import StoreError
@@ -20,6 +20,7 @@ Pause = Callable[[float], object] | None  # how to spend some seconds while anot
 WAIT_SECONDS = 600  # for another writer, which may be loading millions of facts
 LONGEST_PAUSE = 0.01
 ROWS_A_STATEMENT = 500
+IDS_AT_ONCE = 10_000  # both databases limit the parameters of a statement
 MIGRATION_LOCK = 0x61736B6261636B  # PostgreSQL's advisory locks are named by number: "askback"
 
 _SQLITE_CAUSES = {
@@ -253,6 +254,13 @@ class Database:
                 f"{tables.FORMAT}). Upgrade askback to open it."
             )
         return stored
+
+
+def among(column: Column, numbers: Iterable[int]) -> Iterator[ColumnElement[bool]]:
+    """Conditions that together select these numbers."""
+    ordered = sorted(map(int, numbers))
+    for start in range(0, len(ordered), IDS_AT_ONCE):
+        yield column.in_(ordered[start : start + IDS_AT_ONCE])
 
 
 def _sqlite_code(error: DBAPIError) -> int:

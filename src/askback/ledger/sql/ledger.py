@@ -3,23 +3,22 @@
 import json
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, delete, func, select, update
+from sqlalchemy import delete, select, update
 
 from askback.entries import Entry, Head, Origin, Row, Write
 from askback.errors import StoreError
-from askback.ledger.sql import checkpoints, tables
+from askback.ledger.sql import checkpoints, deletion, tables
 from askback.ledger.sql.backlog import Backlog
-from askback.ledger.sql.database import Database, Pause
-from askback.ledger.sql.documents import TOKENS, Documents, texts_in
+from askback.ledger.sql.database import Database, Pause, among
+from askback.ledger.sql.documents import TOKENS, Documents
 from askback.ledger.sql.engines import Location
 
 ROWS_AT_ONCE = 50_000
-IDS_AT_ONCE = 10_000  # both databases limit the parameters of a statement
 
 _entries, _writes, _vectors = tables.entries.c, tables.writes.c, tables.vectors.c
 
@@ -29,11 +28,14 @@ class Ledger:
         self._database = Database(location, create=create, exact_names=exact_names)
         self._backlog = Backlog()
         self._before_write: Head | None = None  # of a base in memory, whose readers would see a write in progress
-        with self._database.connection() as connection:
-            self.exact_names = bool(connection.scalar(select(tables.head.c.exact_names)))
         if exact_names and not self.exact_names:
             self.close()
             raise StoreError(f"{self._database.name} was not created with exact names. Load its data into a new one.")
+
+    @property
+    def exact_names(self) -> bool:
+        with self._database.connection() as connection:
+            return bool(connection.scalar(select(tables.head.c.exact_names)))
 
     def head(self) -> Head:
         with self._database.connection() as connection:
@@ -73,19 +75,23 @@ class Ledger:
 
         self._backlog.do(write, at_once=not self._database.in_transaction)
 
-    def pieces(self, after: int, upto: int) -> Iterator[tuple[int, Write]]:
-        """The writes between two heads' sequences, each with its start. A long one comes in several pieces."""
-        origins = select(tables.writes).where(_writes.start > after, _writes.start <= upto).order_by(_writes.start)
+    def origins(self, after: int, upto: int) -> list[tuple[int, Origin]]:
+        """Of the writes between two heads' sequences, each with its start."""
+        query = select(tables.writes).where(_writes.start > after, _writes.start <= upto).order_by(_writes.start)
         with self._database.connection() as connection:
-            writes = connection.execute(origins).all()
-        starts = [write[0] for write in writes]
+            return [(start, Origin(*origin)) for start, *origin in connection.execute(query)]
+
+    def pieces(self, after: int, upto: int) -> Iterator[tuple[int, Write]]:
+        """Those writes, each with its start. A long one comes in several pieces."""
+        origins = self.origins(after, upto)
+        starts = [start for start, _ in origins]
         for low in range(after, upto, ROWS_AT_ONCE):
             rows = self._rows(_entries.sequence > low, _entries.sequence <= min(low + ROWS_AT_ONCE, upto))
             begin = 0
             while begin < len(rows) and starts:
                 next_write = bisect_right(starts, rows[begin][0])
                 end = bisect_left(rows, (starts[next_write],)) if next_write < len(starts) else len(rows)
-                yield starts[next_write - 1], Write(Origin(*writes[next_write - 1][1:]), rows[begin:end])
+                yield starts[next_write - 1], Write(origins[next_write - 1][1], rows[begin:end])
                 begin = end
 
     def writes(self, after: int, upto: int) -> list[Write]:
@@ -101,11 +107,11 @@ class Ledger:
         return list(map(Entry._make, self._rows(tables.NOT_A_FACT, _entries.kind.in_([*map(int, kinds)]), *between)))
 
     def entries(self, sequences: Iterable[int]) -> list[Entry]:
-        return [Entry(*row) for among in _among(_entries.sequence, sequences) for row in self._rows(among)]
+        return [Entry(*row) for some in among(_entries.sequence, sequences) for row in self._rows(some)]
 
     def entries_about(self, sequences: Iterable[int]) -> list[Entry]:
         """The parts of these entries, and their retractions."""
-        return [Entry(*row) for among in _among(_entries.about, sequences) for row in self._rows(among)]
+        return [Entry(*row) for some in among(_entries.about, sequences) for row in self._rows(some)]
 
     def save_checkpoint(
         self, name: str, checkpoint: checkpoints.Checkpoint, epoch: int, *, model: bool = False
@@ -141,8 +147,8 @@ class Ledger:
     def vectors(self, sequences: Iterable[int], encoder: str = "") -> dict[int, bytes]:
         """What is cached for these entries. Unlike checkpoints, vectors outlive the erasing of other entries."""
         found: dict[int, bytes] = {}
-        for among in _among(_vectors.sequence, sequences):
-            query = select(_vectors.sequence, _vectors.data).where(among, _vectors.encoder == encoder)
+        for some in among(_vectors.sequence, sequences):
+            query = select(_vectors.sequence, _vectors.data).where(some, _vectors.encoder == encoder)
             with self._database.connection() as connection:
                 found.update(connection.execute(query).tuples().all())
         return found
@@ -159,43 +165,24 @@ class Ledger:
     def documents(self, collection: str) -> Documents:
         return Documents(self._database, collection)
 
-    def erase(self, sequences: Iterable[int], mentions: Callable[[str], bool]) -> int:
-        """While `locked`: delete entries, every checkpoint, and documents that mention. Counts the origins renamed."""
+    def every_document(self) -> dict[tuple[str, str], Any]:
+        """By collection and key: all that erasing may take."""
+        query = select(tables.documents).where(tables.documents.c.collection != TOKENS)
         with self._database.connection() as connection:
-            sequences = list(sequences)
-            for table in (tables.entries, tables.vectors):
-                for among in _among(table.c.sequence, sequences):
-                    connection.execute(delete(table).where(among))
-            renamed = 0
-            for column in (_writes.speaker, _writes.source):
-                firsts = select(column, func.min(_writes.start)).where(column.is_not(None)).group_by(column)
-                for name, start in connection.execute(firsts).all():
-                    if mentions(name):  # each keeps a name of its own, so that two people still count as two
-                        connection.execute(
-                            update(tables.writes).where(column == name).values({column: f"erased {start}"})
-                        )
-                        renamed += 1
-            for collection, key, body in connection.execute(select(tables.documents)).all():
-                if collection != TOKENS and any(map(mentions, [key, *texts_in(json.loads(body))])):
-                    self.documents(collection).delete(key)
-            connection.execute(delete(tables.checkpoints))
-            head = tables.head.c
-            connection.execute(update(tables.head).values(epoch=head.epoch + 1, models=head.models + 1))
-        return renamed
+            return {(collection, key): json.loads(body) for collection, key, body in connection.execute(query)}
 
-    def clear_descriptions(self, sequences: Iterable[int]) -> None:
-        """Part of erasing."""
+    def erase(self, rows: deletion.Deletion) -> None:
+        """While `locked`."""
         with self._database.connection() as connection:
-            for among in _among(_entries.sequence, sequences):
-                connection.execute(update(tables.entries).where(among).values(text3=""))
+            rows.carry_out(connection)
 
-    def scrub(self) -> None:
-        if self._database.is_sqlite:
-            self._database.run_alone("VACUUM")
-            self._database.run_alone("PRAGMA wal_checkpoint(TRUNCATE)")
-        else:
-            with self._database.connection() as connection:
-                connection.exec_driver_sql(f"VACUUM FULL {', '.join(tables.metadata.tables)}")
+    def scrub(self) -> list[str]:
+        return deletion.scrub(self._database)
+
+    def use_exact_names(self) -> None:
+        """While `locked`, in an empty base. The new epoch tells other processes."""
+        with self._database.connection() as connection:
+            connection.execute(update(tables.head).values(exact_names=True, epoch=tables.head.c.epoch + 1))
 
     def close(self) -> None:
         self._backlog.close()
@@ -205,9 +192,3 @@ class Ledger:
         query = select(tables.entries).where(*conditions).order_by(_entries.sequence)
         with self._database.connection() as connection:
             return list(map(tuple, connection.execute(query)))
-
-
-def _among(column: Column, numbers: Iterable[int]) -> Iterator[ColumnElement[bool]]:
-    ordered = sorted(map(int, numbers))
-    for start in range(0, len(ordered), IDS_AT_ONCE):
-        yield column.in_(ordered[start : start + IDS_AT_ONCE])

@@ -1,0 +1,28 @@
+"""Erasing deletes: from the ledger, its caches, the fronts' documents and the database's free pages."""
+
+from askback.ledger.erasing.mentions import IsWord
+from askback.ledger.erasing.plan import Plan
+from askback.ledger.forgetting import Selection
+from askback.ledger.records import Records
+from askback.values import Erasure
+
+__all__ = ["erase"]
+
+
+def erase(records: Records, selection: Selection, is_word: IsWord, *, dry_run: bool = False) -> Erasure:
+    selection.require_something("erase")
+    with records.lock:
+        if dry_run:
+            records.refresh()
+            return Plan(records, selection, is_word).report()
+        with records.locked():
+            plan = Plan(records, selection, is_word)
+            if plan.deletion:
+                records.ledger.erase(plan.deletion)
+        report = plan.report()
+        if plan.deletion:
+            records.refresh()
+            records.save_checkpoint()
+    # Also where nothing matched, which finishes an earlier erasure that something got in the way of.
+    report.remarks += records.ledger.scrub()
+    return report
