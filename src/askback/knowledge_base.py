@@ -12,9 +12,8 @@ from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox
 from askback.dialogue.telling import tell_text
 from askback.english import lexicon
-from askback.graph import View
-from askback.graph.periods import When
-from askback.ledger import Draft, Records, erasing, forgetting, history, identity, sources, telling, undoing
+from askback.graph import View, When
+from askback.ledger import Draft, Records, Replicas, erasing, forgetting, history, identity, sources, telling, undoing
 from askback.ledger.forgetting import Selection
 from askback.ledger.schema.summary import summarize
 from askback.ledger.sql import Documents, Ledger
@@ -26,6 +25,7 @@ from askback.values import (
     MAX_QUESTIONS,
     Answer,
     Candidate,
+    Erasure,
     Event,
     Fact,
     Hit,
@@ -50,9 +50,8 @@ class KnowledgeBase:
     def __init__(
         self, location: File | None = None, *, create: bool = True, exact_names: bool = False, engine: Any = None
     ) -> None:
-        self._records = Records(Ledger(location, create=create, exact_names=exact_names))
         self._engine = engine
-        self._wired = self._wire()
+        self._replicas = Replicas(Ledger(location, create=create, exact_names=exact_names), self._wire)
 
     def __enter__(self) -> Self:
         return self
@@ -61,7 +60,7 @@ class KnowledgeBase:
         self.close()
 
     def close(self) -> None:
-        self._records.ledger.close()
+        self._replicas.ledger.close()
 
     def load(
         self,
@@ -83,9 +82,10 @@ class KnowledgeBase:
         `source` names it apart from its path. `tables` says how to read its tables, and is kept for reloads.
         """
         options = {"format": format, "columns": columns, "skip_bad_rows": skip_bad_rows}
-        files = ingest.read(path, names, encoding, source=source, records=self._records, **options)
-        teacher, who = self._parts().teacher, arguments.speaker(speaker)
-        return ingest.load(self._records, teacher, files, reload, who, overrides=tables, dry_run=dry_run)
+        who = arguments.speaker(speaker)
+        with self._replicas.aside() as parts:
+            files = ingest.read(path, names, encoding, source=source, records=parts.records, **options)
+            return ingest.load(parts.records, parts.teacher, files, reload, who, overrides=tables, dry_run=dry_run)
 
     def sources(self) -> list[Source]:
         """What was loaded or told, by whom and when, with what each source still contributes."""
@@ -156,9 +156,9 @@ class KnowledgeBase:
         """Begin a conversation, or resume one from its `state`."""
         return Conversation(self._reading, self._state(speaker, confidence, max_questions).resumed(state))
 
-    def facts(self, pattern: Blanks | None = None, *, speaker: Who = None) -> list[Fact]:
-        """The stored facts that hold. Never a guess."""
-        with self.view(speaker) as view:
+    def facts(self, pattern: Blanks | None = None, *, speaker: Who = None, as_of: When = None) -> list[Fact]:
+        """The stored facts that hold now, or at the date `as_of`. Never a guess."""
+        with self.view(speaker, as_of) as view:
             ids = view.ids(arguments.pattern(pattern))
             return [] if ids is None else view.graph.facts(view.match(*ids))
 
@@ -172,30 +172,30 @@ class KnowledgeBase:
 
     def predict(self, pattern: Blanks, top: int = 10, *, speaker: Who = None) -> list[Candidate]:
         """The likeliest answers, not yet stored, to a pattern with one blank."""
-        with self.view(speaker) as view:
-            return self._wired.inference.predict(view, arguments.pattern(pattern), arguments.count(top, "top"))
+        with self._viewing(speaker) as (parts, view):
+            return parts.inference.predict(view, arguments.pattern(pattern), arguments.count(top, "top"))
 
     def score(self, triples: Iterable[Triple], *, speaker: Who = None) -> np.ndarray:
         """P(true) of each triple: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
         triples = arguments.triples(triples)
-        with self.view(speaker) as view:
-            return self._wired.inference.score(view, triples)
+        with self._viewing(speaker) as (parts, view):
+            return parts.inference.score(view, triples)
 
     def suggest(self, pattern: Blanks | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
         """The likeliest missing facts."""
-        with self.view(speaker) as view:
-            return self._wired.inference.suggest(view, arguments.pattern(pattern), arguments.count(top, "top"))
+        with self._viewing(speaker, aside=True) as (parts, view):
+            return parts.inference.suggest(view, arguments.pattern(pattern), arguments.count(top, "top"))
 
     def doubts(self, pattern: Blanks | int | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
         """The stored facts likeliest to be wrong: misspelt values, outliers and exceptions to rules."""
         if isinstance(pattern, int):  # doubts(5)
             pattern, top = None, pattern
-        with self.view(speaker) as view:
-            return self._wired.inference.doubts(view, arguments.pattern(pattern), arguments.count(top, "top"))
+        with self._viewing(speaker, aside=True) as (parts, view):
+            return parts.inference.doubts(view, arguments.pattern(pattern), arguments.count(top, "top"))
 
     def duplicates(self, top: int = 20) -> list[Duplicate]:
         """Pairs of entities that may be one, the likeliest first. `merge` joins them."""
-        with self._reading() as parts:
+        with self._replicas.reading(aside=True) as parts:
             return Duplicates(parts.graph).find()[: arguments.count(top, "top")]
 
     def rules(
@@ -203,8 +203,8 @@ class KnowledgeBase:
     ) -> list[Rule]:
         """What inference has learnt, the surest first. With `vetoed`, the rules that it may not use."""
         relation, top = arguments.optional_name(relation, "relation"), arguments.count(top, "top")
-        with self.view(speaker) as view:
-            return self._wired.inference.rules(view, relation, top, vetoed=vetoed)
+        with self._viewing(speaker, aside=True) as (parts, view):
+            return parts.inference.rules(view, relation, top, vetoed=vetoed)
 
     def veto(self, rule: Rule | str, *, undo: bool = False, speaker: Who = None) -> Report:
         """Stop using a rule, given as itself, its id or its text. With `undo`, use it again."""
@@ -221,7 +221,8 @@ class KnowledgeBase:
     ) -> Any:
         """Fit the embeddings, the ranker and the probabilities. `held_out` and `negatives` are not stored."""
         true, false = (None if given is None else arguments.triples(given) for given in (held_out, negatives))
-        return self._parts().inference.train(held_out=true, negatives=false, seconds=seconds, seed=seed, device=device)
+        with self._replicas.aside() as parts:
+            return parts.inference.train(held_out=true, negatives=false, seconds=seconds, seed=seed, device=device)
 
     def needs_training(self) -> bool:
         with self._reading() as parts:
@@ -230,8 +231,8 @@ class KnowledgeBase:
     def evaluate(self, triples: Iterable[Triple], also_true: Iterable[Triple] = (), *, speaker: Who = None) -> Any:
         """Filtered MR, MRR and Hits@k on true triples that are not stored."""
         triples, also_true = arguments.triples(triples), arguments.triples(also_true)
-        with self.view(speaker) as view:
-            return self._wired.inference.evaluate(view, triples, also_true)
+        with self._viewing(speaker, aside=True) as (parts, view):
+            return parts.inference.evaluate(view, triples, also_true)
 
     def forget(
         self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None, by: Who = None
@@ -244,16 +245,29 @@ class KnowledgeBase:
         written = write.written if isinstance(write, Report) else write
         return undoing.undo_write(self._records, written or (0, 0), arguments.speaker(speaker))
 
-    def erase(self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None) -> Report:
-        """As `forget`, but for good: from the file, the history and the models."""
-        return erasing.erase(self._records, _selection(pattern, source, speaker), lexicon.is_known)
+    def erase(
+        self,
+        pattern: Blanks | str | None = None,
+        *,
+        source: File | None = None,
+        speaker: Who = None,
+        dry_run: bool = False,
+    ) -> Erasure:
+        """As `forget`, but for good: from the file, the history and the models. A dry run only says what would go."""
+        with self._replicas.aside() as parts:
+            return erasing.erase(parts.records, _selection(pattern, source, speaker), lexicon.is_known, dry_run=dry_run)
 
     def history(
-        self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None
+        self,
+        pattern: Blanks | str | None = None,
+        *,
+        source: File | None = None,
+        speaker: Who = None,
+        viewer: Who = None,
     ) -> list[Event]:
-        """Each time that these facts were told, denied or retracted, oldest first."""
+        """Each time that these facts were told, denied, ended or retracted, oldest first, that `viewer` may see."""
         with self.view() as view:
-            return history.events(view.graph, _selection(pattern, source, speaker))
+            return history.events(view.graph, _selection(pattern, source, speaker), arguments.speaker(viewer))
 
     def merge(self, key: str, into: str, *, speaker: Who = None) -> Report:
         """Make two entities, or two relations, one. It goes by both names, and `into` is its key."""
@@ -281,7 +295,8 @@ class KnowledgeBase:
 
     def export(self, path: File, *, format: str | None = None) -> None:
         """Write the facts to a file or, as JSON Lines, the whole ledger."""
-        ingest.export(self._records, Path(path), format)
+        with self._replicas.aside() as parts:
+            ingest.export(parts.records, Path(path), format)
 
     def stats(self) -> dict[str, int]:
         with self._reading() as parts:
@@ -289,16 +304,15 @@ class KnowledgeBase:
 
     def skills(self) -> dict[str, float]:
         """How well each relation is predicted, from 0 to 1."""
-        with self._reading() as parts:
+        with self._replicas.reading(aside=True) as parts:
             relations = np.flatnonzero(parts.graph.counts).tolist()
             return {parts.graph.relations.key(relation): parts.inference.skill(relation) for relation in relations}
 
     @contextmanager
-    def view(self, speaker: Who = None) -> Iterator[View]:
+    def view(self, speaker: Who = None, as_of: When = None) -> Iterator[View]:
         """For fronts: the graph as a speaker sees it, held still."""
-        who = arguments.speaker(speaker)
-        with self._reading():
-            yield self._records.graph.view(who.name if who else None)
+        with self._viewing(speaker, as_of) as (_, view):
+            yield view
 
     def parts(self) -> AbstractContextManager[Parts]:
         """For fronts: the schema and the indexes, held still."""
@@ -310,27 +324,33 @@ class KnowledgeBase:
 
     def documents(self, collection: str) -> Documents:
         """For fronts: somewhere to keep conversations, tokens and jobs."""
-        return self._records.ledger.documents(collection)
+        return self._replicas.ledger.documents(collection)
+
+    @property
+    def _records(self) -> Records:
+        return self._replicas.records
+
+    def _reading(self) -> AbstractContextManager[Parts]:
+        return self._replicas.reading()
 
     @contextmanager
-    def _reading(self) -> Iterator[Parts]:
-        with self._records.lock:
-            self._records.refresh()
-            if self._wired.graph is not self._records.graph:  # after an erasure
-                self._wired = self._wire()
-            yield self._wired
+    def _viewing(self, speaker: Who, as_of: When = None, *, aside: bool = False) -> Iterator[tuple[Parts, View]]:
+        """What may take long goes `aside`, where it keeps no question waiting."""
+        who = arguments.speaker(speaker)
+        with self._replicas.reading(aside=aside) as parts:
+            yield parts, parts.graph.view(who.name if who else None, as_of)
 
     def _parts(self) -> Parts:
-        """For long work, which takes the lock only when it must."""
+        """For a write that takes the lock only when it must."""
         with self._reading() as parts:
             return parts
 
-    def _wire(self) -> Parts:
+    def _wire(self, records: Records) -> Parts:
         if self._engine is None:
-            return Parts(self._records)
+            return Parts(records)
         from askback import papers
 
-        return papers.parts(self._engine, self._records)
+        return papers.parts(self._engine, records)
 
     @staticmethod
     def _state(speaker: Who, confidence: float, max_questions: int) -> State:

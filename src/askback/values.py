@@ -248,15 +248,27 @@ class Report:
     written: tuple[int, int] | None = field(default=None, compare=False)  # its first and last entries, for `undo`
 
 
+@dataclass(slots=True)
+class Erasure(Report):
+    """What an erasure took, or would take. `remarks` says where it may remain. Each list stops at 1,000."""
+
+    facts: list[Fact] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # the openings of sentences, questions and passages
+    conversations: int = 0
+    doubtful: list[str] = field(default_factory=list)  # what was kept, though it may speak of the same thing
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     """One line of a fact's history."""
 
-    action: Literal["told", "denied", "retracted"]
+    action: Literal["told", "denied", "ended", "retracted"]
     fact: Fact
     time: datetime
     speaker: str | None
     source: str | None
+    since: str | None = None  # in ISO 8601, as precise as it was given
+    until: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
