@@ -38,6 +38,16 @@ class Pair(NamedTuple):
         answers, alternatives = json.loads(entry.second), details.get("alternatives", ())
         return cls(entry.first, tuple(answers), details.get("topic", ""), tuple(alternatives))
 
+    @property
+    def label(self) -> str:
+        """The question, as it can be understood out of its place."""
+        return f"{self.topic}: {self.question}" if self.topic else self.question
+
+    @property
+    def wordings(self) -> list[str]:
+        """The ways in which it is asked."""
+        return list(dict.fromkeys([self.question, *self.alternatives, self.label]))
+
     def texts(self) -> tuple[str, str, str]:
         """The three texts of its entry."""
         details = {name: value for name, value in [("topic", self.topic), ("alternatives", self.alternatives)] if value}
