@@ -7,9 +7,10 @@ import re
 import statistics
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from functools import cache
+from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,6 +102,34 @@ def faqs(half: str) -> Iterator[Faq]:
             [Case(question, row["answer"], row["question"]) for row in faq for question in row["reworded"]],
             [Case(question, None) for row in faq for question in row["untaught"]],
         )
+
+
+@cache
+def banking_rows(data: Path) -> list[dict]:
+    return common.read_jsonl(data / "text" / "banking77" / "train.jsonl.gz")
+
+
+@cache
+def training_intents(data: Path) -> list[str]:
+    """The third of Banking77's intents that the paraphrase network is fitted to. No question of theirs is asked."""
+    return sorted({row["intent"] for row in banking_rows(data)})[::3]
+
+
+def banking(data: Path, half: str, shots: int, count: int, seed: int, *, named: bool = False) -> Faq:
+    """Four fifths of the 77 intents, each from some examples. Unless `named`, the answers say nothing."""
+    draw, groups = random.Random(seed), defaultdict(list)
+    for row in banking_rows(data)[half == "report" :: 2]:
+        groups[row["intent"]].append(row["question"].strip())
+    taught = draw.sample(sorted(groups), round(0.8 * len(groups)))
+    answers = {name: name.replace("_", " ") if named else f"Answer{at}" for at, name in enumerate(taught)}
+    pairs = [(question, answers[name]) for name in taught for question in draw.sample(groups[name], shots)]
+    first = {answer: question for question, answer in reversed(pairs)}
+    asked = [name for name in groups if name not in training_intents(data)]
+    cases = []
+    for name in islice(cycle(asked), count):  # as many of each intent, as in the data set's test split
+        question = draw.choice([one for one in groups[name] if (one, answers.get(name)) not in pairs])
+        cases.append(Case(question, answers.get(name), first.get(answers.get(name))))
+    return Faq(pairs, [case for case in cases if case.answer], [case for case in cases if not case.answer])
 
 
 def teach(location: Path, pairs: list[dict]) -> None:

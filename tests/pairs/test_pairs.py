@@ -109,7 +109,7 @@ def test_another_handle_answers_at_once_and_after_the_cache_is_lost(tmp_path):
             writer.teach([(question, f"{question} {LONG}")])
             assert reader.ask(reworded).text.startswith(question)
     with closing(sqlite3.connect(path)) as database, database:
-        assert database.execute("DELETE FROM askback_checkpoints").rowcount
+        assert database.execute("DELETE FROM askback_vectors").rowcount
     with askback.KnowledgeBase(path) as reopened:
         assert reopened.ask("How can I pay?").text.startswith("How do I pay?")
 

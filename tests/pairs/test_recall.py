@@ -16,17 +16,19 @@ PAIRS = [
     ("Which browsers are supported?", "All of the current ones are. Keep yours updated."),
     ("How do I turn on alerts?", "Open Settings. Then press Alerts."),
     ("Where was Einstein born?", "Ulm"),
+    ("Who owns a yacht?", "the mayor of Tarnby"),
+    ("Who flew from Lima to Quito in 2019?", "Nora"),
+    ("Who plays chess?", "Ada"),
+    ("Who did not win in 2020?", "Bo"),
 ]
-PROSE = (
-    "The mayor of Tarnby owns a yacht. Nora flew from Lima to Quito in 2019. Ada plays chess. Bo did not win in 2020."
-)
+CLOSE = [("How do I reset my password?", "Press Forgot password."), ("How do I change my password?", "Open Settings.")]
+VAGUE = "Help with my password?"
 
 
 @pytest.fixture(scope="module")
 def taught():
     with askback.KnowledgeBase() as kb:
         kb.teach(PAIRS)
-        kb.tell(PROSE)
         yield kb
 
 
@@ -108,22 +110,42 @@ def test_a_pronoun_that_fits_two_statements_is_not_answered(kb):
 
 
 def test_a_close_question_is_offered_and_the_choice_remembered(kb):
-    kb.teach(PAIRS)
-    question, answer = PAIRS[9]
+    kb.teach(CLOSE)
     chat = kb.conversation()
-    reply = chat.say("What if I have forgotten my password?")
-    assert reply.text.startswith("Did you mean") and reply.question.options[0] == question
-    assert chat.say("1").answer.value == answer
-    kb.teach([(question, "Call the help desk. They know.")])
-    assert kb.ask("what if i have forgotten my password").value == "Call the help desk. They know."
+    reply = chat.say(VAGUE)
+    assert reply.text.startswith("Did you mean") and set(reply.question.options) == set(dict(CLOSE))
+    picked = reply.question.options[1]
+    assert chat.say("2").answer.value == dict(CLOSE)[picked]
+    kb.teach([(picked, "Call the help desk. They know.")])
+    assert kb.ask(VAGUE.lower()).value == "Call the help desk. They know."
 
 
 def test_a_refused_choice_goes_to_the_inbox(kb):
-    kb.teach(PAIRS)
+    kb.teach(CLOSE)
     chat = kb.conversation()
-    chat.say("What if I have forgotten my password?")
+    chat.say(VAGUE)
     assert chat.say("no").answer.status == "unknown"
     assert len(kb.inbox()) == 1
+
+
+@pytest.mark.parametrize(
+    ("taught", "asked"),
+    [("いつ開きますか", "どこにありますか"), ("Где склад?", "Где офис?"), ("👍", "👎"), ("What is 水?", "What is 火?")],
+)
+def test_a_script_that_the_encoder_cannot_read_matches_nothing_by_accident(kb, taught, asked):
+    kb.teach([(taught, "See the guide.")])
+    assert (kb.ask(taught).status, kb.ask(asked).status) == ("known", "unknown")
+
+
+def test_a_bare_yes_does_not_say_how(kb):
+    kb.teach([("Can I renew my pass?", "Yes.")])
+    assert kb.ask("May I renew my pass?").value is True
+    assert kb.ask("How can I renew my pass?").questions[0].options == ("Can I renew my pass?",)
+
+
+def test_questions_that_share_an_answer_do_not_add_up_to_another(kb):
+    kb.teach([("Do you deliver to Peru?", "Yes."), ("Do you deliver to Chile?", "Yes."), ("Is Cuba sunny?", "Yes.")])
+    assert kb.ask("Do you deliver to Cuba?").status == "unknown"
 
 
 def test_after_a_wrong_answer_the_next_is_offered(kb):
@@ -176,14 +198,9 @@ def test_a_fact_told_later_joins_a_pairs_answer(kb):
 
 
 def test_a_wrong_choice_is_forgotten_and_its_pair_kept(kb):
-    kb.teach(PAIRS)
+    kb.teach(CLOSE)
     chat = kb.conversation()
-    for text in [
-        "What if I have forgotten my password?",
-        "1",
-        "What if I have forgotten my password?",
-        "That's wrong.",
-    ]:
+    for text in [VAGUE, "1", VAGUE, "That's wrong."]:
         chat.say(text)
-    assert kb.ask("What if I have forgotten my password?").status == "unknown"
-    assert kb.ask(PAIRS[9][0]).value == PAIRS[9][1]
+    assert kb.ask(VAGUE).status == "unknown"
+    assert [kb.ask(question).value for question, _ in CLOSE] == [answer for _, answer in CLOSE]

@@ -1,17 +1,16 @@
 """A lesson as entries: a pair or a paragraph, its clauses about it, and each clause's facts about that."""
 
-import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from askback.english import generation
 from askback.english.clause import Sentence
-from askback.entries import Entry, Kind
+from askback.entries import Kind
+from askback.formats.faq import Pair
 from askback.ingest.statements import Teller, Told
 from askback.ledger import Draft
-from askback.qa.grammar import Grounder
-from askback.qa.pairs import vectors
-from askback.qa.pairs.index import FROM_THE_GRAPH, PairIndex, answers_of, key_of
-from askback.qa.pairs.lessons import Pair, Paragraph, as_stored
+from askback.qa.pairs.index import FROM_THE_GRAPH, PairIndex, identity, key_of
+from askback.qa.pairs.lessons import Paragraph, ParsedPair, Stated, as_stored
 from askback.values import Conflict, Fact, Rejection, Speaker
 
 QUOTED_CHARACTERS = 80
@@ -41,66 +40,81 @@ def write_paragraphs(paragraphs: Iterable[Paragraph], draft: Draft, teller: Tell
     return told
 
 
-def write_pairs(
-    pairs: Sequence[Pair], draft: Draft, teller: Teller, memory: PairIndex, grounder: Grounder
-) -> list[Told]:
-    """Every pair is kept. Of those with the same question, only the latest states facts."""
-    speaker = Speaker(draft.origin.speaker, draft.origin.role) if draft.origin.speaker else None
-    latest = {key_of(pair.question): pair for pair in pairs}
-    distinct = {(key_of(pair.question), *pair.answers): pair for pair in reversed(pairs)}
-    new: list[tuple[Pair, Pair, Entry | None]] = []
-    for pair in reversed(distinct.values()):
-        winner, earlier = latest[key_of(pair.question)], memory.pairs_asking(pair.question, speaker)
-        same = [entry for entry in (earlier[:1] if pair is winner else earlier) if answers_of(entry) == pair.answers]
-        if not any(_is_repeat(entry, draft, teller, memory, is_final=pair is winner) for entry in same):
-            new.append((pair, winner, earlier[0] if earlier else None))
-    draft.report.already_known += len(pairs) - len(new)
+def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, teller: Teller, index: PairIndex) -> list[Told]:
+    """Every pair is kept. Of the versions of one, only the latest states facts."""
+    speaker = speaker_of(draft)
+    latest = {identity(one.pair): one for one in parsed}
+    topics = Counter(question for question, _ in latest)
+    distinct = {_content(one.pair): one for one in reversed(parsed)}
+    new: list[tuple[ParsedPair, int | None]] = []
+    for one in reversed(distinct.values()):
+        is_final, earlier = one is latest[identity(one.pair)], index.versions(one.pair, speaker)
+        same = [id for id in earlier[: 1 if is_final else None] if _content(index.pairs[id]) == _content(one.pair)]
+        if not any(_is_repeat(id, draft, teller, index, is_final=is_final) for id in same):
+            new.append((one, earlier[0] if earlier else None))
+    draft.report.already_known += len(parsed) - len(new)
 
     told: list[Told] = []
     encoded = {}
-    wordings = grounder.wordings(teller.view, [(pair.question, pair.answers) for pair, _, _ in new])
-    for (pair, winner, previous), wording in zip(new, wordings, strict=True):
-        if previous and answers_of(previous) == pair.answers and previous.third != FROM_THE_GRAPH:
+    wordings = index.wordings(teller.view, [(one.pair.question, one.pair.answers) for one, _ in new])
+    for ((pair, stated, vectors, _), previous), wording in zip(new, wordings, strict=True):
+        is_changed = previous is not None and index.pairs[previous].answers != pair.answers
+        if previous and not is_changed and not index.is_from_the_graph(previous):
             wording = None  # the graph yields it only because of that pair, which may be forgotten
-        origin = "" if wording is None else FROM_THE_GRAPH
-        whole = draft.add(Kind.PAIR, pair.question, json.dumps(pair.answers, ensure_ascii=False), origin)
-        encoded[whole] = pair.vector
-        if pair is not winner:
-            draft.report.conflicts.append(_conflict(winner, pair.answers))
+        question, answers, details = pair.texts()
+        whole = draft.add(Kind.PAIR, question, answers, details or ("" if wording is None else FROM_THE_GRAPH))
+        encoded |= {whole: vectors} if vectors else {}
+        if (winner := latest[identity(pair)].pair) is not pair:
+            draft.report.conflicts += _conflicts(winner, pair)
             continue
-        if previous and answers_of(previous) != pair.answers:
-            _supersede(previous, pair, draft, memory)
+        if previous and is_changed:
+            _supersede(previous, pair, draft, index)
         if wording is None:
-            told += _write_statements(pair, whole, draft, teller)
+            # "The price is 20" is true under one heading, and not under the next.
+            rivals = (index.pairs[id].topic for id in index.asking(question, speaker))
+            is_general = topics[key_of(question)] == 1 and not (pair.topic and set(rivals) - {pair.topic})
+            told += _write_statements(stated if is_general else [], whole, draft, teller)
         else:
             draft.report.already_known += 1
             for texts in wording:
                 draft.add(Kind.WORDING, *texts, about=whole)
-    vectors.save(draft.ledger, encoded, memory.epoch)
+    index.vectors.save(encoded)
     return told
 
 
-def _is_repeat(entry: Entry, draft: Draft, teller: Teller, memory: PairIndex, *, is_final: bool) -> bool:
+def speaker_of(draft: Draft) -> Speaker | None:
+    return Speaker(draft.origin.speaker, draft.origin.role) if draft.origin.speaker else None
+
+
+def _content(pair: Pair) -> tuple[object, ...]:
+    return identity(pair), pair.answers, pair.alternatives
+
+
+def _is_repeat(id: int, draft: Draft, teller: Teller, index: PairIndex, *, is_final: bool) -> bool:
     """From another speaker or source it is stored again, so that forgetting one leaves the other."""
-    has_same_origin = draft.graph.origins.of(entry.sequence)[1:] == draft.origin[1:]
-    return has_same_origin and (not is_final or memory.standing_answers(teller.view, entry) == answers_of(entry))
+    earlier, now = draft.graph.origins.of(id), draft.origin
+    has_same_origin = (earlier.speaker, earlier.role, earlier.source) == (now.speaker, now.role, now.source)
+    return has_same_origin and (
+        not is_final or len(index.standing_answers(teller.view, id)) == len(index.pairs[id].answers)
+    )
 
 
-def _supersede(previous: Entry, pair: Pair, draft: Draft, memory: PairIndex) -> None:
-    """The older pair stays, and answers again if the newer is forgotten. Its facts go."""
-    draft.report.conflicts.append(_conflict(pair, answers_of(previous)))
-    if draft.origin.role == "expert" or draft.graph.origins.of(previous.sequence).role != "expert":
-        draft.retract(clause.sequence for clause in memory.clauses_of(previous))
+def _supersede(previous: int, pair: Pair, draft: Draft, index: PairIndex) -> None:
+    """The older versions stay, and answer again if the newer is forgotten. Their facts go until then."""
+    draft.report.conflicts += _conflicts(pair, index.pairs[previous])
+    for id in index.versions(pair, speaker_of(draft)):
+        if draft.origin.is_accepted or not draft.graph.origins.of(id).is_accepted:
+            draft.retract(clause.sequence for clause in index.clauses_of(id))
 
 
-def _conflict(pair: Pair, others: list[str]) -> Conflict:
-    new, old = (Fact(pair.question, "answer", generation.join(answers)) for answers in (pair.answers, others))
-    return Conflict(new, (old,), "The question had another answer; the latest wins.")
+def _conflicts(pair: Pair, older: Pair) -> list[Conflict]:
+    new, old = (Fact(pair.label, "answer", generation.join(one.answers)) for one in (pair, older))
+    return [] if new == old else [Conflict(new, (old,), "The question had another answer; the latest wins.")]
 
 
-def _write_statements(pair: Pair, whole: int, draft: Draft, teller: Teller) -> list[Told]:
+def _write_statements(stated: list[Stated], whole: int, draft: Draft, teller: Teller) -> list[Told]:
     told: list[Told] = []
-    for sentence, clause, holds, triples in pair.stated:
+    for sentence, clause, holds, triples in stated:
         told += _write_clause(draft, sentence, clause, [Told(fact, holds) for fact in teller.linked(triples)], whole)
     draft.report.added += not told  # the pair is knowledge, even with no fact
     return told

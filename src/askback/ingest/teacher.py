@@ -1,33 +1,37 @@
-"""The package's one door."""
+"""Teaches, recalls, corrects and withdraws question-answer pairs."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from askback.english import generation
 from askback.entries import Kind
+from askback.formats.faq import Pair
 from askback.graph import View, codes
-from askback.ingest import statements, storing
+from askback.ingest import editing, statements, storing
+from askback.ingest.editing import TaughtPair
 from askback.ingest.statements import Told
 from askback.ledger import Draft, Records
 from askback.ledger.forgetting import wholes_of
 from askback.qa.context import Choice, Context
 from askback.qa.grammar import Grounder
-from askback.qa.pairs import lessons, seeking
+from askback.qa.pairs import lessons
 from askback.qa.pairs.index import PairIndex
 from askback.qa.pairs.lessons import Lesson
-from askback.qa.pairs.recalling import Recall, Recalling
-from askback.qa.pairs.terms import terms_of
-from askback.values import Triple
+from askback.qa.pairs.recall import Recall, recall
+from askback.qa.pairs.selection import Selector
+from askback.qa.pairs.selection.terms import kind_of, terms_of
+from askback.values import Speaker, Triple
 
 
 class Teacher:
     def __init__(self, records: Records, grounder: Grounder) -> None:
         self._records = records
         self._grounder = grounder
-        self._memory = PairIndex(records, grounder)
+        self._start()
 
     def prepare(
-        self, *, pairs: Iterable[tuple[str, str | Sequence[str]]] = (), texts: Iterable[tuple[int, str]] = ()
+        self, *, pairs: Iterable[Pair | tuple[str, str | Sequence[str]]] = (), texts: Iterable[tuple[int, str]] = ()
     ) -> Lesson:
         """Check, parse and encode. This is the slow part: call it with no lock or transaction held."""
         return lessons.prepare(pairs, texts, self._is_name)
@@ -48,11 +52,44 @@ class Teacher:
         teller = statements.Teller(self._grounder, view, context)
         told = storing.write_paragraphs(lesson.paragraphs, draft, teller)
         if lesson.pairs:
-            told += storing.write_pairs(lesson.pairs, draft, teller, self._current(), self._grounder)
+            index = self._current()
+            told += storing.write_pairs(editing.in_place(lesson.pairs, draft, index), draft, teller, index)
         return list(dict.fromkeys(told))
 
     def recall(self, view: View, question: str, context: Context) -> Recall:
-        return Recalling(question, self._current(), view, context, self._is_name).recall()
+        return recall(self._current(), self._selector, view, question, context)
+
+    def is_taught(self, question: str, speaker: Speaker | None) -> bool:
+        """Whether this very wording was taught or chosen. It needs no model."""
+        index = self._current()
+        return bool(index.asking(question, speaker) or index.remembered(question, speaker))
+
+    def pairs(self, speaker: Speaker | None) -> list[TaughtPair]:
+        """Those that count for a speaker, oldest first. An expert also gets those that await one."""
+        return editing.listed(self._current(), self._records.graph.view(speaker.name if speaker else None), speaker)
+
+    def find(self, pair: int | str, speaker: Speaker | None) -> int:
+        """A pair's entry, given that or its question."""
+        return editing.find(self._current(), pair, speaker)
+
+    def replace(self, draft: Draft, id: int, answer: str | Sequence[str] | None, question: str | None = None) -> None:
+        """Give a pair another answer, in every wording, or another question. A contributor's awaits an expert."""
+        pairs = editing.corrected(draft, self._current(), id, answer, question)
+        self.write(self.prepare(pairs=pairs), draft, Context(storing.speaker_of(draft)))
+        draft.report.noted += [f"{pair.label} {generation.join(pair.answers)}" for pair in pairs]
+
+    def withdraw(self, draft: Draft, id: int) -> None:
+        """Take a pair back, in every wording and version. Of one that awaits an expert, this is its rejection."""
+        editing.withdraw(draft, self._current(), id)
+
+    def confirm(self, draft: Draft, id: int) -> None:
+        """Make a contributor's pair everyone's."""
+        pairs = editing.confirmed(draft, self._current(), id)
+        self.write(self.prepare(pairs=pairs), draft, Context(storing.speaker_of(draft)))
+
+    def reinstate(self) -> None:
+        """Call it after taking anything back, outside any transaction. A pair that counts again gets its facts back."""
+        editing.reinstate(self._records, self._current)
 
     def asks_for_another_kind(self, view: View, question: str, facts: Sequence[Triple]) -> bool:
         """Whether all these facts answered "Which browsers ...?", where this is "Which languages ...?"."""
@@ -68,10 +105,14 @@ class Teacher:
         return bool(kinds) and wanted.isdisjoint(stated) and all(kind and wanted.isdisjoint(kind) for kind in kinds)
 
     def _current(self) -> PairIndex:
-        if self._memory.graph is not self._records.graph:
-            self._memory = PairIndex(self._records, self._grounder)
-        self._memory.catch_up()
-        return self._memory
+        if self._index.graph is not self._records.graph:  # after an erasure
+            self._start()
+        self._index.catch_up()
+        return self._index
+
+    def _start(self) -> None:
+        self._index = PairIndex(self._records, self._grounder.wordings)
+        self._selector = Selector(self._index, self._is_name)
 
     def _is_name(self, text: str) -> bool:
         with self._records.lock:
@@ -79,4 +120,4 @@ class Teacher:
 
 
 def _kind(question: str) -> set[str]:
-    return {term.stem for term in seeking.kind_of(question, terms_of(question))}
+    return {term.stem for term in kind_of(question, terms_of(question))}

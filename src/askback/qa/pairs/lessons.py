@@ -7,14 +7,12 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
-import numpy as np
-
 from askback import limits
 from askback.english import declaratives, parsing
 from askback.english.clause import Clause, Sentence
 from askback.english.facts import facts_of
 from askback.errors import InputError
-from askback.formats import faq
+from askback.formats.faq import Pair
 from askback.qa.pairs import batches, vectors
 from askback.values import Triple
 
@@ -30,11 +28,11 @@ class Stated(NamedTuple):
     triples: list[Triple]
 
 
-class Pair(NamedTuple):
-    question: str
-    answers: list[str]
+class ParsedPair(NamedTuple):
+    pair: Pair
     stated: list[Stated]
-    vector: np.ndarray
+    vectors: bytes | None  # of its wordings
+    is_bare: bool = False  # given as a question and an answer, with no word of a topic or of other wordings
 
 
 class Paragraph(NamedTuple):
@@ -49,7 +47,7 @@ class Paragraph(NamedTuple):
 
 @dataclass(frozen=True)
 class Lesson:
-    pairs: list[Pair]
+    pairs: list[ParsedPair]
     paragraphs: list[Paragraph]
 
 
@@ -67,37 +65,34 @@ def as_stored(clause: Clause) -> str:
 def prepare(pairs: Iterable[Any], texts: Iterable[tuple[int, str]], is_name: IsName) -> Lesson:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"Expected pairs of (question, answer), not {pairs!r:.60}.")
-    rows = pairs.items() if isinstance(pairs, Mapping) else pairs
+    rows = list(pairs.items() if isinstance(pairs, Mapping) else pairs)
     checked = [_checked_pair(row, number) for number, row in enumerate(rows, 1)]
     prose = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
     # Looking up every span of so many questions would take longer than parsing them.
     read_pairs = partial(_read_pairs, is_name=None if batches.is_bulk(checked) else is_name)
-    return Lesson(batches.map_chunks(read_pairs, checked, "Reading pairs"), _paragraphs(prose, is_name))
+    parsed = batches.map_chunks(read_pairs, checked, "Reading pairs")
+    parsed = [one._replace(is_bare=not isinstance(row, Pair)) for one, row in zip(parsed, rows, strict=True)]
+    return Lesson(parsed, _paragraphs(prose, is_name))
 
 
-def _checked_pair(row: Any, number: int) -> tuple[str, list[str]]:
-    if isinstance(row, faq.Pair):
-        return row.question, list(row.answers)
+def _checked_pair(row: Any, number: int) -> Pair:
+    if isinstance(row, Pair):
+        return row
     if not isinstance(row, tuple | list) or len(row) != 2:
         raise InputError(f"Expected a list of (question, answer) pairs, but item {number} is {row!r:.60}.")
     question, answer = row
-    question = limits.check_text(question, f"question of pair {number}", limits.QUESTION_CHARACTERS)
-    answers = (answer or [""]) if isinstance(answer, tuple | list) else [answer]
-    answers = [limits.check_text(one, f"answer of pair {number}", limits.TEXT_CHARACTERS).strip() for one in answers]
-    return question.strip(), list(dict.fromkeys(answers))
+    return Pair.checked(question, answer if isinstance(answer, tuple | list) else [answer], of=f" of pair {number}")
 
 
-def _read_pairs(pairs: Sequence[tuple[str, list[str]]], is_name: IsName | None) -> list[Pair]:
-    each = iter(
-        declaratives.statements_of(((question, one) for question, answers in pairs for one in answers), is_name)
-    )
-    encoded = vectors.encode([question for question, _ in pairs])
-    read = []
-    for (question, answers), vector in zip(pairs, encoded, strict=True):
-        clauses = ((statement.text, clause) for statement in islice(each, len(answers)) for clause in statement.clauses)
+def _read_pairs(pairs: Sequence[Pair], is_name: IsName | None) -> list[ParsedPair]:
+    each = iter(declaratives.statements_of(((pair.question, one) for pair in pairs for one in pair.answers), is_name))
+    parsed = []
+    for pair, encoded in zip(pairs, vectors.encode([pair.wordings for pair in pairs]), strict=True):
+        statements = islice(each, len(pair.answers))
+        clauses = ((statement.text, clause) for statement in statements for clause in statement.clauses)
         stated = [Stated(sentence, as_stored(clause), clause.holds, triples_of(clause)) for sentence, clause in clauses]
-        read.append(Pair(question, answers, stated, vector))
-    return read
+        parsed.append(ParsedPair(pair, stated, encoded))
+    return parsed
 
 
 def _paragraphs(texts: list[tuple[int, str]], is_name: IsName) -> list[Paragraph]:

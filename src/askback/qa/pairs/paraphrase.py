@@ -1,173 +1,198 @@
-"""How likely it is that a question is a taught one in other words."""
+"""The probability that a question is a taught one in other words.
 
-import math
-from itertools import islice
+The nearest taught questions are grouped into intents by their answers. A small network reads how the question's words
+align with each intent's nearest wording, and how far that intent leads the rest. A softmax over the intents and "none
+of them" gives the probabilities. `python -m training.paraphrase` fits it.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
 from typing import NamedTuple
 
-from askback.english import encoder, lexicon
-from askback.english.lexicon import FINITE_AUXILIARIES, word_set
-from askback.entries import Entry
-from askback.qa.pairs import near_misses, seeking
-from askback.qa.pairs.index import PairIndex, answers_of
-from askback.qa.pairs.likeness import LIGHT, SYNONYM, are_same, likeness
-from askback.qa.pairs.terms import Term, stems_in, terms_of
-from askback.values import Speaker
+import numpy as np
+from rapidfuzz import fuzz
 
-COMPARED = 3
-FARTHEST = 0.4  # the cosine below which a question is not compared at all
-BEHIND = 0.1  # nor is one this far behind the nearest
-LONGEST_LEAD = 0.15  # more only shows that few questions were taught
-SHORT_ANSWER = 5  # words
-ANSWER_READ = 1000  # characters
+from askback.qa.pairs.alignment import Encoded, align, unit
+from askback.qa.pairs.stems import stems_in
 
-_BEFORE_A_VERB = FINITE_AUXILIARIES | word_set("to i you we they he she it who that")
+NEIGHBOURS = 40  # taught wordings that are grouped into intents
+COMPARED = 4  # intents whose words are aligned
+FARTHEST = 0.2  # the score below which an intent is not compared
+BEHIND = 0.15  # nor is one this far behind the best
+TEMPERATURE = 0.25  # of the weights in an intent's centroid: unrelated questions may share an answer such as "Yes"
+SHORT_ANSWER = 4  # words. A longer answer says what its question is about; a shorter one is what it asks for
+ANSWER_ENCODED, ANSWER_READ = 200, 2000  # characters
+SPELT_ALIKE = 70  # per cent
+
+_NOT_LATIN = re.compile(r"[^\W\x00-\u024f\u1e00-\u1eff]+")
+
+Encode = Callable[[str], Encoded]
 
 
 class Neighbour(NamedTuple):
-    question: str  # the pair's own, or a remembered rewording of it
-    pair: Entry
-    cosine: float
-    lead: float  # over the nearest question with another answer
+    wording: str
+    vector: np.ndarray
+    answer: str
+    topic: str = ""
+    pair: int = 0  # its entry
 
 
-class Signs(NamedTuple):
-    """Three signs that two questions are one, then those against. A word is "added" if only the asked one has it.
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """The neighbours that share an answer, nearest first."""
 
-    Words count by how far they are from any that only the other question has.
-    """
+    members: list[Neighbour]
+    centroid: np.ndarray
+    score: float  # the question's cosine with the centroid
 
-    cosine: float
-    lead: float
-    shared: float
-    nouns_added: float  # another verb often means the same; another noun seldom does
-    others_added: float
-    dropped: float
-    worst_dropped: float
-    one_word_replaced: float
-    one_noun_replaced: float
-    replaced_by_a_light_word: float  # "made" for "rediscovered"
-    only_narrows: float  # "travel budget" for "budget"
-    adds_a_head: float  # "Einstein's wife" for "Einstein"
-    kinds_differ: float  # "which province", "which university"
-    seeks_otherwise: float
-    only_one_seeks_a_time: float
-    what_for_when: float
-    answer_does_not_fit: float
+    @property
+    def nearest(self) -> Neighbour:
+        return self.members[0]
 
 
-# A logistic regression, fitted by benchmarks/rewording_weights.py.
-WEIGHTS = Signs(
-    cosine=6.19,
-    lead=10.19,
-    shared=0.85,
-    nouns_added=-1.05,
-    others_added=-1.10,
-    dropped=-0.40,
-    worst_dropped=-1.65,
-    one_word_replaced=-4.97,
-    one_noun_replaced=-0.34,
-    replaced_by_a_light_word=-1.92,
-    only_narrows=-6.97,
-    adds_a_head=-1.10,
-    kinds_differ=-2.06,
-    seeks_otherwise=-0.14,
-    only_one_seeks_a_time=-0.51,
-    what_for_when=-2.15,
-    answer_does_not_fit=-3.44,
-)
-BIAS = -4.77
+class Inputs(NamedTuple):
+    """What the network reads of a question and one intent. The words of both are rows, the question's first."""
+
+    whole: np.ndarray
+    words: np.ndarray
+    ids: np.ndarray  # of each word, the one before it, its partner and the one before that
+    is_asked: np.ndarray
 
 
-def neighbours(memory: PairIndex, question: str, speaker: Speaker | None) -> list[Neighbour]:
-    if not memory.has_questions:
-        return []
-    nearest = list(islice(memory.questions_near(encoder.encode([question])[0], speaker), COMPARED + 1))
-    found = []
-    for taught, cosine, pair in nearest[:COMPARED]:
-        if cosine >= max(FARTHEST, nearest[0][1] - BEHIND):
-            rival = next((theirs for _, theirs, other in nearest if other.second != pair.second), 0)
-            found.append(Neighbour(taught, pair, cosine, cosine - rival))
-    return found
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    ids: Mapping[str, int]  # of the commonest stems. 0 is any other, and 1 the start of a text
+    projection: np.ndarray  # of word vectors onto their principal components
 
 
-def chance(signs: Signs) -> float:
-    score = BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
-    return (1 + math.tanh(score / 2)) / 2
+def intents_of(question: np.ndarray, neighbours: Iterable[Neighbour]) -> list[Intent]:
+    """Best first. The neighbours come nearest first."""
+    groups: dict[str, list[Neighbour]] = {}
+    for neighbour in neighbours:
+        groups.setdefault(neighbour.answer, []).append(neighbour)
+    intents = []
+    for members in groups.values():
+        centroid = members[0].vector
+        if len(members) > 1:
+            vectors = np.array([member.vector for member in members])
+            centroid = unit(np.exp(vectors @ question / TEMPERATURE) @ vectors)
+        intents.append(Intent(members, centroid, float(centroid @ question)))
+    return sorted(intents, key=lambda intent: -intent.score)
 
 
-def compare(question: str, neighbour: Neighbour) -> Signs | None:
-    """None for a near miss, which is not even worth offering."""
-    asked, taught = terms_of(question), terms_of(neighbour.question)
-    added, dropped = _unmatched(asked, taught), _unmatched(taught, asked)
-    seeks, sought = seeking.sought(question), seeking.sought(neighbour.question)
-    answer = answers_of(neighbour.pair)[0][:ANSWER_READ]
-    is_short = len(answer.split()) <= SHORT_ANSWER
-    if (
-        seeking.are_at_odds(seeks, sought)
-        or (sought == seeking.YES_OR_NO != seeks and seeks and seeking.verdict(answer) is not None)
-        or near_misses.differ_in_words(added, dropped)
-        or near_misses.differ_in_order(asked, taught)
-        or near_misses.differ_in_direction(question, neighbour.question)
-        or near_misses.differ_in_tense(question, neighbour.question)
-        or (is_short and _holds_all(added, terms_of(answer)))  # then it asks for something else
-    ):
-        return None
-    explained = set() if is_short else stems_in(answer)  # a long answer says what its question is about
-    more, fewer = (
-        _distances([term for term in added if term.stem not in explained], dropped),
-        _distances(dropped, added),
-    )
-    replaced = min(*more.values(), *fewer.values()) if len(more) == len(fewer) == 1 else 0
-    worst_dropped = max(fewer.values(), default=0)
-    shared, kind = len(asked) - len(added), seeking.kind_of(question, asked)
-    extra = [] if fewer else [term for term in more if term not in kind[-1:]]
-    if sought == seeking.YES_OR_NO and not more:
-        extra = list(fewer)  # a no for "a sale item" is no answer for "an item"
-    return Signs(
-        cosine=neighbour.cosine,
-        lead=min(neighbour.lead, LONGEST_LEAD),
-        shared=math.log1p(shared),
-        nouns_added=sum(distance for term, distance in more.items() if _is_noun(term)),
-        others_added=sum(distance for term, distance in more.items() if not _is_noun(term)),
-        dropped=sum(fewer.values()),
-        worst_dropped=worst_dropped,
-        one_word_replaced=replaced / math.sqrt(1 + shared),
-        one_noun_replaced=replaced > 1 - SYNONYM and all(map(_is_noun, more | fewer)),
-        replaced_by_a_light_word=worst_dropped if added and not more else 0,
-        only_narrows=any(_is_noun(term) or lexicon.is_adjective(term.text) for term in extra) / (1 + shared),
-        adds_a_head=any(_is_head(term, question) for term in extra if term in more),
-        kinds_differ=_gap(kind, seeking.kind_of(neighbour.question, taught)),
-        seeks_otherwise=seeks != sought,
-        only_one_seeks_a_time=(seeks == "time") != (sought == "time"),
-        what_for_when=(seeks, sought) == ("thing", "time"),
-        answer_does_not_fit=seeks != sought and not seeking.fits(seeks, answer),
-    )
+def inputs_of(asked: Encoded, intents: Sequence[Intent], vocabulary: Vocabulary, encode: Encode) -> list[Inputs]:
+    """For as many of the best intents as are worth comparing."""
+    compared = [one for one in intents[:COMPARED] if one.score >= max(FARTHEST, intents[0].score - BEHIND)]
+    answers = [float(encode(one.nearest.answer[:ANSWER_ENCODED]).vector @ asked.vector) for one in compared]
+    inputs = []
+    for rank, intent in enumerate(compared):
+        nearest, taught = intent.nearest, encode(intent.nearest.wording)
+        rivals = [other for other in intents[:6] if other is not intent]
+        of_answer, is_short = stems_in(nearest.answer[:ANSWER_READ]), len(nearest.answer.split()) <= SHORT_ANSWER
+        elsewhere = [
+            stems_in(" ".join(member.wording for member in intent.members[1:])),
+            stems_in(nearest.topic) | (set() if is_short else of_answer),
+            of_answer if is_short else set(),
+            stems_in(rivals[0].nearest.wording) if rivals else set(),
+            stems_in(" ".join(rival.nearest.wording for rival in rivals[1:])),
+        ]
+        sides = [_side(*both, elsewhere, vocabulary) for both in [(asked, taught), (taught, asked)]]
+        scores = np.clip([rival.score for rival in rivals] + [FARTHEST] * (5 - len(rivals)), FARTHEST, 1)
+        others = [member.vector for member in intent.members[1:]]
+        whole = [
+            intent.score,
+            nearest.vector @ asked.vector,
+            min(intent.score - scores[0], 0.3),
+            min(intent.score - scores[1], 0.4),
+            min(intent.score - scores.mean(), 0.4),
+            intent.centroid @ rivals[0].centroid if rivals else 0,
+            len(rivals) / 5,
+            np.log(min(len(intent.members), 8)),
+            others[0] @ nearest.vector if others else 0,
+            others[0] @ asked.vector if others else 0,
+            is_short,
+            answers[rank],
+            answers[rank] - max(answers[:rank] + answers[rank + 1 :], default=answers[rank]),
+            *(np.log(len(one.words)) for one in (asked, taught)),
+            *(
+                np.average(rows[:, 0], weights=one.traits[:, 0] + 0.1)
+                for one, (rows, _) in zip((asked, taught), sides, strict=True)
+            ),
+        ]
+        words, ids = (np.concatenate(both) for both in zip(*sides, strict=True))
+        inputs.append(Inputs(np.array(whole, np.float32), words, ids, np.arange(len(words)) < len(asked.words)))
+    return inputs
 
 
-def _unmatched(terms: list[Term], others: list[Term]) -> list[Term]:
-    stems = {other.stem for other in others}
-    return [term for term in terms if term.stem not in stems and not any(are_same(term, other) for other in others)]
+def _side(
+    ours: Encoded, theirs: Encoded, elsewhere: list[set[str]], vocabulary: Vocabulary
+) -> tuple[np.ndarray, np.ndarray]:
+    partners, features = align(ours, theirs, elsewhere)
+    own, other = ours.vectors @ vocabulary.projection, theirs.vectors[partners] @ vocabulary.projection
+    ids, their_ids = (np.array([1, *(vocabulary.ids.get(stem, 0) for stem in one.stems)]) for one in (ours, theirs))
+    ids = np.column_stack([ids[1:], ids[:-1], their_ids[partners + 1], their_ids[partners]])
+    return np.hstack([features, own, np.abs(own - other)]), ids
 
 
-def _holds_all(terms: list[Term], others: list[Term]) -> bool:
-    return bool(others) and not _unmatched(others, terms)
+class Network:
+    """A few small networks, whose logits are averaged. The first axis of every weight says whose it is."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        self._weights = {name: array.astype(np.float32) for name, array in weights.items() if name != "stems"}
+        ids = {stem: id for id, stem in enumerate(weights["stems"].tolist(), 2)}
+        self.vocabulary = Vocabulary(ids, self._weights["projection"])
+
+    def logit(self, inputs: Inputs) -> float:
+        embedded = self._weights["embedding.weight"][:, inputs.ids]
+        count, length = embedded.shape[:2]
+        given = np.broadcast_to(inputs.words, (count, *inputs.words.shape))
+        side = np.broadcast_to(inputs.is_asked[:, None], (count, length, 1))
+        words = np.concatenate([given, embedded.reshape(count, length, -1), side], axis=2)
+        hidden = self._layer("weigh", self._layer("compare", words).clip(0)).clip(0)
+        sides = [(hidden[:, rows], inputs.words[rows, :1]) for rows in (inputs.is_asked, ~inputs.is_asked)]
+        pooled = [
+            *(np.log1p((rows * is_unmatched).sum(axis=1)) for rows, is_unmatched in sides),
+            *(rows.mean(axis=1) for rows, _ in sides),
+            *(rows.max(axis=1) for rows, _ in sides),
+        ]
+        whole = (inputs.whole - self._weights["mean"]) / self._weights["deviation"]
+        combined = self._layer("combine", np.hstack([whole, *pooled])[:, None]).clip(0)
+        return float(self._layer("output", np.concatenate([whole[:, None], combined], axis=2)).mean())
+
+    def _layer(self, name: str, rows: np.ndarray) -> np.ndarray:
+        return rows @ self._weights[f"{name}.weight"].transpose(0, 2, 1) + self._weights[f"{name}.bias"][:, None]
 
 
-def _distances(terms: list[Term], others: list[Term]) -> dict[Term, float]:
-    telling = (term for term in terms if term.stem not in LIGHT)
-    return {term: 1 - max((likeness(term, other) for other in others), default=0) for term in telling}
+@cache
+def _network() -> Network:
+    with files(__package__).joinpath("paraphrase.npz").open("rb") as file:
+        return Network(dict(np.load(file)))
 
 
-def _gap(kind: list[Term], other: list[Term]) -> float:
-    alike = (1 if are_same(one, another) else likeness(one, another) for one in kind for another in other)
-    return 1 - max(alike, default=1)
+encode = lru_cache(maxsize=1024)(Encoded.of)
 
 
-def _is_head(term: Term, question: str) -> bool:
-    return term.after == "of" or question[: term.start].endswith(("'s ", "\u2019s ", "s' "))
+def probabilities(question: str, neighbours: Iterable[Neighbour]) -> list[tuple[Neighbour, float]]:
+    """The nearest wording of each likely intent, and the probability that it is what is asked. Likeliest first."""
+    asked, network = encode(question), _network()
+    intents = intents_of(asked.vector, neighbours)
+    odds = np.exp([network.logit(inputs) for inputs in inputs_of(asked, intents, network.vocabulary, encode)])
+    found = [
+        (intent.nearest, min(probability, _ceiling(question, intent.nearest.wording)))
+        for intent, probability in zip(intents, (odds / (1 + odds.sum())).tolist(), strict=False)
+    ]
+    return sorted(found, key=lambda one: -one[1])
 
 
-def _is_noun(term: Term) -> bool:
-    if lexicon.verb_forms(term.text) and term.before in _BEFORE_A_VERB:
-        return False
-    return lexicon.is_noun(term.text) or not lexicon.is_known(term.text)
+def _ceiling(question: str, wording: str) -> float:
+    """To the encoder, all texts in a script that it cannot read are alike. Only their spelling can be compared."""
+    if _unread(question) == _unread(wording):
+        return 1.0
+    return 0.5 if fuzz.ratio(question.casefold(), wording.casefold()) >= SPELT_ALIKE else 0.0
+
+
+def _unread(text: str) -> set[str]:
+    return set(_NOT_LATIN.findall(text.casefold())) if any(map(str.isalnum, text)) else {text}

@@ -1,87 +1,75 @@
-"""Finds the taught questions nearest in meaning to another. Their vectors are a cache, kept as checkpoints."""
+"""Finds the taught wordings nearest in meaning to a question. Their vectors are a cache, kept in the base."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from askback.english import encoder
-from askback.entries import Entry
-from askback.errors import StoreError
+from askback.english.models import ENCODER
 from askback.graph.columns import Columns
-from askback.ledger.sql import Ledger
+from askback.ledger import Records
 from askback.qa.pairs import batches
 
-BLOCK = 2048  # sequences to a checkpoint, so that one more pair rewrites little
 SHORTLIST = 200  # by the vectors' signs alone, which takes a tenth of the time
+_MADE_BY = f"wordings {max(ENCODER.checksums.values())[:8]}"
 _WORDS = encoder.DIMENSIONS // 64
 
 
-def encode(questions: Sequence[str]) -> np.ndarray:
-    """One row of bytes a question. Only its direction counts."""
-    vectors = encoder.encode(questions)
-    return np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
-
-
-def save(ledger: Ledger, vectors: dict[int, np.ndarray], epoch: int) -> None:
-    """Add vectors, by their entry's sequence."""
-    for block, sequences in groupby(sorted(vectors), key=lambda sequence: sequence // BLOCK):
-        held = _load(ledger, block) | {sequence: vectors[sequence] for sequence in sequences}
-        checkpoint = {"sequences": np.array(list(held), np.int64), "vectors": np.stack(list(held.values()))}
-        ledger.save_checkpoint(_name(block), checkpoint, epoch)
-
-
-def _load(ledger: Ledger, block: int) -> dict[int, np.ndarray]:
-    checkpoint = ledger.load_checkpoint(_name(block))
-    return dict(zip(checkpoint["sequences"].tolist(), checkpoint["vectors"], strict=True)) if checkpoint else {}
-
-
-def _name(block: int) -> str:
-    return f"questions 1 {block}"
+def encode(entries: Sequence[Sequence[str]]) -> list[bytes]:
+    """The vectors of each entry's wordings, a byte to a dimension. Only their direction counts."""
+    vectors = (encoder.encode(wordings) for wordings in entries)
+    return [
+        np.rint(rows * (127 / np.abs(rows).max(axis=1, keepdims=True))).astype(np.int8).tobytes() for rows in vectors
+    ]
 
 
 class QuestionVectors:
-    def __init__(self, ledger: Ledger, epoch: int) -> None:
-        self._ledger = ledger
-        self._epoch = epoch
-        self._waiting: list[Entry] = []
-        self._sequences: list[int] = []
+    def __init__(self, records: Records) -> None:
+        self._ledger = records.ledger
+        self._epoch = records.head.epoch
+        self._waiting: dict[int, list[str]] = {}
+        self._wordings: list[tuple[int, str]] = []  # each with its entry
         self._vectors: list[np.ndarray] = []
         self._signs = Columns(**{str(word): np.zeros(0, np.uint64) for word in range(_WORDS)})
 
-    def add(self, entry: Entry) -> None:
-        self._waiting.append(entry)
+    def add(self, entry: int, wordings: list[str]) -> None:
+        self._waiting[entry] = wordings
 
-    def nearest(self, vector: np.ndarray) -> Iterator[tuple[int, float]]:
-        """Sequences and cosines, best first."""
+    def save(self, vectors: Mapping[int, bytes]) -> None:
+        if vectors:
+            self._ledger.save_vectors(vectors, self._epoch, _MADE_BY)
+
+    def nearest(self, vector: np.ndarray) -> Iterator[tuple[int, str, np.ndarray]]:
+        """Each wording's entry, text and unit vector, best first. The shortlist widens as more are taken."""
         if self._waiting:
             self._catch_up()
         distances = np.zeros(len(self._signs), np.uint16)
         for word, signs in enumerate(_signs(vector)):
             distances += np.bitwise_count(self._signs[str(word)] ^ signs)
-        reach = np.bincount(distances).cumsum().searchsorted(SHORTLIST)
-        rows = np.flatnonzero(distances <= reach)[::-1].tolist()
-        shortlist = np.array([self._vectors[row] for row in rows], np.float32)
-        cosines = shortlist @ vector / np.linalg.norm(shortlist, axis=1)
-        for place in np.argsort(-cosines, kind="stable").tolist():
-            yield self._sequences[rows[place]], float(cosines[place])
+        within, start = np.bincount(distances).cumsum(), 0
+        while start < len(within):
+            end = int(within.searchsorted(SHORTLIST + (4 * within[start - 1] if start else 0))) + 1
+            rows = np.flatnonzero((distances >= start) & (distances < end))[::-1].tolist()
+            shortlist = np.array([self._vectors[row] for row in rows], np.float32)
+            shortlist /= np.linalg.norm(shortlist, axis=1, keepdims=True)
+            for place in np.argsort(-(shortlist @ vector), kind="stable").tolist():
+                yield *self._wordings[rows[place]], shortlist[place]
+            start = end
 
     def _catch_up(self) -> None:
-        found: dict[int, np.ndarray] = {}
-        for block in {entry.sequence // BLOCK for entry in self._waiting}:
-            found |= _load(self._ledger, block)
-        if missing := [entry for entry in self._waiting if entry.sequence not in found]:
-            encoded = batches.map_chunks(encode, [entry.first for entry in missing], "Indexing questions")
-            fresh = {entry.sequence: vector for entry, vector in zip(missing, encoded, strict=True)}
-            with suppress(StoreError):  # only a cache
-                save(self._ledger, fresh, self._epoch)
+        found = self._ledger.vectors(self._waiting, _MADE_BY)
+        if missing := [entry for entry in self._waiting if entry not in found]:
+            encoded = batches.map_chunks(encode, [self._waiting[entry] for entry in missing], "Indexing questions")
+            fresh = dict(zip(missing, encoded, strict=True))
+            self.save(fresh)
             found |= fresh
-        vectors = np.array([found[entry.sequence] for entry in self._waiting])
+        vectors = np.frombuffer(b"".join(map(found.__getitem__, self._waiting)), np.int8).reshape(
+            -1, encoder.DIMENSIONS
+        )
         self._signs.append(len(vectors), **{str(word): signs for word, signs in enumerate(_signs(vectors).T)})
         self._vectors += list(vectors)
-        self._sequences += [entry.sequence for entry in self._waiting]
-        self._waiting = []
+        self._wordings += [(entry, wording) for entry, wordings in self._waiting.items() for wording in wordings]
+        self._waiting = {}
 
 
 def _signs(vectors: np.ndarray) -> np.ndarray:

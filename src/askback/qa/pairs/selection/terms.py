@@ -2,33 +2,13 @@
 
 import re
 from functools import lru_cache
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from askback.english import lexicon
 from askback.english.lexicon import DETERMINERS, FUNCTION_WORDS, word_set
-from askback.search.name_index import loose
+from askback.qa.pairs.stems import CLITIC, NOT, WORD, stem_of
 
-_TOKEN = re.compile(
-    r"(?:\b(?:[^\W\d]|[Nn]on|[Ww]i|[Cc]o|[Rr]e|[Ee]x)-(?=[^\W\d]))?[^\W_]+(?:(?<=\d)[.,:]\d+|[.'\u2019][^\W_]+)*[+#]*"
-    r"|[%$£€+*=<>]"
-)
-_CLITIC = re.compile(r"['\u2019](?:s|re|ve|ll|d|m)$")
-_NEGATED = re.compile(r"\w+n['\u2019]t|cannot|dont|doesnt|didnt|isnt|cant|unable|never|no|neither|nor")
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty"
-)
-_ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_SPELLED = {
-    **{word: str(n) for n, word in enumerate(_CARDINALS.split())},
-    **{word: f"{n}th" for n, word in enumerate(_ORDINALS.split())},
-    **{"%": "percent", "percentage": "percent", "$": "dollar", "£": "pound", "€": "euro", "people": "person"},
-    **{"another": "other", "else": "other"},
-}
+_KIND = re.compile(r"\b(?:what|which|how many) (?:(?:kind|type|sort)s? of )?", re.IGNORECASE)
 _NUMBERS = word_set("thirty forty fifty sixty seventy eighty ninety hundred thousand million billion + * = < >")
 # Small words that change what is asked.
 _TELLING = word_set("not before after above below inside outside without against except unless until since")
@@ -36,8 +16,6 @@ _EMPTY = (FUNCTION_WORDS - _TELLING) | word_set(
     "someone somebody something anyone anybody anything also please so just exactly really actually ever even "
     "still then here such very own itself himself herself themselves many much"
 )
-
-NOT = "not"
 
 
 class Term(NamedTuple):
@@ -56,7 +34,7 @@ class Term(NamedTuple):
 
 def terms_of(text: str, *, opens: bool = True) -> list[Term]:
     """`opens` says that the text begins a sentence, so that its first capital means nothing."""
-    tokens = list(_TOKEN.finditer(text))
+    tokens = list(WORD.finditer(text))
     is_cased = not opens or any(token[0].islower() for token in tokens)
     terms: list[Term] = []
     before = ""
@@ -72,7 +50,7 @@ def terms_of(text: str, *, opens: bool = True) -> list[Term]:
             continue
         sort: Literal["word", "name", "number"] = "word"
         previous = tokens[place - 1][0].lower() if place else "the"
-        if typed == "first" and previous not in DETERMINERS and not _CLITIC.search(previous):
+        if typed == "first" and previous not in DETERMINERS and not CLITIC.search(previous):
             pass  # an adverb: "when was it first shown?"
         elif stem[0].isdigit() or stem in _NUMBERS:
             sort = "number"
@@ -81,38 +59,9 @@ def terms_of(text: str, *, opens: bool = True) -> list[Term]:
         if terms and sort != "word" and terms[-1].sort != "word" and terms[-1].end + 1 == token.start():
             before = terms[-1].before
         after = tokens[place + 1][0].lower() if place + 1 < len(tokens) else ""
-        terms.append(Term(stem, sort, _CLITIC.sub("", typed.lower()), token.start(), token.end(), before, after))
+        terms.append(Term(stem, sort, CLITIC.sub("", typed.lower()), token.start(), token.end(), before, after))
         before = stem
     return terms
-
-
-def stems_in(text: str) -> set[str]:
-    return set(chain.from_iterable(map(_stems_of_chunk, text.split())))
-
-
-@lru_cache(maxsize=1 << 17)
-def _stems_of_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(map(stem_of, _TOKEN.findall(chunk)))
-
-
-@lru_cache(maxsize=1 << 15)
-def stem_of(token: str) -> str:
-    word = token.lower()
-    if _NEGATED.fullmatch(word):
-        return NOT
-    if word[0].isdigit():
-        return re.sub(r"(?<=\d)(?:st|nd|rd)$", "th", re.sub(r",(?=\d{3})|['\u2019]", "", word))
-    word = _CLITIC.sub("", word)
-    if word in _SPELLED:
-        return _SPELLED[word]
-    if not (word.isascii() and word.isalpha()):
-        word = loose(word.replace("-", ""))
-    if word in FUNCTION_WORDS:
-        return word
-    word = lexicon.singular(word)
-    if forms := lexicon.verb_forms(word):
-        return forms.get("base") or lexicon.base_of(word)
-    return word[:-1] if len(word) > 3 and word.endswith("s") and not lexicon.is_known(word) else word
 
 
 @lru_cache(maxsize=1 << 15)
@@ -125,3 +74,13 @@ def _is_short_name(typed: str, follows_name: bool) -> bool:
     if typed == "I":
         return follows_name
     return (typed.isupper() and typed.replace(".", "").isalpha()) or typed in ("May", "Will")
+
+
+def kind_of(question: str, terms: list[Term]) -> list[Term]:
+    """The nouns of "which river port" or "how many ships", found without parsing."""
+    kind: list[Term] = []
+    if found := _KIND.search(question):
+        for term in terms:
+            if term.start == (kind[-1].end + 1 if kind else found.end()) and not term.text.endswith("ed"):
+                kind.append(term)
+    return kind[:3]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from askback.english import lexicon
 from askback.english.clause import Clause, Role
 from askback.english.lexicon import ARTICLES, PREPOSITIONS, word_set
-from askback.qa.pairs.terms import Term, terms_of
+from askback.qa.pairs.selection.terms import Term, terms_of
 
 OWNER = "'s"
 _JOINING = word_set("and or that which who when it he she they")

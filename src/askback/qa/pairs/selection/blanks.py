@@ -1,7 +1,4 @@
-"""The selection module: of a clause that agrees with a question, the part that it asks for and does not mention.
-
-After section 3.4 of Osama and Abu-Elkheir, "Can Incremental Learning help with KG Completion?".
-"""
+"""Of a clause that agrees with a question, the phrase that fills the question's blank."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,13 +9,13 @@ from askback.english.clause import Clause, Role, Sentence
 from askback.english.facts import spoken
 from askback.english.lexicon import ARTICLES, PREPOSITIONS, word_set
 from askback.english.times import UNITS, is_time
-from askback.qa.grammar import may_be
-from askback.qa.pairs import agreement, phrases, roles
-from askback.qa.pairs.agreement import Agreement
-from askback.qa.pairs.likeness import LIGHT
-from askback.qa.pairs.phrases import Constituent
-from askback.qa.pairs.roles import PLACES, are_like, is_copular
-from askback.qa.pairs.terms import NOT, Term, stems_in, terms_of
+from askback.qa.pairs.selection import agreement, phrases, roles
+from askback.qa.pairs.selection.agreement import Agreement
+from askback.qa.pairs.selection.likeness import LIGHT, may_be
+from askback.qa.pairs.selection.phrases import Constituent
+from askback.qa.pairs.selection.roles import PLACES, are_like, is_copular
+from askback.qa.pairs.selection.terms import Term, terms_of
+from askback.qa.pairs.stems import NOT, stems_in
 
 MOST_CLAUSES = 4
 
@@ -48,18 +45,17 @@ class Ask:
 class Selected(NamedTuple):
     value: str | bool
     fit: int  # to the blank
-    guesses: int
     left_out: int  # words of the clause that are in neither the question nor the answer
     is_the_answer: bool  # the one that its pair was taught with
 
     @classmethod
     def of(cls, value: str | bool, fit: int, found: Agreement, run: list[Constituent]) -> "Selected":
         is_the_answer = bool(run) and run[0].role.answer and run[0].previous is None
-        return cls(value, fit, found.guesses, found.words_left_out(run), is_the_answer)
+        return cls(value, fit, found.words_left_out(run), is_the_answer)
 
     @property
-    def rank(self) -> tuple[int, int, int]:
-        return self.fit, -self.guesses, -self.left_out
+    def rank(self) -> tuple[int, int]:
+        return self.fit, -self.left_out
 
 
 def asks_of(sentence: Sentence) -> list[Ask]:
@@ -244,7 +240,7 @@ def _description(ask: Ask, found: Agreement) -> Selected | None:
     if not (blank and blank.asks in ("who", "what") and is_subject and agreement.is_whole(found, [])):
         return None
     words = [stated.predicate.partition(" ")[2], *map(spoken, stated.roles[1:])]
-    return Selected(" ".join(words), _LIKELY, found.guesses, left_out=0, is_the_answer=False)
+    return Selected(" ".join(words), _LIKELY, left_out=0, is_the_answer=False)
 
 
 def _is_of_kind(ask: Ask, text: str) -> bool:

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 from askback.english.clause import Clause, Role
 from askback.english.lexicon import AUXILIARIES, verb_forms, word_set
-from askback.qa.pairs import roles
-from askback.qa.pairs.likeness import are_same, is_limiting, likeness
-from askback.qa.pairs.phrases import OWNER, Constituent, phrases_of
-from askback.qa.pairs.postings import MOST_MISSING
-from askback.qa.pairs.roles import PLACES, is_copular
-from askback.qa.pairs.terms import NOT, Term, is_english, stems_in, terms_of
-
-ALIKE = 0.72  # two words that may stand for each other, when all the others agree
+from askback.qa.pairs.selection import roles
+from askback.qa.pairs.selection.likeness import are_same, is_limiting
+from askback.qa.pairs.selection.phrases import OWNER, Constituent, phrases_of
+from askback.qa.pairs.selection.roles import PLACES, is_copular
+from askback.qa.pairs.selection.terms import Term, is_english, terms_of
+from askback.qa.pairs.stems import NOT, stems_in
 
 _OF_EVENTS = word_set("happen occur")
 _OF_BEING = _OF_EVENTS | word_set("be name call know term locate situate")  # these say no more than "is"
@@ -30,7 +28,6 @@ class Agreement:
     phrases: list[Constituent]
     mentioned: dict[Constituent, list[Term]]
     has_predicate: bool
-    guesses: int  # words matched by their meaning alone
 
     @property
     def left_out(self) -> list[Constituent]:
@@ -49,10 +46,9 @@ def agreement(asked: Clause, terms: list[Term], stated: Clause, implied: set[str
     markers = stems_in(" ".join(role.marker for role in stated.roles))
     wanted = [term for term in terms if term.stem not in markers and (term.stem != NOT or asked.holds)]
     mentioned = _mentioned(wanted, [verb, *phrases])
-    guesses = len(wanted := [term for term in wanted if term.stem not in _FILLERS | implied])
-    if guesses > MOST_MISSING or not all(_guess(term, [verb, *phrases], mentioned) for term in wanted):
+    if any(term.stem not in _FILLERS | implied for term in wanted):
         return None
-    found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned), guesses)
+    found = Agreement(stated, phrases, mentioned, _has_predicate(asked, stated, verb, mentioned))
     if _is_at_another_time(asked, stated) or roles.are_confused(asked, stated, mentioned):
         return None
     return found
@@ -105,19 +101,6 @@ def _mentioned(wanted: list[Term], phrases: list[Constituent]) -> dict[Constitue
     used = {term.stem for terms in mentioned.values() for term in terms}
     wanted[:] = [term for term in wanted if term.stem not in used]
     return mentioned
-
-
-def _guess(term: Term, phrases: list[Constituent], mentioned: dict[Constituent, list[Term]]) -> bool:
-    """Match a word with a synonym in the predicate, or in a phrase that is mentioned anyway."""
-    if term.sort != "word" or term.stem == NOT:
-        return False
-    near = [phrases[0], *mentioned]
-    free = [(phrase, other) for phrase in near for other in phrase.terms if other not in mentioned.get(phrase, ())]
-    best = max(free, key=lambda found: likeness(term, found[1]), default=None)
-    if best is None or likeness(term, best[1]) < ALIKE:
-        return False
-    mentioned.setdefault(best[0], []).append(best[1])
-    return True
 
 
 def _has_predicate(asked: Clause, stated: Clause, verb: Constituent, mentioned: dict[Constituent, list[Term]]) -> bool:

@@ -1,11 +1,9 @@
 """Whether two clauses give their participants the same parts to play."""
 
-from itertools import product
-
 from askback.english.clause import Clause, Role
-from askback.english.lexicon import ARTICLES, word_set
-from askback.qa.pairs.phrases import Constituent, phrases_of
-from askback.qa.pairs.terms import Term, stems_in, terms_of
+from askback.english.lexicon import word_set
+from askback.qa.pairs.selection.phrases import Constituent, phrases_of
+from askback.qa.pairs.selection.terms import Term, terms_of
 
 PLACES = word_set("in at on inside within throughout across")
 _LIKE_MARKERS = (
@@ -57,20 +55,6 @@ def are_confused(asked: Clause, stated: Clause, mentioned: dict[Constituent, lis
         if pairs and phrase.previous is None and all(clash(*pair, asked, stated) for pair in pairs):
             return True
     return asked.blank is None and is_copular(asked) and not _have_one_subject(asked, stated)
-
-
-def is_turned_round(asked: Clause, taught: Clause) -> bool:
-    """Of two questions with the same verb: "Whom does Rui manage?" and "Who manages Rui?"."""
-    if asked.lemma != taught.lemma:
-        return False
-    for ours, theirs in product(asked.roles, taught.roles):
-        stems = stems_in(ours.text) - ARTICLES
-        if stems and not (ours.asks or theirs.asks) and stems == stems_in(theirs.text) - ARTICLES:
-            both = slots(asked, ours, taught, theirs)
-            is_comparable = asked.passive == taught.passive or "object" in both
-            if "subject" in both and is_comparable and clash(*both, asked, taught):
-                return True
-    return False
 
 
 def _have_one_subject(asked: Clause, stated: Clause) -> bool:

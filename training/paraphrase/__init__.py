@@ -1,0 +1,1 @@
+"""Trains the network that says whether a question is a taught one in other words."""
