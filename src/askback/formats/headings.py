@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 Roles = dict[str, int]  # what a column is for, and its position
 
@@ -49,6 +50,7 @@ _YES = frozenset(_words("yes y true 1 x ok accept accepted ✓ ✔"))
 _NO = frozenset(_words("no n false 0 reject rejected ✗ ✘"))
 
 
+@lru_cache(maxsize=4096)
 def plain(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading[:100].casefold())
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from askback.errors import InputError
 from askback.formats import first_row, headings
@@ -13,6 +13,7 @@ from askback.formats.headings import PAIR, TRIPLE, Roles
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
+_BATCH = 250  # few enough to be freed before the garbage collector looks at them
 _TITLE_ROWS = 20
 _IS_A_TOOLS = re.compile(r"^\?\w+\t\?\w|(^|\t)(\w*:ID(\(.*\))?|~id)(\t|$)|^(\w+)\t\5Label(\t|$)")  # see graph_tables
 _ABOUT_NAMES = re.compile(r"name|label|entit|relation|vocab|lexicon|^row$", re.IGNORECASE)
@@ -30,6 +31,15 @@ class Layout:
     header: list[str] = field(default_factory=list)
     margin: int = 0  # a wide table, which has no roles, starts at this column
     name: int | None = None  # the column that the user says its rows are about
+
+    def batches(self, rows: Iterable[Row]) -> Iterator[tuple[list[Row], list[tuple[str, ...]]]]:
+        """Some rows at a time, with their columns if all are as wide as the table and none may be its header again."""
+        rest = iter(rows)
+        while batch := list(islice(rest, _BATCH)):
+            cells = [row for _, row in batch]
+            columns = list(zip(*cells, strict=True)) if set(map(len, cells)) == {self.width} else []
+            has_header = columns and self.header and self.header[-1] in map(str.strip, columns[-1])
+            yield batch, [] if has_header else columns
 
     def check_width(self, cells: list[str]) -> None:
         if len(cells) < self.width or any(cells[self.width :]):

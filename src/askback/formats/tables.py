@@ -1,6 +1,7 @@
 """Rows of cells as a wide table, facts, pairs or names, whether they came from text, a workbook or a frame."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice, pairwise, product
 
 from askback import limits
@@ -125,18 +126,15 @@ class _Keys(dict[str, str]):
 
 
 def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
-    """The loop that large files spend their time in. Any row out of the ordinary goes to `_read_row`."""
-    keys, add, width = _Keys(layout), into.contents.facts.append, layout.width
-    subject, relation, value = (layout.roles[role] for role in TRIPLE)
-    relation_heading = layout.header[relation] if layout.header else None
-    for line, cells in rows:
-        try:
-            if len(cells) == width and cells[relation] != relation_heading:
-                add((keys[cells[subject]], keys[cells[relation]], keys[cells[value]]))
+    """The loop that large files spend their time in. A batch with a row out of the ordinary goes a row at a time."""
+    key, facts = _Keys(layout).__getitem__, into.contents.facts
+    for batch, columns in layout.batches(rows):
+        if columns:
+            with suppress(InputError):
+                facts += list(zip(*(map(key, columns[layout.roles[role]]) for role in TRIPLE), strict=True))
                 continue
-        except InputError:
-            pass
-        _read_row(line, cells, layout, into)
+        for line, cells in batch:
+            _read_row(line, cells, layout, into)
 
 
 def _read_row(

@@ -1,6 +1,7 @@
 """The rows of a wide table, gathered into columns without its units, its total and the rows that it strikes out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import compress
 
 from askback import limits
@@ -26,24 +27,16 @@ class _Cells(dict[str, str]):
 
 
 def read(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> None:
-    clean, kept, last = _Cells().__getitem__, [], 0
-    for line, written in rows:
-        try:
-            cells = list(map(clean, written))
-            if len(cells) != layout.width and any(cells):
-                layout.check_width(cells)
-                del cells[layout.width :]
-        except InputError as error:
-            into.reject(line, error, ",".join(written))
-            continue
-        if any(cells) and cells != layout.header:  # files joined end to end repeat their header
-            kept.append(cells)
-            last = line
-    if len(kept) > 2 and _is_total(kept[-1]):
-        into.contents.rejected.append(Rejection(last, "The row is a total, not a thing."))
-        kept.pop()
-    units = kept.pop(0) if len(kept) > 1 and _are_units(kept[0], kept[1:20], layout.margin) else [""] * layout.width
-    columns = list(map(list, zip(*kept, strict=True))) or [[] for _ in layout.header]
+    columns, last_line = _columns(rows, layout, into)
+    if len(columns[0]) > 2 and _is_total([column[-1] for column in columns]):
+        into.contents.rejected.append(Rejection(last_line, "The row is a total, not a thing."))
+        columns = [column[:-1] for column in columns]
+    first, *below = list(zip(*(column[:20] for column in columns), strict=True)) or [()]
+    units = (
+        [column.pop(0) for column in columns]
+        if below and _are_units(first, below, layout.margin)
+        else [""] * layout.width
+    )
     used = [
         at for at in range(layout.margin, layout.width) if layout.header[at] or any(columns[at]) or at == layout.name
     ]
@@ -54,6 +47,37 @@ def read(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> No
     settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], joins_rows=True)
     own_units = {place: units[at].strip("()[]") for place, at in enumerate(used) if units[at]}
     add(Table(title, header, [columns[at] for at in used], settings, into.decimal, own_units), into)
+
+
+def _columns(rows: Iterable[Row], layout: Layout, into: Collector) -> tuple[list[list[str]], int]:
+    """The cells of the rows that are neither empty nor bad, and the line of the last."""
+    clean, last_line = _Cells().__getitem__, 0
+    columns: list[list[str]] = [[] for _ in range(layout.width)]
+    for batch, written in layout.batches(rows):
+        parts: Sequence[Sequence[str]] = []
+        with suppress(InputError):
+            parts = [list(map(clean, cells)) for cells in written]
+        if parts and any(map(all, parts)):  # so no row is empty
+            last_line = batch[-1][0]
+        elif kept := [(line, cells) for line, row in batch if (cells := _cleaned(line, row, clean, layout, into))]:
+            parts, last_line = list(zip(*(cells for _, cells in kept), strict=True)), kept[-1][0]
+        else:
+            continue
+        for column, part in zip(columns, parts, strict=True):
+            column += part
+    return columns, last_line
+
+
+def _cleaned(line: int, row: list[str], clean: Callable[[str], str], layout: Layout, into: Collector) -> list[str]:
+    try:
+        cells = list(map(clean, row))
+        if not any(cells) or cells[: layout.width] == layout.header:  # files joined end to end repeat their header
+            return []
+        layout.check_width(cells)
+    except InputError as error:
+        into.reject(line, error, ",".join(row))
+        return []
+    return cells[: layout.width]
 
 
 def add(table: Table, into: Collector) -> None:
@@ -75,7 +99,7 @@ def _is_total(cells: list[str]) -> bool:
     return headings.plain(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(sums)))
 
 
-def _are_units(cells: list[str], below: list[list[str]], margin: int) -> bool:
+def _are_units(cells: Sequence[str], below: Sequence[Sequence[str]], margin: int) -> bool:
     """A second row of the header has nothing over the names, and only units over numbers."""
     if cells[margin] and headings.plain(cells[margin]) not in ("unit", "units", ""):
         return False

@@ -1,11 +1,11 @@
 """Which columns point at the rows of a table, judged from headings and values. The order of arrival plays no part."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import count, takewhile
 
 from askback.formats import headings
 from askback.graph import fold
@@ -13,6 +13,8 @@ from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
 _TOO_COMMON = 12  # a value or a word that so many tables share points at none of them
+_INDEXED = 2000  # rows
+_JUDGED = 2000  # distinct values of a column
 _PROBES = 8
 _SMALL = 100  # any table may have the ids below this, so holding them is no evidence
 _SAME_SORT = {"manager", "mgr", "boss", "supervisor", "report", "parent", "mentor", "superior", "super", "predecessor"}
@@ -46,9 +48,10 @@ class Target:
     @cached_property
     def rows(self) -> dict[str, int | None]:
         """None for a name that two rows have."""
-        rows: dict[str, int | None] = {}
-        for row, value in enumerate(map(normal, self.sheet.joined(self.positions))):
-            rows[value] = None if value in rows else row
+        values = list(map(normal, self.sheet.joined(self.positions)))
+        rows: dict[str, int | None] = dict(zip(values, count(), strict=False))
+        if len(rows) < len(values):
+            rows |= {value: None for value, times in Counter(values).items() if times > 1}
         rows.pop("", None)
         return rows
 
@@ -92,6 +95,7 @@ class Links:
         self._by_word: dict[str, list[Target]] = defaultdict(list)
         self._by_type: dict[str, list[Sheet]] = defaultdict(list)
         self._by_value: dict[str, list[Target]] = defaultdict(list)
+        self._large: list[Target] = []  # too long to be worth indexing, and too few to need it
         for sheet, targets in self._of_sheet.items():
             self._by_type[headings.plain(sheet.type)].append(sheet)
             for target in targets:
@@ -100,17 +104,20 @@ class Links:
                 ]
                 for word in {word[:size] for word in nouns for size in (1, 2, 100)}:
                     self._by_word[word].append(target)
-                for value in target.rows if target.role != "value" else ():
-                    self._by_value[value].append(target)
+                if target.role != "value" and len(sheet) > _INDEXED:
+                    self._large.append(target)
+                elif target.role != "value":
+                    for value in target.rows:
+                        self._by_value[value].append(target)
 
     def find(self, sheet: Sheet, at: int) -> Target | None:
         column = sheet.columns[at]
         if column.declared_link is not None:
             return self._declared(sheet, at, column.declared_link) if column.declared_link else None
         has_own_key = column.role == "name" and (sheet.with_role("key") or len(sheet.name_columns) > 1)
-        if column.kind not in ("text", "number") or has_own_key or not (values := sheet.values(at)[:5000]):
+        if column.kind not in ("text", "number") or has_own_key or not (values := sheet.values(at)):
             return None
-        values = list(dict.fromkeys(map(normal, values)))
+        values = list(dict.fromkeys(map(normal, values[:: len(values) // _JUDGED + 1])))
         judged = [(_merit(sheet, at, values, target), target) for target in self._candidates(sheet, at, values)]
         ranked = sorted(((merit, target) for merit, target in judged if merit), key=lambda item: item[0], reverse=True)  # type: ignore[arg-type,return-value]
         is_a_toss_up = ranked[1:] and ranked[0][0][:-1] == ranked[1][0][:-1] and ranked[0][0][0] < _SAME_HEADING
@@ -128,7 +135,9 @@ class Links:
         lists = [self._by_word.get(key, [])[: 4 * _TOO_COMMON] for key in keys]
         probes = (self._by_value.get(value, []) for value in values[:: len(values) // _PROBES + 1])
         lists += [targets for targets in probes if len(targets) <= _TOO_COMMON]
-        return list(dict.fromkeys([*self._of_sheet[sheet], *(target for targets in lists for target in targets)]))
+        return list(
+            dict.fromkeys([*self._of_sheet[sheet], *self._large, *(target for targets in lists for target in targets)])
+        )
 
     def _declared(self, sheet: Sheet, at: int, link: str) -> Target | None:
         """`link` is a type, and perhaps a heading after a full stop."""

@@ -143,8 +143,9 @@ def _without_a_key(
     leading = name or ([0] if first.kind == "text" and first.single_valued and settings.name is None else [])
     if not any(sheet.joined(leading)):
         return name, []
-    if not (repeated := [rows for rows in _groups(sheet, leading) if len(rows) > 1]):
+    if len(set(map(fold, names := list(filter(None, sheet.joined(leading)))))) == len(names):
         return leading, []
+    repeated = [rows for rows in _groups(sheet, leading) if len(rows) > 1]
     if name and settings.key is None and (key := naming.key_among_namesakes(sheet)):
         return name, key
     varying = [
