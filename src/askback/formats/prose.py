@@ -1,18 +1,15 @@
 """A document's blocks as a file's contents: its pairs, its tables, and all the rest as passages."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 
 from askback import limits
 from askback.errors import AskbackError, InputError
-from askback.formats import files, tables
+from askback.formats import faq_documents, files, tables
 from askback.formats.contents import Collector
 from askback.formats.documents import Block, html, markdown, passages_of, pdf, text, word
 
-_QUESTION = re.compile(r"(Q|Question) ?\d*\s*:\s*", re.IGNORECASE)
-_ANSWER = re.compile(r"\A(A|Answer) ?\d*\s*:\s*", re.IGNORECASE)
 _WORD_PART = "word/document.xml"
 
 
@@ -55,7 +52,7 @@ def read_binary(data: bytes, format: str, into: Collector) -> None:
 
 
 def _collect(blocks: list[Block], into: Collector) -> None:
-    rest = _without_pairs(list(_with_tables_read(blocks, into)), into)
+    rest = faq_documents.read_pairs(list(_with_tables_read(blocks, into)), into)
     into.contents.passages += passages_of(rest, into.unit)
 
 
@@ -80,13 +77,3 @@ def _is_data(table: Block) -> bool:
     except InputError:
         return False
     return True
-
-
-def _without_pairs(blocks: list[Block], into: Collector) -> Iterator[Block]:
-    starts = [at for at, block in enumerate(blocks) if not at or block.kind == "heading" or _QUESTION.match(block.text)]
-    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
-        first, *body = blocks[start:end]
-        if body and (_QUESTION.match(first.text) or (first.kind == "heading" and first.text.endswith("?"))):
-            into.add_pair(_QUESTION.sub("", first.text, 1), [_ANSWER.sub("", "\n\n".join(one.text for one in body))])
-        else:
-            yield from blocks[start:end]
