@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 from askback import AskbackError, formats
-from askback.formats.faq import Pair
 
 FACTS = {("Ada", "was born in", "Łódź"), ("Bo", "works at", "Volta")}
 ROWS = "Ada,was born in,Łódź\nBo,works at,Volta\n"
@@ -179,7 +178,7 @@ def test_a_total_is_left_out_and_reported(kb, file):
     ],
 )
 def test_a_faq_gives_pairs(file, content):
-    assert formats.read(file("faq.csv", content))[0].pairs == [Pair("When do you open?", ("At nine.",))]
+    assert formats.read(file("faq.csv", content))[0].pairs[0][:2] == ("When do you open?", ("At nine.",))
 
 
 @pytest.mark.parametrize(

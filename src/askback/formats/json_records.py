@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, graph_tables, headings, layout, memory, tables
+from askback.formats import backup, faq_records, graph_tables, headings, layout, memory, tables
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE
 from askback.formats.json_text import Numbered
@@ -18,7 +18,7 @@ Record = dict[str, Any]
 
 def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
     entities: dict[tuple[str, bool], dict[int, dict[str, str]]] = defaultdict(dict)  # by type, then by line
-    is_memory = False
+    is_memory, faq = False, faq_records.Reader(into)
     for line, record in records:
         try:
             if isinstance(record, list):
@@ -28,6 +28,8 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
             elif not columns and memory.is_memory_record(record):
                 memory.read_record(record, into)
                 is_memory = True
+            elif not columns and not backup.is_entry(record) and (fields := faq_records.fields_of(list(record))):
+                faq.add(line, record, fields)
             elif not _read_object(line, record, columns, into):
                 entities[_title(record, into), _has_roles(record, columns)][line] = _as_row(record, into)
         except InputError as error:

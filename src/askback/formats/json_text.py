@@ -8,7 +8,7 @@ from typing import Any
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import files, headings
+from askback.formats import faq_records, files, headings
 from askback.formats.contents import Collector
 
 Numbered = tuple[int, Any]
@@ -42,13 +42,13 @@ def read_records(text: str, into: Collector, *, by_line: bool) -> Iterator[Numbe
                 raise into.error(_explain(error), error.lineno) from None
         else:
             into.unit = "line" if by_line and "\n" not in text.strip() else "record"
-            return enumerate(_records_in(document), 1)
+            return enumerate(faq_records.flattened(document) or _records_in(document), 1)
     return _read_lines(text, into)
 
 
 def records_of(documents: list[Any], into: Collector) -> Iterator[Numbered]:
     into.unit = "record"
-    return enumerate(chain.from_iterable(map(_records_in, documents)), 1)
+    return enumerate(faq_records.flattened(documents) or chain.from_iterable(map(_records_in, documents)), 1)
 
 
 def is_linked_data(text: str) -> bool:

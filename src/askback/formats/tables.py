@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise, product
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import graph_tables, headings, qualifiers, wide_rows
+from askback.formats import faq_records, graph_tables, headings, qualifiers, wide_rows
 from askback.formats.cells import unguard
 from askback.formats.contents import Collector, Dated
 from askback.formats.headings import NAME_COLUMNS, TRIPLE, Roles
@@ -23,6 +23,8 @@ def read_table(
     """`header` says that the first row is surely one. `title` is the table's own, if it has one apart from its file."""
     sample, title = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS)), title or into.title
     if not sample:
+        return
+    if not columns and faq_records.read_table(sample, rows, into):
         return
     if not columns and (edges := graph_tables.as_triples(sample, rows, title, into)):
         rows, header = edges, True

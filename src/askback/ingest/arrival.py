@@ -64,8 +64,9 @@ class Arrival:
         if self.unread:
             asked = {pair.question for pair in self.file.pairs}
             pairs = [(p, note) for p, note in pairs if p.question in asked or not self.unread.may_hold([p.question])]
+        withdrawn = {Pair.of(note) for note in held.forgotten_notes if note.kind == Kind.PAIR}.difference(dict(pairs))
         return (
-            reloading.of_entries(pairs, ((pair, pair) for pair in self.file.pairs)),
+            reloading.of_entries(pairs, ((pair, pair) for pair in self.file.pairs if pair not in withdrawn)),
             documents.revision(held, self.file.passages),
         )
 
