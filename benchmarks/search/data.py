@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import askback
+from askback.english import deixis
 from askback.entries import Kind
 from askback.formats.documents import markdown, passages_of
 from benchmarks import common
@@ -65,12 +66,12 @@ def handbook() -> tuple[Any, list[Case]]:
 
 
 def told() -> Iterator[tuple[Any, list[Case]]]:
-    """The sentences are stored as they are, with no facts, so that only quoting can answer."""
+    """The sentences are stored with no facts, so that only quoting can answer."""
     for sentences, cases in _blocks("told.txt"):
         with askback.KnowledgeBase() as kb:
             with kb.writing() as draft:
                 for sentence in sentences:
-                    draft.add(Kind.TEXT, sentence)
+                    draft.add(Kind.TEXT, deixis.in_third_person(sentence, deixis.OWNER))
             yield kb, cases
 
 

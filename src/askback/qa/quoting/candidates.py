@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from askback.english import cross_encoder
+from askback.english import cross_encoder, deixis
 from askback.formats.documents import sentences
-from askback.qa.quoting.subjects import Subjects, in_the_third_person
+from askback.qa.quoting.subjects import Subjects
 from askback.search.corpus import Item, worded
 from askback.search.index import Index, Match, Query
 from askback.values import Speaker
@@ -51,12 +51,12 @@ class Candidate(NamedTuple):
 
 
 def candidates(index: Index, question: str, speaker: Speaker | None, kinds: Collection[str]) -> list[Candidate]:
-    name, view = speaker.name if speaker else None, index.corpus.view(speaker)
+    """Give the question as it was typed: documents say "you", but told sentences are kept with their speaker's name."""
+    name, view = deixis.speakers_name(speaker.name if speaker else None), index.corpus.view(speaker)
     found: list[Candidate] = []
-    for kind in kinds:
-        query = index.query(
-            question if kind == "passage" else in_the_third_person(question, name), speaker, [kind], MATCHES
-        )
+    for kind in (kind for kind in kinds if index.has(kind, speaker)):
+        text = question if kind == "passage" else deixis.in_third_person(question, name)
+        query = index.query(text, speaker, [kind], MATCHES)
         subjects = Subjects(question, name, view, (match.item.wording for match in query.matches))
         found += (one for match in query.matches for one in _sentences(query, match, subjects))
     found = sorted(found, key=lambda one: -one.match.score - one.query.overlap(one.wording) / 2)[:MOST_READ]

@@ -9,39 +9,23 @@ from askback.graph import View
 from askback.search.bm25 import words
 
 _TOKEN = re.compile(r"([^\W\d_]{2,})(['\u2019]s\b)?(?:['\u2019]\w+)?|\w+|\S")
-_MYSELF = re.compile(r"\b(?:(am|was|do|did|have) )?i\b(?:['\u2019](m|ve)\b)?|\bmy\b", re.IGNORECASE)
 _HOW_TO = re.compile(r"\W*how (?:do|can|should) i\b", re.IGNORECASE)
-_THIRD_PERSON = {"am": "is {}", "do": "does {}", "have": "has {}", "m": "{} is", "ve": "{} has"}
 
 Name = tuple[str, ...]  # its words, without case or accents
-
-
-def in_the_third_person(question: str, speaker: str | None) -> str:
-    """ "Where do I sit?" as "Where does Ada sit?", since told sentences are kept with their speaker's name."""
-    if speaker is None or _HOW_TO.match(question):
-        return question
-
-    def named(match: re.Match[str]) -> str:
-        verb = (match[1] or match[2] or "").lower()
-        form = "{}'s" if match[0].lower() == "my" else _THIRD_PERSON.get(verb, f"{verb} {{}}".lstrip())
-        return form.format(speaker)
-
-    return _MYSELF.sub(named, question)
 
 
 class Subjects:
     """The names in a question. One typed in lower case is known by how `texts` spell it."""
 
-    def __init__(self, question: str, speaker: str | None, view: View, texts: Iterable[str]) -> None:
+    def __init__(self, question: str, speaker: str, view: View, texts: Iterable[str]) -> None:
         spelt = {word for text in texts for name in names_in(text) for word in name if not lexicon.is_known(word)}
         self._asked = set(words(question))
         self._names = [_with_aliases(name, view) for name in names_in(question, spelt)]
         # An unknown word may be a name or "wifi", and "I" may be the speaker or anyone.
         tokens = [token for token in _TOKEN.finditer(question) if token[1] and not lexicon.is_known(token[1].lower())]
         doubtful = [token[1] for token in tokens if token[1].islower() and (token[2] or "who" not in self._asked)]
-        if speaker and in_the_third_person(question, speaker) != question:
-            is_owner = "my" in self._asked
-            doubtful += [speaker] if is_owner or "who" not in self._asked else []
+        if "my" in self._asked or ("i" in self._asked and "who" not in self._asked and not _HOW_TO.match(question)):
+            doubtful.append(speaker.removeprefix("the "))
         self._doubtful = [[tuple(words(name))] for name in doubtful]
 
     def missing_from(self, text: str) -> float:
