@@ -3,10 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from askback import progress
 from askback.entries import Entry, Kind
 from askback.formats.documents import Passage, sentences
+from askback.ingest.document_facts import sure_remarks
+from askback.ingest.prose import Prose
 from askback.ingest.reloading import Difference
+from askback.ingest.remarks import Remark
 from askback.ledger import Draft, Records
 from askback.ledger.sources import Held
 from askback.search import vectors
@@ -18,6 +23,11 @@ class Revision(Difference[Passage]):
     """`before` and `lost` count sentences, since a small edit replaces a whole passage."""
 
     moved: list[tuple[int, Passage]] = field(default_factory=list)
+
+
+class Reading(NamedTuple):
+    vector: bytes
+    remarks: list[Remark]
 
 
 def revision(held: Held, passages: Sequence[Passage]) -> Revision:
@@ -41,18 +51,29 @@ def revision(held: Held, passages: Sequence[Passage]) -> Revision:
     return Revision(new, [entry.sequence for entry in stale], before, lost, moved)
 
 
-def read(passages: Iterable[Passage]) -> dict[Passage, bytes]:
-    """Encode. This is the slow part, so call it with no transaction held."""
+def read(prose: Prose | None, passages: Iterable[Passage]) -> dict[Passage, Reading]:
+    """Encode and, with `prose`, parse. This is the slow part, so call it with no transaction held."""
     distinct = list(dict.fromkeys(passages))
     encoded = vectors.encode([worded(passage.headings, passage.text) for passage in distinct]) if distinct else []
-    return dict(zip(distinct, encoded, strict=True))
+    readings = {}
+    for done, (passage, vector) in enumerate(zip(distinct, encoded, strict=True), 1):
+        readings[passage] = Reading(vector, sure_remarks(prose, passage) if prose else [])
+        if done % 100 == 0 or done == len(distinct) > 100:
+            progress.report("Reading text", done / len(distinct))
+    return readings
 
 
-def write(draft: Draft, records: Records, revised: Revision, readings: dict[Passage, bytes]) -> None:
+def write(
+    draft: Draft, records: Records, prose: Prose | None, revised: Revision, readings: dict[Passage, Reading]
+) -> None:
     for sequence, passage in revised.moved:
         draft.add(Kind.PASSAGE, *Passage("", (), passage.place).texts(), about=sequence)
     added = [(draft.add(Kind.PASSAGE, *passage.texts()), readings.get(passage)) for passage in revised.new]
-    vectors.save(records, {sequence: vector for sequence, vector in added if vector})
+    vectors.save(records, {sequence: reading.vector for sequence, reading in added if reading})
+    stated = [(remark, sequence) for sequence, reading in added if reading for remark in reading.remarks]
+    if prose and stated:
+        prose.write([remark for remark, _ in stated], draft, under=[sequence for _, sequence in stated])
+    draft.report.passages += len(added)
 
 
 def _keys(passages: Iterable[Passage]) -> Iterator[tuple[str, tuple[str, ...], int]]:
