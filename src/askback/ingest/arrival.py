@@ -160,3 +160,4 @@ class Changes:
                 report.already_known += is_known
         report.added += len(self._dated.new)
         report.retracted += self._retracted
+        report.passages += len(self.passages.new)

@@ -12,6 +12,7 @@ from askback.errors import InputError, ReloadError
 from askback.formats import Contents
 from askback.ingest import documents, tables
 from askback.ingest.arrival import Arrival, Changes, Overrides
+from askback.ingest.prose import Prose
 from askback.ingest.sources import Register
 from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Records
@@ -55,6 +56,7 @@ def load(
     reload: Reload,
     speaker: Speaker | None,
     *,
+    prose: Prose | None = None,
     overrides: Overrides | None = None,
     dry_run: bool = False,
 ) -> Report:
@@ -77,7 +79,7 @@ def load(
             raise ReloadError(doubts[0])
         unread = [arrival.words(holdings.of(arrival.source)) for arrival in arrivals]
     lessons = [teacher.prepare(pairs=pairs.new) if pairs.new else None for pairs, _ in unread]
-    readings = documents.read(passage for _, passages in unread for passage in passages.new)
+    readings = documents.read(prose, (passage for _, passages in unread for passage in passages.new))
     with records.writing(speaker, experts_only="load files") as draft:
         if holdings.head != records.head:
             holdings, register = Holdings(records), Register(records)
@@ -92,7 +94,7 @@ def load(
             if not own.arrival.file.writes:
                 register.keep(draft, own.arrival.kept)
             own.write(draft)
-            documents.write(draft, records, own.passages, readings)
+            documents.write(draft, records, prose, own.passages, readings)
             if lesson is not None:
                 teacher.write(lesson, draft, Context(speaker))
             _restore(draft, own.arrival.file.writes)
