@@ -1,7 +1,6 @@
 """The life of a taught pair. An edit is a newer version, so forgetting the edit brings back the version before."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -14,24 +13,9 @@ from askback.ledger import Draft, Records
 from askback.qa.pairs import paraphrase
 from askback.qa.pairs.index import PairIndex, identity, key_of
 from askback.qa.pairs.lessons import ParsedPair
-from askback.values import Speaker
+from askback.values import Speaker, TaughtPair
 
 SAME_QUESTION = 0.3  # the probability at which two questions that already have one answer are taken for one
-
-
-@dataclass(frozen=True, slots=True)
-class TaughtPair:
-    """A taught question with its answer."""
-
-    id: int  # to edit it by. An edit makes a new one
-    question: str
-    answers: list[str]
-    topic: str | None  # the heading or the product that it stands under
-    alternatives: list[str]  # other wordings of the question
-    source: str | None
-    speaker: str | None
-    time: datetime
-    confirmed: bool  # false while it awaits an expert
 
 
 def listed(index: PairIndex, view: View, speaker: Speaker | None) -> list[TaughtPair]:

@@ -9,7 +9,6 @@ from askback.entries import Kind
 from askback.formats.faq import Pair
 from askback.graph import View, codes
 from askback.ingest import editing, statements, storing
-from askback.ingest.editing import TaughtPair
 from askback.ingest.statements import Told
 from askback.ledger import Draft, Records
 from askback.ledger.forgetting import wholes_of
@@ -21,7 +20,7 @@ from askback.qa.pairs.lessons import Lesson
 from askback.qa.pairs.recall import Recall, recall
 from askback.qa.pairs.selection import Selector
 from askback.qa.pairs.selection.terms import kind_of, terms_of
-from askback.values import Speaker, Triple
+from askback.values import Speaker, TaughtPair, Triple
 
 
 class Teacher:
