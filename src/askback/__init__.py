@@ -23,6 +23,7 @@ from askback.values import (
     Report,
     Rule,
     Speaker,
+    TaughtPair,
 )
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ __all__ = [
     "Rule",
     "Speaker",
     "StoreError",
+    "TaughtPair",
     "cluster",
     "declarative",
     "extract",

@@ -13,6 +13,7 @@ from askback.dialogue import Conversation, Parts, State, inbox
 from askback.dialogue.telling import tell_text
 from askback.english import lexicon
 from askback.graph import View, When
+from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Records, Replicas, erasing, forgetting, history, identity, sources, telling, undoing
 from askback.ledger.forgetting import Selection
 from askback.ledger.schema.summary import summarize
@@ -36,6 +37,7 @@ from askback.values import (
     SchemaSummary,
     Source,
     Speaker,
+    TaughtPair,
     Triple,
 )
 
@@ -85,7 +87,9 @@ class KnowledgeBase:
         who = arguments.speaker(speaker)
         with self._replicas.aside() as parts:
             files = ingest.read(path, names, encoding, source=source, records=parts.records, **options)
-            return ingest.load(parts.records, parts.teacher, files, reload, who, overrides=tables, dry_run=dry_run)
+            report = ingest.load(parts.records, parts.teacher, files, reload, who, overrides=tables, dry_run=dry_run)
+            parts.teacher.reinstate()
+        return report
 
     def sources(self) -> list[Source]:
         """What was loaded or told, by whom and when, with what each source still contributes."""
@@ -125,6 +129,36 @@ class KnowledgeBase:
         """Store (question, answer) pairs, with the facts that they state."""
         who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
         return self._parts().teach(pairs, speaker=who, source=source)
+
+    def pairs(self, *, speaker: Who = None) -> list[TaughtPair]:
+        """The taught pairs that answer, oldest first. An expert also gets those that await one."""
+        with self._reading() as parts:
+            return parts.teacher.pairs(arguments.speaker(speaker))
+
+    def edit_pair(
+        self,
+        pair: TaughtPair | int | str,
+        answer: str | Sequence[str] | None = None,
+        *,
+        question: str | None = None,
+        speaker: Who = None,
+    ) -> Report:
+        """Change the answer, in every wording, or the question. A pair is given as itself, its id or its question."""
+        with self._editing(pair, speaker) as (teacher, draft, id):
+            teacher.replace(draft, id, answer, question)
+        return draft.report
+
+    def withdraw_pair(self, pair: TaughtPair | int | str, *, speaker: Who = None) -> Report:
+        """Take a pair back, in every wording, with its facts. Of one that awaits an expert, this is its rejection."""
+        with self._editing(pair, speaker) as (teacher, draft, id):
+            teacher.withdraw(draft, id)
+        return draft.report
+
+    def confirm_pair(self, pair: TaughtPair | int, *, speaker: Who = None) -> Report:
+        """Make a contributor's pair everyone's."""
+        with self._editing(pair, speaker) as (teacher, draft, id):
+            teacher.confirm(draft, id)
+        return draft.report
 
     def ask(
         self,
@@ -238,7 +272,9 @@ class KnowledgeBase:
         self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None, by: Who = None
     ) -> Report:
         """Retract what fits a pattern or an entity, what a source said, or what a speaker said. History keeps it."""
-        return forgetting.forget(self._records, _selection(pattern, source, speaker), arguments.speaker(by))
+        report = forgetting.forget(self._records, _selection(pattern, source, speaker), arguments.speaker(by))
+        self._parts().teacher.reinstate()
+        return report
 
     def undo(self, write: Report | tuple[int, int], *, speaker: Who = None) -> Report:
         """Undo the write that gave a report: retract what it added, and restore what it retracted."""
@@ -255,7 +291,11 @@ class KnowledgeBase:
     ) -> Erasure:
         """As `forget`, but for good: from the file, the history and the models. A dry run only says what would go."""
         with self._replicas.aside() as parts:
-            return erasing.erase(parts.records, _selection(pattern, source, speaker), lexicon.is_known, dry_run=dry_run)
+            erased = erasing.erase(
+                parts.records, _selection(pattern, source, speaker), lexicon.is_known, dry_run=dry_run
+            )
+        self._parts().teacher.reinstate()
+        return erased
 
     def history(
         self,
@@ -339,6 +379,12 @@ class KnowledgeBase:
         who = arguments.speaker(speaker)
         with self._replicas.reading(aside=aside) as parts:
             yield parts, parts.graph.view(who.name if who else None, as_of)
+
+    @contextmanager
+    def _editing(self, pair: TaughtPair | int | str, speaker: Who) -> Iterator[tuple[Teacher, Draft, int]]:
+        teacher, who = self._parts().teacher, arguments.speaker(speaker)
+        with self._records.writing(who) as draft:
+            yield teacher, draft, teacher.find(pair.id if isinstance(pair, TaughtPair) else pair, who)
 
     def _parts(self) -> Parts:
         """For a write that takes the lock only when it must."""

@@ -145,6 +145,21 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class TaughtPair:
+    """A taught question with its answer."""
+
+    id: int  # to edit it by. An edit makes a new one
+    question: str
+    answers: list[str]
+    topic: str | None  # the heading or the product that it stands under
+    alternatives: list[str]  # other wordings of the question
+    source: str | None
+    speaker: str | None
+    time: datetime
+    confirmed: bool  # false while it awaits an expert
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     subject: str
     relation: str
