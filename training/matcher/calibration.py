@@ -80,7 +80,7 @@ def _web(data: Path) -> Iterator[Case]:
     for number, row in enumerate(question_sets.web_questions(data, "validation")):
 
         def is_right(one: Candidate, right: list[str] = row["answers"]) -> bool:
-            return question_sets.f1((value.text for value in one.result.values) if one.result else [], right) > 0
+            return question_sets.f1((value.text for value in one.result.values) if one.result else [], right) > 0.3
 
         question = base.analyse(row["question"])
         yield "WebQuestions", catalog, question, [], is_right

@@ -68,12 +68,12 @@ def asked(part: Part, worlds: int, each: int, rng: random.Random) -> Iterator[As
                     yield one
 
 
-def add(examples: Examples, data: Path, worlds: int = 26, each: int = 34) -> None:
+def add(examples: Examples, data: Path, worlds: int = 32, each: int = 34) -> None:
     rng, chatter = examples.rng, [row["question"] for row in read_jsonl(data / "text" / "clinc150" / "train.jsonl.gz")]
     for one in asked("train", worlds, each, rng):
         base = one.world.base
         if one.is_answerable:
-            examples.add(base.catalog, one.annotation, most=rng.choice([6, 8, 12]), checked=0.7)
+            examples.add(base.catalog, one.annotation, most=rng.choice([6, 8, 12]), checked=0.55)
         else:
             examples.add_unanswerable(
                 base.catalog, one.annotation, most=8, withheld=one.absent, is_guess=not one.absent

@@ -281,7 +281,11 @@ def _labels(parse: Parse) -> dict[str, np.ndarray]:
         "either": int(parse.either),
         "order": ORDERS.index(ranking and ranking.order),
         "ranked": ranking.item if ranking else NO_LABEL,
-        "ranked by": GROUP_AGGREGATES.index(ranking.aggregate) if ranking else NO_LABEL,
+        "ranked by": [
+            GROUP_AGGREGATES.index(ranking.aggregate) if ranking and ranking.item == at else NO_LABEL
+            for at in range(len(parse.parts))
+        ],
+        "fields": parse.fields,
         "group": 0 if parse.group is None else 1 + parse.group,
         "via": 0 if parse.via is None else 1 + parse.via,
         "job": [JOBS.index(use) if job == NO_LABEL else job for use, job in zip(parse.uses, jobs, strict=True)],

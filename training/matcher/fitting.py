@@ -18,7 +18,9 @@ from askback.qa.features import Sequence
 from training.matcher.examples import NO_LABEL, Examples
 from training.matcher.network import Network
 
-PARSES_A_STEP, RATE, HEAD_RATE, WARM_UP = 12, 1.2e-3, 2.5e-3, 0.04
+PARSES_A_STEP, WARM_UP = 12, 0.02
+# By the start of a weight's name. A token has a dozen features, whose sum would swamp its word at the adapters' rate.
+RATES = {"head": 1.2e-3, "features": 1.2e-4, "bert": 5e-4, "classifier": 5e-4}
 CHECK_WEIGHT = 2.0
 REPORT_EVERY = 100
 
@@ -28,8 +30,8 @@ def fit(network: Network, examples: Examples, out: Path, device: str) -> None:
     parses = _batches(examples.parses, steps, lambda one: len(one[0].sequence.tokens), rng)
     checks = _batches(examples.checks, steps, lambda one: len(one[0].tokens), rng)
     groups = [
-        {"params": [p for name, p in network.trained.items() if name.startswith("head.") == is_head], "lr": rate}
-        for is_head, rate in [(False, RATE), (True, HEAD_RATE)]
+        {"params": [weight for name, weight in network.trained.items() if name.startswith(start)], "lr": rate}
+        for start, rate in RATES.items()
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -88,7 +90,7 @@ def _states(network: Network, sequences: list[Sequence], device: str, *, first_o
 
 def _parse_losses(network: Network, batch: list[Any], device: str) -> dict[str, torch.Tensor]:
     inputs, labels = zip(*batch, strict=True)
-    names = ("mention_tokens", "item_tokens", "mentions", "items", "pairs", "allowed")
+    names = ("mention_tokens", "item_tokens", "asked", "mentions", "items", "pairs", "allowed")
     given = SimpleNamespace(**{name: _padded([getattr(one, name) for one in inputs], device) for name in names})
     logits = heads.logits(network.trained, _states(network, [one.sequence for one in inputs], device), given, torch)
     losses = {}

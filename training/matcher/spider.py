@@ -34,7 +34,7 @@ def add(examples: Examples, data: Path) -> None:
         base, rng = Base(question_sets.spider_base(data, database)), examples.rng
         for row in rows if base.kb.stats()["facts"] < LARGEST else ():
             found = {text: annotate(base, text, row) for text in (row["question"], row["reworded"])}
-            for text in (row["question"], row["question"], row["reworded"]):
+            for text in 2 * (row["question"], row["reworded"]):
                 annotation, is_right = found[text]
                 if annotation is None:
                     continue
@@ -42,7 +42,7 @@ def add(examples: Examples, data: Path) -> None:
                 if is_right and columns and rng.random() < 0.05:
                     examples.add_unanswerable(base.catalog, annotation, most=8, withheld=[rng.choice(columns)])
                 elif is_right:
-                    examples.add(base.catalog, annotation, most=rng.choice([6, 8, 10, 14]), checked=0.45)
+                    examples.add(base.catalog, annotation, most=rng.choice([7, 9, 12, 16]), checked=0.4)
                 elif question_sets.is_nested(row["sql"]) and rng.random() < 0.4:
                     examples.add_unanswerable(base.catalog, annotation, most=8)
 

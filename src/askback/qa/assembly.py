@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
 
+from askback.ledger.schema import Column
 from askback.qa import joins, peers
 from askback.qa.mentions import Mention
 from askback.qa.parse import Mode, Parse, Use
 from askback.qa.schema_linking import Item, Linked, is_row, link, name_column
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step
-from askback.query.logical_form import Path
+from askback.query.logical_form import Aggregate, Path
 from askback.query.wording import words
 
 PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
@@ -51,6 +52,11 @@ def assemble(linked: Linked, parse: Parse) -> Reading | None:
 def _require(condition: object) -> None:
     if not condition:
         raise _ImpossibleError
+
+
+def _can_take(column: Column | None, aggregate: Aggregate) -> bool:
+    """Of a group, things are counted and numbers are added up."""
+    return (aggregate == "count") != (column is not None and column.kind in ("number", "amount"))
 
 
 def _path(steps: Sequence[Step]) -> Path:
@@ -160,7 +166,7 @@ class _Assembly:
         route, column = self._route(self._home(use)), item.column
         if use.aggregate:
             _require(mention.sort == "number" and use.bearing == "value" and op not in _TEXT_OPERATORS)
-            _require(column or use.aggregate == "count")
+            _require(_can_take(column, use.aggregate))
             return Condition(_path(self._steps(use.item)), op, referent.value, use.aggregate)
         if column is None:
             column = name_column(self._catalog, item.type)
@@ -324,7 +330,7 @@ class _Assembly:
             _require(not self._numbers)
             return query
         steps, column = self._steps(ranking.item), self._items[ranking.item].column
-        _require(not query.exists and (ranking.aggregate in (None, "count") or (column and not column.target)))
+        _require(not query.exists and (not ranking.aggregate or _can_take(column, ranking.aggregate)))
         _require(not ranking.aggregate or _path(steps) != query.group_by)
         is_top = ranking.order in ("lowest", "highest") or bool(self._numbers)
         _require(not is_top or ranking.aggregate or column or self._items[ranking.item].type)

@@ -39,7 +39,7 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
         if likelihoods and exp(score) < FAR_BEHIND / 10 * max(likelihoods.values()):
             break
         if reading := assemble(linked, parse):
-            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score)
+            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score + scores["fields"][parse.fields])
     found = []
     for reading in sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_CHECKED]:
         if likelihoods[reading] >= FAR_BEHIND * max(likelihoods.values()):

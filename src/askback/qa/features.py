@@ -1,9 +1,10 @@
 """A question and its schema items as the matcher's input: one sequence, in which each item sees only the question."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from math import log1p
-from typing import get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -12,17 +13,22 @@ from askback.qa import schema_linking
 from askback.qa.mentions import Mention, Question, Sort
 from askback.qa.parse import BEARINGS
 from askback.qa.schema_linking import Item, Label, Link, Linked
-from askback.qa.words import split, stem, stems
+from askback.qa.words import split, stands_for, stem, stems
 
 Tokenise = Callable[[str], list[int]]
 
 _KINDS = ("number", "amount", "date", "flag", "text", "link")
 MENTION = (*get_args(Sort), "weight", "degree", "has fuller", "is inside", "is long", "is ambiguous")
 ITEM = (*(f"is {kind}" for kind in _KINDS), "rows", "untyped", "key", "many", "self link", "likeness", "lead")
-ITEM += ("heading said", "owner said", "holds value", "holds owner", "like value", "like owner")
+ITEM += ("heading said", "owner said", "both said", "said in a row", "is outdone", "said in a name", "place said")
+ITEM += ("table holds value", "holds value", "holds owner", "like value", "like owner")
 PAIR = (*Link._fields, "numeric fit", "date fit", "said before", "said after", "same words")
 TOKEN = (*MENTION, *ITEM, "opens", "capital", "in heading", "in owner", "said", *Label._fields, "reading")
 _PLACES = {name: place for place, name in enumerate(TOKEN)}
+
+MENTION_SPANS = ("itself", "before it")
+ITEM_SPANS = ("itself", "where it is said", "before that")
+BEFORE = 3  # words
 
 MOST_WORDS = 60
 LABEL_TOKENS = (4, 7, 4)
@@ -45,12 +51,21 @@ class Sequence:
 @dataclass
 class Input:
     sequence: Sequence
-    mention_tokens: np.ndarray  # (mentions, tokens): weights that average each one's tokens
-    item_tokens: np.ndarray
+    mention_tokens: np.ndarray  # (mentions, MENTION_SPANS, tokens): weights that average some tokens
+    item_tokens: np.ndarray  # (items, ITEM_SPANS, tokens)
+    asked: np.ndarray  # (tokens,): which are the question's
     mentions: np.ndarray  # (mentions, MENTION)
     items: np.ndarray
     pairs: np.ndarray  # (mentions, items, PAIR)
     allowed: np.ndarray  # (mentions, items, BEARINGS)
+
+
+class _Said(NamedTuple):
+    """Where a question has the words of a heading, and what share of them."""
+
+    places: frozenset[int]
+    share: float
+    in_a_row: bool
 
 
 class _Builder:
@@ -91,48 +106,51 @@ class _Builder:
 
 
 def for_parsing(linked: Linked, tokenise: Tokenise) -> Input:
-    question, catalog = linked.question, linked.catalog
-    word_stems = [stem(word.text) for word in question.words]
-    said, labels = set(word_stems) - {""}, [schema_linking.label(catalog, item) for item in linked.items]
+    question = linked.question
+    labels = [schema_linking.label(linked.catalog, item) for item in linked.items]
+    headings, owners = ([_said(question, text) for text in texts] for texts in list(zip(*labels, strict=True))[1::-1])
+    # A table is spoken of by its own name more often than by that of the column that names its rows.
+    said = [
+        one if item.column or not other.places else other
+        for item, one, other in zip(linked.items, headings, owners, strict=True)
+    ]
     mentions = [_of_mention(linked, mention) for mention in question.mentions]
-    items = [_of_item(linked, at, label, said) for at, label in enumerate(labels)]
-    headings, owners = (set().union(*(stems(label[part]) for label in labels)) for part in (1, 0))
+    items = [_of_item(linked, at, headings, owners[at]) for at in range(len(labels))]
+    in_heading, in_owner = ({at for one in some for at in one.places} for some in (headings, owners))
 
     def marks(at: int) -> dict[str, float]:
-        inside = [
-            (m.weight, m.end - m.start, place) for place, m in enumerate(question.mentions) if m.start <= at < m.end
-        ]
+        inside = [(m.weight, m.end - m.start, n) for n, m in enumerate(question.mentions) if m.start <= at < m.end]
         marked = mentions[max(inside)[2]] | {"opens": question.mentions[max(inside)[2]].start == at} if inside else {}
-        word = word_stems[at]
-        return marked | {
-            "capital": question.words[at].text[0].isupper(),
-            "in heading": word in headings,
-            "in owner": word in owners,
-        }
+        capital = question.words[at].text[0].isupper()
+        return marked | {"capital": capital, "in heading": at in in_heading, "in owner": at in in_owner}
 
-    builder = _Builder(tokenise)
+    builder, stemmed = _Builder(tokenise), set(stems(question.text))
     starts = builder.question(question, marks)
     for at, label in enumerate(labels):
         builder.rewind(starts[-1] + 1)
         for part, text, most in zip(Label._fields, _with_mentioned_value(linked, at, label), LABEL_TOKENS, strict=True):
-            builder.text(text, most, at, said, items[at] | {part: 1})
-    sequence, places = builder.sequence(), np.arange(len(builder.rows))
-    shape = len(mentions), len(items)
+            builder.text(text, most, at, stemmed, items[at] | {part: 1})
+    sequence = builder.sequence()
+    word_of = np.searchsorted(starts, np.arange(len(sequence.tokens)), "right") - 1
+
+    def spans(places: Collection[int]) -> list[np.ndarray]:
+        before = {at - back for at in places for back in range(1, BEFORE + 1) if at >= back}.difference(places)
+        return [_averaging(np.isin(word_of, list(some))) for some in (places, before)]
+
     pairs = [
-        _of_pair(m, item, label, link, word_stems)
-        for m, links in zip(question.mentions, linked.links, strict=True)
-        for item, label, link in zip(linked.items, labels, links, strict=True)
+        [_of_pair(mention, *one) for one in zip(linked.items, labels, links, said, strict=True)]
+        for mention, links in zip(question.mentions, linked.links, strict=True)
     ]
+    shape = len(mentions), len(items)
     return Input(
         sequence,
-        _averaging([(starts[m.start] <= places) & (places < starts[m.end]) for m in question.mentions], len(places)),
-        _averaging([sequence.owners == at for at in range(len(items))], len(places)),
-        np.array([_vector(MENTION, one) for one in mentions], np.float32).reshape(-1, len(MENTION)),
-        np.array([_vector(ITEM, one) for one in items], np.float32),
-        np.array(pairs, np.float32).reshape(*shape, len(PAIR)),
-        np.array([[_bearings(m, item) for item in linked.items] for m in question.mentions], np.bool_).reshape(
-            *shape, len(BEARINGS)
-        ),
+        _array([spans(range(m.start, m.end)) for m in question.mentions], -1, len(MENTION_SPANS), len(word_of)),
+        _array([[_averaging(sequence.owners == at), *spans(one.places)] for at, one in enumerate(said)]),
+        sequence.owners < 0,
+        _array([_vector(MENTION, one) for one in mentions], -1, len(MENTION)),
+        _array([_vector(ITEM, one) for one in items]),
+        _array(pairs, *shape, len(PAIR)),
+        _array([[_bearings(m, item) for item in linked.items] for m in question.mentions], *shape, len(BEARINGS)) > 0,
     )
 
 
@@ -152,9 +170,21 @@ def _vector(names: tuple[str, ...], features: dict[str, float]) -> np.ndarray:
     return vector
 
 
-def _averaging(masks: list[np.ndarray], tokens: int) -> np.ndarray:
-    weights = np.array(masks, np.float32).reshape(-1, tokens)
-    return weights / weights.sum(axis=1, keepdims=True).clip(1)
+def _array(values: list[Any], *shape: int) -> np.ndarray:
+    array = np.array(values, np.float32)
+    return array.reshape(shape) if shape else array
+
+
+def _averaging(mask: np.ndarray) -> np.ndarray:
+    return mask / max(1, mask.sum())
+
+
+def _said(question: Question, text: str) -> _Said:
+    own = [word for word in re.findall(r"[^\W_]+", text.lower()) if stem(word)]
+    found = [[at for at, word in enumerate(question.words) if stands_for(one, word.text)] for one in own]
+    in_a_row = [at for at in found[0] if all(at + n in some for n, some in enumerate(found))] if found[1:] else []
+    places = {at + n for at in in_a_row for n in range(len(own))} or {at for some in found for at in some}
+    return _Said(frozenset(places), sum(map(bool, found)) / (len(own) or 1), bool(in_a_row))
 
 
 def _of_mention(linked: Linked, mention: Mention) -> dict[str, float]:
@@ -170,18 +200,35 @@ def _of_mention(linked: Linked, mention: Mention) -> dict[str, float]:
     }
 
 
-def _of_item(linked: Linked, at: int, label: Label, said: set[str]) -> dict[str, float]:
-    (type, column), likeness = linked.items[at], linked.likeness[at]
-    features = {"rows": column is None, "untyped": not type, "likeness": 2 * likeness}
-    features["lead"] = max(0.0, 1 + 5 * (likeness - max(linked.likeness)))
-    for name, text in (("heading said", label.heading), ("owner said", label.owner)):
-        features[name] = len(stems(text) & said) / (len(stems(text)) or 1)
+def _of_item(linked: Linked, at: int, headings: list[_Said], owner: _Said) -> dict[str, float]:
+    (type, column), likeness, heading = linked.items[at], linked.likeness[at], headings[at]
+    mentions = list(zip(linked.question.mentions, linked.links, strict=True))
+    names = {place for m, _ in mentions if m.weight > 0.7 for place in range(m.start, m.end)}
+    siblings = [place for place, item in enumerate(linked.items) if type and item.type == type]
+    features = {
+        "rows": column is None,
+        "untyped": not type,
+        "likeness": 2 * likeness,
+        "lead": max(0.0, 1 + 5 * (likeness - max(linked.likeness))),
+        "heading said": heading.share,
+        "owner said": owner.share,
+        "both said": heading.share * owner.share,
+        "said in a row": heading.in_a_row,
+        "is outdone": bool(heading.places)
+        and any(
+            one.places & heading.places and (one.share, len(one.places)) > (heading.share, len(heading.places))
+            for one in headings
+        ),
+        "said in a name": bool(heading.places) and heading.places <= names,
+        "place said": 1 - min(heading.places) / len(linked.question.words) if heading.places else 0,
+        "table holds value": max(
+            (m.weight for m, links in mentions for one in siblings if links[one].is_value), default=0
+        ),
+    }
     if column:
         features |= {f"is {column.kind}": 1, "key": column.role == "key", "self link": column.target == type}
         features["many"] = not column.single_valued and bool(type)
-    weighted = [
-        np.multiply(links[at], m.weight) for m, links in zip(linked.question.mentions, linked.links, strict=True)
-    ]
+    weighted = [np.multiply(links[at], mention.weight) for mention, links in mentions]
     return features | dict(zip(ITEM[-4:], np.max(weighted, axis=0) if weighted else (), strict=False))
 
 
@@ -191,9 +238,8 @@ def _with_mentioned_value(linked: Linked, at: int, label: Label) -> Label:
     return label._replace(example=max(held, key=lambda m: m.weight).text) if held and linked.items[at].type else label
 
 
-def _of_pair(mention: Mention, item: Item, label: Label, link: Link, word_stems: list[str]) -> list[float]:
-    kind, own = item.column and item.column.kind, stems(label.heading if item.column else label.owner)
-    places = [at for at, word in enumerate(word_stems) if word in own]
+def _of_pair(mention: Mention, item: Item, label: Label, link: Link, said: _Said) -> list[float]:
+    kind, places = item.column and item.column.kind, said.places
     is_year = mention.sort == "number" and len(mention.literal) == 4 and mention.literal[0] in "12"
     return [
         *link,

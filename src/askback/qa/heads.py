@@ -5,22 +5,26 @@ from typing import Any
 
 from askback.english.cross_encoder import WIDTH
 from askback.qa import features
-from askback.qa.parse import BEARINGS, GROUP_AGGREGATES, JOBS, MODES, OPERATORS, ORDERS, SELECTIONS, TESTS
+from askback.qa.parse import BEARINGS, GROUP_AGGREGATES, JOBS, MODES, MOST_FIELDS, OPERATORS, ORDERS, SELECTIONS, TESTS
 
-HIDDEN = 96
+HIDDEN, KEYS = 96, 32
 IMPOSSIBLE = -1e4
 
-_OF_QUESTION = {"mode": len(MODES), "either": 2, "order": len(ORDERS), "ranked by": len(GROUP_AGGREGATES)}
+_OF_QUESTION = {"mode": len(MODES), "either": 2, "order": len(ORDERS), "fields": MOST_FIELDS + 1}
 _OF_QUESTION |= {"answerable": 2, "no group": 1, "no via": 1}
-_OF_ITEM = {"select": len(SELECTIONS), "test": len(TESTS), "backward": 2, "ranked": 1, "group": 1, "via": 1, "used": 1}
+_OF_ITEM = {"select": len(SELECTIONS), "test": len(TESTS), "backward": 2, "ranked": 1, "group": 1, "via": 1}
+_OF_ITEM |= {"ranked by": len(GROUP_AGGREGATES), "used": 1}
 _OF_MENTION = {"job": len(JOBS), "op": len(OPERATORS), "having": len(GROUP_AGGREGATES)}
 
 SHAPES = {
     "question": (WIDTH, HIDDEN),
-    "item": (WIDTH, HIDDEN),
+    "item": (len(features.ITEM_SPANS) * WIDTH, HIDDEN),
+    "seeking": (WIDTH, KEYS),
+    "sought": (WIDTH, KEYS),
+    "found": (WIDTH, HIDDEN),
     "item features": (len(features.ITEM), HIDDEN),
     "item context": (HIDDEN, HIDDEN),
-    "mention": (WIDTH, HIDDEN),
+    "mention": (len(features.MENTION_SPANS) * WIDTH, HIDDEN),
     "mention features": (len(features.MENTION), HIDDEN),
     "pair item": (HIDDEN, HIDDEN),
     "pair mention": (HIDDEN, HIDDEN),
@@ -46,9 +50,16 @@ def logits(weights: Mapping[str, Any], states: Any, given: Any, arrays: Any) -> 
         return parts
 
     question = layer("question", states[..., 0, :]).clip(0)
-    item = layer("item", given.item_tokens @ states) + layer("item features", given.items)
+    spans = given.item_tokens @ states[..., None, :, :]
+    # Each item also looks for the words that speak of it, which need not be its own.
+    fit = layer("seeking", spans[..., 0, :]) @ layer("sought", states).swapaxes(-1, -2) / KEYS**0.5
+    attention = arrays.exp(fit.clip(-15, 15)) * given.asked[..., None, :]
+    sought = attention @ layer("found", states) / attention.sum(-1)[..., None]
+    item = layer("item", _joined(spans)) + sought + layer("item features", given.items)
     item = item + layer("item context", question)[..., None, :]
-    mention = layer("mention", given.mention_tokens @ states) + layer("mention features", given.mentions)
+    mention = layer("mention", _joined(given.mention_tokens @ states[..., None, :, :])) + layer(
+        "mention features", given.mentions
+    )
     pair = layer("pair item", item.clip(0))[..., None, :, :] + layer("pair mention", mention.clip(0))[..., None, :]
     pair = (
         pair
@@ -59,7 +70,7 @@ def logits(weights: Mapping[str, Any], states: Any, given: Any, arrays: Any) -> 
     found |= out("mention out", mention.clip(0), _OF_MENTION)
 
     # Whatever part an item plays, the question must speak of it. One logit says so for every head.
-    used = found.pop("used") + IMPOSSIBLE * (given.item_tokens.sum(-1)[..., None] == 0)
+    used = found.pop("used") + IMPOSSIBLE * (given.item_tokens.sum(-1)[..., :1] == 0)
     pointers = layer("pair out", pair.clip(0)) + used[..., None, :, :] + IMPOSSIBLE * ~given.allowed
     pointers = pointers.reshape(*pointers.shape[:-2], pointers.shape[-2] * len(BEARINGS))
     found["job"] = arrays.concatenate([found["job"], pointers], -1)
@@ -68,3 +79,7 @@ def logits(weights: Mapping[str, Any], states: Any, given: Any, arrays: Any) -> 
     for name in ("group", "via"):
         found[name] = arrays.concatenate([found.pop(f"no {name}"), (found[name] + used)[..., 0]], -1)
     return found | {"ranked": (found["ranked"] + used)[..., 0]}
+
+
+def _joined(spans: Any) -> Any:
+    return spans.reshape(*spans.shape[:-2], spans.shape[-2] * WIDTH)

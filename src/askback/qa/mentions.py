@@ -227,7 +227,11 @@ class _Finder:
 def _is_everyday(word: str) -> bool:
     graded = re.fullmatch(r"(\w+?)(i|(?<=(\w))\3)?e(?:r|st)", word)
     bases = [graded[1] + ending for ending in ("", "e", "y")] if graded else []
-    return lexicon.is_known(word) or any(map(lexicon.is_adjective, bases))
+    return (
+        lexicon.is_known(word)
+        or word in ("least", "less", "most", "more", "best", "worst")
+        or any(map(lexicon.is_adjective, bases))
+    )
 
 
 def _swallows(outer: Mention, inner: Mention) -> bool:

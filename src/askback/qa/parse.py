@@ -27,6 +27,7 @@ SELECTIONS: tuple[tuple[Aggregate | None, ...], ...] = (
     *[("min", "max"), ("average", "max"), ("average", "min"), ("average", "min", "max"), ("sum", "average")],
 )
 
+MOST_FIELDS = 5
 WITHIN = 8.0  # a choice that is this much less likely than the best, in nats, is not tried
 OPTIONS = 6
 
@@ -63,6 +64,11 @@ class Parse:
     ranking: Ranking | None = None
     group: int | None = None
     via: int | None = None  # a link on the way from the rows to what is selected
+
+    @property
+    def fields(self) -> int:
+        """How many items it selects."""
+        return min(MOST_FIELDS, sum(bool(part.select) for part in self.parts))
 
 
 Options = list[tuple[float, Any]]
@@ -122,13 +128,11 @@ def _parts(scores: Mapping[str, np.ndarray], at: int) -> Options:
 
 def _rankings(scores: Mapping[str, np.ndarray]) -> Options:
     options: Options = []
-    items, aggregates = (
-        _best(scores["ranked"], range(len(scores["ranked"]))),
-        _best(scores["ranked by"], GROUP_AGGREGATES),
-    )
+    items = _best(scores["ranked"], range(len(scores["ranked"])))
+    figures = [(a + b, item, how) for a, item in items for b, how in _best(scores["ranked by"][item], GROUP_AGGREGATES)]
     for score, order in _best(scores["order"], ORDERS):
         if order is None:
             options.append((score, None))
         else:
-            options += ((score + a + b, Ranking(item, order, how)) for a, item in items for b, how in aggregates)
+            options += ((score + own, Ranking(item, order, how)) for own, item, how in figures)
     return _pruned(options)

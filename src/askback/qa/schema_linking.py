@@ -22,7 +22,7 @@ from askback.query import Catalog, Step
 from askback.query.catalog import UNTYPED, memoised
 from askback.query.wording import name_of, words
 
-MOST_ITEMS = 20  # shown to the matcher, besides their tables
+MOST_ITEMS = 16  # shown to the matcher, besides their tables
 MOST_COMPARED = 100  # by meaning; the rest are passed over on their words and links alone
 LARGEST_KEY_INDEX = 200_000
 

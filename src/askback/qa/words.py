@@ -35,3 +35,13 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=16_384)
 def stems(text: str) -> frozenset[str]:
     return frozenset(filter(None, (stem(word) for word in re.findall(r"[^\W_]+", text))))
+
+
+@lru_cache(maxsize=65_536)
+def stands_for(written: str, word: str) -> bool:
+    """Whether a heading's word is a question's, or is short for it: "dept" for "department"."""
+    if stem(written) == stem(word):
+        return bool(stem(word))
+    letters, word = iter(word.lower()), word.lower()
+    is_short = 3 <= len(written) <= min(5, len(word) - 2) and written[0] == word[0] and not lexicon.is_known(written)
+    return is_short and bool(stem(word)) and all(letter in letters for letter in written)

@@ -12,6 +12,7 @@ from askback.query.logical_form import Condition, Either, Field, Query
 _AGGREGATES = {"count": "number of", "sum": "total", "average": "average", "min": "lowest", "max": "highest"}
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 _OF_TIME = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
+_GLUED = re.compile(r"([a-z]+?)(name|date|id|type|code|number|price|year|time|count)")
 _ID = re.compile(r"(?: (?:code|no|num|number)|id)$", re.IGNORECASE)
 
 
@@ -27,7 +28,15 @@ def heading(catalog: Catalog, query: Query, field: Field) -> str:
 @lru_cache(maxsize=4096)
 def words(name: str) -> str:
     """A type's, a heading's or a relation's name as plain words."""
-    return relations.words(name if " " not in name or relations.is_path(name) else name.replace("_", " "))
+    spaced = relations.words(name if " " not in name or relations.is_path(name) else name.replace("_", " "))
+    return " ".join(map(_unglued, spaced.split()))
+
+
+def _unglued(word: str) -> str:
+    """As in `releasedate`, `lname` and `custid`. A whole word is left alone, even one that the lexicon lacks."""
+    match = _GLUED.fullmatch(word.lower()) if not lexicon.is_known(word.lower()) else None
+    is_two = match and (match[2] == "name" or (len(match[1]) > 2 and (match[2] == "id" or lexicon.is_known(match[1]))))
+    return f"{match[1]} {match[2]}" if match and is_two and word.lower() not in ("surname", "nickname") else word
 
 
 def name_of(catalog: Catalog, step: Step) -> str:
