@@ -87,7 +87,9 @@ class KnowledgeBase:
         who = arguments.speaker(speaker)
         with self._replicas.aside() as parts:
             files = ingest.read(path, names, encoding, source=source, records=parts.records, **options)
-            report = ingest.load(parts.records, parts.teacher, files, reload, who, overrides=tables, dry_run=dry_run)
+            report = ingest.load(
+                parts.records, parts.teacher, files, reload, who, prose=parts.prose, overrides=tables, dry_run=dry_run
+            )
             parts.teacher.reinstate()
         return report
 
