@@ -52,8 +52,11 @@ async def test_the_memory_tools(location, tmp_path):
         added = await call("add_observations", observations=additions[:1])
         assert added == {"results": [{"entityName": "Ada", "addedObservations": ["Rows"]}]}
         assert await call("create_entities", entities=[ADA | {"observations": ["Sails"]}]) == {"entities": []}
-        [found] = (await call("search_nodes", query="who sails boats"))["entities"]
-        assert found["observations"] == [*ADA["observations"], "Rows", "Sails"]
+        found = (await call("search_nodes", query="who is into yachts and boats"))["entities"][0]
+        assert (found["name"], found["observations"][0]) == ("Ada", "Sails")
+        assert (await call("search_nodes", query="quarterly tax deadline"))["entities"] == []
+        [hit] = (await call("search", text="sailing", top=1))["items"]
+        assert (hit["kind"], hit["key"], hit["text"]) == ("observation", "Ada", "Sails")
 
         await call(
             "delete_observations", deletions=[{"entityName": "Ada", "observations": ["Rows", "Sails", "Absent"]}]
@@ -130,3 +133,36 @@ async def test_it_takes_the_reference_servers_place_with_its_settings(tmp_path):
         read = [text for page in pages for entity in page["entities"] for text in entity["observations"]]
         assert read == ADA["observations"] + long
     assert json.loads(file.read_text()) == {"type": "entity"} | ADA
+
+
+async def test_observations_answer_questions_until_they_are_deleted(location):
+    ola = {"name": "Ola", "entityType": "person", "observations": ["Lives in Bergen", "Hopes to learn Welsh"]}
+    async with connected(location) as call:
+        await call("create_entities", entities=[ola])
+        assert await call("read_graph") == {"entities": [ola], "relations": []}
+        assert (await call("ask", question="Where does Ola live?"))["values"] == ["Bergen"]
+        assert (await call("ask", question="Does Ola learn Welsh?"))["status"] != "known"
+
+        moved = [{"entityName": "Ola", "contents": ["Moved to Narvik"], "observations": ["Moved to Narvik"]}]
+        await call("add_observations", observations=moved)
+        assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Narvik"]
+        await call("delete_observations", deletions=moved)
+        assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Bergen"]
+        await call("delete_entities", entityNames=["Ola"])
+    with KnowledgeBase(location) as kb:
+        assert (kb.facts(), kb.search("Bergen")) == ([], [])
+
+
+async def test_a_private_memory_and_an_unconfirmed_denial_show_to_no_one_else(location):
+    cork = ("Bo", "lives in", "Cork")
+    with KnowledgeBase(location) as kb:
+        kb.tell(cork)
+        kb.tell(cork, holds=False, speaker=Speaker("carl", "contributor"))
+        async with connected(location, "--private") as call:
+            assert [event["action"] for event in (await call("explain", fact=cork))["history"]] == ["told"]
+            await call("create_entities", entities=[ADA])
+            await call("tell", what=["Ada", "earns", "900"])
+            assert (await call("search_nodes", query="dutch"))["entities"] == [ADA]
+            everyone = {"type": "Person", "select": [{"path": ["earns"]}]}
+            assert (await call("query", query=everyone))["values"] == ["900"]
+        assert (kb.facts(), kb.search("Dutch"), [item.facts for item in kb.inbox()]) == ([cork], [], [(cork,)])

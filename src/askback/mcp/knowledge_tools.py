@@ -9,6 +9,7 @@ from askback.dialogue import Conversation
 from askback.errors import InputError
 from askback.mcp.agent import SOURCE, Agent
 from askback.mcp.server import ADDS, READS, REMOVES, Server, result
+from askback.search.corpus import ItemKind
 from askback.values import Reply, Status, as_json
 
 LISTED = 100  # items of any list in a result
@@ -16,6 +17,8 @@ LISTED = 100  # items of any list in a result
 Pattern = Annotated[list[str | None], Field(min_length=3, max_length=3)]
 Triple = Annotated[list[str], Field(min_length=3, max_length=3)]
 Offset = Annotated[int, Field(ge=0, description="Where a long list goes on: the `next` of the last result.")]
+Date = Annotated[str | None, Field(description="Such as 2024, 2024-03, 2024-03-05 or 2024-03-05T14:30Z.")]
+Top = Annotated[int, Field(ge=1, le=LISTED)]
 Records = list[dict[str, Any]]
 
 
@@ -46,6 +49,15 @@ class Told(Paged):
     conflicts: Records
 
 
+class Described(Paged):
+    types: Records
+    relations: Records
+
+
+class Listed(BaseModel):
+    items: Records
+
+
 class Forgotten(BaseModel):
     retracted: int
 
@@ -72,6 +84,25 @@ def register(server: Server, agent: Agent) -> None:
         talk = conversation()
         return spoken(talk, talk.ask(question), offset)
 
+    @server.offer(READS)
+    def query(query: dict[str, Any], as_of: Date = None, offset: Offset = 0) -> Annotated[CallToolResult, Spoken]:
+        """Ask exactly, of the stored facts. `schema` gives the types and columns.
+
+        A query has `type`, `where`, `select`, `group_by`, `order_by`, `descending`, `limit` and `exists`. A `path` is a
+        list of columns, each from where the last led; "^column" goes backward, and [] is the row itself. An `op` is =,
+        !=, <, <=, >, >=, contains, starts with, ends with, present or missing. {"any": [conditions]} is "or". An
+        `aggregate` is count, sum, average, min or max. Two examples:
+        {"type": "staff", "where": [{"path": ["salary"], "op": ">", "value": "50000"}],
+         "select": [{"path": []}, {"path": ["manager", "email"]}], "order_by": {"path": ["salary"]}, "limit": 3}
+        {"type": "staff", "group_by": ["team"], "select": [{"path": ["team"]}, {"aggregate": "count"}]}
+        """
+        return result(_paged(as_json(kb.query(query, as_of=as_of, speaker=agent.speaker)), offset))
+
+    @server.offer(READS)
+    def schema(offset: Offset = 0) -> Annotated[CallToolResult, Described]:
+        """The types of things with their columns, and each relation's kind and ends."""
+        return result(_paged(as_json(kb.schema(speaker=agent.speaker)), offset))
+
     @server.offer(ADDS)
     def reply(answer: str | bool | list[Triple] | None = None) -> Annotated[CallToolResult, Spoken]:
         """Reply to the question back, in English, true or false, or triples. It is stored: give null if unsure."""
@@ -80,11 +111,25 @@ def register(server: Server, agent: Agent) -> None:
 
     @server.offer(ADDS)
     def tell(
-        what: str | Triple | list[Triple], source: str = SOURCE, holds: bool = True
+        what: str | Triple | list[Triple],
+        source: str = SOURCE,
+        holds: bool = True,
+        since: Date = None,
+        until: Date = None,
+        at: Date = None,
+        private: bool = False,
     ) -> Annotated[CallToolResult, Told]:
-        """Store English sentences or [subject, relation, object] triples, with their source. `holds` false denies."""
-        report = kb.tell(what, source, holds, speaker=agent.speaker)  # type: ignore[arg-type]
-        return result(_paged(as_json(report)))
+        """Store English sentences or [subject, relation, object] triples, with their source. `holds` false denies.
+
+        They hold from `since` to before `until`, and were said `at`. What is `private` serves only you.
+        """
+        how: dict[str, Any] = {"since": since, "until": until, "at": at, "private": private or agent.private}
+        return result(_paged(as_json(kb.tell(what, source, holds, speaker=agent.speaker, **how))))  # type: ignore[arg-type]
+
+    @server.offer(READS)
+    def search(text: str, top: Top = 10, kinds: list[ItemKind] | None = None) -> Annotated[CallToolResult, Listed]:
+        """Find passages, taught answers, observations and entities by words and meaning, best first."""
+        return result({"items": as_json(kb.search(text, top, kinds=kinds, speaker=agent.speaker))})
 
     @server.offer(REMOVES)
     def forget(pattern: Pattern | str | None = None, source: str | None = None) -> Annotated[CallToolResult, Forgotten]:
@@ -101,7 +146,7 @@ def register(server: Server, agent: Agent) -> None:
             return spoken(talk, talk.say("Why?"), offset)
         triple = fact[0], fact[1], fact[2]
         answer = kb.ask(triple, max_questions=0, speaker=agent.speaker)
-        history = kb.history(triple) if answer.status == "known" or agent.speaker.role == "expert" else []
+        history = kb.history(triple, viewer=agent.speaker)
         return result(_paged(as_json(answer) | {"history": as_json(history)}, offset))
 
 

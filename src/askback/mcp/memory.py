@@ -1,8 +1,6 @@
 """What the reference server's tools do, to a knowledge base."""
 
 import difflib
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -13,14 +11,17 @@ from askback import limits
 from askback.entries import Kind
 from askback.errors import InputError
 from askback.formats import OBSERVATION
-from askback.graph import View, codes
 from askback.ingest import observations
-from askback.ledger import Draft, forgetting
+from askback.ingest.prose import Prose
+from askback.ingest.remarks import Remark
+from askback.ledger import Draft
 from askback.mcp.agent import SOURCE, Agent
 from askback.mcp.nodes import Nodes, Texts
 from askback.values import Triple
 
-QUERY_WORDS = 20
+HITS = 10
+NEAR = 0.08  # a text that has nothing to do with the query scores less
+BY_MEANING = "No text holds the query. These are the nearest in meaning, best first; `open_nodes` gives the rest."
 NAMES_COMPARED = 5_000  # the latest entities, for a name that may be misspelt
 
 
@@ -38,10 +39,13 @@ class Memory:
         self._texts = Texts(None)
 
     @contextmanager
-    def writing(self) -> Iterator["Change"]:
+    def writing(self, observed: Iterable[tuple[str, str]] = ()) -> Iterator["Change"]:
+        """`observed` has each entity's name and text that may be added. They are parsed before the transaction."""
         speaker = self._agent.speaker
-        with self._agent.kb.writing(speaker, SOURCE) as draft:
-            yield Change(draft, draft.graph.view(speaker.name))
+        with self._agent.kb.parts() as parts:
+            remarks = observations.read(parts.prose, observed, speaker)
+        with parts.records.writing(speaker, SOURCE, private=self._agent.private) as draft:
+            yield Change(draft, parts.prose, remarks)
 
     def everything(self, offset: int) -> dict[str, Any]:
         with self._nodes() as nodes:
@@ -58,15 +62,26 @@ class Memory:
             if self._texts.graph is not nodes.graph:
                 self._texts = Texts(nodes.graph)
             ids, typed = sorted(nodes.owners(self._texts.holding(query))), nodes.relations_called(query)
-            if not ids and not len(typed):
-                weights: Counter[int] = Counter()
-                for word in list(dict.fromkeys(re.findall(r"\w{3,}", query)))[:QUERY_WORDS]:
-                    having = nodes.owners(self._texts.holding(word))
-                    weights.update(dict.fromkeys(having, 1_000_000 // (len(having) + 1)))
-                ids = [id for id, _ in weights.most_common()]
+            if ids or len(typed):
+                own, relations = nodes.facts(ids)
+                others = typed[~np.isin(typed[:, ::2], ids).any(axis=1)]
+                return nodes.page(ids, own, np.concatenate([relations, others]), offset)
+        return self._nearest(query, offset)
+
+    def _nearest(self, query: str, offset: int) -> dict[str, Any]:
+        """The entities nearest in meaning, each with only its observations that are near, the nearest first."""
+        kinds, agent = ["observation", "entity"], self._agent
+        hits = agent.kb.search(query, HITS, kinds=kinds, speaker=agent.name) if query.strip() else []
+        with self._nodes() as nodes:
+            find = nodes.graph.entities.find_key
+            near = [(id, hit) for hit in hits if hit.key and hit.score >= NEAR and (id := find(hit.key)) is not None]
+            ids = list(dict.fromkeys(id for id, _ in near if nodes.is_entity(id)))
             own, relations = nodes.facts(ids)
-            others = typed[~np.isin(typed[:, ::2], ids).any(axis=1)]
-            return nodes.page(ids, own, np.concatenate([relations, others]), offset)
+            is_whole = np.isin(own[:, 0], [id for id, hit in near if hit.kind == "entity"]) | (own[:, 1] == nodes.type)
+            best = [(id, nodes.observation, find(hit.text)) for id, hit in near if hit.kind == "observation"]
+            rows = np.array(list(dict.fromkeys([*best, *map(tuple, own[is_whole].tolist())])), np.int64)
+            shown = nodes.page(ids, rows.reshape(-1, 3), relations, offset)
+        return shown | {"note": f"{BY_MEANING} {shown.get('note', '')}".strip()} if ids else shown
 
     def delete(self, triples: dict[str, Triple]) -> Outcome:
         """Delete relations or observations, given by what to call each."""
@@ -93,8 +108,10 @@ class Memory:
 class Change:
     """One tool call's writes: all are stored, or none."""
 
-    def __init__(self, draft: Draft, view: View) -> None:
-        self._draft, self._view, self._nodes = draft, view, Nodes(view)
+    def __init__(self, draft: Draft, prose: Prose, remarks: dict[tuple[str, str], Remark]) -> None:
+        self._draft, self._prose, self._remarks = draft, prose, remarks
+        self._view = draft.graph.view(draft.origin.speaker)
+        self._nodes = Nodes(self._view)
         self._added: set[Triple] = set()
         self._declared: set[str] = set()
 
@@ -128,9 +145,10 @@ class Change:
         if triple in self._added or self.asserting(triple):
             return False
         self._added.add(triple)
+        remark = self._remarks.get((subject, value)) if relation == OBSERVATION else None
         if (id := self._view.graph.relations.find(relation)) is not None:
             relation = self._view.graph.relations.key(id)
-        self._draft.tell([(self._key(subject), relation, self._key(value))])
+        observations.write(self._prose, self._draft, (self._key(subject), relation, self._key(value)), remark)
         return True
 
     def asserting(self, triple: Triple) -> list[list[int]]:
@@ -143,9 +161,7 @@ class Change:
         return [] if (id := self._id(name)) is None else np.concatenate(self._nodes.facts([id])).tolist()
 
     def retract(self, triples: Iterable[Sequence[int]]) -> None:
-        graph = self._view.graph
-        rows = graph.assertions.rows_of(codes.encode(np.array(triples)))
-        forgetting.retract_assertions(self._draft, observations.with_derived(graph, rows))
+        observations.retract(self._draft, self._view.assertions(np.array(triples)))
 
     def _id(self, name: str) -> int | None:
         """Names are exact here: "ada" is not "Ada"."""
@@ -156,7 +172,7 @@ class Change:
         return named[0] if len(named) == 1 else None
 
     def _key(self, name: str) -> str:
-        if (id := self._id(name)) is not None:
+        if (id := self._id(name)) is not None and self._view.knows(id):
             return self._view.graph.entities.key(id)
         if name not in self._declared:
             self._declared.add(name)

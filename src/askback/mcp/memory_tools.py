@@ -83,7 +83,7 @@ def register(server: Server, agent: Agent) -> None:
     def create_entities(entities: list[Entity]) -> Annotated[CallToolResult, Entities]:
         """Create entities. One that exists keeps its type, and gains any new observations."""
         new: dict[str, Entity] = {}
-        with memory.writing() as change:
+        with memory.writing((one.name, text) for one in entities for text in one.observations) as change:
             for entity in entities:
                 if entity.name not in new and not change.has_type(entity.name):
                     new[entity.name] = entity
@@ -105,9 +105,9 @@ def register(server: Server, agent: Agent) -> None:
 
     @server.offer(ADDS)
     def add_observations(observations: list[Addition]) -> Annotated[CallToolResult, Additions]:
-        """Add observations to entities that exist."""
+        """Add observations to entities that exist. `ask` answers from them."""
         results = []
-        with memory.writing() as change:
+        with memory.writing((one.entityName, text) for one in observations for text in one.contents) as change:
             for addition in observations:
                 change.require(addition.entityName)
                 added = [text for text in addition.contents if change.add((addition.entityName, OBSERVATION, text))]
@@ -137,7 +137,7 @@ def register(server: Server, agent: Agent) -> None:
 
     @server.offer(READS)
     def search_nodes(query: str, offset: Offset = 0) -> Annotated[CallToolResult, Graph]:
-        """Find entities whose name, type or observations hold the query or, failing that, its words."""
+        """Find the entities, observations and relation types that hold the query or, failing that, are like it."""
         return result(memory.search(query, offset))
 
     @server.offer(READS)
