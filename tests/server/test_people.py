@@ -25,9 +25,9 @@ def test_with_a_token_any_host_name_will_do(people):
     assert people["rita"].get("/api/me", headers={"Host": "kb.example"}).json()["name"] == "rita"
 
 
-FOR_WRITERS = {"tell", "teach", "forget"}
+FOR_WRITERS = {"tell", "teach", "forget", "edit", "undo"}
 FOR_EXPERTS = {"inbox", "answer", "duplicates", "dismiss_duplicate", "erase", "merge", "unmerge", "declare", "export"}
-FOR_EXPERTS |= {"load", "train", "evaluate", "jobs", "job"}
+FOR_EXPERTS |= {"load", "train", "evaluate", "jobs", "job", "people", "admit", "revoke", "sources", "veto"}
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_nobody_reads_or_continues_anothers_conversation(people):
     assert people["carl"].get(path).status_code == 200
 
 
-def test_a_token_is_made_listed_and_revoked_while_the_server_runs(server, run):
+def test_a_token_is_made_listed_and_revoked_while_the_server_runs(server, people, run):
     token = run("token", server.location, "dana", "--role", "contributor").stdout.strip()
     dana = server.client()
     dana.headers["Authorization"] = f"Bearer {token}"
@@ -113,5 +113,22 @@ def test_a_token_is_made_listed_and_revoked_while_the_server_runs(server, run):
     assert "dana\tcontributor" in run("token", server.location).stdout
     assert not any(token.encode() in file.read_bytes() for file in Path(server.location).parent.iterdir())
     assert "count as two" in run("token", server.location, "Dana").stderr
+    dana.call("tell", what=["Orla", "plays", "fife"])
     run("token", server.location, "dana", "--revoke")
-    assert dana.get("/api/me").status_code == 401
+    refused = dana.get("/api/me")
+    assert (refused.status_code, "revoked" in refused.text) == (401, True)
+    people["cora"].call("tell", what=["Orla", "plays", "fife"])
+    assert people["rita"].facts(subject="Orla") == []
+
+
+def test_a_new_role_ends_the_old_tokens_but_never_the_last_experts(server, people):
+    finn = server.client("finn", "expert")
+    people["eve"].call("people", name="finn", role="reader")
+    assert finn.get("/api/me").status_code == 401
+    assert people["eve"].post("/api/people", json={"name": "eve", "role": "reader"}).status_code == 409
+    assert people["eve"].post("/api/people/revoke", json={"name": "eve"}).status_code == 409
+
+
+def test_a_token_for_a_mistyped_base_makes_none(run, tmp_path):
+    assert "does not exist" in run("token", "typo.kb", "ada").stderr
+    assert list(tmp_path.iterdir()) == []

@@ -1,24 +1,13 @@
-"""The web app, in Chromium."""
+"""The web app's screens, in Chromium."""
 
-import shutil
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.server.running import PATIENCE
-from tests.services import missing
+from tests.server.browsing import click, drop, profile, say
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("Chromium")
-    expect.set_options(timeout=1000 * PATIENCE / 5)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")
@@ -28,40 +17,8 @@ def api(server):
 
 @pytest.fixture
 def visit(browser, server):
-    """Signs in, and opens a page. Afterwards, nothing may have been thrown, alerted or fetched from elsewhere."""
-    context, faults = browser.new_context(), []
-
-    def visit(address, name="eve", role="expert"):
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: server.url in request.url or faults.append(request.url))
-        page.goto(f"{server.url}/#/{address}")
-        page.get_by_label("Token").fill(server.token(name, role))
-        page.keyboard.press("Enter")
-        expect(page.locator("nav a").first).to_be_visible()
-        return page
-
-    yield visit
-    context.close()
-    assert faults == []
-
-
-def say(page, text):
-    expect(page.locator(".thinking")).to_have_count(0)
-    page.get_by_label("Message").fill(text)
-    page.keyboard.press("Enter")
-
-
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def drop(page, name, text):
-    script = (
-        "([name, text]) => { const files = new DataTransfer(); files.items.add(new File([text], name)); return files }"
-    )
-    page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(script, [name, text])})
+    with profile(browser, server.url) as tab:
+        yield lambda address, name="eve", role="expert": tab(address, server.token(name, role))
 
 
 def test_the_chat_tells_known_inferred_and_unknown_apart_and_learns_from_a_click(visit, api):
@@ -116,7 +73,11 @@ def test_the_whole_inbox_can_be_worked_from_the_keyboard(visit, api, server):
     page.keyboard.press("ArrowRight")
     work("%", "y", then="Stored")
     assert api.read("stats")["facts"] == facts + 1
-    page.keyboard.press("ArrowRight")
+    for _ in range(2):
+        address = page.url
+        page.keyboard.press("ArrowRight")
+        expect(page).not_to_have_url(address)
+        expect(page.locator(".tabs [aria-current]")).to_have_attribute("href", "#" + page.url.partition("#")[2])
     work("one keystroke apart", "y", then="Merged")
 
     assert api.call("ask", question="What is the door code?")["value"] == "4711"
@@ -152,11 +113,12 @@ def test_a_dropped_file_with_a_bad_row_says_so_and_can_load_the_rest(visit, api)
     page = visit("overview")
     expect(page.locator(".tile").first).to_contain_text(str(api.read("stats")["facts"]))
     drop(page, "desks.csv", "subject,relation,object\nWim,sits at,desk 1\nXia,,desk 2\nYann,sits at,desk 3\n")
-    expect(page.locator(".job progress")).to_be_visible()
-    expect(page.locator(".job")).to_contain_text("line 3")
+    card = page.locator(".job").first
+    expect(card).to_contain_text("line 3")
+    expect(card).not_to_contain_text("--")
     click(page, "Load the rest")
-    expect(page.locator(".job")).to_contain_text("2 added")
-    expect(page.locator(".job")).to_contain_text("1 row not stored")
+    expect(card).to_contain_text("2 added")
+    expect(card).to_contain_text("1 row not stored")
 
 
 def test_a_reader_on_a_phone_sees_only_their_pages_and_none_is_too_wide(visit, api, server):
@@ -164,7 +126,7 @@ def test_a_reader_on_a_phone_sees_only_their_pages_and_none_is_too_wide(visit, a
     api.call("tell", what=[long, f"is twinned with {long}", "Lyon"])
     page = visit("chat", "rita", "reader")
     page.set_viewport_size({"width": 360, "height": 740})
-    expect(page.locator("nav a")).to_have_text(["Chat", "Search", "Overview"])
+    expect(page.locator("nav a")).to_have_text(["Chat", "Browse", "Overview"])
     for address, part in [("search?q=llan", ".row"), (f"entity?key={long}", ".node"), ("overview", ".skills")]:
         page.goto(f"{server.url}/#/{address}")
         expect(page.locator(part).first).to_be_visible()

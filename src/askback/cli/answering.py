@@ -1,5 +1,6 @@
 """Commands that ask."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -9,12 +10,12 @@ from typer import Argument, Option, Typer
 from askback import arguments
 from askback.cli.learning import read_triples
 from askback.cli.options import (
+    AsOf,
     Base,
     Confidence,
     Engine,
     Json,
     Selected,
-    SomeTerms,
     Speaker,
     Terms,
     Top,
@@ -23,7 +24,7 @@ from askback.cli.options import (
     pattern,
     selection,
 )
-from askback.cli.output import complain, row, show, show_candidates
+from askback.cli.output import answer_lines, complain, hit_lines, row, show
 from askback.values import CONFIDENCE, Answer, Pattern
 
 app = Typer()
@@ -40,18 +41,47 @@ def ask(
 ) -> None:
     """Answer a question in English, or a triple with blanks."""
     with existing(kb, engine) as base:
-        answer = base.ask(english_or_triple(words), confidence=confidence, speaker=speaker)
-    show(answer, _spoken(answer), json)
+        answer = base.ask(question := english_or_triple(words), confidence=confidence, speaker=speaker)
+    show(answer, _spoken(answer, question), json)
 
 
 @app.command()
-def facts(kb: Base, terms: Selected = None, speaker: Speaker = None, json: Json = False) -> None:
+def query(
+    kb: Base,
+    text: Annotated[str, Argument(metavar="QUERY", help="As JSON; - for standard input.")],
+    as_of: AsOf = None,
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """Run a typed query on the stored facts. `schema` lists the types and columns that it can name."""
+    with existing(kb) as base:
+        answer = base.query(sys.stdin.read() if text == "-" else text, as_of=as_of, speaker=speaker)
+    show(answer, answer_lines(answer.text, answer, None), json)
+
+
+@app.command()
+def facts(kb: Base, terms: Selected = None, as_of: AsOf = None, speaker: Speaker = None, json: Json = False) -> None:
     """List the stored facts that hold, one a line, separated by tabs."""
     with existing(kb) as base:
         wanted = selection(terms)
         patterns = [Pattern(subject=wanted), Pattern(object=wanted)] if isinstance(wanted, str) else [wanted]
-        found = [fact for one in patterns for fact in base.facts(one, speaker=speaker)]
+        found = [fact for one in patterns for fact in base.facts(one, speaker=speaker, as_of=as_of)]
     show(found, (row(*fact) for fact in found), json)
+
+
+@app.command()
+def search(
+    kb: Base,
+    words: Annotated[list[str], Argument(metavar="TEXT")],
+    top: Top = 10,
+    kind: Annotated[list[str] | None, Option(help="Only: passage, pair, observation, entity. May be repeated.")] = None,
+    speaker: Speaker = None,
+    json: Json = False,
+) -> None:
+    """Find passages, taught answers, observations and entities, by words and meaning."""
+    with existing(kb) as base:
+        hits = base.search(" ".join(words), top, kinds=kind, speaker=speaker)
+    show(hits, map(hit_lines, hits), json)
 
 
 @app.command()
@@ -82,34 +112,6 @@ def score(
 
 
 @app.command()
-def suggest(
-    kb: Base,
-    terms: SomeTerms = None,
-    top: Top = 20,
-    out: Annotated[Path | None, Option(help="Write a CSV in which to accept or reject each; then load it.")] = None,
-    json: Json = False,
-) -> None:
-    """List the likeliest missing facts."""
-    from askback import formats
-
-    with existing(kb) as base:
-        candidates = base.suggest(pattern(terms), top)
-    if out is None:
-        show_candidates(candidates, json)
-        return
-    formats.write_suggestions(out, candidates)
-    advice = f"Wrote {len(candidates):,} to {out}. Put yes or no in its `accept` column, then load it."
-    show(candidates, [advice], json)
-
-
-@app.command()
-def doubts(kb: Base, top: Top = 20, json: Json = False) -> None:
-    """List the stored facts likeliest to be wrong."""
-    with existing(kb) as base:
-        show_candidates(base.doubts(top), json)
-
-
-@app.command()
 def evaluate(
     kb: Base,
     file: Annotated[Path, Argument(help="True triples that are not stored.")],
@@ -131,7 +133,7 @@ def stats(kb: Base, json: Json = False) -> None:
     show(counts, (row(what, count) for what, count in counts.items()), json)
 
 
-def _spoken(answer: Answer) -> Iterator[str]:
-    yield answer.text
+def _spoken(answer: Answer, question: object) -> Iterator[str]:
+    yield from answer_lines(answer.text, answer, question)
     if answer.questions and answer.questions[0].text not in answer.text:
         yield f"It would help to know: {answer.questions[0].text}"

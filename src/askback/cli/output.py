@@ -3,12 +3,14 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import Any
 
 from askback import progress
-from askback.values import Candidate, Report, as_json
+from askback.values import Answer, Candidate, Hit, Report, as_json
 
 LISTED = 10  # of each list in a report; --json has them all
 
@@ -39,6 +41,38 @@ def complain(text: object) -> None:
     print(safe(text), file=sys.stderr)
 
 
+def answer_lines(text: str, answer: Answer | None, question: object) -> Iterator[str]:
+    """A reply's text, with its table and, where that differs from the words typed, how the question was read."""
+    yield text
+    if answer and len(answer.rows) > 1:
+        yield from table(answer.columns, answer.rows)
+    if answer and answer.reading and isinstance(question, str) and _letters(answer.reading) != _letters(question):
+        yield f"(Read as: {answer.reading})"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Lined up on a terminal, and else separated by tabs."""
+    lines = [row(*cells) for cells in (headings, *rows)]
+    if not sys.stdout.isatty():
+        yield from lines
+        return
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [line.split("\t") for line in lines]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    yield from ("  ".join(map(set_cell_size, line, widths)).rstrip() for line in cells)
+
+
+def hit_lines(hit: Hit) -> str:
+    where = [hit.source and PurePath(hit.source).name, hit.heading, hit.place, None if hit.key == hit.text else hit.key]
+    return f"{row(f'{hit.score:.2f}', hit.kind, ', '.join(filter(None, where)))}\n{textwrap.indent(hit.text, '    ')}"
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
 def show_candidates(candidates: list[Candidate], as_data: bool) -> None:
     rows = (row(f"{c.probability:.2f}", *c.fact, c.evidence[0] if c.evidence else "") for c in candidates)
     show(candidates, rows, as_data)
@@ -46,6 +80,7 @@ def show_candidates(candidates: list[Candidate], as_data: bool) -> None:
 
 def show_report(report: Report, as_data: bool) -> None:
     counts = {"added": report.added, "already known": report.already_known, "retracted": report.retracted}
+    counts["passage stored" if report.passages == 1 else "passages stored"] = report.passages
     summary = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     lines = [f"{summary}." if summary else "No fact changed."]
     for notes in (

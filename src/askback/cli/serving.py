@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from askback import arguments
-from askback.cli.options import Base, Json
+from askback.cli.options import Base, Json, existing
 from askback.cli.output import complain, row, show
 from askback.errors import InputError
 from askback.values import ROLES, Speaker
@@ -34,25 +34,29 @@ def token(
     kb: Base,
     name: Annotated[str | None, Argument(help="Whose token to make. Leave it out to list the holders.")] = None,
     role: Annotated[str, Option(help=f"One of {', '.join(ROLES)}.")] = "reader",
-    revoke: Annotated[bool, Option("--revoke", help="Take back all of this name's tokens.")] = False,
+    revoke: Annotated[bool, Option("--revoke", help="Take back this name's tokens and unconfirmed facts.")] = False,
+    create: Annotated[bool, Option("--create", help="Make the knowledge base, if there is none.")] = False,
     json: Json = False,
 ) -> None:
     """Make, list or revoke the server's tokens. Once one is made, every request needs one."""
     from askback.ledger.sql import Ledger
-    from askback.server.tokens import Tokens
+    from askback.server import tokens
 
-    if revoke and name is None:
-        raise InputError("Say whose tokens to revoke.")
+    if revoke:
+        if name is None:
+            raise InputError("Say whose tokens to revoke.")
+        with existing(kb) as base:
+            counts = tokens.dismiss(base, name)
+        show(counts, ["Tokens revoked: {revoked}. Unconfirmed facts withdrawn: {withdrawn}.".format(**counts)], json)
+        return
     speaker = None if name is None else arguments.speaker(Speaker(name, role))  # type: ignore[arg-type]
-    with closing(Ledger(kb, create=speaker is not None and not revoke, exact_names=False)) as ledger:
-        tokens = Tokens(ledger)
+    with closing(Ledger(kb, create=create, exact_names=False)) as ledger:
+        holders = tokens.Tokens(ledger).holders()
         if speaker is None:
-            holders = tokens.holders()
             show(holders, (row(*holder) for holder in holders), json)
-        elif revoke:
-            count = tokens.revoke(speaker.name)
-            show({"revoked": count}, [f"Revoked {count} {'token' if count == 1 else 'tokens'}."], json)
-        else:
-            made = tokens.issue(speaker)
-            show({**speaker._asdict(), "token": made}, [made], json)
-            complain(f"That is {name}'s token, with the role of {role}. Only its hash is stored, so copy it now.")
+            return
+        made = tokens.Tokens(ledger).issue(speaker)
+    show({**speaker._asdict(), "token": made}, [made], json)
+    complain(f"That is {name}'s token, with the role of {role}. Only its hash is stored, so copy it now.")
+    if any(holder.name == name and holder.role != role for holder in holders):
+        complain("Their tokens for another role are revoked.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer, style
 
 from askback.cli.options import Base, Confidence, Engine, Speaker, writable
-from askback.cli.output import bar, complain, safe
+from askback.cli.output import answer_lines, bar, complain, safe
 from askback.errors import AskbackError
 from askback.values import CONFIDENCE, MAX_QUESTIONS
 
@@ -92,7 +92,8 @@ def _converse(conversation: "Conversation", lines: Iterable[str]) -> None:
                 raise
             complain(error)
         else:
-            _speak(reply.text, COLOURS[reply.answer.status] if reply.answer else "cyan")
+            text = "\n".join(answer_lines(reply.text, reply.answer, line))
+            _speak(text, COLOURS[reply.answer.status] if reply.answer else "cyan")
 
 
 def _speak(text: str, colour: str = "cyan") -> None:

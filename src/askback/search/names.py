@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 
 from askback.graph import Graph, View, fold
+from askback.search.entities import without_observations
 from askback.search.name_index import loose
 
 WHOLE_NAME, START_OF_WORD, INSIDE_WORD = range(3)
+
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")  # a phone types the curly ones
 
 
 class NameSearch:
@@ -17,15 +20,17 @@ class NameSearch:
         self._keys: list[str] = []  # of each name
         self._spellings = self._labels = 0  # how many of each are indexed
 
-    def find(self, view: View, text: str) -> list[int]:
-        """The entities that have facts in this view: the closest matches first, then the best connected."""
+    def find(self, view: View, text: str, *, forgotten_too: bool = False) -> list[int]:
+        """The entities that have or had facts in this view: the closest matches first, then the best connected."""
         self._catch_up()
-        wanted = fold(text)
+        wanted = fold(text).translate(_QUOTES)
         ranks: dict[int, int] = {}
         for name, key in zip(self._names, self._keys, strict=True):
-            if wanted in name and (id := self._entity(name, key)) is not None and view.degree(id):
+            if wanted in name and (id := self._entity(name, key)) is not None:
                 ranks[id] = min(ranks.get(id, INSIDE_WORD), _rank(wanted, name))
-        return sorted(ranks, key=lambda id: (ranks[id], -view.degree(id), id))
+        past = {end for triple, _ in view.dated(None, None, None) for end in triple[::2]}
+        found = (id for id in ranks if view.degree(id) or id in past or (forgotten_too and view.knows(id)))
+        return sorted(without_observations(view, found), key=lambda id: (ranks[id], -view.degree(id), id))
 
     def _entity(self, name: str, key: str) -> int | None:
         """None for the name of a relation, and for a name that has been retracted."""
@@ -49,7 +54,7 @@ class NameSearch:
 
 
 def _forms(text: str) -> set[str]:
-    return {fold(text), loose(text)}
+    return {fold(text).translate(_QUOTES), loose(text)}
 
 
 def _rank(wanted: str, name: str) -> int:

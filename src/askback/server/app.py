@@ -12,10 +12,24 @@ from starlette.types import ASGIApp
 from askback.server import errors
 from askback.server.guard import Guard
 from askback.server.requests import BODY_BYTES
-from askback.server.routes import answering, browsing, curating, learning, status, talking, working
+from askback.server.routes import (
+    answering,
+    browsing,
+    curating,
+    editing,
+    learning,
+    people,
+    reading,
+    reviewing,
+    status,
+    tables,
+    talking,
+    working,
+)
 from askback.server.service import Service
 
 STATIC = Path(__file__).parent / "static"
+ROUTES = answering, learning, talking, browsing, reading, tables, reviewing, curating, editing, people, working, status
 
 
 def application(service: Service) -> ASGIApp:
@@ -32,7 +46,7 @@ def application(service: Service) -> ASGIApp:
     )
     app.state.service = service
     errors.handle(app)
-    for routes in (answering, learning, talking, browsing, curating, working, status):
+    for routes in ROUTES:
         app.include_router(routes.router)
 
     @app.get("/", include_in_schema=False)

@@ -36,6 +36,8 @@ class Job(BaseModel):
     needs_reload: bool = Field(
         default=False, description="Upload the file again with `reload` set to replace or append."
     )
+    option: str | None = Field(default=None, description="The option of the upload that may get a failed one loaded.")
+    rejected: list[dict[str, Any]] = Field(default=[], description="The bad rows that failed a load: `line`, `reason`.")
     created: datetime
     updated: datetime
 

@@ -8,11 +8,13 @@ from typing import Generic, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 import askback
+from askback import values as library
 from askback.values import Speaker, Status
 
 T = TypeVar("T")
 
 LISTED = 100  # of each list in a report or an answer
+ROWS_LISTED = 1_000
 UNAVAILABLE = "The knowledge base cannot be read or written just now. Try again; the server's log has the cause."
 
 
@@ -25,6 +27,7 @@ class Page(Value, Generic[T]):
     total: int | None = Field(description="How many there are on all pages; null if that is not yet known.")
     next: int | None = Field(description="The `offset` of the next page; null on the last.")
     names: dict[str, str] = Field(default={}, description="The name of each key on this page that is not its own name.")
+    version: int | None = Field(default=None, description="For an expert to pass to `/api/edit` as `seen`.")
 
 
 class Fact(Value):
@@ -39,6 +42,9 @@ class Evidence(Value):
     facts: list[Fact]
     weight: float
     source: str | None
+    heading: str | None = None
+    place: str | None = None
+    id: int | None = Field(default=None, description="Of a quoted passage, for `/api/document`.")
 
 
 class Question(Value):
@@ -59,12 +65,17 @@ class Answer(Value):
     probability: float | None
     evidence: list[Evidence]
     questions: list[Question]
+    reading: str | None = Field(default=None, description="The question as it was understood.")
+    columns: list[str] = Field(default=[], description="The headings of `rows`, where the answer is a table.")
+    rows: list[list[str]] = Field(default=[], description=f"The first {ROWS_LISTED:,}.")
+    total_rows: int = 0
 
     @classmethod
     def of(cls, answer: askback.Answer, speaker: Speaker | None) -> Self:
         sent = cls.model_validate(answer)
         sent.total_values, sent.values, sent.evidence = len(sent.values), sent.values[:LISTED], sent.evidence[:LISTED]
-        sent.text = without_paths(sent.text, answer, speaker)
+        sent.total_rows, sent.rows = len(sent.rows), sent.rows[:ROWS_LISTED]
+        sent.text = without_paths(sent.text, answer)
         _show_sources(sent.evidence, speaker)
         return sent
 
@@ -75,6 +86,7 @@ class Candidate(Value):
     fact: Fact
     probability: float
     evidence: list[Evidence]
+    instead: str | None = Field(default=None, description="Of a doubted fact: the key of a likelier object.")
 
     @classmethod
     def of(cls, candidate: askback.Candidate, speaker: Speaker | None) -> Self:
@@ -86,6 +98,7 @@ class Candidate(Value):
 class Candidates(Value):
     items: list[Candidate]
     names: dict[str, str]
+    version: int | None = None
 
 
 class Conflict(Value):
@@ -98,40 +111,64 @@ class Report(Value):
     added: int
     already_known: int
     retracted: int
+    passages: int = 0
     rejected: list[askback.Rejection]
     conflicts: list[Conflict]
     joined: list[tuple[str, str]]
-    totals: dict[str, int] = Field(
-        default={}, description=f"The lengths of the three lists, which are cut at {LISTED}."
-    )
+    noted: list[str] = Field(default=[], description="How English was read: a sentence for each fact.")
+    tables: list[library.TypeSummary] = Field(default=[], description="How a load read each table.")
+    remarks: list[str] = []
+    written: tuple[int, int] | None = Field(default=None, description="For `/api/undo`.")
+    totals: dict[str, int] = Field(default={}, description=f"The lengths of the lists, which are cut at {LISTED}.")
 
     @classmethod
     def of(cls, report: askback.Report) -> Self:
-        lists = {name: getattr(report, name) for name in ("rejected", "conflicts", "joined")}
-        counts = {name: getattr(report, name) for name in ("added", "already_known", "retracted")}
+        lists = {
+            name: getattr(report, name) for name in ("rejected", "conflicts", "joined", "noted", "tables", "remarks")
+        }
+        counts = {
+            name: getattr(report, name) for name in ("added", "already_known", "retracted", "passages", "written")
+        }
         totals = {name: len(items) for name, items in lists.items()}
         return cls.model_validate(counts | {name: items[:LISTED] for name, items in lists.items()} | {"totals": totals})
 
 
+class Erasure(Report):
+    facts: list[Fact] = []
+    texts: list[str] = Field(default=[], description="The openings of sentences, questions and passages.")
+    conversations: int = 0
+    doubtful: list[str] = Field(default=[], description="What was kept, though it may speak of the same thing.")
+
+    @classmethod
+    def of_erasure(cls, erasure: library.Erasure) -> Self:
+        own = {name: getattr(erasure, name) for name in ("facts", "texts", "conversations", "doubtful")}
+        return cls.model_validate(dict(Report.of(erasure)) | own)
+
+
 class Event(Value):
-    action: Literal["told", "denied", "retracted"]
+    action: Literal["told", "denied", "ended", "retracted"]
     fact: Fact
     time: datetime
     speaker: str | None
     source: str | None
+    since: str | None
+    until: str | None
 
 
 def shown(source: str, speaker: Speaker | None) -> str:
     """Only an expert, who may forget a source, is shown where a file lies on the server."""
-    is_hidden = speaker is not None and speaker.role != "expert" and os.path.isabs(source)  # noqa: PTH117
-    return PurePath(source).name if is_hidden else source
+    return source if speaker is None or speaker.role == "expert" else _file_name(source)
 
 
-def without_paths(text: str, answer: askback.Answer | None, speaker: Speaker | None) -> str:
-    """A text may cite its evidence's sources."""
+def without_paths(text: str, answer: askback.Answer | None) -> str:
+    """A text may cite its evidence's sources. It calls a file by its name."""
     for source in {evidence.source for evidence in answer.evidence if evidence.source} if answer else ():
-        text = text.replace(source, shown(source, speaker))
+        text = text.replace(source, _file_name(source))
     return text
+
+
+def _file_name(source: str) -> str:
+    return PurePath(source).name if os.path.isabs(source) else source  # noqa: PTH117
 
 
 def _show_sources(evidence: list[Evidence], speaker: Speaker | None) -> None:

@@ -18,6 +18,7 @@ Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Text = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
 Pattern = Annotated[tuple[Name | None, Name | None, Name | None], Field(description="A triple, with null for a blank.")]
 Triple = Fact  # an array of three, or an object as the API sends it
+Date = Annotated[str, Field(max_length=40, description="Such as 2024, 2024-03, 2024-03-05 or 2024-03-05T14:30Z.")]
 Id = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
 S = TypeVar("S", bound=Sized)
@@ -55,9 +56,11 @@ class Paging(Body):
     def cut(self, everything: S) -> S:
         return everything[self.offset : self.offset + self.limit]  # type: ignore[index]
 
-    def page(self, items: list[Any], total: int, names: dict[str, str] | None = None) -> Any:
+    def page(
+        self, items: list[Any], total: int, names: dict[str, str] | None = None, version: int | None = None
+    ) -> Any:
         end = self.offset + self.limit
-        return Page(items=items, total=total, next=end if end < total else None, names=names or {})
+        return Page(items=items, total=total, next=end if end < total else None, names=names or {}, version=version)
 
 
 Paged = Annotated[Paging, Query()]

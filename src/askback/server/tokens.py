@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from askback import arguments
 from askback.errors import InputError
@@ -12,7 +12,11 @@ from askback.ledger.sql import Ledger
 from askback.ledger.sql.documents import TOKENS
 from askback.values import Role, Speaker
 
+if TYPE_CHECKING:
+    from askback.knowledge_base import KnowledgeBase
+
 _REQUIRED = "required"  # stays when the last token goes, so that revoking never opens a server
+_REVOKED = False  # in place of a holder, so that whoever had the token can be told
 
 
 class Holder(NamedTuple):
@@ -22,17 +26,20 @@ class Holder(NamedTuple):
 
 
 class Tokens:
-    def __init__(self, ledger: Ledger) -> None:
-        self._documents = ledger.documents(TOKENS)
+    def __init__(self, store: "Ledger | KnowledgeBase") -> None:
+        self._documents = store.documents(TOKENS)
 
     def issue(self, speaker: Speaker) -> str:
-        """The token, which cannot be shown again."""
+        """The token, which cannot be shown again. A person has one role, so their tokens for another are revoked."""
         arguments.speaker(speaker)
         for holder in self.holders():
             if holder.name != speaker.name and fold(holder.name) == fold(speaker.name):
                 raise InputError(f"{holder.name!r} has a token. Spell the name so, or one person would count as two.")
         token = f"askback_{secrets.token_urlsafe(32)}"
         self._documents.put(_REQUIRED, True)
+        for digest, holder in self._by_digest().items():
+            if holder.name == speaker.name and holder.role != speaker.role:
+                self._documents.put(digest, _REVOKED)
         self._documents.put(_digest(token), Holder(*speaker, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"))
         return token
 
@@ -42,12 +49,15 @@ class Tokens:
         if not theirs:
             raise InputError(f"{name!r} has no token. Leave the name out to list those who have.")
         for digest in theirs:
-            self._documents.delete(digest)
+            self._documents.put(digest, _REVOKED)
         return len(theirs)
 
     def speaker(self, token: str) -> Speaker | None:
         holder = self._documents.get(_digest(token))
         return Speaker(*holder[:2]) if holder else None
+
+    def was_revoked(self, token: str) -> bool:
+        return self._documents.get(_digest(token)) is _REVOKED
 
     def holders(self) -> list[Holder]:
         return sorted(self._by_digest().values())
@@ -56,7 +66,16 @@ class Tokens:
         return bool(self._documents.get(_REQUIRED))
 
     def _by_digest(self) -> dict[str, Holder]:
-        return {digest: Holder(*holder) for digest, holder in self._documents.items() if digest != _REQUIRED}
+        return {key: Holder(*holder) for key, holder in self._documents.items() if holder and key != _REQUIRED}
+
+
+def dismiss(kb: "KnowledgeBase", name: str, by: Speaker | None = None) -> dict[str, int]:
+    """Revoke someone's tokens, and withdraw their unconfirmed facts, which one more person could have made known."""
+    revoked = Tokens(kb).revoke(name)
+    with kb.writing(by) as draft:
+        sequences = draft.graph.assertions["sequence"][list(draft.graph.awaiting)].tolist()
+        draft.retract(sequence for sequence in sequences if draft.graph.origins.of(sequence).speaker == name)
+    return {"revoked": revoked, "withdrawn": draft.report.retracted}
 
 
 def _digest(token: str) -> str:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 Endpoint = Callable[..., Any]
 
 NO_TOKEN = "Send a valid token as `Authorization: Bearer TOKEN`. Make one with `askback token KB NAME --role ROLE`."
+REVOKED = "That token has been revoked. Ask an expert for a new one."
 
 _bearer = HTTPBearer(auto_error=False, description="From `askback token`. Not needed on a base that never had one.")
 
@@ -38,6 +39,11 @@ class Visit:
     @property
     def role(self) -> Role:
         return self.speaker.role if self.speaker else "expert"
+
+    def version(self) -> int | None:
+        """How far the ledger has come. Take it before reading what it is to date."""
+        with self.kb.view() as view:
+            return view.graph.sequence if self.role == "expert" else None
 
 
 async def on(thread: Executor, work: Callable[..., T], *arguments: Any) -> T:
@@ -76,7 +82,8 @@ def _queued(endpoint: Endpoint, thread: Callable[[Service], Executor]) -> Callab
 def _identify(service: Service, token: str | None) -> Visit:
     speaker = service.tokens.speaker(token) if token else None
     if speaker is None and not service.is_open():
-        raise HTTPException(401, NO_TOKEN, {"WWW-Authenticate": "Bearer"})
+        reason = REVOKED if token and service.tokens.was_revoked(token) else NO_TOKEN
+        raise HTTPException(401, reason, {"WWW-Authenticate": "Bearer"})
     return Visit(service, speaker)
 
 

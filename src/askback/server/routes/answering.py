@@ -1,14 +1,15 @@
 """Asking."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from askback import values
 from askback.search import entities
-from askback.server.replies import Answer, Candidate, Candidates, Fact, Page, Value
-from askback.server.requests import LARGEST_BATCH, Blanks, Body, Paging, Pattern, Settings, Text, Triple
+from askback.server.replies import Answer, Candidate, Candidates, Fact, Page, Value, shown
+from askback.server.requests import LARGEST_BATCH, Blanks, Body, Date, Paging, Pattern, Settings, Text, Triple
 from askback.server.visits import Anyone, Visit, reads
 
 router = APIRouter(prefix="/api", tags=["Asking"])
@@ -18,16 +19,17 @@ class Asking(Settings):
     question: Text | Pattern
 
 
+class Querying(Body):
+    query: dict[str, Any] = Field(description="A typed query, as `kb.query` takes it.")
+    as_of: Date | None = None
+
+
 class FactsWanted(Blanks, Paging):
-    pass
+    as_of: Date | None = None
 
 
-class Top(Body):
+class GuessesWanted(Blanks):
     top: int = Field(default=10, ge=0, le=200)
-
-
-class GuessesWanted(Blanks, Top):
-    pass
 
 
 class Scoring(Body):
@@ -47,24 +49,40 @@ async def ask(visit: Anyone, body: Asking) -> Response:
     return Response(answer, media_type="application/json")
 
 
+@router.post("/query")
+@reads
+def query(visit: Anyone, body: Querying) -> Answer:
+    """Run a typed query on the stored facts. Never a guess."""
+    return Answer.of(visit.kb.query(body.query, as_of=body.as_of, speaker=visit.speaker), visit.speaker)
+
+
+@router.get("/schema")
+@reads
+def schema(visit: Anyone) -> values.SchemaSummary:
+    """The types with their columns, and each relation's kind and ends: what a query can name."""
+    found = visit.kb.schema(speaker=visit.speaker)
+    types = [replace(one, source=one.source and shown(one.source, visit.speaker)) for one in found.types]
+    return replace(found, types=types)
+
+
 @router.get("/facts")
 @reads
 def facts(visit: Anyone, wanted: Annotated[FactsWanted, Query()]) -> Page[Fact]:
     """The stored facts that hold and fit a pattern. Never a guess."""
-    with visit.kb.view(visit.speaker) as view:
+    with visit.kb.view(visit.speaker, wanted.as_of) as view:
         ids = view.ids(values.Pattern(*wanted.pattern))
         if ids is None:
             return wanted.page([], 0)
         found = view.match(*ids)
-        shown = view.graph.facts(wanted.cut(found))
-        return wanted.page(shown, len(found), entities.names_in(view.graph, shown))
+        items = view.graph.facts(wanted.cut(found))
+        return wanted.page(items, len(found), entities.names_in(view.graph, items))
 
 
 @router.get("/predict")
 @reads
 def predict(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candidates:
     """The likeliest answers, not yet stored, to a pattern with one blank."""
-    return _named(visit, visit.kb.predict(wanted.pattern, wanted.top, speaker=visit.speaker))
+    return _named(visit, visit.version(), visit.kb.predict(wanted.pattern, wanted.top, speaker=visit.speaker))
 
 
 @router.post("/score")
@@ -78,18 +96,20 @@ def score(visit: Anyone, body: Scoring) -> Scores:
 @reads
 def suggest(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candidates:
     """The likeliest missing facts."""
-    return _named(visit, visit.kb.suggest(wanted.pattern, wanted.top, speaker=visit.speaker))
+    return _named(visit, visit.version(), visit.kb.suggest(wanted.pattern, wanted.top, speaker=visit.speaker))
 
 
 @router.get("/doubts")
 @reads
-def doubts(visit: Anyone, wanted: Annotated[Top, Query()]) -> Candidates:
+def doubts(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candidates:
     """The stored facts likeliest to be wrong."""
-    return _named(visit, visit.kb.doubts(wanted.top, speaker=visit.speaker))
+    return _named(visit, visit.version(), visit.kb.doubts(wanted.pattern, wanted.top, speaker=visit.speaker))
 
 
-def _named(visit: Visit, candidates: list[values.Candidate]) -> Candidates:
+def _named(visit: Visit, version: int | None, candidates: list[values.Candidate]) -> Candidates:
     cited = [fact for candidate in candidates for evidence in candidate.evidence for fact in evidence.facts]
     with visit.kb.view() as view:
-        names = entities.names_in(view.graph, [*(candidate.fact for candidate in candidates), *cited])
-    return Candidates(items=[Candidate.of(candidate, visit.speaker) for candidate in candidates], names=names)
+        named = [(None, None, candidate.instead) for candidate in candidates]
+        names = entities.names_in(view.graph, [*(candidate.fact for candidate in candidates), *cited, *named])
+    items = [Candidate.of(candidate, visit.speaker) for candidate in candidates]
+    return Candidates(items=items, names=names, version=version)

@@ -11,8 +11,9 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field, StrictBool
 
+from askback import values
 from askback.search import Duplicate, entities
-from askback.server.replies import Fact, Page, Report, Value
+from askback.server.replies import Erasure, Fact, Page, Report, Value
 from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
 from askback.server.visits import Expert, Writer, reads, writes
 
@@ -56,12 +57,20 @@ class Selection(Body):
         return {"pattern": self.entity or self.pattern, "source": self.source, "speaker": self.speaker}
 
 
+class Erasing(Selection):
+    dry_run: bool = Field(default=False, description="Only say what would go, and what is doubtful.")
+
+
 class Key(Body):
     key: Name
 
 
 class Merging(Key):
     into: Name
+
+
+class Dismissing(Merging):
+    undo: bool = Field(default=False, description="Offer the pair again.")
 
 
 class Declaring(Body):
@@ -73,11 +82,12 @@ class Declaring(Body):
 @writes  # it closes the questions that have been answered since
 def inbox(visit: Expert, wanted: Annotated[InboxWanted, Query()]) -> Page[InboxItem]:
     """Open questions, the most asked first; facts that await confirmation; conflicts."""
+    version = visit.version()
+    found = visit.kb.inbox(wanted.offset + wanted.limit + 1, kind=wanted.kind)
+    shown = wanted.cut(found)
     with visit.kb.view() as view:
-        found = visit.kb.inbox(wanted.offset + wanted.limit + 1, kind=wanted.kind)
-        shown = wanted.cut(found)
         names = entities.names_in(view.graph, (fact for item in shown for fact in item.facts))
-    page = wanted.page(shown, len(found), names)
+    page = wanted.page(shown, len(found), names, version)
     if page.next is not None:
         page.total = None  # to count the rest, each question would have to be asked again
     return page
@@ -97,15 +107,23 @@ def duplicates(visit: Expert, paging: Paged) -> Page[Duplicate]:
     with visit.kb.view() as view:
         found = visit.service.indexes(view).duplicates.find()
     distinct = dict(visit.kb.documents(DISTINCT).items())
-    found = [pair for pair in found if _pair_id(pair.entity.key, pair.into.key) not in distinct]
+    found = [pair for pair in found if not distinct.get(_pair_id(pair.entity.key, pair.into.key))]
     return paging.page(paging.cut(found), len(found))
 
 
 @router.post("/duplicates/dismiss", status_code=204)
 @writes
-def dismiss_duplicate(visit: Expert, body: Merging) -> None:
+def dismiss_duplicate(visit: Expert, body: Dismissing) -> None:
     """Say that two entities are not one, so that the pair is not offered again."""
-    visit.kb.documents(DISTINCT).put(_pair_id(body.key, body.into), True)
+    visit.kb.documents(DISTINCT).put(_pair_id(body.key, body.into), not body.undo)
+
+
+@router.get("/sources")
+@reads
+def sources(visit: Expert, paging: Paged) -> Page[values.Source]:
+    """What was loaded or told, by whom and when, with counts. To remove one, forget it."""
+    found = sorted(visit.kb.sources(), key=lambda source: source.time, reverse=True)
+    return paging.page(paging.cut(found), len(found))
 
 
 @router.post("/forget")
@@ -117,9 +135,9 @@ def forget(visit: Writer, body: Selection) -> Report:
 
 @router.post("/erase")
 @writes
-def erase(visit: Expert, body: Selection) -> Report:
+def erase(visit: Expert, body: Erasing) -> Erasure:
     """As forget, but for good: from the database, the history, the conversations and the models."""
-    return Report.of(visit.kb.erase(**body.arguments()))
+    return Erasure.of_erasure(visit.kb.erase(**body.arguments(), dry_run=body.dry_run))
 
 
 @router.post("/merge")

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from askback import english, values
 from askback.server.replies import Report, Value
-from askback.server.requests import LARGEST_BATCH, Body, Name, Text, Triple
+from askback.server.requests import LARGEST_BATCH, Body, Date, Name, Text, Triple
 from askback.server.visits import Anyone, Writer, reads, writes
 
 PREVIEW_CHARACTERS = 20_000
@@ -17,6 +17,10 @@ class Telling(Body):
     what: Text | list[Triple] | Triple = Field(description="English, one triple, or a list of triples.")
     source: Name | None = None
     holds: bool = Field(default=True, description="False to deny it.")
+    since: Date | None = None
+    until: Date | None = None
+    at: Date | None = Field(default=None, description='When it was said, which "tomorrow" is counted from.')
+    private: bool = Field(default=False, description="For its speaker alone.")
 
 
 class Teaching(Body):
@@ -45,7 +49,7 @@ class Sentence(Value):
 @writes
 def tell(visit: Writer, body: Telling) -> Report:
     """Store facts. A contributor's or an agent's serve only them until they are confirmed."""
-    return Report.of(visit.kb.tell(body.what, body.source, body.holds, speaker=visit.speaker))
+    return Report.of(visit.kb.tell(**dict(body), speaker=visit.speaker))
 
 
 @router.post("/teach")

@@ -34,6 +34,7 @@ class Me(Value):
 class Day(Value):
     day: date
     known: int = 0
+    quoted: int = 0
     inferred: int = 0
     unknown: int = 0
 

@@ -2,49 +2,57 @@
 
 import secrets
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field, StrictBool
 
 from askback import dialogue, values
 from askback.english import intents
 from askback.search import entities
-from askback.server.replies import Answer, Question, Value, without_paths
+from askback.server.replies import LISTED, Answer, Question, Value, shown, without_paths
 from askback.server.requests import Body, Id, Pattern, Settings, Text, Triple
 from askback.server.visits import Anyone, Visit, glances, writes
 
 CONVERSATIONS = "conversations"
-TURNS_KEPT = 40
+TURNS_SENT = 40  # these are stored with the state, and each older turn on its own
 ECHOED_CHARACTERS = 2_000
 _REPLIES = {True: "Yes.", False: "No.", None: "I don't know."}
 
 router = APIRouter(prefix="/api/conversations", tags=["Conversations"])
 
 
-class Saying(Body):
+class Turning(Body):
+    after: int | None = Field(
+        default=None, ge=0, description="The `number` of the last turn seen, or 0. If there is a later one: 409."
+    )
+
+
+class Saying(Turning):
     text: Text
 
 
-class Questioning(Body):
+class Questioning(Turning):
     question: Text | Pattern
 
 
-class Replying(Body):
+class Replying(Turning):
     response: StrictBool | str | list[Triple] | Triple | None = Field(description='Null is "I don\'t know".')
 
 
 class Turn(Value):
+    number: int = Field(default=0, description="Counted from 1.")
     said: str = Field(description="The user's side.")
     text: str
     answer: Answer | None
     question: Question | None = Field(description="What askback now waits for a reply to.")
     names: dict[str, str]
+    sources: list[str] = Field(default=[], description="Each file, source or speaker behind the answer.")
 
 
 class Conversation(Value):
     id: str
-    turns: list[Turn] = Field(description=f"The last {TURNS_KEPT}.")
+    turns: list[Turn] = Field(description=f"The last {TURNS_SENT}, or those just `before` a number.")
 
 
 @router.post("", status_code=201)
@@ -64,9 +72,14 @@ def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conve
 
 @router.get("/{id}")
 @glances
-def conversation(visit: Anyone, id: Id) -> Conversation:
+def conversation(visit: Anyone, id: Id, before: Annotated[int | None, Query(ge=1)] = None) -> Conversation:
     """What has been said."""
-    return Conversation(id=id, turns=_own(visit, visit.service.records.documents(CONVERSATIONS).get(id))["turns"])
+    documents = visit.service.records.documents(CONVERSATIONS)
+    latest = {turn["number"]: turn for turn in _own(visit, documents.get(id))["turns"]}
+    following = max(latest, default=0) + 1
+    end = min(following, before or following)
+    turns = (latest.get(n) or documents.get(f"{id} {n}") for n in range(max(1, end - TURNS_SENT), end))
+    return Conversation(id=id, turns=list(filter(None, turns)))
 
 
 @router.delete("/{id}", status_code=204)
@@ -74,7 +87,8 @@ def conversation(visit: Anyone, id: Id) -> Conversation:
 def end_conversation(visit: Anyone, id: Id) -> None:
     """Delete a conversation. What was learned in it stays."""
     documents = visit.kb.documents(CONVERSATIONS)
-    _own(visit, documents.get(id))
+    for number in range(1, _count(_own(visit, documents.get(id))) + 1 - TURNS_SENT):
+        documents.delete(f"{id} {number}")
     documents.delete(id)
 
 
@@ -82,53 +96,67 @@ def end_conversation(visit: Anyone, id: Id) -> None:
 @writes
 def say(visit: Anyone, id: Id, body: Saying) -> Turn:
     """One turn of English: a question, a statement or a reply."""
-    return _turn(visit, id, dialogue.Conversation.say, body.text)
+    return _turn(visit, id, dialogue.Conversation.say, body.text, body.after)
 
 
 @router.post("/{id}/ask")
 @writes
 def ask_in_conversation(visit: Anyone, id: Id, body: Questioning) -> Turn:
     """English, or a triple with blanks. It is never taken for a statement."""
-    return _turn(visit, id, dialogue.Conversation.ask, body.question)
+    return _turn(visit, id, dialogue.Conversation.ask, body.question, body.after)
 
 
 @router.post("/{id}/reply")
 @writes
 def reply(visit: Anyone, id: Id, body: Replying) -> Turn:
     """Reply to the question just asked: true, false, null, English or triples."""
-    return _turn(visit, id, dialogue.Conversation.reply, body.response)
+    return _turn(visit, id, dialogue.Conversation.reply, body.response, body.after)
 
 
 def _own(visit: Visit, stored: dict[str, Any] | None) -> dict[str, Any]:
     """Another's conversation looks just like one that does not exist, even to an expert."""
     if stored is None or stored["speaker"] != visit.name:
         raise HTTPException(404, "You have no conversation with that id. Begin a new one.")
-    return stored
+    return stored | {"turns": [{"number": number} | turn for number, turn in enumerate(stored["turns"], 1)]}
 
 
-def _turn(visit: Visit, id: str, take: Callable[[dialogue.Conversation, Any], values.Reply], said: Any) -> Turn:
+def _count(stored: dict[str, Any]) -> int:
+    return stored["turns"][-1]["number"] if stored["turns"] else 0
+
+
+def _turn(
+    visit: Visit, id: str, take: Callable[[dialogue.Conversation, Any], values.Reply], said: Any, after: int | None
+) -> Turn:
     documents = visit.kb.documents(CONVERSATIONS)
     stored = _own(visit, documents.get(id))
+    if after not in (None, _count(stored)):
+        raise HTTPException(409, "This conversation has gone on elsewhere. Read the latest turns, then send it again.")
     resumed = visit.kb.conversation(visit.speaker, state=stored["state"], **stored["settings"])
     reply = take(resumed, said)
     turn = _as_turn(visit, _in_words(said), reply)
-    turns = [*stored["turns"], turn.model_dump(mode="json")][-TURNS_KEPT:]
-    documents.put(id, stored | {"state": resumed.state, "turns": turns})
+    turn.number = _count(stored) + 1
+    turns = [*stored["turns"], turn.model_dump(mode="json")]
+    for older in turns[:-TURNS_SENT]:
+        documents.put(f"{id} {older['number']}", older)
+    documents.put(id, stored | {"state": resumed.state, "turns": turns[-TURNS_SENT:]})
     if reply.answer and (take is dialogue.Conversation.ask or intents.is_question(intents.split(turn.said)[1])):
         visit.service.count_answer(reply.answer.status)
     return turn
 
 
 def _as_turn(visit: Visit, said: str, reply: values.Reply) -> Turn:
-    cited: list[Any] = [fact for evidence in reply.answer.evidence for fact in evidence.facts] if reply.answer else []
-    with visit.kb.view() as view:
+    reasons = reply.answer.evidence[:LISTED] if reply.answer else []
+    cited: list[Any] = [fact for evidence in reasons for fact in evidence.facts][:LISTED]
+    with visit.kb.view(visit.speaker) as view:
+        sources = [*(one.source for one in reasons if one.source), *entities.sources_of(view, cited)]
         names = entities.names_in(view.graph, [*cited, reply.question.pattern] if reply.question else cited)
     return Turn(
         said=said,
-        text=without_paths(reply.text, reply.answer, visit.speaker),
+        text=without_paths(reply.text, reply.answer),
         answer=Answer.of(reply.answer, visit.speaker) if reply.answer else None,
         question=Question.model_validate(reply.question) if reply.question else None,
         names=names,
+        sources=[shown(source, visit.speaker) for source in dict.fromkeys(sources)],
     )
 
 

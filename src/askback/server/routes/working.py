@@ -2,10 +2,10 @@
 
 from contextlib import ExitStack
 from pathlib import PureWindowsPath
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request
-from pydantic import Field
+from pydantic import Field, Json
 
 from askback import limits
 from askback.server.jobs import Job, Kind
@@ -29,6 +29,11 @@ class Loading(Body):
     encoding: Name | None = None
     skip_bad_rows: bool = False
     reload: Literal["replace", "append"] | None = None
+    source: Name | None = Field(default=None, description="The source that it is, or replaces. By default, its name.")
+    dry_run: bool = Field(default=False, description="Report what it would do, and store nothing.")
+    tables: Json[dict[str, dict[str, Any]]] | None = Field(
+        default=None, description="How to read each table, by its type, as JSON. It is kept for the source's reloads."
+    )
 
 
 class Training(Body):

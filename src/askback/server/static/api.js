@@ -10,9 +10,24 @@ export class ApiError extends Error {
   }
 }
 
-export function useToken(token) {
+// Each tab keeps the token that it is showing the pages of, so it never writes as someone else.
+let token = localStorage.getItem(TOKEN);
+
+export const hasToken = () => Boolean(token);
+
+export function useToken(given) {
+  token = given;
   if (token) localStorage.setItem(TOKEN, token);
   else localStorage.removeItem(TOKEN);
+}
+
+/** Calls back when another tab has signed in or out. */
+export function onTokenChange(callback) {
+  addEventListener("storage", () => {
+    if (token === localStorage.getItem(TOKEN)) return;
+    token = localStorage.getItem(TOKEN);
+    callback();
+  });
 }
 
 export const get = (path, query) => send(address(path, query)).then(parsed);
@@ -41,12 +56,12 @@ export function upload(path, query, file, onProgress) {
 }
 
 function address(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  const pairs = Object.entries(query).flatMap(([name, values]) => [values].flat().map((value) => [name, value]));
+  const given = pairs.filter(([, value]) => value != null && value !== "");
   return `api/${path}${given.length ? "?" : ""}${new URLSearchParams(given)}`;
 }
 
 function credentials() {
-  const token = localStorage.getItem(TOKEN);
   return token ? { Authorization: `Bearer ${encodeURIComponent(token)}` } : {};
 }
 

@@ -1,22 +1,30 @@
 // The frame: signing in, the list of pages, and which one the address names.
 
-import { get, useToken } from "./api.js";
-import { button, empty, form, h, icon, show, toast } from "./dom.js";
+import { get, hasToken, onTokenChange, useToken } from "./api.js";
+import { empty, form, h, icon, iconButton, show, toast } from "./dom.js";
+import { answers } from "./pages/answers.js";
 import { chat } from "./pages/chat.js";
 import { entity } from "./pages/entity.js";
 import { inbox } from "./pages/inbox.js";
-import { load, loadFiles } from "./pages/load.js";
+import { forgetUploads, load, loadFiles } from "./pages/load.js";
 import { overview } from "./pages/overview.js";
+import { people } from "./pages/people.js";
+import { rules } from "./pages/rules.js";
 import { search } from "./pages/search.js";
+import { tables } from "./pages/tables.js";
 
 const THEME = "askback.theme";
 const PAGES = [
   { id: "chat", title: "Chat", open: chat },
   { id: "inbox", title: "Inbox", open: inbox, forExperts: true },
-  { id: "search", title: "Search", open: search },
+  { id: "search", title: "Browse", open: search },
+  { id: "tables", title: "Tables", open: tables, under: "search" },
+  { id: "answers", title: "Taught answers", open: answers, under: "search" },
+  { id: "rules", title: "Rules", open: rules, under: "search" },
   { id: "entity", title: "Entity", open: entity, under: "search" },
   { id: "load", title: "Load", open: load, forExperts: true },
   { id: "overview", title: "Overview", open: overview },
+  { id: "people", title: "People", open: people, forExperts: true },
 ];
 
 const [main, nav, account] = ["main", "nav", ".account"].map((selector) => document.querySelector(selector));
@@ -37,7 +45,7 @@ async function route() {
   const element = h(`div.page.${page.id}-page`);
   show(main, element);
   try {
-    await page.open(element, { me, query: new URLSearchParams(query), refresh: route });
+    await page.open(element, { me, query: new URLSearchParams(query), refresh: route, restart: start });
   } catch (error) {
     if (error.status === undefined || error.status === 401) throw error;
     show(element, empty(error.message));
@@ -48,6 +56,7 @@ async function start() {
   me = await get("me");
   const signOut = () => {
     useToken(null);
+    leave();
     signIn();
   };
   show(
@@ -59,27 +68,29 @@ async function start() {
   await route();
 }
 
-function signIn() {
+function signIn(reason) {
   me = null;
   const token = h("input", { type: "password", "aria-label": "Token", placeholder: "askback_…", required: true });
   const submit = async () => {
     useToken(token.value.trim());
-    await start().catch((error) => toast(error.status === 401 ? "That token is not valid." : error.message, "bad"));
+    await start().catch(report);
   };
-  const advice = h(
-    "p.muted",
-    "Paste your token. Whoever runs this server makes one with ",
-    h("code", "askback token"),
-    ".",
-  );
+  const advice = [
+    reason && h("p.notice.bad", { role: "alert" }, reason),
+    h("p.muted", "Paste your token. An expert can make you one, under People."),
+  ];
   show(nav);
   show(account);
   show(main, form(".card.sign-in", submit, h("h1", "Sign in"), advice, token, h("button.primary", "Sign in")));
   token.focus();
 }
 
-function iconButton(name, label, action) {
-  return Object.assign(button(".quiet.square", icon(name), action), { title: label, ariaLabel: label });
+/** Nothing of one person's stays on the screen, or in a draft, for the next. */
+function leave() {
+  sessionStorage.clear();
+  forgetUploads();
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  for (const part of [main, document.querySelector(".toasts")]) show(part);
 }
 
 function switchTheme() {
@@ -95,9 +106,15 @@ function applyTheme() {
 }
 
 function report(error) {
-  if (error.status === 401) signIn();
-  else toast(error.message, "bad");
+  if (error.status !== 401) return toast(error.message, "bad");
+  signIn(hasToken() && (error.message.includes("revoked") ? error.message : "That token is not valid."));
 }
+
+onTokenChange(() => {
+  me = null;
+  leave();
+  start().catch(report);
+});
 
 addEventListener("hashchange", route);
 addEventListener("unhandledrejection", (event) => {

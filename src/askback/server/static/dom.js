@@ -1,5 +1,7 @@
 // Elements are built, never parsed: a string always becomes text, so no name can become markup.
 
+export const PAUSE_MS = 250; // in typing, after which it is worth asking the server
+
 const ICONS = {
   chat: "M5 4h14a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2H9l-6 4V6a2 2 0 0 1 2-2z",
   inbox: "M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 2.5h5L16 13h5",
@@ -7,10 +9,13 @@ const ICONS = {
   load: "M12 15V4M7.5 8.5 12 4l4.5 4.5M4 15v5h16v-5",
   overview: "M5 20v-7M12 20V4M19 20V9",
   send: "M12 19V5M6 11l6-6 6 6",
-  restart: "M4.5 12a7.5 7.5 0 1 0 2.4-5.5L4 9M4 4v5h5",
+  people:
+    "M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM2.5 20a6.5 6.5 0 0 1 13 0M16 4.3a3.5 3.5 0 0 1 0 6.4M18 14.3a6.5 6.5 0 0 1 3.5 5.7",
+  discard: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
   theme: "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5z",
   leave: "M10 4H4v16h6M15 8l4 4-4 4M9 12h10",
   known: "M5 12.5l4.5 4.5L19 7.5",
+  quoted: "M10 7H5v6h5zv6c0 2.5-1.5 4-4 4.5M19 7h-5v6h5zv6c0 2.5-1.5 4-4 4.5",
   inferred: "M4 9.5c5-6 11 5 16-1M4 16.5c5-6 11 5 16-1",
   unknown: "M8 8.5a4 4 0 1 1 6 3.5c-1.3.8-2 1.5-2 3M12 19.5v.01",
 };
@@ -63,11 +68,11 @@ export const heading = (title, note, ...actions) =>
 
 export const empty = (text) => h("p.empty", text);
 
-/** A button that rests while its action runs, so that a double click does nothing twice. */
+/** A button that rests while its action runs. It ignores a second click, which may be meant for one that has gone. */
 export function button(selector, label, action) {
   const element = h(`button${selector}`, { type: "button" }, label);
-  element.addEventListener("click", async () => {
-    if (element.ariaBusy) return;
+  element.addEventListener("click", async (event) => {
+    if (element.ariaBusy || event.detail > 1) return;
     element.ariaBusy = "true";
     try {
       await action();
@@ -78,18 +83,123 @@ export function button(selector, label, action) {
   return element;
 }
 
+export function iconButton(name, label, action) {
+  return Object.assign(button(".quiet.square", icon(name), action), { title: label, ariaLabel: label });
+}
+
 export function form(selector, submit, ...children) {
-  const onsubmit = (event) => {
+  let busy = false;
+  async function onsubmit(event) {
     event.preventDefault();
-    submit();
-  };
+    if (busy) return;
+    busy = true;
+    try {
+      await submit();
+    } finally {
+      busy = false;
+    }
+  }
   return h(`form${selector}`, { onsubmit }, children);
 }
 
-export function toast(text, tone = "plain") {
-  const note = h(`p.toast.${tone}`, text);
+export const field = (label, control) => h("label.field", label, control);
+
+/** `options` are texts, or pairs of a value and its text. */
+export function menu(attributes, options, chosen) {
+  const pairs = options.map((one) => (Array.isArray(one) ? one : [one, one]));
+  const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
+  return h("select", attributes, pairs.map(option));
+}
+
+/**
+ * A box that grows with its lines. Enter sends its form, and Shift+Enter begins a line; on a touch screen Enter does.
+ * What is typed is kept under the name `draft` while the tab lives. Change it with `put`.
+ */
+export function textBox(attributes, draft) {
+  const box = h("textarea", { rows: 1, ...attributes });
+  const key = draft && `askback.draft.${draft}`;
+  function fit() {
+    box.style.height = "auto";
+    if (box.value) box.style.height = `${box.scrollHeight + 2}px`;
+  }
+  box.put = (text) => {
+    if (box.value !== text) box.value = text;
+    if (key) sessionStorage.setItem(key, text);
+    fit();
+  };
+  box.value = (key && sessionStorage.getItem(key)) ?? "";
+  box.addEventListener("input", () => box.put(box.value));
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !matchMedia("(hover: hover)").matches) return;
+    event.preventDefault();
+    box.form.requestSubmit();
+  });
+  requestAnimationFrame(fit);
+  return box;
+}
+
+/** Searches as you type, and shows what `results(text)` gives. Enter opens the first row. */
+export function searchBox(text, placeholder, results) {
+  const input = h("input", { type: "search", "aria-label": "Search", placeholder, maxlength: 200, value: text });
+  const found = h("div.stack");
+  let timer;
+  async function run() {
+    const typed = input.value;
+    const content = await results(typed);
+    if (typed === input.value) show(found, content);
+  }
+  input.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(run, PAUSE_MS);
+  });
+  input.addEventListener("keydown", async (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    clearTimeout(timer);
+    await run();
+    found.querySelector(".row")?.click();
+  });
+  run();
+  return h("div.stack", h("label.search-box", icon("search"), input), found);
+}
+
+/** Headings and cells are texts or elements. */
+export function table(headings, rows) {
+  const body = h(
+    "tbody",
+    rows.map((cells) => tableRow(cells)),
+  );
+  return h("div.table", { tabindex: "0" }, h("table", h("thead", tableRow(headings, "th")), body));
+}
+
+export const tableRow = (cells, tag = "td") =>
+  h(
+    "tr",
+    cells.map((cell) => h(tag, cell)),
+  );
+
+/** Each link is its address, its label, and whether it is the current one. */
+export const tabs = (links) =>
+  h(
+    "div.tabs",
+    links.map(([href, label, isCurrent]) => h("a", { href, "aria-current": isCurrent && "page" }, label)),
+  );
+
+export const bullets = (items) =>
+  h(
+    "ul",
+    items.map((item) => h("li", item)),
+  );
+
+/** With `undo`, a function, it has a button that calls it. */
+export function toast(text, tone = "plain", undo = null) {
+  const undoing = async () => {
+    await undo();
+    toast("Undone.");
+  };
+  const note = h(`p.toast.${tone}`, h("span", text), undo && button(".quiet", "Undo", undoing));
   show(document.querySelector(".toasts"), note);
-  setTimeout(() => note.remove(), tone === "plain" ? 3000 : 8000);
+  setTimeout(() => note.remove(), undo ? 20_000 : tone === "plain" ? 3000 : 8000);
 }
 
 /** A modal dialog. `content` is given a function that closes it with a value; Escape gives undefined. */
@@ -109,15 +219,37 @@ export function dialog(title, content) {
   });
 }
 
+/** A dialog with a form. `save` is given its fields by name, and the dialog stays open if that fails. */
+export const formDialog = (title, fields, verb, save) =>
+  dialog(title, (close) => {
+    const submit = async () => {
+      try {
+        close(await save(Object.fromEntries(new FormData(element))));
+      } catch (error) {
+        if (!error.status || error.status === 401) throw error;
+        show(fault, h("p.notice.bad", { role: "alert" }, error.message));
+      }
+    };
+    const fault = h("div.detail");
+    const cancel = button("", "Cancel", () => close());
+    const element = form(".stack", submit, fields, fault, h("div.actions", cancel, h("button.primary", verb)));
+    return element;
+  });
+
 export const confirmed = (title, text, verb) =>
   dialog(title, (close) => [
-    h("p.muted", text),
+    h("div.muted", text),
     h(
       "div.actions",
       button("", "Cancel", () => close(false)),
       button(".primary", verb, () => close(true)),
     ),
   ]);
+
+export function moreButton({ total, next }, extend) {
+  const label = total === null ? "Show more" : `Show more (${number(total - next)} left)`;
+  return next != null && button("", label, () => extend(next));
+}
 
 /** A list that fetches a page at a time. `fetchPage(offset)` gives a page; `render(item, page)` gives a row. */
 export async function pagedList(selector, fetchPage, render, whenEmpty) {
@@ -126,8 +258,7 @@ export async function pagedList(selector, fetchPage, render, whenEmpty) {
   async function extend(offset) {
     const page = await fetchPage(offset);
     list.append(...page.items.map((item) => render(item, page)));
-    const more = () => button("", `Show more (${number(page.total - page.next)} left)`, () => extend(page.next));
-    show(footer, page.next !== null && more());
+    show(footer, moreButton(page, extend));
   }
   await extend(0);
   return list.children.length ? h("div", list, footer) : empty(whenEmpty);

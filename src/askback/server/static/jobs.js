@@ -1,7 +1,7 @@
 // A job's card: its progress while it runs, then its report.
 
 import { get } from "./api.js";
-import { count, h, meter, number, percent, show, when } from "./dom.js";
+import { bullets, count, h, meter, number, percent, show, when } from "./dom.js";
 import { triple } from "./facts.js";
 
 const POLL_MS = 400;
@@ -13,57 +13,71 @@ const STATES = {
   failed: ["Failed", "bad"],
 };
 
-/** `follow(job)` shows a job and keeps up with it to its end. `remedies(job)` gives buttons for one that failed. */
-export function jobCard(first, remedies = () => null) {
+/** `follow(job)` shows a job and keeps up with it to its end. `controls(job)` is shown under one that is over. */
+export function jobCard(first, controls = () => null) {
   const element = h("article.card.job");
   async function follow(job) {
-    show(element, content(job, remedies));
+    show(element, content(job, controls));
     while (job.id && ["queued", "running"].includes(job.state)) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       job = await get(`jobs/${job.id}`).catch((error) => {
         if (error.status && error.status < 500) throw error;
         return job; // the server or its database may be back in a moment
       });
-      show(element, content(job, remedies));
+      show(element, content(job, controls));
     }
+    return job;
   }
   return { element, follow, finished: follow(first) };
 }
 
-function content(job, remedies) {
-  const [state, tone] = STATES[job.state];
+function content(job, controls) {
+  const [state, tone] = job.result?.dry_run ? ["Not stored yet", "inferred"] : STATES[job.state];
   const title = h("strong.grow.name", TITLES[job.kind] ?? job.name);
   return [
     h("header", title, job.created && h("time.muted", when(job.created)), h(`span.badge.${tone}`, state)),
     job.state === "running" && [meter(job.progress), h("small.muted", `${job.stage} · ${percent(job.progress)}`)],
-    job.text && h("p.outcome", job.text),
+    job.text && h("p.outcome", inScreenWords(job.text)),
     job.state === "done" && job.kind === "load" && report(job.result),
-    job.state === "failed" && h("div.actions", remedies(job)),
+    job.rejected?.length > 1 && h("div.notice.bad", bullets(job.rejected.map(badRow))),
+    ["done", "failed"].includes(job.state) && controls(job),
   ];
 }
+
+/** The library's messages name the command line's flags. Here those are buttons, and fields under Options. */
+const inScreenWords = (text) =>
+  text
+    .replace(/,? with (--skip-bad-rows|the option `reload` \(--reload\))/, "")
+    .replace(/[Pp]ass --(columns|format)/, (_, name) => `set the ${name} under Options`)
+    .replace(/\. set /, ". Set ")
+    .replace(/--(columns|encoding) /g, "");
+
+const badRow = ({ line, reason }) => `Line ${line}: ${reason}`;
 
 function report(result) {
   const figure = (value, label) => h("span", h("strong", number(value)), ` ${label}`);
   const notes = (name, title, describe) =>
     result.totals[name] > 0 &&
-    h(
-      "details",
-      h("summary", count(result.totals[name], ...title)),
-      h(
-        "ul",
-        result[name].map((one) => h("li", describe(one))),
-      ),
-    );
+    h("details", h("summary", count(result.totals[name], ...title)), bullets(result[name].map(describe)));
+  const fact = (one) => triple(one).join(" / ");
+  const read = ({ type, count: rows, name }) =>
+    `${type}: ${count(rows, "row")}${name.length ? `, named by ${name.join(" + ")}` : ""}`;
   return [
     h(
       "p.figures",
-      figure(result.added, "added"),
+      figure(result.added, result.dry_run ? "to add" : "added"),
       figure(result.already_known, "already known"),
-      figure(result.retracted, "retracted"),
+      figure(result.retracted, result.dry_run ? "to retract" : "retracted"),
+      result.passages > 0 && figure(result.passages, result.passages === 1 ? "passage" : "passages"),
       result.names > 0 && figure(result.names, "names"),
     ),
-    notes("rejected", ["row not stored", "rows not stored"], (one) => `Line ${one.line}: ${one.reason}`),
-    notes("conflicts", ["conflict"], (one) => `${triple(one.fact).join(" / ")}. ${one.reason}`),
+    !result.dry_run && result.tables?.map((one) => h("p.outcome", read(one))),
+    result.remarks?.map((remark) => h("p.outcome", remark)),
+    notes("changed", ["value changed", "values changed"], ([was, now]) => `${fact(was)} → ${now}`),
+    notes("gained", ["new fact"], fact),
+    notes("lost", ["fact gone", "facts gone"], fact),
+    notes("rejected", ["row not stored", "rows not stored"], badRow),
+    notes("conflicts", ["conflict"], (one) => `${fact(one.fact)}. ${one.reason}`),
     notes("joined", ["spelling joined", "spellings joined"], ([spelling, key]) => `${spelling} → ${key}`),
   ];
 }

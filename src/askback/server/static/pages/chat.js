@@ -1,53 +1,53 @@
 // A conversation. The server keeps it; the browser remembers only which one.
 
 import { get, post, remove } from "../api.js";
-import { button, chance, count, form, h, icon, meter, show } from "../dom.js";
-import { naming, sourceTag } from "../facts.js";
-import { graph } from "../graph.js";
-
-const STATUSES = { known: "Known", inferred: "Inferred", unknown: "Unknown" };
-const FACTS_DRAWN = 6;
-const REASONS_LISTED = 4;
+import { button, confirmed, form, h, icon, iconButton, show, textBox } from "../dom.js";
+import { badge, exchange } from "../reply.js";
 
 export async function chat(page, { me, refresh }) {
   const memory = `askback.conversation.${me.name ?? ""}`;
+  const earlier = h("div.more");
   const log = h("div.log", { role: "log" });
   const choices = h("div.choices");
-  const thread = h("div.thread", log, choices);
-  const input = h("input", { "aria-label": "Message", autocomplete: "off", enterkeyhint: "send" });
-  const path = () => `conversations/${localStorage.getItem(memory)}`;
+  const thread = h("div.thread", earlier, log, choices);
+  const input = textBox({ "aria-label": "Message" }, "chat");
+  let id = localStorage.getItem(memory);
+  let last = 0; // the number of the last turn shown, which is the one that a reply is to
   let busy = false;
   let followsEnd = true; // until the user opens something further up
 
+  const fetchTurns = async (before) =>
+    (id && (await get(`conversations/${id}`, { before }).catch(unlessGone))?.turns) || [];
+
   async function send(verb, body) {
     try {
-      if (localStorage.getItem(memory)) return await post(`${path()}/${verb}`, body);
+      if (id) return await post(`conversations/${id}/${verb}`, { ...body, after: last });
     } catch (error) {
-      if (error.status !== 404) throw error; // else it was erased: begin another
+      unlessGone(error); // it was erased: begin another
     }
-    localStorage.setItem(memory, (await post("conversations")).id);
-    return post(`${path()}/${verb}`, body);
+    ({ id } = await post("conversations"));
+    localStorage.setItem(memory, id);
+    return post(`conversations/${id}/${verb}`, body);
   }
 
   async function take(said, verb = "say", body = { text: said }) {
     if (busy || !said) return;
     busy = followsEnd = true;
-    const pending = h(
-      "div.turn",
-      h("p.said", said),
-      h("p.thinking", { "aria-label": "Thinking" }, h("i"), h("i"), h("i")),
-    );
+    const dots = h("p.thinking", { "aria-label": "Thinking" }, h("i"), h("i"), h("i"));
+    const pending = h("div.turn", h("p.said", said), dots);
+    const wasTyped = input.value.trim() === said;
     log.querySelector(".welcome")?.remove();
     log.append(pending);
     choices.hidden = true;
-    if (input.value.trim() === said) input.value = "";
+    if (wasTyped) input.put("");
     try {
       const turn = await send(verb, body);
       pending.replaceWith(exchange(turn));
       offer(turn);
     } catch (error) {
       pending.remove();
-      if (verb === "say") input.value ||= said;
+      if (wasTyped) input.put([said, input.value].join("\n").trim());
+      if (error.status === 409) await showLatest();
       throw error;
     } finally {
       busy = choices.hidden = false;
@@ -56,28 +56,48 @@ export async function chat(page, { me, refresh }) {
   }
 
   function offer(turn) {
+    last = turn?.number ?? 0;
     show(choices, turn && quickReplies(turn, take));
-    const waits = turn?.question;
-    input.placeholder = waits ? "Reply, or ask something else" : "Ask a question, or tell me something";
+    input.placeholder = turn?.question ? "Reply, or ask something else" : "Ask a question, or tell me something";
   }
 
-  async function restart() {
-    if (localStorage.getItem(memory)) await remove(path()).catch(unlessGone);
+  async function showLatest() {
+    const turns = await fetchTurns();
+    show(log, turns.length ? turns.map(exchange) : welcome(me, take));
+    offerEarlier(turns);
+    offer(turns.at(-1));
+  }
+
+  function offerEarlier([first]) {
+    async function extend() {
+      followsEnd = false;
+      const turns = await fetchTurns(first.number);
+      log.prepend(...turns.map(exchange));
+      offerEarlier(turns);
+    }
+    show(earlier, first?.number > 1 && button(".quiet", "Show earlier turns", extend));
+  }
+
+  async function discard() {
+    const text = "Its turns are deleted for good. What you taught me in it stays.";
+    if (!id || !(await confirmed("Delete this conversation?", text, "Delete"))) return;
+    await remove(`conversations/${id}`).catch(unlessGone);
     localStorage.removeItem(memory);
     await refresh();
   }
 
-  const turns = (localStorage.getItem(memory) && (await get(path()).catch(unlessGone))?.turns) || [];
-  const again = Object.assign(button(".quiet.square", icon("restart"), restart), { title: "New conversation" });
-  const submit = h("button.primary.square", { "aria-label": "Send" }, icon("send"));
+  await showLatest();
   const scroller = h("div.scroller", thread);
-  show(log, turns.length ? turns.map(exchange) : welcome(me, take));
+  const controls = [
+    iconButton("discard", "Delete this conversation", discard),
+    input,
+    h("button.primary.square", { "aria-label": "Send" }, icon("send")),
+  ];
   show(
     page,
     scroller,
-    form(".composer", () => take(input.value.trim()), again, input, submit),
+    form(".composer", () => take(input.value.trim()), controls),
   );
-  offer(turns.at(-1));
   const resizes = new ResizeObserver(() => followsEnd && scroller.scrollTo(0, scroller.scrollHeight));
   for (const element of [thread, scroller]) resizes.observe(element);
   log.addEventListener("click", () => (followsEnd = false), { capture: true });
@@ -97,6 +117,7 @@ function welcome(me, take) {
     h(
       "ul.legend",
       legend("known", "Someone told me, and I can say who."),
+      legend("quoted", "A document seems to say, and I show you where."),
       legend("inferred", "I worked it out, and show you how."),
       legend("unknown", "I ask you back, and learn from the reply."),
     ),
@@ -116,53 +137,4 @@ function quickReplies({ answer, question }, take) {
     return [isYesOrNo && [reply(".primary", "Yes", true), reply("", "No", false)], reply("", "I don't know", null)];
   }
   return answer && answer.status !== "unknown" && [say("Why?"), say("That's wrong")];
-}
-
-const badge = (status) => h(`span.badge.${status}`, icon(status), STATUSES[status]);
-
-function exchange(turn) {
-  const { answer, question } = turn;
-  const asked = question && turn.text.endsWith(question.text) ? question.text : "";
-  const text = turn.text.slice(0, turn.text.length - asked.length).trim();
-  const odds = answer?.status === "inferred" && (answer.value === false ? 1 - answer.probability : answer.probability);
-  return h(
-    "div.turn",
-    h("p.said", turn.said),
-    h(
-      `article.reply.${answer?.status ?? "plain"}`,
-      answer && h("header", badge(answer.status), odds && h("span.odds", meter(odds), chance(odds))),
-      text && h("p", text),
-      answer?.evidence.length > 0 && evidence(turn),
-      asked && h("p.asked", asked),
-    ),
-  );
-}
-
-function evidence({ answer, question, names }) {
-  const [first, ...others] = answer.evidence;
-  const shown = answer.status === "known" ? answer.evidence.filter((one) => one.kind === first.kind) : [first];
-  const facts = [...new Map(shown.flatMap((one) => one.facts).map((fact) => [JSON.stringify(fact), fact])).values()];
-  const sources = [...new Set(shown.map((one) => one.source).filter(Boolean))].slice(0, REASONS_LISTED);
-  const reasons = answer.status === "known" ? [] : others.slice(0, REASONS_LISTED);
-  const isVerdict = answer.status === "inferred" && question?.kind === "confirm" && !answer.questions.length;
-  const guess = isVerdict ? question : undefined;
-  const options = { root: guess?.subject ?? hub(facts), guess, denied: first.kind === "denied" };
-  return [
-    facts.length > 0 && graph(facts.slice(0, FACTS_DRAWN), naming(names), options),
-    sources.length > 0 && h("p.sources.muted", "From ", sources.map(sourceTag)),
-    reasons.length > 0 &&
-      h(
-        "details",
-        h("summary", count(reasons.length, "more reason")),
-        h(
-          "ul",
-          reasons.map((one) => h("li", one.text)),
-        ),
-      ),
-  ];
-}
-
-/** The entity that several facts all end in, as the answers to "Who was born in Lyon?" do. */
-function hub(facts) {
-  return facts.length > 2 && facts.every((fact) => fact.object === facts[0].object) ? facts[0].object : undefined;
 }

@@ -1,92 +1,102 @@
-// Files in, and files out.
+// Files in, the sources that they became, and files out.
 
-import { download, get, upload } from "../api.js";
-import { button, h, heading, icon, show } from "../dom.js";
+import { download, get, post } from "../api.js";
+import { change } from "../changes.js";
+import { button, confirmed, count, h, heading, icon, pagedList, show, when } from "../dom.js";
+import { fileName } from "../facts.js";
 import { jobCard } from "../jobs.js";
+import { uploadCard } from "./upload.js";
 
+const ONLY_FACTS = "Only the facts: no taught answers, documents or history.";
 const EXPORTS = [
-  ["CSV", "csv", "csv"],
-  ["Turtle", "turtle", "ttl"],
-  ["GraphML", "graphml", "graphml"],
-  ["Full backup", "jsonl", "jsonl"],
+  ["Full backup", "jsonl", "jsonl", "Everything, with its sources and history. Load it to restore."],
+  ["CSV", "csv", "csv", ONLY_FACTS],
+  ["Turtle", "turtle", "ttl", ONLY_FACTS],
+  ["GraphML", "graphml", "graphml", ONLY_FACTS],
 ];
-
-const field = (label, attributes) => h("label.field", label, h("input", attributes));
-const tick = (label, name) => h("label.tick", h("input", { type: "checkbox", name, value: "true" }), label);
+const HOLDINGS = { rows: "row", facts: "fact", pairs: "taught answer", passages: "passage", texts: "sentence" };
 
 // These outlive the page, so that an upload goes on while the user looks elsewhere.
 const uploads = h("div.stack");
-const ownJobs = new Set();
-const options = h(
-  "form.options",
-  field("Columns", { name: "columns", placeholder: "subject, relation, object" }),
-  field("Format", { name: "format", placeholder: "By the file's name" }),
-  field("Encoding", { name: "encoding", placeholder: "utf-8" }),
-  tick("Skip bad rows", "skip_bad_rows"),
-  tick("It is a names file: key, name, description", "names"),
-);
+const sources = h("div");
 
 export async function load(page) {
-  const picker = h("input", { type: "file", multiple: true, "aria-label": "Choose files" });
-  picker.addEventListener("change", () => {
-    loadFiles(picker.files);
-    picker.value = "";
-  });
-  const kinds = h("span.muted", "Spreadsheets, CSV, JSON, RDF, question-and-answer logs, or plain prose");
-  const earlier = h("div.stack");
+  const kinds = h("span.muted", "Spreadsheets, documents, FAQs, conversation logs, JSON or RDF");
+  const choose = picker({ multiple: true, "aria-label": "Choose files" }, loadFiles);
+  const exporting = ([label, format, ending, note]) =>
+    h(
+      "li.row",
+      h("span.grow", h("span.name", label), h("small.muted", note)),
+      Object.assign(
+        button(".quiet", "Download", () => save(format, ending)),
+        { ariaLabel: `Download ${label}` },
+      ),
+    );
+  const work = h("div.stack");
   show(
     page,
-    heading(
-      "Load",
-      "A file is loaded whole or not at all. Load it again after editing, and only the changes are made.",
-    ),
-    h("label.drop", icon("load"), h("strong", "Drop a file here, or choose one"), kinds, picker),
-    h("details", h("summary", "Options"), options),
+    heading("Load", "You see how a table was read before anything is stored. A file is loaded whole or not at all."),
+    h("label.drop", icon("load"), h("strong", "Drop files here, or choose some"), kinds, choose),
     uploads,
-    earlier,
+    h("h2", "Sources"),
+    sources,
     h("h2", "Export"),
-    h(
-      "div.actions",
-      EXPORTS.map(([label, ...how]) => button("", label, () => save(...how))),
-    ),
+    h("ul.rows.card", EXPORTS.map(exporting)),
+    h("details", h("summary", "Earlier work"), work),
   );
-  const jobs = (await get("jobs", { limit: 8 })).items.filter((job) => !ownJobs.has(job.id));
+  await listSources();
+  const jobs = (await get("jobs", { limit: 20 })).items.filter((job) => !job.result?.dry_run);
   show(
-    earlier,
-    jobs.length > 0 && h("h2", "Earlier work"),
+    work,
     jobs.map((job) => jobCard(job).element),
   );
 }
 
-export function loadFiles(files) {
-  for (const file of files) {
-    const slot = h("div");
-    uploads.prepend(slot);
-    send(file, Object.fromEntries(new FormData(options)), slot);
-  }
+export function loadFiles(files, options = {}) {
+  for (const file of files) uploads.prepend(uploadCard(file, options, listSources));
 }
 
-async function send(file, query, slot) {
-  const retry = (label, more) => button("", label, () => send(file, { ...query, ...more }, slot));
-  const remedies = (job) => [
-    job.needs_reload && [
-      retry("Replace the old rows", { reload: "replace" }),
-      retry("Keep them too", { reload: "append" }),
-    ],
-    job.text.includes("--skip-bad-rows") && retry("Load the rest", { skip_bad_rows: true }),
-  ];
-  const sending = { kind: "load", name: file.name, state: "running", stage: "Uploading", progress: 0, text: "" };
-  const card = jobCard(sending, remedies);
-  show(slot, card.element);
-  try {
-    const job = await upload("load", { ...query, name: file.name }, file, (progress) =>
-      card.follow({ ...sending, progress }),
-    );
-    ownJobs.add(job.id);
-    await card.follow(job);
-  } catch (error) {
-    card.follow({ ...sending, state: "failed", text: error.message });
+export function forgetUploads() {
+  show(uploads);
+  show(sources);
+}
+
+function picker(attributes, take) {
+  const input = h("input", { type: "file", ...attributes });
+  input.addEventListener("change", () => {
+    take([...input.files]);
+    input.value = "";
+  });
+  return input;
+}
+
+async function listSources() {
+  const fetchPage = (offset) => get("sources", { offset, limit: 20 });
+  show(sources, await pagedList("ul.rows.card.source-list", fetchPage, sourceRow, "Nothing has been loaded yet."));
+}
+
+function sourceRow(source) {
+  const held = Object.entries(HOLDINGS).filter(([what]) => source[what]);
+  const amounts = held.map(([what, noun]) => count(source[what], noun)).join(", ");
+  const name = source.name === null ? "Told directly" : fileName(source.name);
+  const replacement = picker({ hidden: true }, (files) => {
+    loadFiles(files, { source: source.name, reload: "replace" });
+    uploads.scrollIntoView({ block: "nearest" });
+  });
+  async function remove() {
+    if (!(await confirmed(`Remove ${name}?`, `It is as if this had never been loaded: ${amounts}.`, "Remove"))) return;
+    await change(() => post("forget", { source: source.name }), "Removed.", listSources);
   }
+  const details = [amounts, source.speakers.slice(0, 3).join(", "), when(source.time)].filter(Boolean);
+  return h(
+    "li.row",
+    h("span.grow", h("span.name", { title: source.name }, name), h("small.muted", details.join(" · "))),
+    source.name !== null && [
+      button(".quiet", "Replace…", () => replacement.click()),
+      button(".quiet", "Remove", remove),
+    ],
+    replacement,
+  );
 }
 
 async function save(format, ending) {

@@ -5,7 +5,7 @@ import { button, count, empty, h, heading, meter, number, percent, show } from "
 import { jobCard } from "../jobs.js";
 
 const SIZES = { facts: "Facts", entities: "Entities", relations: "Relations", pairs: "Taught answers" };
-const STATUSES = ["known", "inferred", "unknown"];
+const STATUSES = ["known", "quoted", "inferred", "unknown"];
 
 export async function overview(page, { me, refresh }) {
   const { stats, days, weakest } = await get("overview");
@@ -34,7 +34,7 @@ export async function overview(page, { me, refresh }) {
   );
 }
 
-const asked = (day) => day.known + day.inferred + day.unknown;
+const asked = (day) => STATUSES.reduce((sum, status) => sum + day[status], 0);
 
 function answered(days) {
   const total = days.reduce((sum, day) => sum + asked(day), 0);

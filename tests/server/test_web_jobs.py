@@ -1,0 +1,118 @@
+"""Whole jobs in the web app, each from an empty base."""
+
+from playwright.sync_api import expect
+
+import askback
+from tests.server.browsing import click, drop, go, profile, say, sign_in
+from tests.server.proxy import tls_proxy
+from tests.server.running import Server
+
+STAFF = """badge,login,full name,desk,salary
+7,ines,Ines O'Brien,North,900
+8,jo,Jo Adler,South,10000
+9,kit,Kit Moreau,North,95
+"""
+
+
+def test_a_sheet_is_previewed_loaded_corrected_and_still_right_after_a_restart(browser, location):
+    with Server(location) as server, profile(browser, server.url) as tab:
+        page = tab("load")
+        drop(page, "wrong.csv", "subject,relation,object\nJo Adler,keeps,bees\n")
+        wrong = page.locator(".source-list li", has_text="wrong.csv")
+        click(wrong, "Remove")
+        click(page.get_by_role("dialog"), "Remove")
+        expect(wrong).to_have_count(0)
+
+        drop(page, "staff.csv", STAFF)
+        page.get_by_label("Told apart by").select_option("login")
+        expect(page.locator(".table-editor td").first).to_have_text("7")
+        assert server.client().facts() == []
+        click(page, "Load")
+        expect(page.locator(".source-list")).to_contain_text("3 rows")
+
+        go(page, "tables")
+        page.get_by_role("link", name="salary").click()
+        expect(page.locator("td:last-child")).to_have_text(["95", "900", "10000"])
+        go(page, "search?q=o\u2019brien")
+        page.locator("a.row").click()
+        desk = page.locator(".rows:not(.timeline) > li", has_text="desk")
+        for value in ("East", "West"):
+            click(desk, "Edit")
+            page.get_by_label("Value", exact=True).fill(value)
+            click(page, "Save")
+            expect(desk).to_contain_text(value)
+        click(page, "Undo")
+        expect(desk).to_contain_text("East")
+
+    with Server(location) as server, profile(browser, server.url) as tab:
+        page = tab("search?q=ines")
+        page.locator("a.row", has_text="Brien").click()
+        expect(page.locator(".timeline li", has_text="North")).to_contain_text("Ended")
+        expect(page.locator(".timeline li", has_text="East")).to_contain_text("Now")
+    with askback.KnowledgeBase(location) as kb:
+        assert [table.key for table in kb.schema().types] == [["login"]]
+        assert kb.facts((None, "keeps", None)) == []
+
+
+def test_two_people_on_two_servers_over_postgresql_one_behind_tls(browser, postgresql, tmp_path):
+    location = postgresql.new_database()
+    with (
+        Server(location) as first,
+        Server(location) as second,
+        tls_proxy(second.url, tmp_path) as proxied,
+        profile(browser, first.url) as eves,
+        profile(browser, proxied) as carls,
+    ):
+        eve = eves("people")
+
+        def admit(label, name, role):
+            click(eve, label)
+            eve.get_by_label("Name").fill(name)
+            eve.get_by_label("Role").select_option(role)
+            click(eve, "Make the token")
+            token = eve.get_by_label("New token").input_value()
+            click(eve, "Done")
+            expect(eve.locator(".rows")).to_contain_text(name)
+            return token
+
+        admit("Make my token", "eve", "expert")
+        token = admit("Add a person", "carl", "contributor")
+        carl = carls("chat", token)
+        say(carl, "Rui plays the oboe.\nSana plays the harp.\nTam plays the tuba.")
+        expect(carl.locator(".reply")).to_contain_text("harp")
+
+        # A second tab that has missed a turn is brought up to date, and keeps what was typed.
+        other = carls("chat")
+        say(carl, "How do we order toner?")
+        expect(carl.locator(".reply")).to_have_count(2)
+        say(other, "Yes")
+        expect(other.locator(".reply")).to_have_count(2)
+        other.reload()
+        expect(other.get_by_label("Message")).to_have_value("Yes")
+
+        go(eve, "inbox")
+        eve.get_by_label("Answer").fill("Fill in the supplies form.\nIt comes on Fridays.")
+        eve.keyboard.press("Enter")
+        expect(eve.locator(".items")).to_contain_text("No question is waiting")
+        say(carl, "How do we order toner?")
+        expect(carl.locator(".reply").last).to_contain_text("It comes on Fridays.")
+
+        # An action on what has been settled meanwhile is refused, and a double click settles one row.
+        go(eve, "inbox?tab=unconfirmed")
+        stale = eves("inbox?tab=unconfirmed")
+        expect(stale.locator(".items > li")).to_have_count(3)
+        eve.get_by_role("button", name="True").first.dblclick(delay=150)
+        expect(eve.locator(".items > li")).to_have_count(2)
+        stale.get_by_role("button", name="False").first.click()
+        expect(stale.get_by_role("status")).to_contain_text("eve has told")
+
+        go(eve, "people")
+        click(eve.locator("li", has_text="carl"), "Revoke")
+        click(eve.get_by_role("dialog"), "Revoke")
+        expect(eve.get_by_role("status")).to_contain_text("2 unconfirmed facts withdrawn")
+        say(carl, "Who plays the oboe?")
+        expect(carl.get_by_role("alert")).to_contain_text("revoked")
+        sign_in(carl, second.token("rita", "reader"))
+        expect(other.locator(".account")).to_contain_text("rita")
+    with askback.KnowledgeBase(location) as kb:
+        assert [fact.subject for fact in kb.facts((None, "plays", None))] == ["Rui"]
