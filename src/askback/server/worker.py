@@ -9,39 +9,20 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
-from askback import formats, progress
-from askback.errors import AskbackError, ReloadError, StoreError
+from askback import progress
+from askback.errors import AskbackError, StoreError
 from askback.knowledge_base import KnowledgeBase
-from askback.server import processes
-from askback.server.replies import UNAVAILABLE, Report
-from askback.values import Speaker, as_json
+from askback.server import processes, uploads
+from askback.server.replies import UNAVAILABLE
+from askback.values import as_json
 
 Changes = dict[str, Any]
 
 
-class Upload:
-    """A stream whose name tells its format. The name is never opened."""
-
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self.read, self.name = stream.read, name
-
-
-def load(
-    kb: KnowledgeBase, *, name: str, names: bool, reload: Any, speaker: Any, encoding: str | None, **options: Any
-) -> Changes:
-    upload = Upload(sys.stdin.buffer, name)
-    if names:
-        contents = formats.Contents(names=formats.read_names(upload, encoding=encoding))
-    else:
-        [contents] = formats.read(upload, encoding=encoding, **options)
-    # With a source, an edited file that is uploaded again replaces its earlier self.
-    report = kb.load(
-        replace(contents, source=f"{name} (uploaded)"), reload=reload, speaker=speaker and Speaker(*speaker)
-    )
-    return {"result": Report.of(report).model_dump() | {"names": len(contents.names)}}
+def load(kb: KnowledgeBase, *, name: str, **options: Any) -> Changes:
+    return {"result": uploads.load(kb, uploads.Upload(sys.stdin.buffer, name), **options)}
 
 
 def train(kb: KnowledgeBase, **options: Any) -> Changes:
@@ -67,7 +48,7 @@ def _outcome(order: dict[str, Any]) -> Changes:
         print(error, file=sys.stderr)
         return {"state": "failed", "text": UNAVAILABLE}
     except AskbackError as error:
-        return {"state": "failed", "text": str(error), "needs_reload": isinstance(error, ReloadError)}
+        return {"state": "failed", "text": str(error), **uploads.remedies(error)}
 
 
 def main() -> None:
