@@ -1,33 +1,45 @@
-"""Any order of telling, denying, forgetting, merging and reopening agrees with a plain list of assertions."""
+"""Any order of writing, erasing, backing up and reopening agrees with a plain list of assertions."""
 
 import tempfile
+from collections import namedtuple
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from askback import KnowledgeBase
+from askback import KnowledgeBase, Speaker
+from askback.ledger.sql import tables
 
-ENTITIES = ["a", "b", "c", "d", "e"]
+ENTITIES = ["Qann", "Qann McDonald", "9917", "2024-01-9917", "王伟", "王伟明", "two\nlines"]
+ALOOF = [(Speaker("ann", "contributor"), False), (Speaker("bot", "agent"), False), (Speaker("eve"), True)]
+READER = Speaker("cy", "reader")
+
 entities = st.sampled_from(ENTITIES)
 triples = st.tuples(entities, st.sampled_from(["r", "s"]), entities)
-sources = st.sampled_from(["one", "two"])
+sources = st.sampled_from(["first source", "second source"])
+
+Said = namedtuple("Said", "fact source holds until live")
 
 
 class Ledger(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, postgresql):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.path = Path(self.folder.name) / "model.kb"
-        self.kb, self.follower = KnowledgeBase(self.path), KnowledgeBase(self.path)
-        self.said, self.parents, self.mentioned = [], {}, set()
+        self.postgresql, self.folder = postgresql, tempfile.TemporaryDirectory()
+        self.backup = Path(self.folder.name) / "backup.jsonl"
+        self.place = postgresql.new_database() if postgresql else Path(self.folder.name) / "model.kb"
+        self.kb, self.follower = KnowledgeBase(self.place), KnowledgeBase(self.place)
+        self.said, self.parents, self.unconfirmed = [], {}, []
 
     def root(self, name):
         return self.root(self.parents[name]) if name in self.parents else name
 
     def merged(self, triple):
         return self.root(triple[0]), triple[1], self.root(triple[2])
+
+    def named(self):
+        return {end for said in self.said for end in said.fact[::2]}
 
     @rule(
         facts=st.lists(triples, min_size=1, max_size=3),
@@ -37,22 +49,64 @@ class Ledger(RuleBasedStateMachine):
     )
     def tell(self, facts, times, source, holds):
         self.kb.tell(facts * times, source, holds)
-        self.said += [(fact, source, holds) for fact in facts]
-        self.mentioned.update(end for fact in facts for end in fact[::2])
+        self.said += [Said(fact, source, holds, None, True) for fact in facts]
+
+    @rule(fact=triples, source=sources)
+    def tell_what_has_ended(self, fact, source):
+        self.kb.tell(fact, source, until=2020)
+        self.said.append(Said(fact, source, True, 2020, True))
+
+    @rule(fact=triples, holds=st.booleans(), who=st.sampled_from(ALOOF), shout=st.booleans(), take_back=st.booleans())
+    def speak_aloof(self, fact, holds, who, shout, take_back):
+        before = self.replies(self.kb, READER)
+        fact = tuple(map(str.upper, fact)) if shout else fact
+        self.kb.tell(fact, holds=holds, speaker=who[0], private=who[1])
+        assert bool(self.kb.facts(fact, speaker=who[0])) == holds
+        if take_back and not who[1]:
+            self.kb.forget(fact, by=who[0])
+        self.unconfirmed.append(fact)
+        assert self.replies(self.kb, READER) == before
 
     @rule(fact=triples)
     def forget_a_fact(self, fact):
         self.kb.forget(fact)
-        self.said = [said for said in self.said if self.merged(said[0]) != self.merged(fact)]
+        self.said = [s._replace(live=s.live and self.merged(s.fact) != self.merged(fact)) for s in self.said]
 
     @rule(source=sources)
     def forget_a_source(self, source):
         self.kb.forget(source=source)
-        self.said = [said for said in self.said if said[1] != source]
+        self.said = [s._replace(live=s.live and s.source != source) for s in self.said]
+
+    @rule(name=entities)
+    def erase_an_entity(self, name):
+        self.kb.erase(name)
+        gone = {other for other in ENTITIES if self.root(other) == self.root(name)}
+        self.said = [said for said in self.said if gone.isdisjoint(said.fact[::2])]
+        self.parents = {key: into for key, into in self.parents.items() if key not in gone}
+        stored = self.stored()
+        for other in sorted(ENTITIES, key=len, reverse=True):  # a longer name may hold a shorter
+            spellings = [other.lower().encode(), other.lower().replace("\n", "\\n").encode()]
+            assert other not in gone or not any(spelling in stored for spelling in spellings)
+            stored = stored.replace(spellings[0], b"")
+        self.mend_merges()
+
+    @rule(source=sources)
+    def erase_a_source(self, source):
+        self.kb.erase(source=source)
+        self.said = [said for said in self.said if said.source != source]
+        assert source.encode() not in self.stored()
+        self.mend_merges()
+
+    def mend_merges(self):
+        """A merge goes with the last thing that anyone said of what it joined."""
+        self.unconfirmed = [e.fact for who, _ in ALOOF for e in self.kb.history(speaker=who)]
+        spoken = {end.lower() for fact in self.unconfirmed for end in fact[::2]}
+        kept = {self.root(name) for name in ENTITIES if name in self.named() or name.lower() in spoken}
+        self.parents = {key: into for key, into in self.parents.items() if self.root(key) in kept}
 
     @rule(key=entities, into=entities)
     def merge(self, key, into):
-        if {key, into} <= self.mentioned and self.root(key) != self.root(into):
+        if {key, into} <= self.named() and self.root(key) != self.root(into):
             self.kb.merge(key, into)
             self.parents[self.root(key)] = self.root(into)
 
@@ -64,20 +118,54 @@ class Ledger(RuleBasedStateMachine):
         del self.parents[key]
 
     @rule()
+    def back_up(self):
+        self.kb.export(self.backup)
+        with KnowledgeBase() as copy:
+            copy.load(self.backup)
+            for speaker in (None, *(who for who, _ in ALOOF)):
+                assert self.replies(copy, speaker) == self.replies(self.kb, speaker)
+
+    @precondition(lambda self: self.backup.exists())
+    @rule()
+    def load_an_earlier_backup(self):
+        assert self.kb.load(self.backup).written is None
+
+    @rule()
     def reopen(self):
         self.kb.close()
-        self.kb = KnowledgeBase(self.path)
+        self.kb = KnowledgeBase(self.place)
 
     @invariant()
     def agrees(self):
-        latest = {self.merged(fact): holds for fact, _, holds in self.said}
-        holding = sorted(fact for fact, holds in latest.items() if holds)
+        latest = {self.merged(said.fact): said for said in self.said if said.live}
+        holding = sorted(fact for fact, said in latest.items() if said.holds and not said.until)
         for kb in (self.kb, self.follower):
             assert sorted(kb.facts()) == holding
             for name in set(map(self.root, ENTITIES)):
                 assert sorted(kb.facts((name, None, None))) == [fact for fact in holding if fact[0] == name]
                 assert sorted(kb.facts((None, None, name))) == [fact for fact in holding if fact[2] == name]
-            assert (kb.stats()["facts"], kb.stats()["denied"]) == (len(holding), len(latest) - len(holding))
+        assert sorted(self.kb.facts(as_of=2019)) == sorted(fact for fact, said in latest.items() if said.holds)
+        assert self.kb.stats()["denied"] == sum(not said.holds for said in latest.values())
+        assert {(e.fact, e.source) for e in self.kb.history(viewer=READER) if e.speaker is None and e.source} == {
+            (said.fact, said.source) for said in self.said
+        }
+
+    @staticmethod
+    def replies(kb, speaker):
+        answers = [kb.ask((name.lower(), "r", None), speaker=speaker) for name in ENTITIES[::2]]
+        return kb.facts(speaker=speaker), kb.history(viewer=speaker), [(a.status, a.text, a.evidence) for a in answers]
+
+    def stored(self):
+        if not self.postgresql:
+            return b"".join(path.read_bytes() for path in self.place.parent.glob("model.kb*")).lower()
+        import psycopg
+
+        with psycopg.connect(self.place, autocommit=True) as connection:
+            connection.execute("CHECKPOINT")
+            paths = [
+                connection.execute("SELECT pg_relation_filepath(%s)", [t]).fetchone()[0] for t in tables.metadata.tables
+            ]
+        return b"".join((self.postgresql.folder / "data" / path).read_bytes() for path in paths).lower()
 
     def teardown(self):
         self.kb.close()
@@ -85,5 +173,7 @@ class Ledger(RuleBasedStateMachine):
         self.folder.cleanup()
 
 
-TestLedger = Ledger.TestCase
-TestLedger.settings = settings(max_examples=30, stateful_step_count=25)
+@pytest.mark.parametrize(("database", "examples"), [("sqlite", 14), ("postgresql", 4)])
+def test_the_base_agrees_with_the_model(database, examples, request):
+    server = request.getfixturevalue(database) if database == "postgresql" else None
+    run_state_machine_as_test(lambda: Ledger(server), settings=settings(max_examples=examples, stateful_step_count=30))

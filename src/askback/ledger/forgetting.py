@@ -1,7 +1,7 @@
 """Forgetting retracts, so history keeps what was said."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -69,13 +69,19 @@ class Selection:
             raise InputError(f"Say what to {verb}: a pattern, an entity, a source or a speaker.")
 
 
-def forget(records: Records, selection: Selection, by: Speaker | None) -> Report:
+# Turns the links to the rows of some origins back into plain values, and gives the entries that were those links.
+Unlink = Callable[[Draft, Records, Callable[[Origin], bool]], list[int]]
+
+
+def forget(records: Records, selection: Selection, by: Speaker | None, unlink: Unlink | None = None) -> Report:
     selection.require_something("forget")
     if by and by.role != "expert":
         if selection.speaker not in (None, by.name):
             raise InputError("Only an expert may forget what someone else has said.")
         selection = replace(selection, speaker=by.name)
     with records.writing(by) as draft:
+        if unlink and not selection.names_facts:
+            unlink(draft, records, selection.has_origin)
         retract_assertions(draft, selection.rows(draft.graph), private_of=selection.speaker)
         notes = rows_of(records, selection) if selection.names_facts else said_by(records, selection)
         draft.retract((note.sequence for note in notes), parts=False)

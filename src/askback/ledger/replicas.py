@@ -30,8 +30,9 @@ class _Replica(Generic[Followers]):
 
 
 class Replicas(Generic[Followers]):
-    def __init__(self, ledger: Ledger, wire: Callable[[Records], Followers]) -> None:
-        self.ledger, self._wire = ledger, wire
+    def __init__(self, ledger: Ledger, wire: Callable[[Records], Followers], *, single: bool = False) -> None:
+        """`single` is for followers that cannot be made twice. Then questions do wait for long work."""
+        self.ledger, self._wire, self._single = ledger, wire, single
         self._choosing, self._building = threading.Lock(), threading.Lock()
         self._quick: _Replica[Followers] | None = None
         self._spare: _Replica[Followers] | None = _Replica(ledger, wire)
@@ -70,6 +71,9 @@ class Replicas(Generic[Followers]):
 
     @contextmanager
     def _spare_replica(self) -> Iterator[_Replica[Followers]]:
+        if self._single:
+            yield self._quick_replica()
+            return
         with self._choosing:
             self._long_jobs += 1
         try:

@@ -2,21 +2,27 @@
 
 from askback.ledger.erasing.mentions import IsWord
 from askback.ledger.erasing.plan import Plan
-from askback.ledger.forgetting import Selection
+from askback.ledger.forgetting import Selection, Unlink
 from askback.ledger.records import Records
 from askback.values import Erasure
 
 __all__ = ["erase"]
 
 
-def erase(records: Records, selection: Selection, is_word: IsWord, *, dry_run: bool = False) -> Erasure:
+def erase(
+    records: Records, selection: Selection, is_word: IsWord, unlink: Unlink | None = None, *, dry_run: bool = False
+) -> Erasure:
     selection.require_something("erase")
     with records.lock:
         if dry_run:
             records.refresh()
             return Plan(records, selection, is_word).report()
+        links = []
+        if unlink and not selection.names_facts:
+            with records.writing() as draft:
+                links = unlink(draft, records, selection.has_origin)
         with records.locked():
-            plan = Plan(records, selection, is_word)
+            plan = Plan(records, selection, is_word, links)
             if plan.deletion:
                 records.ledger.erase(plan.deletion)
         report = plan.report()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -27,10 +27,11 @@ _OBSERVATION = "observation"  # the relation whose values are an agent's sentenc
 
 
 class Plan:
-    def __init__(self, records: Records, selection: Selection, is_word: IsWord) -> None:
+    def __init__(self, records: Records, selection: Selection, is_word: IsWord, links: Iterable[int] = ()) -> None:
+        """`links` are other sources' assertions that name the rows of a table which goes."""
         self._records, self._graph, self._selection = records, records.graph, selection
         self.deletion = Deletion()
-        self._rows = selection.rows(self._graph)
+        self._rows = np.union1d(selection.rows(self._graph), self._graph.assertions.rows_at(links))
         self._notes = set(rows_of(records, selection) if selection.names_facts else said_by(records, selection))
         self._doubts: dict[str, None] = {}
         self._mentions: Mentions | None = None

@@ -19,6 +19,7 @@ _log = logging.getLogger("askback")
 
 class Backlog:
     def __init__(self) -> None:
+        self.documents: dict[tuple[str, str], str] = {}  # as JSON, by collection and key, until each is stored
         self._jobs: deque[Job] = deque(maxlen=MOST)
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -36,7 +37,9 @@ class Backlog:
         if thread := self._thread:
             thread.join(CLOSING_SECONDS)
             if thread.is_alive():
-                _log.warning("Another program is writing, so the last questions were not left in the inbox.")
+                _log.warning(
+                    "Another program is writing, so the latest open questions and conversations were not kept."
+                )
                 self._jobs.clear()
 
     def _work(self) -> None:

@@ -163,7 +163,7 @@ class Ledger:
                 self._database.insert(tables.vectors, rows, upsert)
 
     def documents(self, collection: str) -> Documents:
-        return Documents(self._database, collection)
+        return Documents(self._database, self._backlog, collection)
 
     def every_document(self) -> dict[tuple[str, str], Any]:
         """By collection and key: all that erasing may take."""

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 _one_at_a_time = threading.Lock()  # Alembic keeps its context in module globals
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, to: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with _one_at_a_time:
-        command.upgrade(config, "head")
+        command.upgrade(config, to)
