@@ -94,14 +94,58 @@ def test_a_backup_restores_sources_denials_and_history(kb, backup):
     [
         (lambda lines: lines[:-2], "cut short"),
         (lambda lines: lines[2:], "first line is missing"),
-        (lambda lines: [lines[0].replace("1", "99"), *lines[1:]], "newer"),
+        (lambda lines: [lines[0].replace("2", "99"), *lines[1:]], "newer"),
         (lambda lines: [*lines[:3], "{}", *lines[3:]], "line 4.*damaged"),
+        (lambda lines: [*lines[:-1], '{"kind": "period", "sequence": 99, "since": "soon", "about": 1}'], "since"),
     ],
 )
 def test_a_damaged_backup_is_refused_whole(backup, damage, message):
     backup.write_text("\n".join(damage(backup.read_text().splitlines())))
     with askback.KnowledgeBase() as copy, pytest.raises(AskbackError, match=message):
         copy.load(backup, skip_bad_rows=message != "first line is missing")
+
+
+def test_a_base_is_unchanged_by_its_own_older_backup(kb, tmp_path):
+    facts = [("Ada", "owns", f"thing {n}") for n in range(30)]
+    for fact in facts:
+        kb.tell(fact)
+    kb.export(tmp_path / "backup.jsonl.gz")
+    kb.tell(facts[:10], holds=False)
+    kb.forget(facts[10])
+    kb.erase("thing 11")
+    report = kb.load(tmp_path / "backup.jsonl.gz")
+    assert (kb.facts(), report.written) == (facts[12:], None)
+    assert "erased" in report.remarks[0]
+
+
+def test_a_backup_brings_exact_names_with_it(kb, tmp_path):
+    facts = [("aB", "r", "x"), ("Ab", "r", "x")]
+    with askback.KnowledgeBase(exact_names=True) as original:
+        original.tell(facts)
+        original.export(tmp_path / "backup.jsonl")
+    assert kb.load(tmp_path / "backup.jsonl").added == 2
+    kb.tell(("AB", "r", "x"))
+    assert kb.facts() == [*facts, ("AB", "r", "x")]
+    with askback.KnowledgeBase() as other, pytest.raises(AskbackError, match="exact names"):
+        other.tell(facts[0])
+        other.load(tmp_path / "backup.jsonl")
+
+
+def test_a_backup_may_be_larger_than_any_other_file(kb, backup, monkeypatch):
+    monkeypatch.setattr(askback.limits, "FILE_BYTES", 300)
+    with askback.KnowledgeBase() as copy:
+        assert backup.stat().st_size > 600 and copy.load(backup).added
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.ttl"])
+def test_parted_spellings_and_units_come_back_as_they_were(kb, tmp_path, name):
+    kb.tell([("Ada", "owns", "5 mW"), ("ada", "owns", "5 MW")])
+    kb.tell(("Ada", "owns", "a van"), until=2020)
+    kb.unmerge("ada")
+    kb.export(tmp_path / name)
+    with askback.KnowledgeBase() as copy:
+        copy.load(tmp_path / name)
+        assert sorted(copy.facts()) == [("Ada", "owns", "5 mW"), ("ada", "owns", "5 MW")]
 
 
 def test_only_marked_suggestions_are_loaded(kb, tmp_path):

@@ -5,7 +5,6 @@ import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import groupby
 from typing import Any
 
 from sqlalchemy import delete, select, update
@@ -93,13 +92,6 @@ class Ledger:
                 end = bisect_left(rows, (starts[next_write],)) if next_write < len(starts) else len(rows)
                 yield starts[next_write - 1], Write(origins[next_write - 1][1], rows[begin:end])
                 begin = end
-
-    def writes(self, after: int, upto: int) -> list[Write]:
-        found = []
-        for _, group in groupby(self.pieces(after, upto), lambda piece: piece[0]):
-            pieces = [write for _, write in group]
-            found.append(Write(pieces[0].origin, [entry for piece in pieces for entry in piece.entries]))
-        return found
 
     def notes(self, kinds: Collection[int], after: int, upto: int) -> list[Entry]:
         """The entries of some kinds, other than facts, between two sequences."""
