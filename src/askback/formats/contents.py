@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from askback import limits
-from askback.entries import Write
 from askback.errors import FileError, InputError
 from askback.formats.documents import Passage, passages_of
 from askback.formats.documents.blocks import paragraphs
 from askback.formats.faq import Pair
 from askback.formats.wide import UNTITLED, Table
 from askback.values import Rejection, Triple
+
+if TYPE_CHECKING:
+    from askback.formats.backup import Backup
 
 _BAD_ROWS_LISTED = 100
 _OPTION = re.compile(r"--(skip-bad-rows|columns|encoding|format)\b")
@@ -42,7 +44,7 @@ class Contents:
     tables: list[Table] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
-    writes: list[Write] = field(default_factory=list)  # only from a full backup
+    backup: "Backup | None" = None  # a full backup is all that its file holds
     rejected: list[Rejection] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the text of each bad row, or "" where it is not known
     remarks: list[str] = field(default_factory=list)  # for the report
@@ -57,7 +59,6 @@ class Collector:
         self.label = label  # what messages call the file
         self.unit = "line"  # and what they count in
         self.contents = Contents(source)
-        self.may_be_empty = False  # as the backup of an empty base is
         self.title = UNTITLED  # the type of a table's rows, unless its sheet or list has a name
         self.decimal: str | None = "."  # the mark that the format suggests
         self._skip_bad_rows = skip_bad_rows
@@ -129,6 +130,6 @@ class Collector:
         if self._failure:
             raise self._failure
         contents.names = list(dict.fromkeys(contents.names))
-        if contents == Contents(contents.source, remarks=contents.remarks) and not self.may_be_empty:
+        if contents == Contents(contents.source, remarks=contents.remarks):
             raise self.error("It is empty: it holds no facts, pairs or text.")
         return contents

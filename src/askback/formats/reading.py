@@ -137,6 +137,8 @@ def _read_file(source: Any, format: str | None, columns: list[str], encoding: st
     if format == "sqlite" and _is_path(source) and _is_a_database(files.as_path(source)):
         databases.read_database(files.as_path(source), into)
         return
+    if format in (None, "json", "jsonl") and _is_path(source) and backup.read_if_backup(files.as_path(source), into):
+        return
     data = _bytes(source, into)
     if format == "sqlite" or data.startswith(databases.OPENING):
         databases.read_database(data, into)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from askback import arguments, formats
-from askback.entries import Kind, Origin, Write
+from askback.entries import Kind, Origin
 from askback.errors import InputError, ReloadError
 from askback.formats import Contents
 from askback.ingest import documents, tables
 from askback.ingest.arrival import Arrival, Changes, Overrides
 from askback.ingest.prose import Prose
+from askback.ingest.restoring import restore
 from askback.ingest.sources import Register
 from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Records
@@ -91,13 +92,14 @@ def load(
                 raise ReloadError(own.doubt)
             draft.begin(origin._replace(source=own.arrival.source))
             before = len(draft.report.rejected)
-            if not own.arrival.file.writes:
+            if not own.arrival.file.backup:
                 register.keep(draft, own.arrival.kept)
             own.write(draft)
             documents.write(draft, records, prose, own.passages, readings)
             if lesson is not None:
                 teacher.write(lesson, draft, Context(speaker))
-            _restore(draft, own.arrival.file.writes)
+            if own.arrival.file.backup:
+                restore(draft, own.arrival.file.backup)
             _describe(draft.report, own, before, among=len(files))
         draft.begin(origin)
         plan.relink(draft)
@@ -188,20 +190,3 @@ def _describe(report: Report, changes: Changes, rejected_before: int, *, among: 
     report.remarks += [where + remark for remark in file.remarks]
     report.tables += [sheet.summary() for sheet in changes.arrival.sheets]
     report.already_known += changes.unchanged
-
-
-def _restore(draft: Draft, writes: list[Write]) -> None:
-    """Replay a backup with its own origins. Writes that are already here are skipped, so twice is as once."""
-    if not writes:
-        return
-    present = {write.origin: write.entries for write in draft.ledger.writes(0, draft.graph.sequence)}
-    renumbered: dict[int | None, int] = {}
-    for write in writes:
-        if write.origin in present:
-            same = {entry[1:5]: entry[0] for entry in present[write.origin]}
-            renumbered |= {entry[0]: same[entry[1:5]] for entry in write.entries if entry[1:5] in same}
-            draft.report.already_known += sum(entry[1] <= Kind.DENIED for entry in write.entries)
-            continue
-        draft.begin(write.origin)
-        for sequence, kind, first, second, third, about in write.entries:
-            renumbered[sequence] = draft.add(Kind(kind), first, second, third, renumbered.get(about))
