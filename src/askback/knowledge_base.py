@@ -53,7 +53,8 @@ class KnowledgeBase:
         self, location: File | None = None, *, create: bool = True, exact_names: bool = False, engine: Any = None
     ) -> None:
         self._engine = engine
-        self._replicas = Replicas(Ledger(location, create=create, exact_names=exact_names), self._wire)
+        ledger = Ledger(location, create=create, exact_names=exact_names)
+        self._replicas = Replicas(ledger, self._wire, single=engine is not None)  # an engine learns in its own memory
 
     def __enter__(self) -> Self:
         return self
@@ -274,7 +275,8 @@ class KnowledgeBase:
         self, pattern: Blanks | str | None = None, *, source: File | None = None, speaker: Who = None, by: Who = None
     ) -> Report:
         """Retract what fits a pattern or an entity, what a source said, or what a speaker said. History keeps it."""
-        report = forgetting.forget(self._records, _selection(pattern, source, speaker), arguments.speaker(by))
+        selection = _selection(pattern, source, speaker)
+        report = forgetting.forget(self._records, selection, arguments.speaker(by), ingest.unlink)
         self._parts().teacher.reinstate()
         return report
 
@@ -292,11 +294,11 @@ class KnowledgeBase:
         dry_run: bool = False,
     ) -> Erasure:
         """As `forget`, but for good: from the file, the history and the models. A dry run only says what would go."""
+        selection = _selection(pattern, source, speaker)
         with self._replicas.aside() as parts:
-            erased = erasing.erase(
-                parts.records, _selection(pattern, source, speaker), lexicon.is_known, dry_run=dry_run
-            )
-        self._parts().teacher.reinstate()
+            erased = erasing.erase(parts.records, selection, lexicon.is_known, ingest.unlink, dry_run=dry_run)
+        if not dry_run:
+            self._parts().teacher.reinstate()
         return erased
 
     def history(
