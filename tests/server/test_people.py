@@ -25,9 +25,21 @@ def test_with_a_token_any_host_name_will_do(people):
     assert people["rita"].get("/api/me", headers={"Host": "kb.example"}).json()["name"] == "rita"
 
 
-FOR_WRITERS = {"tell", "teach", "forget", "edit", "undo"}
+FOR_WRITERS = {"tell", "teach", "forget", "edit", "undo", "edit_pair", "withdraw_pair"}
 FOR_EXPERTS = {"inbox", "answer", "duplicates", "dismiss_duplicate", "erase", "merge", "unmerge", "declare", "export"}
-FOR_EXPERTS |= {"load", "train", "evaluate", "jobs", "job", "people", "admit", "revoke", "sources", "veto"}
+FOR_EXPERTS |= {
+    "load",
+    "train",
+    "evaluate",
+    "jobs",
+    "job",
+    "people",
+    "admit",
+    "revoke",
+    "sources",
+    "veto",
+    "confirm_pair",
+}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from askback.cli import answering, curating, learning, reviewing, serving, talking
+from askback.cli import answering, curating, learning, pairs, reviewing, serving, talking
 from askback.cli.output import complain, showing_progress
 from askback.errors import AskbackError
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for commands in (talking, learning, answering, reviewing, curating, serving):
+for commands in (talking, learning, pairs, answering, reviewing, curating, serving):
     app.add_typer(commands.app)
 
 

@@ -19,6 +19,8 @@ _BOOKKEEPING = ("id", "uuid", "type", "name", "channel", "session", "session_id"
 _MODELS = ("assistant", "system", "developer", "tool", "function", "model", "gpt", "bot", "ai")
 _OWNER = ("user", "human")
 
+_ONLY_TURNS = "It was read as a conversation: of each turn, only its speaker, time and words are kept."
+
 _STAMP = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}[,T]? ?\d{1,2}:\d\d(?::\d\d)?(?:Z|\s?[AaPp][Mm])?"
 _LINE = re.compile(rf"^\u200e?\[?({_STAMP})\]?(?: -)? (?:<?([^:>\n]{{1,60}})[:>] )?", re.MULTILINE)
 _LOG_LEVELS = re.compile(r"\b(TRACE|DEBUG|INFO|WARN(ING)?|ERROR|FATAL)\b")
@@ -42,6 +44,9 @@ def read_record(line: int, record: Record, into: Collector, time: Any = None) ->
         read_record(line, inner, into, time)
     if (speaker := _speaker(record)) and (words := "\n".join(_texts(_first(record, _WORDS))).strip()):
         _add(into, speaker, words, time, ("turn", len(into.contents.passages) + 1))
+        unread = record.keys() - {*_SPEAKER, *_WORDS, *_TIME, *_BOOKKEEPING}
+        if unread and _ONLY_TURNS not in into.contents.remarks:
+            into.contents.remarks.append(_ONLY_TURNS)
 
 
 def is_log(text: str) -> bool:

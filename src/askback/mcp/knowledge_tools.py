@@ -54,7 +54,7 @@ class Described(Paged):
     relations: Records
 
 
-class Listed(BaseModel):
+class Listed(Paged):
     items: Records
 
 
@@ -72,7 +72,7 @@ def register(server: Server, agent: Agent) -> None:
     def spoken(talk: Conversation, said: Reply, offset: int = 0) -> CallToolResult:
         nonlocal state
         state = talk.state
-        answer = _paged(as_json(said.answer) or {}, offset)
+        answer = paged(as_json(said.answer) or {}, offset)
         return result(answer | {"text": said.text, "question": as_json(said.question)})
 
     @server.offer(READS)
@@ -96,12 +96,12 @@ def register(server: Server, agent: Agent) -> None:
          "select": [{"path": []}, {"path": ["manager", "email"]}], "order_by": {"path": ["salary"]}, "limit": 3}
         {"type": "staff", "group_by": ["team"], "select": [{"path": ["team"]}, {"aggregate": "count"}]}
         """
-        return result(_paged(as_json(kb.query(query, as_of=as_of, speaker=agent.speaker)), offset))
+        return result(paged(as_json(kb.query(query, as_of=as_of, speaker=agent.speaker)), offset))
 
     @server.offer(READS)
     def schema(offset: Offset = 0) -> Annotated[CallToolResult, Described]:
         """The types of things with their columns, and each relation's kind and ends."""
-        return result(_paged(as_json(kb.schema(speaker=agent.speaker)), offset))
+        return result(paged(as_json(kb.schema(speaker=agent.speaker)), offset))
 
     @server.offer(ADDS)
     def reply(answer: str | bool | list[Triple] | None = None) -> Annotated[CallToolResult, Spoken]:
@@ -124,7 +124,7 @@ def register(server: Server, agent: Agent) -> None:
         They hold from `since` to before `until`, and were said `at`. What is `private` serves only you.
         """
         how: dict[str, Any] = {"since": since, "until": until, "at": at, "private": private or agent.private}
-        return result(_paged(as_json(kb.tell(what, source, holds, speaker=agent.speaker, **how))))  # type: ignore[arg-type]
+        return result(paged(as_json(kb.tell(what, source, holds, speaker=agent.speaker, **how))))  # type: ignore[arg-type]
 
     @server.offer(READS)
     def search(text: str, top: Top = 10, kinds: list[ItemKind] | None = None) -> Annotated[CallToolResult, Listed]:
@@ -147,10 +147,10 @@ def register(server: Server, agent: Agent) -> None:
         triple = fact[0], fact[1], fact[2]
         answer = kb.ask(triple, max_questions=0, speaker=agent.speaker)
         history = kb.history(triple, viewer=agent.speaker)
-        return result(_paged(as_json(answer) | {"history": as_json(history)}, offset))
+        return result(paged(as_json(answer) | {"history": as_json(history)}, offset))
 
 
-def _paged(fields: dict[str, Any], offset: int = 0) -> dict[str, Any]:
+def paged(fields: dict[str, Any], offset: int = 0) -> dict[str, Any]:
     totals = {name: len(value) for name, value in fields.items() if isinstance(value, list) and len(value) > LISTED}
     if not totals:
         return fields

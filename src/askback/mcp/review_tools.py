@@ -1,4 +1,4 @@
-"""Sources, doubts, duplicates, rules and vetoes, for an agent that helps to keep a base in order."""
+"""Sources, doubts, duplicates, rules and taught pairs, for an agent that helps to keep a base in order."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,7 @@ from mcp.types import CallToolResult
 
 from askback.errors import InputError
 from askback.mcp.agent import Agent
-from askback.mcp.knowledge_tools import Listed, Pattern, Top
+from askback.mcp.knowledge_tools import Listed, Offset, Pattern, Told, Top, paged
 from askback.mcp.server import READS, REMOVES, Server, result
 from askback.values import as_json
 
@@ -41,6 +41,20 @@ def register(server: Server, agent: Agent) -> None:
         """Stop using a rule, given by its id, or with `undo` use it again. Gives the rules that are vetoed."""
         kb.veto(rule, undo=undo, speaker=agent.speaker)
         return _listed(kb.rules(vetoed=True, speaker=agent.speaker))
+
+    @server.offer(READS)
+    def pairs(offset: Offset = 0) -> Annotated[CallToolResult, Listed]:
+        """The questions whose answers were taught."""
+        return result(paged({"items": as_json(kb.pairs(speaker=agent.speaker))}, offset))
+
+    @server.offer(REMOVES)
+    def edit_pair(id: int, answer: str | None) -> Annotated[CallToolResult, Told]:
+        """Replace a taught answer in every wording or, with null, withdraw it."""
+        if agent.private:
+            raise InputError("A private memory changes no answer that others get.")
+        if answer is None:
+            return result(paged(as_json(kb.withdraw_pair(id, speaker=agent.speaker))))
+        return result(paged(as_json(kb.edit_pair(id, answer, speaker=agent.speaker))))
 
 
 def _listed(items: list[Any]) -> CallToolResult:

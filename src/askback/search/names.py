@@ -23,7 +23,7 @@ class NameSearch:
     def find(self, view: View, text: str, *, forgotten_too: bool = False) -> list[int]:
         """The entities that have or had facts in this view: the closest matches first, then the best connected."""
         self._catch_up()
-        wanted = fold(text).translate(_QUOTES)
+        wanted = plain_quotes(text)
         ranks: dict[int, int] = {}
         for name, key in zip(self._names, self._keys, strict=True):
             if wanted in name and (id := self._entity(name, key)) is not None:
@@ -53,8 +53,13 @@ class NameSearch:
                 self._keys.append(key)
 
 
+def plain_quotes(text: str) -> str:
+    """As `fold`, and curly quotes are straight."""
+    return fold(text).translate(_QUOTES)
+
+
 def _forms(text: str) -> set[str]:
-    return {fold(text).translate(_QUOTES), loose(text)}
+    return {plain_quotes(text), loose(text)}
 
 
 def _rank(wanted: str, name: str) -> int:

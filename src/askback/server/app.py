@@ -18,6 +18,7 @@ from askback.server.routes import (
     curating,
     editing,
     learning,
+    pairs,
     people,
     reading,
     reviewing,
@@ -29,7 +30,21 @@ from askback.server.routes import (
 from askback.server.service import Service
 
 STATIC = Path(__file__).parent / "static"
-ROUTES = answering, learning, talking, browsing, reading, tables, reviewing, curating, editing, people, working, status
+ROUTES = (
+    answering,
+    learning,
+    pairs,
+    talking,
+    browsing,
+    reading,
+    tables,
+    reviewing,
+    curating,
+    editing,
+    people,
+    working,
+    status,
+)
 
 
 def application(service: Service) -> ASGIApp:

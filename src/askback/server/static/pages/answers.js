@@ -6,18 +6,29 @@ import { button, field, formDialog, h, pagedList, searchBox, show } from "../dom
 import { answerAddress, sourceTag } from "../facts.js";
 import { browsing } from "./search.js";
 
-const answerField = (text) => field("Answer", h("textarea", { name: "answer", rows: 5, required: true }, text));
+const fields = (question, answer) => [
+  field("Question", h("input", { name: "question", required: true, value: question })),
+  field("Answer", h("textarea", { name: "answer", rows: 5, required: true }, answer)),
+];
 
 export async function answers(page, { me, query, refresh }) {
+  const isExpert = me.role === "expert";
+  const saved = isExpert ? "Saved, for every wording." : "Saved. Others get it once an expert confirms it.";
+
   async function teach() {
-    const fields = [field("Question", h("input", { name: "question", required: true })), answerField()];
     const save = ({ question, answer }) => post("teach", { pairs: [[question, answer]] });
-    await change(() => formDialog("Teach an answer", fields, "Save", save), "Learned.", refresh);
+    await change(() => formDialog("Teach an answer", fields(), "Save", save), saved, refresh);
   }
 
   function row(pair) {
-    const save = (body) => post(`pairs/${pair.id}`, body);
-    const edit = () => formDialog(pair.question, answerField(pair.answers.join("\n")), "Save", save);
+    const was = pair.answers.join("\n");
+    const save = ({ question, answer }) =>
+      post(`pairs/${pair.id}`, {
+        question: question === pair.question ? null : question,
+        answer: answer === was ? null : answer,
+      });
+    const edit = () => formDialog("Edit a taught answer", fields(pair.question, was), "Save", save);
+    const action = (label, work, done) => button(".quiet", label, () => change(work, done, refresh));
     return h(
       "li.hit",
       h(
@@ -25,11 +36,14 @@ export async function answers(page, { me, query, refresh }) {
         h("strong.grow", pair.topic && `${pair.topic} › `, pair.question),
         !pair.confirmed && h("span.badge.unknown", "Unconfirmed"),
         (pair.source ?? pair.speaker) && sourceTag(pair.source ?? pair.speaker),
-        me.role === "expert" && button(".quiet", "Edit", () => change(edit, "Changed, in every wording.", refresh)),
-        (me.role === "expert" || !pair.confirmed) &&
-          button(".quiet", "Withdraw", () => change(() => save({ answer: null }), "Withdrawn.", refresh)),
+        isExpert &&
+          !pair.confirmed &&
+          action("Confirm", () => post(`pairs/${pair.id}/confirm`), "Everyone gets it now."),
+        me.role !== "reader" && action("Edit", edit, saved),
+        (isExpert || !pair.confirmed) && action("Withdraw", () => post(`pairs/${pair.id}/withdraw`), "Withdrawn."),
       ),
-      h("p.words", pair.answers.join("\n")),
+      h("p.words", was),
+      pair.alternatives.length > 0 && h("small.muted", "Also asked as: ", pair.alternatives.join(" · ")),
     );
   }
 
