@@ -1,6 +1,7 @@
 """The bases and questions that quoting is fitted and measured on."""
 
 import random
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,6 @@ from typing import Any, NamedTuple
 import askback
 from askback.english import deixis
 from askback.entries import Kind
-from askback.formats.documents import markdown, passages_of
 from benchmarks import common
 
 HERE = Path(__file__).parent
@@ -53,10 +53,10 @@ def articles(data: Path, half: str, seed: int) -> Articles:
 
 def base_of(documents: dict[str, str]) -> Any:
     kb = askback.KnowledgeBase()
-    with kb.writing() as draft:
-        for text in documents.values():
-            for passage in passages_of(markdown.read(text)):
-                draft.add(Kind.PASSAGE, *passage.texts())
+    with tempfile.TemporaryDirectory() as folder:
+        for title, text in documents.items():
+            Path(folder, f"{title}.md").write_text(text, encoding="utf-8")
+        kb.load(folder)
     return kb
 
 

@@ -46,7 +46,9 @@ def main() -> None:
     rows = defaultdict(list)
     for name, kb, cases, weight in samples(arguments.data, arguments.seed):
         for case in cases:
-            if found := candidates(kb._parts().index, case.question, None, answers.KINDS):
+            with kb.parts() as parts:
+                found = candidates(parts.index, case.question, None, answers.KINDS)
+            if found:
                 is_right = case.is_answered_by(answers.excerpt(found[0], found))
                 rows[found[0].item.kind].append(
                     (probability.features(found[0]), is_right, weight, name, bool(case.answers))

@@ -9,7 +9,8 @@ from askback.search.index import Index
 from askback.values import Answer, Evidence, Speaker
 
 KINDS = ("passage", "observation")
-QUOTED, RELATED = 0.5, 0.2  # the least probability for an answer, and for being shown beside "I don't know"
+QUOTED = 0.45  # the least probability for an answer. A quotation shows its words, so a miss misleads little
+RELATED = 0.2  # and for being shown beside "I don't know"
 LONGEST = 400  # characters, unless one sentence is longer
 CLOSE = 6.0  # logits: a sentence of the same passage that is no further behind is quoted too
 

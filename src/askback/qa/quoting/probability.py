@@ -16,6 +16,8 @@ from askback.qa.quoting.candidates import Candidate
 from askback.qa.quoting.subjects import names_in
 from askback.search import bm25
 
+_MOST_LEAD, _STRAY_SCORE = 0.4, 0.3  # so that a base of few passages gives no lead for nothing
+
 _WANTS_AMOUNT = re.compile(r"\bhow (?:much|many|old|tall|long|big|far|often|high|large)\b|\bnumber\b", re.IGNORECASE)
 _WANTS_TIME = re.compile(r"^\W*when\b|\b(?:what|which) (?:time|date|day|year)\b", re.IGNORECASE)
 _WANTS_NAME = re.compile(r"^\W*who\b|\b(?:called|name)\b", re.IGNORECASE)
@@ -38,12 +40,13 @@ class Features(NamedTuple):
     contrasts: float  # it has "shoe size" for "dress size", or Tuesday for Friday
     missing_names: float
     length: float  # the logarithm of the question's: a long one meets some of its words anywhere
+    lead: float  # of its passage over the next: where nothing answers, several come equally near
 
 
 # Fitted by `python -m benchmarks.search.weights`.
 WEIGHTS = {
-    "passage": Features(-2.287, 0.152, -0.074, 2.513, 3.985, 5.129, -2.302, -0.102, -1.173, -1.324),
-    "observation": Features(-2.147, 0.158, -0.143, 2.110, 0.787, 0.655, -2.892, -2.544, 0.000, 0.890),
+    "passage": Features(-1.792, 0.162, -0.094, 2.094, 3.959, 4.279, -2.394, -0.177, -1.158, -1.418, 2.877),
+    "observation": Features(-2.028, 0.163, -0.135, 2.219, 0.912, -1.190, -3.006, -2.671, 0.000, 1.035, 3.237),
 }
 
 
@@ -56,6 +59,7 @@ def features(candidate: Candidate) -> Features:
     asked, said = _content(question), _content(sentence)
     shared = " ".join(word for stem, word in said.items() if stem in asked)
     unmet, new = ([word for stem, word in a.items() if stem not in b] for a, b in [(asked, said), (said, asked)])
+    rivals = (match.score for match in candidate.query.matches if match is not candidate.match)
     cosine, alignment = _likeness(question, sentence)
     return Features(
         constant=1.0,
@@ -68,6 +72,7 @@ def features(candidate: Candidate) -> Features:
         contrasts=float(_contrasts(question, sentence, unmet, new)),
         missing_names=candidate.missing_names,
         length=float(np.log1p(len(asked))),
+        lead=min(_MOST_LEAD, candidate.match.score - max([_STRAY_SCORE, *rivals])),
     )
 
 

@@ -1,0 +1,52 @@
+"""The facts that a document gives, and what becomes of its words when they change."""
+
+import pytest
+
+
+@pytest.fixture
+def load(kb, tmp_path):
+    def load(text):
+        (tmp_path / "notes.md").write_text(text)
+        return kb.load(tmp_path / "notes.md")
+
+    return load
+
+
+def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
+    report = load(
+        "Nora lives in **Cork**. She speaks Dutch.\n\n"
+        "The price is 20 euros. Book flights through Skyway. Currently used in Thinc.\n\n"
+        "(This doesn't mean that Lintel is a toy! Lintel is a checker, not a compiler.)\n\n"
+        "Odile plays harp and Ravi flute. Perhaps Kai knows Rust.\n\n"
+        "~~Greta lives in Bonn.~~\n\n- [ ] Paolo orders clay\n\n```\nIlse works at Volta.\n```\n"
+    )
+    assert set(kb.facts()) == {("Nora", "lives in", "Cork"), ("Nora", "speaks", "Dutch")}
+    assert (report.added, report.rejected) == (2, [])
+    assert report.passages > 0
+
+
+def test_an_edit_takes_back_its_facts_and_leaves_the_others(kb, load):
+    load("Nora lives in Cork. Ilse works at Volta. Ravi speaks Tamil.")
+    load("Nora lives in Lima. Ilse works at Volta. Ravi speaks Tamil.")
+    assert set(kb.facts()) == {("Nora", "lives in", "Lima"), ("Ilse", "works at", "Volta"), ("Ravi", "speaks", "Tamil")}
+
+
+def test_forgetting_a_fact_hides_its_sentence_alone(kb, load):
+    text = "Nora lives in Cork. The bakery shuts at noon on feast days."
+    load(text)
+    kb.forget(("Nora", "lives in", "Cork"))
+    load(text)
+    assert [hit.text for hit in kb.search("Nora Cork")] == ["The bakery shuts at noon on feast days."]
+    assert "Cork" not in kb.ask("Where does Nora live?").text
+
+
+def test_a_sentence_whose_fact_has_ended_is_found_but_is_no_answer(kb, load):
+    load("Ilse works at Volta.")
+    kb.tell("Ilse no longer works at Volta.")
+    assert kb.search("Ilse", kinds=["passage"])[0].text == "Ilse works at Volta."
+    assert kb.ask("Where does Ilse work?").value not in ("Volta", "Ilse works at Volta.")
+
+
+def test_a_later_sentence_ends_an_earlier_one_s_fact(kb, load):
+    load("Ravi drinks cider.\n\nRavi stopped drinking cider.")
+    assert ("Ravi", "drinks", "cider") not in kb.facts()
