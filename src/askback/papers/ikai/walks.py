@@ -8,9 +8,9 @@ stop when they meet, are stuck or reach the length limit. If they have not met, 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-import numba
 import numpy as np
 
+from askback.compiling import compiled
 from askback.graph import View, codes
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.papers.ikai.context import Context
@@ -138,7 +138,7 @@ def _join(nodes: np.ndarray, steps: np.ndarray, last: np.ndarray, met: bool, wal
         walk[size], walk[size + 1], size = steps[1, at] ^ 1, nodes[1, at - 1], size + 2
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
     total = np.float32(0)
     for i in range(len(first)):

@@ -5,10 +5,11 @@ The *energy* of a triple is the paper's d: the lower, the likelier. A `sign` is 
 
 from typing import Protocol
 
-import numba
 import numpy as np
 import torch
 from torch import Tensor
+
+from askback.compiling import compiled
 
 
 class Geometry(Protocol):
@@ -22,7 +23,7 @@ class Geometry(Protocol):
         """`energy(queries[:, None], table[rows])` without the copy of the rows, which is most of PyTorch's cost."""
 
 
-_kernel = numba.njit(cache=True, nogil=True, fastmath=True)
+_kernel = compiled(fastmath=True)
 
 
 class Translation:

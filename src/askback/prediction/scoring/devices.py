@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
+from askback.compiling import compiled
 from askback.errors import InputError, ModelError
 
 BATCH = 1024
@@ -19,7 +19,7 @@ class Device(NamedTuple):
     batch: int  # the facts in one step that keep it busy
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _add_rows(table: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
     for i in range(len(rows)):
         for j in range(table.shape[1]):

@@ -1,11 +1,11 @@
 """Looking edges up from compiled code, and the few array helpers that every source of evidence shares."""
 
-import numba
 import numpy as np
 
+from askback.compiling import compiled
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+kernel = compiled(error_model="numpy")
 
 ANYWHERE = np.zeros(0, bool)  # as a mask of entities, it leaves none out
 

@@ -7,9 +7,9 @@ point. That reads only the frozen tables and the entity's present edges, so ever
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from askback.compiling import compiled
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.edges import ranges
 from askback.prediction.scoring.embeddings import COMPLEX, STRETCHED_TRANSE, Embedding, Family, offsets
@@ -66,7 +66,7 @@ class QuantisedEmbedding(NamedTuple):
         )
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _scan(codes: np.ndarray, scale: np.ndarray, offset: np.ndarray, query: np.ndarray) -> np.ndarray:
     """In integers, which are quicker, and which sum to the same on every CPU."""
     unit = np.float32(1e-12)
