@@ -128,6 +128,12 @@ def tell(
     kb: Base,
     words: Annotated[list[str], Argument(metavar="TEXT | SUBJECT RELATION OBJECT")],
     deny: Annotated[bool, Option("--deny", help="Say that it is not so.")] = False,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="When it began to hold, as in 2024 or 2024-03-05.")
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="When it stopped.")] = None,
+    at: Annotated[str | None, Option(metavar="DATE", help="When it was said.")] = None,
+    private: Annotated[bool, Option("--private", help="For its speaker alone.")] = False,
     source: Source = None,
     speaker: Speaker = None,
     json: Json = False,
@@ -136,7 +142,7 @@ def tell(
     said = english_or_triple(words)
     what = limits.check_text(said, "text", limits.TEXT_CHARACTERS) if isinstance(said, str) else arguments.triples(said)
     with writable(kb) as base:
-        report = base.tell(what, source, not deny, speaker=speaker)
+        report = base.tell(what, source, not deny, since=since, until=until, at=at, private=private, speaker=speaker)
     show_report(report, json)
     if report.rejected and not report.added and not report.already_known:
         raise Exit(1)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, faq_records, graph_tables, headings, layout, memory, tables
+from askback.formats import backup, conversations, faq_records, graph_tables, headings, layout, memory, tables
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE
 from askback.formats.json_text import Numbered
@@ -28,6 +28,8 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
             elif not columns and memory.is_memory_record(record):
                 memory.read_record(record, into)
                 is_memory = True
+            elif not columns and not backup.is_entry(record) and conversations.is_conversation(record):
+                conversations.read_record(line, record, into)
             elif not columns and not backup.is_entry(record) and (fields := faq_records.fields_of(list(record))):
                 faq.add(line, record, fields)
             elif not _read_object(line, record, columns, into):

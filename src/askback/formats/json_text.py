@@ -8,7 +8,7 @@ from typing import Any
 
 from askback import limits
 from askback.errors import InputError
-from askback.formats import faq_records, files, headings
+from askback.formats import conversations, faq_records, files, headings
 from askback.formats.contents import Collector
 
 Numbered = tuple[int, Any]
@@ -92,7 +92,9 @@ def _records_in(document: Any) -> Iterator[Any]:
     if isinstance(document, list) and not any(isinstance(item, str) for item in document):
         for item in document:
             yield from _records_in(item) if isinstance(item, dict) and "paragraphs" in item else [item]
-    elif not isinstance(document, dict) or headings.find_roles(list(document)):
+    elif (
+        not isinstance(document, dict) or headings.find_roles(list(document)) or conversations.is_conversation(document)
+    ):
         yield document
     elif (
         "head" in document

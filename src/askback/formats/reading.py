@@ -10,6 +10,7 @@ from typing import Any
 from askback.errors import InputError
 from askback.formats import (
     backup,
+    conversations,
     databases,
     delimited,
     files,
@@ -153,6 +154,9 @@ def _read_file(source: Any, format: str | None, columns: list[str], encoding: st
 
 
 def _read_text(text: str, format: str | None, columns: list[str], into: Collector) -> None:
+    if format in (None, "text") and not columns and conversations.is_log(text):
+        conversations.read_log(text, into)
+        return
     if format in (None, "excel"):  # some programs give text the ending .xls
         format = kinds.format_by_opening(text) or ("csv" if columns or format or delimited.is_table(text) else "text")
     if format in ("json", "jsonl") and json_text.is_linked_data(text):
