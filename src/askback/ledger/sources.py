@@ -21,7 +21,7 @@ def listed(records: Records) -> list[Source]:
     graph, holdings = records.graph, Holdings(records)
     notes: dict[str | None, list[Entry]] = defaultdict(list)
     for note in Notes(records, *_LOADED).catch_up()[0]:
-        if records.serves(note.sequence, None) and (not note.about or note.kind == Kind.PASSAGE):
+        if records.serves(note.sequence, None) and not note.about:
             notes[graph.origins.of(note.sequence).source].append(note)
     origins: dict[str | None, list[Origin]] = defaultdict(list)
     for origin in filter(_is_shared, graph.origins.all):
