@@ -99,7 +99,7 @@ def speed(data: Path, seed: int) -> None:
     def staff(count: int, first: int = 1) -> str:
         rows = (
             f"{id},Person {id},City {chance.randrange(300)},Team {chance.randrange(30)},{chance.randrange(300, 900)}00,"
-            f"{chance.randrange(2000, 2025)}-0{chance.randrange(1, 10)}-15,{chance.randrange(first, first + count // 50 + 1)}\n"
+            f"{chance.randrange(2000, 2025)}-0{chance.randrange(1, 10)}-15,{first + id // 50 % count}\n"
             for id in range(first, first + count)
         )
         return "id,name,city,team,salary,hired,manager_id\n" + "".join(rows)

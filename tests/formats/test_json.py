@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from askback import formats
+from askback import AskbackError, formats
 from askback.formats.faq import Pair
 
 FACT = {"subject": "Ada", "relation": "knows", "object": "Bo"}
@@ -85,3 +85,39 @@ def test_a_memory_file_keeps_exact_names_and_may_lack_observations(loaded):
         ("Cy", formats.ENTITY_TYPE, "entity"),
         ("Ada", "knows", "Bo"),
     }
+
+
+def test_each_named_list_is_a_type_and_a_list_inside_a_record_is_a_table(kb, file):
+    lines = [{"part": "bolt", "count": 2}, {"part": "nut", "count": 2}]
+    shop = {"orders": [{"id": 1, "day": "2024-01-05", "lines": lines}], "depots": [{"id": 1, "name": "North"}]}
+    report = kb.load(file("shop.json", json.dumps(shop)))
+    assert {table.type: table.count for table in report.tables} == {"orders": 1, "lines": 2, "depots": 1}
+    [nut] = kb.facts((None, "part", "nut"))
+    assert {fact.object for fact in kb.facts((nut.subject, None, None))} == {"order 1", "nut", "2"}
+
+
+def test_a_record_with_an_entity_type_keeps_its_other_fields(loaded):
+    assert ("Ada", "city", "Cork") in loaded("a.jsonl", lines({"name": "Ada", "entityType": "person", "city": "Cork"}))
+
+
+def test_a_field_beside_a_triple_may_make_it_false(loaded):
+    assert loaded("a.jsonl", lines(FACT | {"label": 1}, FACT | {"object": "Cy", "label": 0})) == {("Ada", "knows", "Bo")}
+
+
+def test_yaml_is_read_as_json_is(loaded):
+    content = "- &ada {name: Ada, zip: 01234, land: NO, boss: ~}\n- {<<: *ada, name: Bo}\n"
+    assert loaded("a.yaml", content) == {(who, *said) for who in ("Ada", "Bo") for said in [("zip", "01234"), ("land", "NO")]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
+        ("[" * 100_000, "nested"),
+        ("a: [1\nb: 2\n", "line 2: It is not valid YAML"),
+    ],
+    ids=["aliases", "nesting", "syntax"],
+)
+def test_bad_yaml_is_refused(file, content, message):
+    with pytest.raises(AskbackError, match=message):
+        formats.read(file("a.yaml", content))

@@ -273,3 +273,19 @@ def test_a_row_may_have_ended(kb, folder, content):
 def test_a_finished_project_keeps_its_budget_and_a_deleted_row_is_left_out(kb, folder):
     folder(projects="name,budget,start date,end date,deleted\nDam,5,2015-01-01,2016-01-01,0\nPier,7,2015-01-01,,1\n")
     assert kb.facts((None, "budget", None)) == [("Dam", "budget", "5")]
+
+
+def test_a_header_of_two_rows(kb, folder):
+    folder(sales=",2023,,2024,\nshop,Q1,Q2,Q1,Q2\nNorth,1,2,3,4\nSouth,5,6,7,8\n")
+    assert objects(kb, "North", "2024 Q1") == ["3"]
+
+
+def test_dates_that_a_spreadsheet_left_as_numbers(kb, folder):
+    folder(tasks="name,due date\nAudit,43549\n")
+    assert meanings(kb, "due date") == [date(2019, 3, 25)]
+
+
+def test_an_error_lists_every_bad_row_and_names_the_option(kb, file):
+    with pytest.raises(askback.FileError, match="line 3") as raised:
+        kb.load(file("a.csv", "name,city,team\nAda,Cork,red\nBo,Oslo\nCy,Rome,red\nDi,Bern,red,old\n"))
+    assert (raised.value.option, [bad.line for bad in raised.value.rejected]) == ("skip_bad_rows", [3, 5])

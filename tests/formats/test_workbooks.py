@@ -1,6 +1,6 @@
 import io
 import zipfile
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 import openpyxl
 import pytest
@@ -36,6 +36,12 @@ def saved(book):
         (date(2024, 1, 31), "mm-dd-yy", "2024-01-31"),
         (datetime(2024, 1, 31, 9, 30), "yyyy-mm-dd h:mm", "2024-01-31 09:30"),
         (time(9, 30), "h:mm", "09:30"),
+        (13, '0"%"', "13%"),
+        (-50, '0" CR";0" DR"', "50 DR"),
+        (-50, "0;[Red](0)", "-50"),
+        (12345678, "000-00-0000", "012-34-5678"),
+        (timedelta(hours=-1.5), "[h]:mm:ss", "-1:30:00"),
+        ("one_x000D_\ntwo", "General", "one\ntwo"),
         (True, "General", "TRUE"),
         ("007", "@", "007"),
     ],
@@ -57,6 +63,16 @@ def test_every_visible_table_is_read(kb, file):
     report = kb.load(file("a.xlsx", saved(book)))
     assert set(kb.facts()) == {("Ada", "city", "Cork"), ("Bo", "phone", "5"), ("Ada", "knows", "Bo")}
     assert "Notes" in report.rejected[0].reason
+
+
+def test_merged_cells_reach_every_row_and_lost_values_are_reported(kb, file):
+    rows = [["name", "team", "pay"], ["Ada", "red", "=1+1"], ["Bo", None, "#DIV/0!"], ["Cy", None, 3], ["Di", None, 4]]
+    book = workbook(Staff=rows)
+    book["Staff"].merge_cells("B2:B4")
+    report = kb.load(file("a.xlsx", saved(book)))
+    assert [fact.subject for fact in kb.facts((None, "team", "red"))] == ["Ada", "Bo", "Cy"]
+    assert [remark[-3:] for remark in report.remarks] == ["C2.", "C3."]
+    assert report.tables[0].type == "Staff"
 
 
 def test_a_bad_row_is_named_by_sheet_and_number(kb, file):

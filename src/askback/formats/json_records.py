@@ -7,7 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 from askback.errors import InputError
-from askback.formats import backup, conversations, faq_records, graph_tables, headings, layout, memory, tables
+from askback.formats import (
+    backup,
+    conversations,
+    faq_records,
+    first_row,
+    graph_tables,
+    headings,
+    layout,
+    memory,
+    tables,
+)
 from askback.formats.contents import Collector
 from askback.formats.headings import PAIR, TRIPLE
 from askback.formats.json_text import Numbered
@@ -17,7 +27,7 @@ Record = dict[str, Any]
 
 
 def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collector) -> None:
-    entities: dict[tuple[str, bool], dict[int, dict[str, str]]] = defaultdict(dict)  # by type, then by line
+    entities: dict[tuple[str, bool], list[tuple[int, Record]]] = defaultdict(list)  # by type, triples apart
     is_memory, faq = False, faq_records.Reader(into)
     for line, record in records:
         try:
@@ -33,11 +43,11 @@ def read_json(records: Iterable[Numbered], columns: Sequence[str], into: Collect
             elif not columns and not backup.is_entry(record) and (fields := faq_records.fields_of(list(record))):
                 faq.add(line, record, fields)
             elif not _read_object(line, record, columns, into):
-                entities[_title(record, into), _has_roles(record, columns)][line] = _as_row(record, into)
+                entities[_title(record, into), _has_roles(record, columns)].append((line, record))
         except InputError as error:
             into.reject(line, error, json.dumps(record, ensure_ascii=False))
-    for (title, _), rows in entities.items():
-        _add_table(title, rows, columns, into)
+    for (title, _), own in entities.items():
+        _add_table(title, own, Settings(name=columns or None, joins_rows=bool(columns)), into)
     if is_memory:
         memory.keep_lone_entities(into)
 
@@ -137,12 +147,47 @@ def _as_row(record: Record, into: Collector) -> dict[str, str]:
     return {heading: SEVERAL.join(values) for heading, values in cells.items()}
 
 
-def _add_table(title: str, rows: dict[int, dict[str, str]], columns: Sequence[str], into: Collector) -> None:
-    rows = {line: row for line, row in rows.items() if row}
-    if header := list(dict.fromkeys(heading for row in rows.values() for heading in row)):
-        cells = [[row.get(heading, "") for row in rows.values()] for heading in header]
-        table = Table(title, header, cells, Settings(name=columns or None, joins_rows=bool(columns)))
-        tables.read_columns(table, into, rows)
+def _add_table(title: str, records: list[tuple[int, Record]], settings: Settings, into: Collector) -> None:
+    """Lists of records inside them make tables of their own, for a cell could not say which values go together."""
+    fields = dict.fromkeys(field for _, record in records for field in record)
+    own = next((field for word in ("id", "key", "name") for field in fields if headings.plain(field) == word), None)
+    own = own or next((field for field in list(fields)[:1] if first_row.looks_like_a_heading(field)), None)
+    nested = [field for field in fields if own and any(_are_records(record.get(field)) for _, record in records)]
+    rows = []
+    for line, record in records:
+        try:
+            named = {field: _names_in(record[field]) for field in nested if field in record}
+            if row := _as_row(record | named, into):
+                rows.append((line, row))
+        except InputError as error:
+            into.reject(line, error, json.dumps(record, ensure_ascii=False))
+    if header := list(dict.fromkeys(heading for _, row in rows for heading in row)):
+        cells = [[row.get(heading, "") for _, row in rows] for heading in header]
+        tables.read_columns(Table(title, header, cells, settings), into, (line for line, _ in rows))
+    for field in nested:
+        parent = f"{title} {own}"
+        lists = ((line, record.get(own or ""), record.get(field)) for line, record in records)
+        parts = [
+            (line, {parent: id} | part)
+            for line, id, parts in lists
+            for part in _listed(parts)
+            if isinstance(part, dict)
+        ]
+        _add_table(
+            field, parts, Settings(links={parent: f"{title}.{own}"} if any(p[parent] for _, p in parts) else {}), into
+        )
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and sum(isinstance(item, dict) and len(item) > 1 for item in value) > 1
+
+
+def _names_in(value: Any) -> list[Any]:
+    return [item.get("name") if isinstance(item, dict) else item for item in _listed(value)]
 
 
 def _flatten(value: Any, relation: str = "") -> Iterator[tuple[str, str]]:

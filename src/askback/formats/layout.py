@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from askback.errors import InputError
 from askback.formats import first_row, headings
@@ -53,6 +53,10 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
     start = 0 if header else _count_titles([line for line, _ in sample], rows)
     if columns:
         start = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if _positions(columns, row)), start)
+    if not header and rows[start + 2 :] and _groups_columns(*rows[start : start + 3]):
+        start += 1
+        rows[start] = _under(rows[start - 1], rows[start])
+        header = not columns
     first, body = _trimmed(rows[start]), rows[start + 1 :]
     if body and all(len(row) == len(rows[start]) + 1 and row[-1] for row in body) and _is_numbered(body):
         first = ["", *first]  # R leaves out the heading of its row numbers
@@ -83,6 +87,19 @@ def _lists_things(roles: Roles, header: list[str], body: list[list[str]], title:
 
 def is_about_things(title: str) -> bool:
     return not _ABOUT_NAMES.search(title)
+
+
+def _groups_columns(upper: list[str], lower: list[str], below: list[str]) -> bool:
+    """Whether a header has two rows, of which the first has a heading only at the start of each group of columns."""
+    are_words = all(any(map(str.isalpha, cell)) for cell in lower if cell) and sum(map(bool, lower)) >= len(below) - 1
+    stands_out = any(cell[:1].isdigit() for cell in below) or any(map(first_row.looks_like_a_heading, lower))
+    return len(upper) == len(lower) >= 4 and 2 <= sum(map(bool, upper)) <= (len(lower) + 1) // 2 < sum(map(bool, lower)) and are_words and stands_out
+
+
+def _under(upper: list[str], lower: list[str]) -> list[str]:
+    """A heading that comes twice takes its group's with it, as in `2024 Q1`."""
+    groups = accumulate(upper, lambda last, cell: cell or last)
+    return [own if own and (own == group or lower.count(own) == 1) else f"{group} {own}".strip() for group, own in zip(groups, lower, strict=True)]
 
 
 def _trimmed(row: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ def read(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> No
         for at in used
     ]
     settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], joins_rows=True)
-    own_units = {place: units[at].strip("()[]") for place, at in enumerate(used) if units[at]}
+    own_units = {place: units[at].strip("()[]") for place, at in enumerate(used) if units[at].strip("-")}
     add(Table(title, header, [columns[at] for at in used], settings, into.decimal, own_units), into)
 
 
@@ -103,7 +103,7 @@ def _are_units(cells: Sequence[str], below: Sequence[Sequence[str]], margin: int
     """A second row of the header has nothing over the names, and only units over numbers."""
     if cells[margin] and headings.plain(cells[margin]) not in ("unit", "units", ""):
         return False
-    units = {at: cell.strip("()[]") for at, cell in enumerate(cells) if cell and at > margin}
+    units = {at: cell.strip("()[]") for at, cell in enumerate(cells) if cell.strip("-") and at > margin}
     over_numbers = (row[at].lstrip("+-")[:1].isdigit() for at in units for row in below if row[at])
     return (
         bool(units)

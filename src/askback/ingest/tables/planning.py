@@ -69,7 +69,8 @@ class Plan:
         facts, dated = _facts(sheet, objects)
         held = self._holdings.of(sheet.source)
         declared = {note.first for note in held.notes if note.kind == Kind.NAME and not note.second}
-        names = [(key, name, "") for key, name in zip(sheet.keys, sheet.names, strict=True) if name and name != key]
+        named = ((key, name) for key, name in zip(sheet.keys, sheet.names, strict=True) if name and name != key)
+        names = [(key, name, "") for key, name in named if name.lower() != key.lower()]
         words_as_ids = _needing_their_case(sheet.keys) if sheet.ids_are_keys and not names else []
         exact = [*self._spellings.exact(sheet, declared), *words_as_ids]
         names += [(spelling, "", "") for spelling in dict.fromkeys(exact)]

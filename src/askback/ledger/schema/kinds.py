@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import islice
 from typing import Literal
 
@@ -15,6 +16,7 @@ ColumnKind = Literal["number", "amount", "date", "flag", "text", "link"]
 SAMPLE = 300  # distinct values
 _MAJORITY = 0.8
 _YES, _NO = {"yes", "y", "true", "t", "✓", "✔"}, {"no", "n", "false", "f", "✗", "✘"}
+_IS_A_DATE = re.compile(r"(?i:(^|[\W_])(date|born|hired|due|created|updated|joined)($|[\W_]))|[a-z]Date")
 _CODE = re.compile(r"0\d+|\+?\d{16,}|\+\d{9,}")  # written in digits, but not counted with
 _UNIT_IN_HEADING = re.compile(r"[(\[](?:in )?([^()\[\]]{1,12})[)\]]$|[ _]in[ _](\w{1,12})$|[ _](%|[$€£]|\w{2,3})$")
 _BARE_UNITS = {*"kg mg lb lbs oz km cm mm ft ml mph kwh usd eur gbp".split(), "%", "$", "€", "£"}  # noqa: SIM905
@@ -30,6 +32,8 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
         return "text", Notation()
     if _mostly((literals.parse_date(value[:60], True) for value in sample), len(sample)):
         return "date", Notation(day_first=literals.day_order(values))
+    if _IS_A_DATE.search(heading) and all(map(_numbered_day, sample)):
+        return "date", Notation()
     meanings = [None if _CODE.fullmatch(value) else literals.parse(value) for value in sample]
     quantities = [meaning for meaning in meanings if isinstance(meaning, Quantity)]
     units = Counter(quantity.unit for quantity in quantities if quantity.unit)
@@ -43,7 +47,7 @@ def meaning(spelling: str, kind: ColumnKind, notation: Notation) -> Meaning:
     if kind == "flag":
         return True if spelling.lower() in _YES else False if spelling.lower() in _NO else None
     if kind == "date":
-        return literals.parse_date(spelling, notation.day_first)
+        return literals.parse_date(spelling, notation.day_first) or _numbered_day(spelling)
     return literals.parse(spelling, notation)
 
 
@@ -59,6 +63,13 @@ def doubtful(values: Iterable[str], kind: ColumnKind, notation: Notation) -> str
 
 
 _has_a_mark = re.compile(r"\d[.,]\d").search
+
+
+def _numbered_day(text: str) -> date | None:
+    """As 20240305, or as a spreadsheet counts days when a column has lost its format."""
+    if re.fullmatch(r"[2-5]\d{4}(\.\d+)?", text):
+        return date(1899, 12, 30) + timedelta(int(text[:5]))
+    return literals.parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}") if re.fullmatch(r"[12]\d{7}", text) else None
 
 
 def _mostly(found: Iterable[object], among: int) -> bool:

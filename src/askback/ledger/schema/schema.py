@@ -36,10 +36,12 @@ class Schema:
     """Types are tables, and the classes that facts name. What is worked out for a view is kept until a write."""
 
     def __init__(self, records: Records) -> None:
-        self._records = records
         self._graph = records.graph
         self._tables = StoredTables(records)
-        self._memos: dict[Hashable, dict[Hashable, Any]] = {}
+        self._memos: dict[Hashable, dict[Hashable, Any]] = {}  # by what a view adds and hides
+        self._memo: dict[Hashable, Any] = {}  # of the latest view
+        self._view: View | None = None
+        self._written = (-1, -1)
         self._of_tables: dict[Hashable, Any] = {}
         self._settled: dict[int, tuple[int, ColumnKind, Notation]] = {}
 
@@ -105,11 +107,13 @@ class Schema:
         return kinds.meaning(spelling, *settled)  # type: ignore[arg-type]
 
     def _remembered(self, view: View, question: Hashable, find: Callable[[], T]) -> T:
-        state = (self._graph.sequence, self._graph.version), tuple(view.added), tuple(view.hidden)
-        if state not in self._memos:
-            recent = [item for item in self._memos.items() if item[0][0] == state[0]]  # type: ignore[index]
-            self._memos = dict(recent[1 - _VIEWS_REMEMBERED :]) | {state: {}}
-        memo = self._memos[state]
+        if view is not self._view or self._written[0] != self._graph.sequence:
+            state = tuple(view.added), tuple(view.hidden)
+            if self._written != (written := (self._graph.sequence, self._graph.version)):
+                self._written, self._memos = written, {}
+            self._view, self._memo = view, self._memos.pop(state, {})
+            self._memos = dict(list(self._memos.items())[1 - _VIEWS_REMEMBERED :]) | {state: self._memo}
+        memo = self._memo
         if question not in memo:
             memo[question] = find()
         return memo[question]
