@@ -101,19 +101,23 @@ def test_a_record_with_an_entity_type_keeps_its_other_fields(loaded):
 
 
 def test_a_field_beside_a_triple_may_make_it_false(loaded):
-    assert loaded("a.jsonl", lines(FACT | {"label": 1}, FACT | {"object": "Cy", "label": 0})) == {("Ada", "knows", "Bo")}
+    assert loaded("a.jsonl", lines(FACT | {"label": 1}, FACT | {"object": "Cy", "label": 0})) == {
+        ("Ada", "knows", "Bo")
+    }
 
 
 def test_yaml_is_read_as_json_is(loaded):
     content = "- &ada {name: Ada, zip: 01234, land: NO, boss: ~}\n- {<<: *ada, name: Bo}\n"
-    assert loaded("a.yaml", content) == {(who, *said) for who in ("Ada", "Bo") for said in [("zip", "01234"), ("land", "NO")]}
+    assert loaded("a.yaml", content) == {
+        (who, *said) for who in ("Ada", "Bo") for said in [("zip", "01234"), ("land", "NO")]
+    }
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases"),
-        ("[" * 100_000, "nested"),
+        ("[" * 100_000, "nest"),
         ("a: [1\nb: 2\n", "line 2: It is not valid YAML"),
     ],
     ids=["aliases", "nesting", "syntax"],

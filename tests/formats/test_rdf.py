@@ -1,9 +1,8 @@
 import json
 
-from askback import AskbackError
 import pytest
 
-from askback import formats
+from askback import AskbackError, formats
 
 E = "http://example.org/"
 PREFIXES = f"@prefix e: <{E}> .\n@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n"

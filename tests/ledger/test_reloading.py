@@ -202,3 +202,17 @@ def test_columns_are_kept_for_the_next_load(kb, sheet):
     kb.load(sheet, columns="y,z,x")
     sheet.write_text("x,y,z\nBo,Ada,knows\nCy,Ada,knows\n")
     assert kb.load(sheet).added == 1
+
+
+def test_a_removed_source_is_as_if_never_loaded(kb, sheet):
+    orders = sheet.with_name("orders.csv")
+    orders.write_text("order_id,staff_id,total\n1,101,5\n2,104,7\n")
+    staff = sheet.with_name("staff.csv")
+    staff.write_text(STAFF)
+    kb.load(orders)
+    before = set(kb.facts()), kb.schema().types
+    kb.load(staff)
+    assert kb.facts(("order 1", "staff_id", None))[0].object == "Ada"
+    kb.forget(source=staff)
+    assert (set(kb.facts()), kb.schema().types) == before
+    assert kb.load(orders).added == 0

@@ -93,13 +93,21 @@ def _groups_columns(upper: list[str], lower: list[str], below: list[str]) -> boo
     """Whether a header has two rows, of which the first has a heading only at the start of each group of columns."""
     are_words = all(any(map(str.isalpha, cell)) for cell in lower if cell) and sum(map(bool, lower)) >= len(below) - 1
     stands_out = any(cell[:1].isdigit() for cell in below) or any(map(first_row.looks_like_a_heading, lower))
-    return len(upper) == len(lower) >= 4 and 2 <= sum(map(bool, upper)) <= (len(lower) + 1) // 2 < sum(map(bool, lower)) and are_words and stands_out
+    return (
+        len(upper) == len(lower) >= 4
+        and 2 <= sum(map(bool, upper)) <= (len(lower) + 1) // 2 < sum(map(bool, lower))
+        and are_words
+        and stands_out
+    )
 
 
 def _under(upper: list[str], lower: list[str]) -> list[str]:
     """A heading that comes twice takes its group's with it, as in `2024 Q1`."""
     groups = accumulate(upper, lambda last, cell: cell or last)
-    return [own if own and (own == group or lower.count(own) == 1) else f"{group} {own}".strip() for group, own in zip(groups, lower, strict=True)]
+    return [
+        own if own and (own == group or lower.count(own) == 1) else f"{group} {own}".strip()
+        for group, own in zip(groups, lower, strict=True)
+    ]
 
 
 def _trimmed(row: list[str]) -> list[str]:
