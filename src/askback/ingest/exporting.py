@@ -11,6 +11,7 @@ from askback.entries import Write
 from askback.errors import StoreError
 from askback.graph import Graph, Vocabulary, fold
 from askback.graph.names import fold_relation
+from askback.ingest import observations
 from askback.ledger import Records
 from askback.ledger.sql import Ledger
 
@@ -24,6 +25,8 @@ def export(records: Records, path: Path, format: str | None) -> None:
         records.refresh()
         graph = records.graph
         triples = graph.shared().match(None, None, None)
+        if format == "memory":  # it has each observation's words, and would show what they state a second time
+            triples = observations.without_derived(graph, triples)
         denied = np.array(sorted(graph.denied.difference(graph.standings.timelines)), np.int64).reshape(-1, 3)
         facts, denials, names = graph.facts(triples), graph.facts(denied), _names(graph, np.vstack([triples, denied]))
     formats.write_facts(path, facts, denials, names, format=format)
