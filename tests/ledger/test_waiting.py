@@ -7,9 +7,10 @@ from contextlib import contextmanager
 import pytest
 
 from askback import KnowledgeBase, progress
+from askback.prediction import Inference
 
 FACT = ("Sam", "likes", "jazz")
-HUNG = 120  # seconds
+HUNG = 60  # seconds
 
 
 @contextmanager
@@ -23,8 +24,9 @@ def paused(work):
 
     with ThreadPoolExecutor(1) as thread:
         finished = thread.submit(work, pause)
+        finished.add_done_callback(lambda _: reached.set())
         try:
-            assert reached.wait(HUNG)
+            assert reached.wait(HUNG) and not finished.done()
             yield
         finally:
             go_on.set()
@@ -66,12 +68,16 @@ def test_a_load_in_progress_is_neither_waited_for_nor_seen(place, location, tmp_
         assert kb.stats()["facts"] == 51_001
 
 
-def test_a_long_read_keeps_its_snapshot_while_others_write(kb):
+def test_a_long_read_keeps_its_snapshot_while_others_write(kb, monkeypatch):
     def doubt(pause):
-        with progress.listening(pause):
-            kb.doubts()
+        def slowly(_, view, *__):
+            pause()
+            return view.graph.facts(view.match(None, None, None))
 
-    kb.tell([FACT, *((f"Person {n}", "lives in", f"Town {n % 3}") for n in range(30))])
+        monkeypatch.setattr(Inference, "doubts", slowly)
+        assert kb.doubts() == [FACT]
+
+    kb.tell(FACT)
     with paused(doubt):
         kb.tell(("Bo", "likes", "folk"))
         assert kb.ask(("Bo", "likes", None)).values == ["folk"]

@@ -45,6 +45,9 @@ def test_questions_are_answered_while_a_write_waits_for_a_long_load(server):
         waiting = pool.submit(writer.call, "tell", what=["Tove", "was born in", "Turku"])
         for _ in range(50):
             assert api.call("ask", question=["Lyon", "is in", None])["value"] == "France"
+        chat = api.call("conversations")["id"]
+        assert "France" in api.call(f"conversations/{chat}/ask", question=["Lyon", "is in", None])["text"]
+        assert len(api.read(f"conversations/{chat}")["turns"]) == 1
         assert (api.read("jobs")["total"], waiting.done()) == (0, False)
         load.execute("COMMIT")
         assert waiting.result()["added"] == 1

@@ -18,7 +18,7 @@ from askback.values import Speaker
 
 WRITE_COST = 100  # replaying a write takes about as long as replaying this many more entries
 TAIL_ALLOWED = 20_000  # in entries
-TAIL_SHARE = 0.02  # of the cost of replaying the whole ledger, if that is more
+TAIL_SHARE = 0.1  # of the cost of replaying the whole ledger, if that is more
 
 _UNREAD = Head(-1, 0, 0)
 
@@ -76,9 +76,12 @@ class Records:
                 batches = draft.finish()
             if draft.graph is not self.graph:  # it took on exact names, which began an epoch
                 self.graph, head = draft.graph, head._replace(epoch=head.epoch + 1)
-            draft.account(self._apply(batches, head._replace(sequence=draft.sequence)))
-            if self._tail > max(TAIL_ALLOWED, TAIL_SHARE * (draft.sequence + WRITE_COST * len(self.graph.write_ends))):
-                self.save_checkpoint()
+            try:
+                draft.account(self._apply(batches, head._replace(sequence=draft.sequence)))
+                if self._is_checkpoint_due():
+                    self.save_checkpoint()
+            except MemoryError:  # the write has succeeded, and an error would say that it had not
+                draft.report.remarks.append("All was stored, but memory ran out while it was being indexed.")
 
     def post(
         self,
@@ -108,6 +111,11 @@ class Records:
     def save_checkpoint(self) -> None:
         if self.cache("graph").save(self.graph.state()):
             self._tail = 0
+
+    def _is_checkpoint_due(self) -> bool:
+        return self._tail > max(
+            TAIL_ALLOWED, TAIL_SHARE * (self.head.sequence + WRITE_COST * len(self.graph.write_ends))
+        )
 
     def _follow(self, head: Head) -> None:
         if head.epoch != self.head.epoch:

@@ -1,4 +1,4 @@
-"""One running server's hold on a knowledge base: its connections, and the threads that take turns on them."""
+"""One running server's hold on a knowledge base: its threads, its jobs and its chores."""
 
 import logging
 import threading
@@ -11,8 +11,7 @@ from typing import Self
 from askback.errors import AskbackError, StoreError
 from askback.graph import Graph, View
 from askback.knowledge_base import KnowledgeBase
-from askback.ledger.sql import Ledger
-from askback.search import Duplicates, NameSearch
+from askback.search import NameSearch
 from askback.server.activity import Activity
 from askback.server.answerers import Answerers
 from askback.server.jobs import Jobs
@@ -21,6 +20,7 @@ from askback.server.tokens import Tokens
 
 JOBS, ACTIVITY = "jobs", "activity"
 CHORE_SECONDS = 2
+TALKING = 4  # queues, so that a turn which waits to write holds up few other conversations
 TRAINING_PAUSES = {"done": timedelta(seconds=30), "failed": timedelta(minutes=30)}
 
 log = logging.getLogger("askback")
@@ -28,14 +28,13 @@ log = logging.getLogger("askback")
 
 class Indexes:
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.search, self.duplicates = graph, NameSearch(graph), Duplicates(graph)
+        self.graph, self.search = graph, NameSearch(graph)
 
 
 class Service:
-    """Three queues, each first come, first served, so that no sort of request waits behind a slower sort.
+    """A queue for each sort of request, first come, first served, so that none waits behind a slower sort.
 
-    `reading` and `writing` use the knowledge base. `door` has a connection of its own, `records`, which only reads:
-    tokens, health and the progress of jobs are answered whatever else is going on.
+    `door` reads only documents: tokens, health and the progress of jobs are answered whatever else is going on.
     """
 
     def __init__(self, location: str, *, is_local: bool, train: bool, workers: int, examples: Sequence[str]) -> None:
@@ -46,13 +45,11 @@ class Service:
         self._stopping = threading.Event()
         with ExitStack() as stack:
             self.kb = stack.enter_context(KnowledgeBase(location))
-            self.records, self._lookout, bookkeeping = (
-                stack.enter_context(closing(Ledger(location, create=False, exact_names=False))) for _ in range(3)
-            )
-            self.tokens = Tokens(self.records)
-            self.activity = Activity(bookkeeping.documents(ACTIVITY))
-            self.jobs = Jobs(location, bookkeeping.documents(JOBS))
-            self.reading, self.writing, self.door = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(3))
+            self.tokens = Tokens(self.kb)
+            self.activity = Activity(self.kb.documents(ACTIVITY))
+            self.jobs = Jobs(location, self.kb.documents(JOBS))
+            queues = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(4 + TALKING))
+            self.reading, self.studying, self.writing, self.door, *self.talking = queues
             self.answerers = stack.enter_context(closing(Answerers(self.kb, self.reading, location, workers)))
             self._resources = stack.pop_all()
         self._chores = threading.Thread(target=self._do_chores)
@@ -71,11 +68,6 @@ class Service:
     def is_open(self) -> bool:
         """Whether a request needs no token."""
         return self.is_local and not self.tokens.are_required()
-
-    def wait_for_other_writers(self) -> None:
-        """A write that waited for a long load inside the knowledge base would keep every question waiting too."""
-        with self._lookout.locked():
-            pass
 
     def indexes(self, view: View) -> Indexes:
         if self._indexes is None or self._indexes.graph is not view.graph:  # after an erasure
@@ -105,7 +97,7 @@ class Service:
 
     def _may_train(self) -> bool:
         """Not while any server on this base is loading or training, nor straight after a training."""
-        jobs = self.jobs.all(self.records.documents(JOBS))
+        jobs = self.jobs.all()
         if not all(job.is_over for job in jobs):
             return False
         last = next((job for job in jobs if job.kind == "train" and job.updated > self._began), None)
