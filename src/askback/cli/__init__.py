@@ -36,5 +36,8 @@ def main() -> None:
     except AskbackError as error:
         complain(f"askback: {error}")
         sys.exit(1)
+    except MemoryError:
+        complain("askback: There is not enough memory. Any write was stored whole or not at all.")
+        sys.exit(1)
     finally:
         gc.freeze()

@@ -39,10 +39,10 @@ class Activity:
             if key < str(_today() - timedelta(DAYS_KEPT)):
                 self._documents.delete(key)
 
-    def by_day(self, stored: Documents, days: int) -> dict[date, Counter[str]]:
-        """The last `days`, oldest first. `stored` is the same collection, on a connection that does not wait."""
+    def by_day(self, days: int) -> dict[date, Counter[str]]:
+        """The last `days`, oldest first."""
         totals: dict[date, Counter[str]] = {_today() - timedelta(ago): Counter() for ago in reversed(range(days))}
-        for key, counts in (dict(stored.items()) | self._own()).items():
+        for key, counts in (dict(self._documents.items()) | self._own()).items():
             totals.get(date.fromisoformat(key.split()[0]), Counter()).update(counts)
         return totals
 

@@ -69,10 +69,10 @@ class Jobs:
         (self._loading if kind == "load" else self._learning).submit(self._run, job.id, order)
         return job
 
-    def all(self, stored: Documents) -> list[Job]:
-        """Newest first. `stored` is the same collection, on a connection that does not wait for writers."""
+    def all(self) -> list[Job]:
+        """Newest first."""
         own = dict(self._own)
-        others = [_unless_silent(Job(**job)) for id, job in stored.items() if id not in own]
+        others = [_unless_silent(Job(**job)) for id, job in self._documents.items() if id not in own]
         return sorted([*own.values(), *others], key=lambda job: job.created, reverse=True)
 
     def save(self) -> None:
@@ -84,7 +84,7 @@ class Jobs:
                     del self._own[id]
 
     def drop_old(self) -> None:
-        for job in self.all(self._documents)[KEPT:]:
+        for job in self.all()[KEPT:]:
             if job.is_over:
                 self._documents.delete(job.id)
 

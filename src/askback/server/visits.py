@@ -52,29 +52,33 @@ async def on(thread: Executor, work: Callable[..., T], *arguments: Any) -> T:
 
 def reads(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
     """Run an endpoint on the thread that answers questions."""
-    return _queued(endpoint, lambda service: service.reading)
+    return _queued(endpoint, lambda service, _: service.reading)
+
+
+def studies(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint that looks at the whole base, on a thread of its own."""
+    return _queued(endpoint, lambda service, _: service.studying)
 
 
 def glances(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
-    """Run an endpoint that uses only `service.records`, ahead of any questions."""
-    return _queued(endpoint, lambda service: service.door)
+    """Run an endpoint that reads only documents, ahead of any questions."""
+    return _queued(endpoint, lambda service, _: service.door)
 
 
 def writes(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
     """Run an endpoint on the thread that may wait for a load to end."""
-
-    @wraps(endpoint)
-    def when_free(visit: Visit, **arguments: Any) -> Any:
-        visit.service.wait_for_other_writers()
-        return endpoint(visit=visit, **arguments)
-
-    return _queued(when_free, lambda service: service.writing)
+    return _queued(endpoint, lambda service, _: service.writing)
 
 
-def _queued(endpoint: Endpoint, thread: Callable[[Service], Executor]) -> Callable[..., Awaitable[Any]]:
+def talks(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint on its conversation's thread, which keeps the turns in order."""
+    return _queued(endpoint, lambda service, id: service.talking[hash(id) % len(service.talking)])
+
+
+def _queued(endpoint: Endpoint, thread: Callable[[Service, Any], Executor]) -> Callable[..., Awaitable[Any]]:
     @wraps(endpoint)
     async def queued(visit: Visit, **arguments: Any) -> Any:
-        return await on(thread(visit.service), lambda: endpoint(visit=visit, **arguments))
+        return await on(thread(visit.service, arguments.get("id")), lambda: endpoint(visit=visit, **arguments))
 
     return queued
 

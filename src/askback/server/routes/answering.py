@@ -10,7 +10,7 @@ from askback import values
 from askback.search import entities
 from askback.server.replies import Answer, Candidate, Candidates, Fact, Page, Value, shown
 from askback.server.requests import LARGEST_BATCH, Blanks, Body, Date, Paging, Pattern, Settings, Text, Triple
-from askback.server.visits import Anyone, Visit, reads
+from askback.server.visits import Anyone, Visit, reads, studies
 
 router = APIRouter(prefix="/api", tags=["Asking"])
 
@@ -93,14 +93,14 @@ def score(visit: Anyone, body: Scoring) -> Scores:
 
 
 @router.get("/suggest")
-@reads
+@studies
 def suggest(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candidates:
     """The likeliest missing facts."""
     return _named(visit, visit.version(), visit.kb.suggest(wanted.pattern, wanted.top, speaker=visit.speaker))
 
 
 @router.get("/doubts")
-@reads
+@studies
 def doubts(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candidates:
     """The stored facts likeliest to be wrong."""
     return _named(visit, visit.version(), visit.kb.doubts(wanted.pattern, wanted.top, speaker=visit.speaker))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +16,7 @@ from askback import values
 from askback.search import Duplicate, entities
 from askback.server.replies import Erasure, Fact, Page, Report, Value
 from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
-from askback.server.visits import Expert, Writer, reads, writes
+from askback.server.visits import Expert, Writer, reads, studies, writes
 
 DISTINCT = "distinct entities"
 ENDINGS = {"jsonl": "jsonl", "csv": "csv", "tsv": "tsv", "turtle": "ttl", "ntriples": "nt", "graphml": "graphml"}
@@ -101,11 +102,10 @@ def answer(visit: Expert, id: int, body: Answering) -> Report:
 
 
 @router.get("/duplicates")
-@reads
+@studies
 def duplicates(visit: Expert, paging: Paged) -> Page[Duplicate]:
     """Pairs of entities that may be one, the likeliest first."""
-    with visit.kb.view() as view:
-        found = visit.service.indexes(view).duplicates.find()
+    found = visit.kb.duplicates(sys.maxsize)
     distinct = dict(visit.kb.documents(DISTINCT).items())
     found = [pair for pair in found if not distinct.get(_pair_id(pair.entity.key, pair.into.key))]
     return paging.page(paging.cut(found), len(found))
@@ -162,7 +162,7 @@ def declare(visit: Expert, body: Declaring) -> Report:
 
 
 @router.get("/export", response_class=StreamingResponse, responses={200: {"content": {"application/octet-stream": {}}}})
-@reads
+@studies
 def export(visit: Expert, format: ExportFormat = "jsonl") -> StreamingResponse:
     """Download the facts or, as JSON Lines, the whole ledger."""
     folder = tempfile.TemporaryDirectory()  # also removed if the download never starts

@@ -8,7 +8,7 @@ from pydantic import Field
 from askback.search import entities
 from askback.server.replies import Fact, Report, Value
 from askback.server.requests import Body, Name
-from askback.server.visits import Anyone, Expert, reads, writes
+from askback.server.visits import Anyone, Expert, studies, writes
 
 router = APIRouter(prefix="/api", tags=["Rules"])
 
@@ -41,7 +41,7 @@ class Vetoing(Body):
 
 
 @router.get("/rules")
-@reads
+@studies
 def rules(visit: Anyone, wanted: Annotated[RulesWanted, Query()]) -> Rules:
     """The rules that inference uses, the surest first."""
     found = visit.kb.rules(wanted.relation, wanted.top, vetoed=wanted.vetoed, speaker=visit.speaker)

@@ -12,8 +12,8 @@ from pydantic import Field
 from askback.search import entities
 from askback.server.activity import DAYS_KEPT
 from askback.server.replies import Value
-from askback.server.service import ACTIVITY, Service
-from askback.server.visits import Anyone, glances, on, reads
+from askback.server.service import Service
+from askback.server.visits import Anyone, glances, on, reads, studies
 from askback.values import Role
 
 WEAKEST = 8
@@ -54,7 +54,7 @@ class Overview(Value):
 async def health(request: Request) -> Health:
     """200 while the database answers, and 503 while it does not. It needs no token."""
     service: Service = request.app.state.service
-    await on(service.door, service.records.head)
+    await on(service.door, service.tokens.are_required)
     return Health()
 
 
@@ -84,10 +84,10 @@ def stats(visit: Anyone) -> dict[str, int]:
 
 
 @router.get("/api/overview")
-@reads
+@studies
 def overview(visit: Anyone, days: Annotated[int, Query(ge=1, le=DAYS_KEPT)] = 14) -> Overview:
     """Its size, the share of questions answered over time, and the relations that it predicts worst."""
-    counts = visit.service.activity.by_day(visit.kb.documents(ACTIVITY), days)
+    counts = visit.service.activity.by_day(days)
     with visit.kb.view() as view:
         relations, skills = entities.relations(view.graph), visit.kb.skills()
     measured = [one for one in relations if not math.isnan(skills.get(one.key, math.nan))]

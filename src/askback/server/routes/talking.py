@@ -12,7 +12,7 @@ from askback.english import intents
 from askback.search import entities
 from askback.server.replies import LISTED, Answer, Question, Value, shown, without_paths
 from askback.server.requests import Body, Id, Pattern, Settings, Text, Triple
-from askback.server.visits import Anyone, Visit, glances, writes
+from askback.server.visits import Anyone, Visit, glances, talks
 
 CONVERSATIONS = "conversations"
 TURNS_SENT = 40  # these are stored with the state, and each older turn on its own
@@ -56,7 +56,7 @@ class Conversation(Value):
 
 
 @router.post("", status_code=201)
-@writes
+@talks
 def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conversation:
     """Begin a conversation, which only its speaker can read or go on with."""
     id = secrets.token_hex(16)
@@ -66,7 +66,7 @@ def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conve
         "state": None,
         "turns": [],
     }
-    visit.kb.documents(CONVERSATIONS).put(id, stored)
+    visit.kb.documents(CONVERSATIONS).post(id, stored)
     return Conversation(id=id, turns=[])
 
 
@@ -74,7 +74,7 @@ def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conve
 @glances
 def conversation(visit: Anyone, id: Id, before: Annotated[int | None, Query(ge=1)] = None) -> Conversation:
     """What has been said."""
-    documents = visit.service.records.documents(CONVERSATIONS)
+    documents = visit.kb.documents(CONVERSATIONS)
     latest = {turn["number"]: turn for turn in _own(visit, documents.get(id))["turns"]}
     following = max(latest, default=0) + 1
     end = min(following, before or following)
@@ -83,31 +83,31 @@ def conversation(visit: Anyone, id: Id, before: Annotated[int | None, Query(ge=1
 
 
 @router.delete("/{id}", status_code=204)
-@writes
+@talks
 def end_conversation(visit: Anyone, id: Id) -> None:
     """Delete a conversation. What was learned in it stays."""
     documents = visit.kb.documents(CONVERSATIONS)
     for number in range(1, _count(_own(visit, documents.get(id))) + 1 - TURNS_SENT):
-        documents.delete(f"{id} {number}")
-    documents.delete(id)
+        documents.post(f"{id} {number}", None)
+    documents.post(id, None)
 
 
 @router.post("/{id}/say")
-@writes
+@talks
 def say(visit: Anyone, id: Id, body: Saying) -> Turn:
     """One turn of English: a question, a statement or a reply."""
     return _turn(visit, id, dialogue.Conversation.say, body.text, body.after)
 
 
 @router.post("/{id}/ask")
-@writes
+@talks
 def ask_in_conversation(visit: Anyone, id: Id, body: Questioning) -> Turn:
     """English, or a triple with blanks. It is never taken for a statement."""
     return _turn(visit, id, dialogue.Conversation.ask, body.question, body.after)
 
 
 @router.post("/{id}/reply")
-@writes
+@talks
 def reply(visit: Anyone, id: Id, body: Replying) -> Turn:
     """Reply to the question just asked: true, false, null, English or triples."""
     return _turn(visit, id, dialogue.Conversation.reply, body.response, body.after)
@@ -137,8 +137,8 @@ def _turn(
     turn.number = _count(stored) + 1
     turns = [*stored["turns"], turn.model_dump(mode="json")]
     for older in turns[:-TURNS_SENT]:
-        documents.put(f"{id} {older['number']}", older)
-    documents.put(id, stored | {"state": resumed.state, "turns": turns[-TURNS_SENT:]})
+        documents.post(f"{id} {older['number']}", older)
+    documents.post(id, stored | {"state": resumed.state, "turns": turns[-TURNS_SENT:]})
     if reply.answer and (take is dialogue.Conversation.ask or intents.is_question(intents.split(turn.said)[1])):
         visit.service.count_answer(reply.answer.status)
     return turn

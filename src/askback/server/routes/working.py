@@ -11,7 +11,6 @@ from askback import limits
 from askback.server.jobs import Job, Kind
 from askback.server.replies import Page
 from askback.server.requests import Body, Id, Name, Paged, Triple
-from askback.server.service import JOBS
 from askback.server.visits import Expert, Visit, glances, on, writes
 
 _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
@@ -103,4 +102,4 @@ def _submit(visit: Visit, kind: Kind, body: Body) -> Job:
 
 
 def _all(visit: Visit) -> list[Job]:
-    return visit.service.jobs.all(visit.service.records.documents(JOBS))
+    return visit.service.jobs.all()
