@@ -20,7 +20,7 @@ from training.paraphrase import episodes
 from training.paraphrase.episodes import Episode
 
 STEMS, COMPONENTS, EMBEDDING, HIDDEN = 150, 16, 6, 40
-NETWORKS, EPOCHS, BATCH, RATE, DECAY = 4, 4, 128, 6e-3, 0.25
+NETWORKS, EPOCHS, BATCH, RATE, DECAY = 3, 4, 128, 6e-3, 0.25
 # What a question of each source counts for, where it has an answer and where it has none. This sets the prior.
 IMPORTANCE = {
     "squad written": (6, 2),

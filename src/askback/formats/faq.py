@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from askback import limits
 from askback.entries import Entry
+
+_FROM_THE_GRAPH = "wording"  # in format 1, this word alone was the third text
 
 
 class Pair(NamedTuple):
@@ -34,7 +36,7 @@ class Pair(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        details = json.loads(entry.third) if entry.third.startswith("{") else {}
+        details = _details(entry)
         answers, alternatives = json.loads(entry.second), details.get("alternatives", ())
         return cls(entry.first, tuple(answers), details.get("topic", ""), tuple(alternatives))
 
@@ -48,10 +50,20 @@ class Pair(NamedTuple):
         """The ways in which it is asked."""
         return list(dict.fromkeys([self.question, *self.alternatives, self.label]))
 
-    def texts(self) -> tuple[str, str, str]:
+    def texts(self, *, is_from_the_graph: bool = False) -> tuple[str, str, str]:
         """The three texts of its entry."""
-        details = {name: value for name, value in [("topic", self.topic), ("alternatives", self.alternatives)] if value}
+        details = {"topic": self.topic, "alternatives": self.alternatives, _FROM_THE_GRAPH: is_from_the_graph}
+        details = {name: value for name, value in details.items() if value}
         return self.question, _as_json(self.answers), _as_json(details) if details else ""
+
+
+def is_from_the_graph(entry: Entry) -> bool:
+    """Whether a pair only taught a wording, for facts that were already there."""
+    return entry.third == _FROM_THE_GRAPH or _FROM_THE_GRAPH in _details(entry)
+
+
+def _details(entry: Entry) -> dict[str, Any]:
+    return json.loads(entry.third) if entry.third.startswith("{") else {}
 
 
 def _as_json(value: object) -> str:

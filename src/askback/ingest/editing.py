@@ -23,7 +23,7 @@ def listed(index: PairIndex, view: View, speaker: Speaker | None) -> list[Taught
     for id, pair in index.pairs.items():
         origin = index.graph.origins.of(id)
         teacher = Speaker(origin.speaker, origin.role) if origin.speaker else None
-        is_latest = index.versions(pair, teacher if index.is_unconfirmed(id) else speaker)[:1] == [id]
+        is_latest = index.latest(pair, teacher if index.is_unconfirmed(id) else speaker) == id
         if is_latest and index.may_review(id, speaker):
             answers = list(pair.answers) if index.is_unconfirmed(id) else index.standing_answers(view, id)
             said = origin.source, origin.speaker, datetime.fromtimestamp(origin.time, UTC), origin.role == "expert"
@@ -152,6 +152,6 @@ def _lost_clauses(records: Records, index: PairIndex) -> list[Entry]:
         (clause.about, clause.second): clause
         for clause in records.ledger.entries(_retracted_wholes(records))
         if clause.kind == Kind.TEXT and clause.about in index.pairs and not index.clauses_of(clause.about)
-        if index.versions(index.pairs[clause.about], None)[:1] == [clause.about]
+        if index.latest(index.pairs[clause.about], None) == clause.about
     }
     return sorted(lost.values())

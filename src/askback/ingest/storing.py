@@ -9,7 +9,7 @@ from askback.entries import Kind
 from askback.formats.faq import Pair
 from askback.ingest.statements import Teller, Told
 from askback.ledger import Draft
-from askback.qa.pairs.index import FROM_THE_GRAPH, PairIndex, identity, key_of
+from askback.qa.pairs.index import PairIndex, identity, key_of
 from askback.qa.pairs.lessons import Paragraph, ParsedPair, Stated, as_stored
 from askback.values import Conflict, Fact, Rejection, Speaker
 
@@ -61,8 +61,7 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, teller: Teller, inde
         is_changed = previous is not None and index.pairs[previous].answers != pair.answers
         if previous and not is_changed and not index.is_from_the_graph(previous):
             wording = None  # the graph yields it only because of that pair, which may be forgotten
-        question, answers, details = pair.texts()
-        whole = draft.add(Kind.PAIR, question, answers, details or ("" if wording is None else FROM_THE_GRAPH))
+        whole = draft.add(Kind.PAIR, *pair.texts(is_from_the_graph=wording is not None))
         encoded |= {whole: vectors} if vectors else {}
         if (winner := latest[identity(pair)].pair) is not pair:
             draft.report.conflicts += _conflicts(winner, pair)
@@ -71,8 +70,7 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, teller: Teller, inde
             _supersede(previous, pair, draft, index)
         if wording is None:
             # "The price is 20" is true under one heading, and not under the next.
-            rivals = (index.pairs[id].topic for id in index.asking(question, speaker))
-            is_general = topics[key_of(question)] == 1 and not (pair.topic and set(rivals) - {pair.topic})
+            is_general = topics[key_of(pair.question)] == 1 and not (pair.topic and _has_rival(pair, draft, index))
             told += _write_statements(stated if is_general else [], whole, draft, teller)
         else:
             draft.report.already_known += 1
@@ -84,6 +82,10 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, teller: Teller, inde
 
 def speaker_of(draft: Draft) -> Speaker | None:
     return Speaker(draft.origin.speaker, draft.origin.role) if draft.origin.speaker else None
+
+
+def _has_rival(pair: Pair, draft: Draft, index: PairIndex) -> bool:
+    return any(index.pairs[id].topic != pair.topic for id in index.asking(pair.question, speaker_of(draft)))
 
 
 def _content(pair: Pair) -> tuple[object, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from askback.english import generation
 from askback.entries import Entry, Kind
+from askback.formats import faq
 from askback.formats.faq import Pair
 from askback.graph import View, codes, fold
 from askback.ledger import Notes, Records
@@ -14,7 +15,6 @@ from askback.qa.pairs.paraphrase import Neighbour
 from askback.qa.pairs.vectors import QuestionVectors
 from askback.values import Fact, Speaker, Triple
 
-FROM_THE_GRAPH = "wording"  # a pair's third text, if it taught a wording for facts that were already there
 REWORDING = "question"  # a wording's third text, if it means a taught question
 
 # For each question and its answers, the wording entries that it teaches, or None if the graph does not yield it.
@@ -68,11 +68,14 @@ class PairIndex:
         """Latest first: that one's answer is the one that counts."""
         return [id for id in reversed(self._versions.get(identity(pair), ())) if self._serves(id, speaker)]
 
+    def latest(self, pair: Pair, speaker: Speaker | None) -> int | None:
+        return next((id for id in reversed(self._versions.get(identity(pair), ())) if self._serves(id, speaker)), None)
+
     def asking(self, question: str, speaker: Speaker | None) -> list[int]:
         """The pairs that count for this very wording, latest first. There are several if their topics differ."""
         taught = (id for id in self._entries_asking(question, speaker) if id in self.pairs)
         latest = {fold(self.pairs[id].topic): id for id in reversed(list(taught))}
-        return sorted((self.versions(self.pairs[id], speaker)[0] for id in latest.values()), reverse=True)
+        return sorted((self.latest(self.pairs[id], speaker) or id for id in latest.values()), reverse=True)
 
     def remembered(self, question: str, speaker: Speaker | None) -> Entry | None:
         """The choice that someone made for this wording, unless it has since been taught."""
@@ -88,7 +91,7 @@ class PairIndex:
             if not self._serves(id, speaker):
                 continue
             taught = self.pairs.get(id)
-            meant = self.versions(taught, speaker) if taught else self.asking(self._live[id].second, speaker)
+            meant = [self.latest(taught, speaker) or id] if taught else self.asking(self._live[id].second, speaker)
             if meant and (wording, meant[0]) not in seen:
                 seen.add((wording, meant[0]))
                 pair = self.pairs[meant[0]]
@@ -97,7 +100,7 @@ class PairIndex:
     def counts(self, clause: Entry, speaker: Speaker | None) -> bool:
         """Whether a clause serves a speaker, and is not from a pair that has been superseded."""
         pair = self.pairs.get(clause.about or 0)
-        return self._serves(clause.sequence, speaker) and (not pair or clause.about in self.versions(pair, speaker)[:1])
+        return self._serves(clause.sequence, speaker) and (not pair or clause.about == self.latest(pair, speaker))
 
     def clauses_of(self, pair: int) -> list[Entry]:
         return [self._live[sequence] for sequence in self._parts.get(pair, ()) if sequence in self._live]
@@ -115,7 +118,7 @@ class PairIndex:
         return tuple(dict.fromkeys(fact for some in told for fact in self.graph.facts(codes.decode(some))))
 
     def is_from_the_graph(self, pair: int) -> bool:
-        return self._live[pair].third == FROM_THE_GRAPH
+        return faq.is_from_the_graph(self._live[pair])
 
     def standing_answers(self, view: View, pair: int) -> list[str]:
         """Without those whose facts have gone."""

@@ -17,7 +17,7 @@ from askback.values import Answer, Evidence, Speaker
 
 SURE = 0.65  # the probability at which a match is given as the answer
 WORTH_OFFERING = 0.05
-OFFERED = 3
+OFFERED, TOPICS_OFFERED = 3, 8
 SELECTED = 0.9  # about how often the selection module is right
 
 _PERSONAL = re.compile(r"\b(?:I|you|your|my)\b")
@@ -69,6 +69,7 @@ def recall(index: PairIndex, selector: Selector, view: View, question: str, cont
     asking = index.asking(chosen or (rewording.second if rewording else question), speaker)
     if chosen or (asking and not index.pairs[asking[0]].topic):  # then its topic is settled
         asking = sorted(asking, key=lambda pair: index.pairs[pair].label != chosen)[:1]
+    asking = list({index.pairs[pair].answers: pair for pair in reversed(asking)}.values())[::-1][:TOPICS_OFFERED]
     if exact := _distinct([match for pair in asking if (match := _of_pair(index, view, speaker, pair, 1.0))]):
         if len(exact) > 1:
             either = [Match(one.answer, 1 / len(exact), one.pair, one.question) for one in reversed(exact)]
