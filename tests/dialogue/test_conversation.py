@@ -102,7 +102,7 @@ def test_a_misreading_can_be_taken_back(kb):
 def test_a_wrong_answer_is_superseded(kb):
     talk(kb, "Ada lives in Cork.", "Where does Ada live?", "That's wrong. It's Oslo.")
     assert kb.facts() == [("Ada", "lives in", "Oslo")]
-    assert [event.action for event in kb.history("Cork")] == ["told", "denied"]
+    assert [event.action for event in kb.history("Cork")] == ["told", "retracted", "denied"]
 
 
 def test_which_of_several_is_wrong(kb):
@@ -118,8 +118,8 @@ def test_a_second_value_is_asked_about(world, reply, places):
     assert sorted(fact.object for fact in world.facts(("Marie Curie", "was born in", None))) == places
 
 
-def test_a_fragment_is_not_understood(kb):
-    assert "not understand" in talk(kb, "The big red mill").text
+def test_a_fragment_is_kept_as_words(kb):
+    assert "in your words" in talk(kb, "The big red mill").text
     assert kb.stats()["facts"] == 0
 
 
@@ -212,9 +212,10 @@ def test_the_user_can_supply_an_answer(kb):
     assert kb.ask("What is the wifi password?").value == "swordfish"
 
 
-def test_a_statement_is_never_dropped_in_silence(kb):
+def test_a_statement_whose_pronoun_is_never_settled_is_kept(kb):
     reply = talk(kb, "Ann knows Mia.", "She lives in Oslo.", "Who knows Mia?")
-    assert reply.text.startswith('I have not stored "She lives in Oslo."')
+    assert reply.answer.value == "Ann"
+    assert "She (Ann or Mia) lives in Oslo." in [hit.text for hit in kb.search("lives in Oslo")]
 
 
 def test_a_few_words_may_be_a_question_or_an_answer(kb):
@@ -229,7 +230,8 @@ def test_a_slip_is_corrected_or_undone(kb):
     talk(kb, "Ann lives in Hull.", "no wait, York", "Sorry, I meant Leeds")
     assert kb.facts() == [("Ann", "lives in", "Leeds")]
     talk(kb, "Bo lives in Oslo.", "Where does Bo live?", "Scratch that")
-    assert (kb.stats()["facts"], kb.stats()["denied"]) == (1, 0)
+    assert kb.facts() == [("Ann", "lives in", "Leeds")]
+    assert kb.ask("Does Bo live in Oslo?").status == "unknown"
 
 
 def test_two_sentences_in_one_turn(kb):

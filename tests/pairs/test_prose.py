@@ -38,20 +38,19 @@ def test_a_denial_overrides_the_sentence_that_told_it(kb):
         ("If Kai joins Orbit, we will move.", "condition"),
         ("Perhaps Kai knows Rust.", "possibility"),
         ("Does Kai know Rust?", "question"),
-        ("The blue door by Kai.", "did not understand"),
+        ("The blue door by Kai.", "no sure fact"),
         ("She lives in Cork.", "cannot tell who"),
     ],
 )
-def test_what_is_not_asserted_is_reported_and_not_stored(kb, text, reason):
+def test_what_is_not_asserted_is_reported_and_gives_no_fact(kb, text, reason):
     report = kb.tell(text)
     assert (report.added, kb.facts()) == (0, [])
     assert reason in report.rejected[0].reason
     assert kb.ask("Does Kai know Rust?").status == kb.ask("Who joins Orbit?").status == "unknown"
 
 
-def test_a_rejection_names_its_line(kb, tmp_path):
-    (tmp_path / "notes.txt").write_text("Ada lives in Cork.\n\nPerhaps Kai knows Rust.\n")
-    report = kb.load(tmp_path / "notes.txt")
+def test_a_rejection_names_its_line(kb):
+    report = kb.tell("Ada lives in Cork.\n\nPerhaps Kai knows Rust.\n")
     assert (report.added, [rejection.line for rejection in report.rejected]) == (1, [3])
 
 
@@ -71,7 +70,7 @@ def test_a_change_supersedes_and_history_keeps_the_old_value(kb, change, at_once
     for text in [f"{first} {change}"] if at_once else [first, change]:
         kb.tell(text)
     assert kb.ask("What is Jon assigned to?").values == ["Birch"]
-    assert [event.action for event in kb.history("Alder")] == ["told", "denied"]
+    assert [event.action for event in kb.history("Alder")] == ["told", "ended"]
 
 
 def test_no_longer_denies_only_what_it_names(kb):

@@ -8,6 +8,7 @@ from typing import Any
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State
 from askback.dialogue.turn import Turn
+from askback.graph import When, periods
 from askback.values import Answer, Question, Reply
 
 
@@ -25,18 +26,19 @@ class Conversation:
         """One turn of English: a question, a statement or a reply."""
         return self._turn(Turn.say, text)
 
-    def ask(self, question: Any) -> Reply:
+    def ask(self, question: Any, *, as_of: When = None) -> Reply:
         """English, or a triple with `None` for blanks. It is never taken for a statement."""
-        return self._turn(Turn.ask, question)
+        when = periods.bound(as_of, "as_of")
+        return self._turn(lambda turn, said: turn.ask(said, when), question)
 
     def reply(self, response: Any) -> Reply:
         """To the question just asked: triples, English, `True` or `False`, or anything empty for "I don't know"."""
         return self._turn(Turn.reply, response)
 
-    def consult(self, question: Any, user: Callable[[Question], Any] | None) -> Answer:
+    def consult(self, question: Any, user: Callable[[Question], Any] | None, as_of: When = None) -> Answer:
         """Ask, and put each question back to `user`, until there is an answer or no more may be asked."""
         self._state.chatty = False
-        reply = self.ask(question)
+        reply = self.ask(question, as_of=as_of)
         answer = reply.answer or Answer("unknown", reply.text)
         if user is None:
             return answer

@@ -1,121 +1,99 @@
-"""From what the user says to what is stored."""
+"""What a turn changes: worked out by reading, written in one transaction, and said back."""
 
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from askback.dialogue import telling
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State, Written
-from askback.english import generation, intents, parsing
-from askback.entries import Kind
-from askback.ledger import Draft, telling
-from askback.qa.context import Choice
-from askback.values import Pattern, Report, Triple
+from askback.english import generation
+from askback.ingest.changes import Claim
+from askback.ingest.prose import Noted
+from askback.ingest.remarks import Remark
+from askback.ledger import Draft, forgetting
+from askback.ledger.telling import by_key
+from askback.values import Report, Triple
 
-SHORT_REPLY_WORDS = 8
+SAID = 20  # sentences that a conversation keeps in mind
+_UNASSERTED = {
+    "wished": "a wish or a plan",
+    "reported": "hearsay",
+    "possible": "a possibility",
+    "conditional": "something that depends on a condition",
+    "asked": "a question",
+}
+
+
+@dataclass
+class Effects:
+    remarks: list[Remark] = field(default_factory=list)
+    told: list[Triple] = field(default_factory=list)
+    denied: list[Triple] = field(default_factory=list)
+    ended: list[Triple] = field(default_factory=list)
+    retracted: list[int] = field(default_factory=list)  # sentences, which take their facts with them
+    forgotten: list[Triple] = field(default_factory=list)
+    removed: str = ""  # what goes, in words
 
 
 @dataclass
 class Heard:
-    """The facts that one turn stored."""
+    """What was written."""
 
     report: Report
-    told: list[Triple] = field(default_factory=list)
-    denied: list[Triple] = field(default_factory=list)
-
-    def spoken(self, parts: Parts) -> list[str]:
-        return spoken(parts, self.told) + spoken(parts, self.denied, holds=False)
+    noted: Noted = field(default_factory=Noted)
 
 
-def statement(parts: Parts, state: State, text: str, expecting: Pattern | None) -> Heard | Choice:
-    lesson, context = parts.teacher.prepare(texts=[(1, text)]), state.context(expecting)
-    if state.chatty and (choice := parts.teacher.choice(parts.view(state.speaker), lesson, context)):
-        return choice
-    with parts.records.writing(state.speaker) as draft:
-        stated = parts.teacher.write(lesson, draft, context)
-    told, denied = ([one.fact for one in stated if one.holds == holds] for holds in (True, False))
-    return _remembered(state, draft, Heard(draft.report, told, denied))
+def read(parts: Parts, state: State, text: str) -> list[Remark]:
+    return parts.prose.read([(1, text)], state.speaker, context=state.context(), earlier=state.earlier)
 
 
-def store(parts: Parts, state: State, facts: list[Triple], *, holds: bool = True) -> Heard:
-    with parts.records.writing(state.speaker) as draft:
-        facts = list(telling.by_key(draft.graph, facts, draft.report))
-        draft.tell(facts, holds=holds)
-    return _remembered(state, draft, Heard(draft.report, facts, []) if holds else Heard(draft.report, [], facts))
+def write(parts: Parts, state: State, effects: Effects) -> Heard:
+    with parts.records.writing(state.speaker, private=state.private) as draft:
+        noted = add(parts, state, effects, draft)
+    view = parts.view(state.speaker)
+    noted.rivals = [fact for fact in noted.rivals if (ids := view.ids(fact)) and view.holds(ids)]  # type: ignore[arg-type]
+    remember(state, draft, noted, effects.removed)
+    return Heard(draft.report, noted)
 
 
-def short_reply(parts: Parts, state: State, text: str, asked: Pattern) -> list[Triple] | Choice:
-    """The facts that a few words state by filling the blank of a question: "In Lyon."."""
-    if asked.count(None) != 1 or (len(text.split()) > SHORT_REPLY_WORDS and not parts.grounder.is_name(text)):
-        return []
-    view, context = parts.view(state.speaker), state.context(asked)
-    subject, relation, object = asked
-    if subject is not None and object is not None:
-        fact = parts.grounder.fact(view, (subject, text.strip(" .!").lower(), object), context, ask=state.chatty)
-        return fact if isinstance(fact, Choice) else [fact]
-    facts = []
-    for name in _names_in(parts, text):
-        key = parts.grounder.entity(view, name, context)
-        if isinstance(key, Choice):
-            return key
-        facts.append((subject or key, relation or "", object or key))
-    return facts
+def add(parts: Parts, state: State, effects: Effects, draft: Draft) -> Noted:
+    view = parts.view(state.speaker)
+    draft.retract(effects.retracted)
+    if gone := [ids for fact in effects.forgotten if (ids := view.ids(fact))]:
+        forgetting.retract_assertions(draft, view.assertions(gone))  # type: ignore[arg-type]
+    noted = parts.prose.note(effects.remarks, draft, state.context())
+    for facts, holds in [(effects.told, True), (effects.denied, False)]:
+        new = [fact for fact in by_key(draft.graph, facts, draft.report) if fact not in noted.facts]
+        draft.tell(new, holds=holds)
+        noted.claims += [Claim(fact, holds) for fact in new]
+    for fact in [fact for fact in effects.ended if fact not in noted.facts]:
+        draft.end(fact)
+        noted.ended.append(fact)
+    return noted
 
 
-def is_sentence(parts: Parts, text: str) -> bool:
-    """Whether it has a subject and a verb, and is not just a title that happens to."""
-    if len(text.split()) < 3 or parts.grounder.is_name(intents.bare(text)):
-        return False
-    return any(sentence.clauses for sentence in parsing.parse(text, names=parts.grounder.is_name))
+def remember(state: State, draft: Draft, noted: Noted, removed: str = "") -> None:
+    if draft.sequence >= draft.start:
+        state.written = Written(draft.start, draft.sequence + 1, noted.told, True, noted.sentences, removed)
+        state.said = [*state.said, *noted.sentences][-max(SAID, len(noted.sentences)) :]
 
 
-def is_plausible(parts: Parts, state: State, text: str, facts: list[Triple]) -> bool:
-    """Whether a short reply is surely meant as the answer: it fits, and is a name or a value."""
-    view, words = parts.view(state.speaker), intents.bare(text).split()
-    if not all(parts.grounder.fits(view, fact) for fact in facts):
-        return False
-    if parts.grounder.is_name(" ".join(words)):
-        return True
-    if not words or (words[0][0].islower() and any(word.endswith(",") for word in words)):
-        return False
-    return words[-1][0].isupper() or any(re.search(r"[\d@]", word) for word in words)
+def said_back(parts: Parts, state: State, heard: Heard) -> str:
+    """Exactly what was stored, so that a misreading shows at once."""
+    noted, texts = heard.noted, []
+    if clauses := generation.listing(telling.clauses_of(parts, noted)):
+        is_news = heard.report.added or noted.ended
+        texts.append(generation.sentence(f"Noted: {clauses}" if is_news else f"I already know that {clauses}"))
+    kept = [remark for remark in noted.kept if not remark.details.is_heading] or noted.kept * (not clauses)
+    for mode in dict.fromkeys(remark.details.mode for remark in kept):
+        quoted = generation.listing([f'"{remark.wording}"' for remark in kept if remark.details.mode == mode])
+        how = f"as {_UNASSERTED[mode]}, not as a fact" if mode in _UNASSERTED else "in your words"
+        texts.append(generation.ended(f"Kept {how}: {quoted}"))
+    ids = filter(None, map(parts.view(state.speaker).ids, noted.facts))
+    if not state.is_expert and not state.private and any(map(parts.graph.awaits, ids)):  # type: ignore[arg-type]
+        texts.append("Others will see it once someone confirms it.")
+    return " ".join(texts)
 
 
-def note(parts: Parts, state: State, kind: Kind, *texts: str) -> None:
-    with parts.records.writing(state.as_contributor) as draft:
-        draft.add(kind, *texts)  # type: ignore[arg-type]
-
-
-def take_back(parts: Parts, state: State, sequences: range | list[int]) -> None:
-    with parts.records.writing(state.speaker) as draft:
-        draft.retract(sequences)
-
-
-def spoken(parts: Parts, facts: list[Triple], *, holds: bool = True) -> list[str]:
-    return [parts.spoken(fact, holds=holds) for fact in facts]
-
-
-def noted(parts: Parts, state: State, heard: Heard) -> str:
-    """Say back exactly what was stored, so that a misreading shows at once."""
-    clauses = generation.listing(heard.spoken(parts))
-    if not heard.report.added:
-        return generation.sentence(f"I already know that {clauses}")
-    text = generation.sentence(f"Noted: {clauses}")
-    ids = (parts.graph.view().ids(fact) for fact in heard.told + heard.denied)
-    awaits = not state.is_expert and any(triple in parts.graph.awaiting.values() for triple in ids)
-    return f"{text} Others will see it once someone confirms it." if awaits else text
-
-
-def _names_in(parts: Parts, text: str) -> list[str]:
-    for whole in (text.strip(), text.strip(" .!"), intents.bare(text)):
-        if parts.grounder.is_name(whole):
-            return [whole]
-    name = intents.bare(text)
-    items = [intents.bare(item) for item in re.split(r",\s+(?:and\s+)?|\s+and\s+", name)]
-    # "Lyon, France" is one place, and "Dutch, Thai and Urdu" three languages.
-    return [item for item in items if item] if " and " in name else [name] * bool(name)
-
-
-def _remembered(state: State, draft: Draft, heard: Heard) -> Heard:
-    if heard.told or heard.denied:
-        state.written = Written(draft.start, draft.sequence + 1, heard.told)
-    return heard
+def as_typed(remarks: list[Remark], typed: str) -> list[Remark]:
+    """Remarks that were read from a revised sentence, under the words that asked for the revision."""
+    return [replace(remark, typed=typed) for remark in remarks]

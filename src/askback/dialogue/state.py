@@ -46,6 +46,7 @@ class Waiting:
     held_back: str = ""  # what the user said, and is stored only once this is answered
     sentences: list[int] = field(default_factory=list)
     removals: list[Removal] = field(default_factory=list)
+    earlier: Antecedents | None = None  # as they were before `retry`
 
 
 @dataclass
@@ -65,9 +66,10 @@ class Exchange:
     is_open: bool = False  # more facts could still change the answer
     filed: bool = False  # in the experts' inbox
     typed: str | None = None  # the question as it was typed, where `text` differs
-    as_of: float | None = None  # the moment that it asks about, if that is not now
+    as_of: str | None = None  # the time that it asks about, if that is not now
     reading: str | None = None  # in words
     certainty: float = 1.0  # of the reading
+    sentences: list[int] = field(default_factory=list)  # the told ones behind the answer
     values: list[str] = field(default_factory=list)  # the keys of the answer
     rejected_readings: list[str] = field(default_factory=list)
 
@@ -82,6 +84,7 @@ class Written:
     is_fresh: bool = True  # nothing has been answered since, so "that's wrong" means this
     sentences: list[int] = field(default_factory=list)
     removed: str = ""  # what it took back, in words
+    is_removal: bool = False  # and it told nothing new
 
 
 @dataclass
@@ -99,8 +102,15 @@ class State:
     written: Written | None = None
     said: list[int] = field(default_factory=list)  # the latest sentences told here, oldest first
     earlier: Antecedents = field(default_factory=Antecedents)
-    as_of: float | None = None  # for `ask`
     private: bool = False
+    epoch: int | None = None  # of the ledger, when all this was read from it
+
+    def follow(self, epoch: int) -> None:
+        """After an erasure, forget all that may repeat what was erased."""
+        if self.epoch not in (None, epoch):
+            self.exchange = self.waiting = self.written = None
+            self.topics, self.said, self.earlier = [], [], Antecedents()
+        self.epoch = epoch
 
     def context(self, expecting: Pattern | None = None) -> Context:
         return Context(self.speaker, self.topics, self.chosen, expecting)
@@ -112,11 +122,6 @@ class State:
     @property
     def is_expert(self) -> bool:
         return self.speaker is None or self.speaker.role == "expert"
-
-    @property
-    def as_contributor(self) -> Speaker | None:
-        """Even a reader may leave a question for the experts."""
-        return self.speaker if self.speaker is None or self.may_write else self.speaker._replace(role="contributor")
 
     def to_json(self) -> dict[str, Any]:
         return _adapter().dump_python(self, mode="json")

@@ -1,5 +1,6 @@
-"""One turn: decide whether it is a question, a statement or a reply, and to what."""
+"""One turn: decide what each of its moves is, and to what it replies."""
 
+import re
 from collections.abc import Sized
 from dataclasses import replace
 from typing import Any
@@ -7,25 +8,29 @@ from typing import Any
 import numpy as np
 
 from askback import arguments, limits
-from askback.dialogue import answering, listening, references
+from askback.dialogue import moves, notices
 from askback.dialogue.correcting import Correcting
-from askback.dialogue.informing import Informing
+from askback.dialogue.informing import MAY_ONLY_ASK, Informing
+from askback.dialogue.listening import Effects
 from askback.dialogue.parts import Parts
-from askback.dialogue.speaking import Speaking
+from askback.dialogue.speaking import Speaking, joined
 from askback.dialogue.state import Exchange, State, Waiting
-from askback.english import intents, parsing
-from askback.english.intents import Intent
+from askback.dialogue.withdrawing import Withdrawing
+from askback.english import choices, fragments, lexicon, phrases
+from askback.english.turns import TELLING, Act, Meaning, Situation
 from askback.entries import Kind
 from askback.errors import InputError
-from askback.values import Answer, Reply
+from askback.values import Reply
 
 HELP = (
-    'Ask me a question ("Where was Ada born?") or tell me a fact ("Ada works at Volta."). After an answer you can say '
-    '"why?", "that\'s wrong" or "And Bo?". If I ask you something, answer in a few words, say "I don\'t know", or just '
-    'move on. Say "ask me something" to fill a gap.'
+    'Ask me a question ("Where was Ada born?") or tell me something ("Ada works at Volta."). After an answer you can '
+    'say "why?", "that\'s wrong" or "And Bo?". You can correct what you said, or have me forget it, and "undo" '
+    'reverses the last change. If I ask you something, answer in a few words, say "I don\'t know", or just move on. '
+    'Say "ask me something" to fill a gap.'
 )
 ALL_RIGHT = "All right."
-_SMALL_TALK: dict[Intent | None, str] = {
+SURE_QUESTION = 0.8  # below it, a few words that find nothing are kept as a note
+_SMALL_TALK: dict[Act, str] = {
     "hello": "Hello. Ask me something, or tell me something.",
     "help": HELP,
     "thanks": "You're welcome.",
@@ -36,175 +41,256 @@ _SMALL_TALK: dict[Intent | None, str] = {
 
 class Turn:
     def __init__(self, parts: Parts, state: State) -> None:
+        state.follow(parts.records.head.epoch)
         self._parts = parts
         self._state = state
         self._speak = Speaking(parts, state)
         self._inform = Informing(parts, state, self._speak)
-        self._correct = Correcting(parts, state, self._speak, self._inform)
+        self._withdraw = Withdrawing(parts, state, self._speak, self._inform)
+        self._correct = Correcting(parts, state, self._speak, self._inform, self._withdraw)
         self._waiting, state.waiting = state.waiting, None
         self._is_settled = False  # whether this turn answers a choice or a check
         state.turns += 1
         if self._waiting is None or self._waiting.choice is None:
             state.chosen = {}  # a choice holds for the sentence that raised it
 
-    def ask(self, question: Any) -> Reply:
+    def ask(self, question: Any, as_of: str | None = None) -> Reply:
         if not isinstance(question, str):
-            return self._speak.answer(Exchange(pattern=arguments.pattern(question)))
-        return self._question(limits.check_text(question, "question", limits.QUESTION_CHARACTERS).strip())
+            return self._speak.answer(Exchange(pattern=arguments.pattern(question), as_of=as_of))
+        return self._speak.question(limits.check_text(question, "question", limits.QUESTION_CHARACTERS).strip(), as_of)
 
     def reply(self, response: Any) -> Reply:
         if self._waiting is None:
             raise InputError("There is no question to reply to. Ask one first.")
         if isinstance(response, bool | np.bool_):
-            return self._respond(self._waiting, "yes" if response else "no", "")
+            return self._respond(self._waiting, Meaning("yes" if response else "no", ""))
         if isinstance(response, str) and response.strip():
             return self.say(response)
         is_empty = response is None or isinstance(response, str) or (isinstance(response, Sized) and not len(response))
         if is_empty or not (facts := arguments.triples(response)):
-            return self._respond(self._waiting, "unsure", "")
-        return self._inform.go_on(self._waiting, listening.store(self._parts, self._state, facts))
+            return self._respond(self._waiting, Meaning("unsure", ""))
+        return self._inform.go_on(self._waiting, self._inform.store(Effects(told=[*facts])))
 
     def say(self, text: str) -> Reply:
         held, written = self._waiting.held_back if self._waiting else "", self._state.written
-        reply = self._say(text)
-        if self._state.chatty and self._state.written is not written and intents.corrects(text):
-            reply = self._speak.as_correction(reply)
-        # Moving on from a question about a statement must not lose that statement in silence.
+        reply = self._say(limits.check_text(text, "message", limits.TEXT_CHARACTERS).strip())
+        # Moving on from a question about a reply must not lose that reply in silence.
         if held and not self._is_settled and (self._state.waiting is None or self._state.waiting.held_back != held):
-            return replace(reply, text=f'I have not stored "{held}". {reply.text}')
-        return reply
+            reply = replace(reply, text=f'I have not stored "{held}". {reply.text}')
+        news = notices.deliver(self._parts, self._state.speaker) if self._state.chatty and not reply.question else []
+        can_undo = self._state.written is not written and self._state.written is not None
+        return replace(reply, text="\n".join([reply.text, *map(str, news)]), can_undo=can_undo)
 
     def _say(self, text: str) -> Reply:
+        if self._waiting and (position := choices.picked(text, self._waiting.question.options)) is not None:
+            return self._picked(self._waiting, position)
+        is_short = len(text) <= limits.QUESTION_CHARACTERS
+        if self._state.chatty and is_short and self._parts.teacher.is_taught(text, self._state.speaker):
+            return self.ask(text)  # however it is worded: "My order is late."
+        reply = Reply("")
+        for move in moves.moves_of(text, self._situation()):
+            if reply.text:
+                self._waiting, self._state.waiting = None, None
+            latest = self._move(move)
+            before = reply.text.removesuffix(reply.question.text).rstrip() if reply.question else reply.text
+            reply = replace(
+                latest,
+                text=joined(before, latest.text),
+                answer=latest.answer or reply.answer,
+                asked=latest.asked or reply.asked,
+            )
+        return reply
+
+    def _situation(self) -> Situation:
+        state, waiting = self._state, self._waiting
+        if waiting and waiting.purpose not in ("replace", "meaning"):
+            return (
+                "asked"
+                if waiting.purpose in ("inquiry", "curiosity") and None in waiting.question.pattern
+                else "confirm"
+            )
+        if state.exchange and state.exchange.answer:
+            return "unknown" if state.exchange.answer.status == "unknown" else "answered"
+        return "confirm" if waiting else "told" if state.written and state.written.is_fresh else "idle"
+
+    def _move(self, move: Meaning) -> Reply:
         waiting = self._waiting
-        intent, rest = intents.split(limits.check_text(text, "message", limits.TEXT_CHARACTERS))
-        if waiting and (position := intents.picked(text, waiting.question.options)) is not None:
-            return self._picked(waiting, position)
-        if waiting and not self._state.chatty and (intents.is_question(rest) or intent in ("why", "help", "ask me")):
-            return self._respond(waiting, "unsure", "")
-        if intent is None and self._state.chatty and (turns := _as_two_turns(rest)):
-            return self._say_both(*turns)
-        if intents.is_question(rest):
-            return self.ask(rest)
-        if not rest and (intent == "why" or intent in _SMALL_TALK):
+        if waiting and not self._state.chatty:  # a callback only replies
+            is_a_reply = move.act in (*TELLING, "value", "correction", "yes", "no", "wrong")
+            return self._respond(waiting, move if is_a_reply else Meaning("unsure", move.text))
+        if move.act == "question":
+            return self._question(move)
+        if move.act == "why" or move.act in _SMALL_TALK:
             self._state.waiting = waiting  # the question still stands
-            reply = self._speak.explain() if intent == "why" else Reply(_SMALL_TALK[intent])
+            reply = self._speak.explain() if move.act == "why" else Reply(_SMALL_TALK[move.act])
             return replace(reply, question=waiting.question if waiting else None)
-        if self._state.chatty and self._correct.is_retraction(intent, rest, waiting):
-            return self._correct.take_back(rest)
-        if intent == "ask me":
+        if move.act == "ask me":
             return self._speak.be_curious()
-        return self._respond(waiting, intent, rest) if waiting else self._unprompted(intent, rest)
+        if move.act in moves.REMOVING:
+            return self._remove(move)
+        return self._respond(waiting, move) if waiting else self._unprompted(move)
 
-    def _say_both(self, statement: str, then: str) -> Reply:
-        """Unless the whole is a question that was taught: "My order is late. Where is it?"."""
-        if intents.is_question(then) and self._is_taught(f"{statement} {then}"):
-            return self.ask(f"{statement} {then}")
-        first = self._inform.statement(statement, self._waiting)
-        if self._state.waiting:
-            return replace(first, text=f'{first.text}\nAfter that, please say "{then}" again.')
-        self._waiting = None
-        second = self._say(then)
-        return replace(second, text=f"{first.text} {second.text}")
+    def _question(self, move: Meaning) -> Reply:
+        is_doubtful = move.probability < SURE_QUESTION and move.rival in TELLING and not move.text.endswith("?")
+        if len(move.text) > limits.QUESTION_CHARACTERS or (
+            is_doubtful and self._state.may_write and not self._speak.can_answer(move.text)
+        ):
+            return self._inform.statement(move.text, self._waiting)
+        frame = move.text[: move.text.find(move.content)].rstrip() if move.content else ""
+        return self.ask(move.content if frame.endswith((",", ":", "!")) else move.text)
 
-    def _is_taught(self, question: str) -> bool:
-        return self._parts.teacher.recall(self._parts.view(self._state.speaker), question, self._state.context()).exact
+    def _remove(self, move: Meaning) -> Reply:
+        if not self._state.may_write:
+            return Reply(MAY_ONLY_ASK)
+        has_more = len(phrases.stems_of(move.content)) > 0 and (move.act != "undo" or len(move.content.split()) > 3)
+        if move.act == "take back" and has_more and self._state.written:
+            return (
+                self._correct.correct(move)
+                if len(move.content.split()) < len(move.text.split()) - 1
+                else self._withdraw.take_back(move)
+            )
+        if move.act == "forget" and move.target:
+            reply = self._withdraw.forget(move)
+            if reply is None and move.probability < SURE_QUESTION and move.rival in TELLING:
+                return self._inform.statement(move.text)
+            if reply is None and phrases.stems_of(move.target):
+                return Reply(f'I have nothing like "{move.target}" that you can take back, so I have changed nothing.')
+            if reply is not None:
+                is_told = (
+                    not reply.question and self._inform.is_sentence(move.content) and phrases.names_in(move.content)
+                )
+                return self._inform.after(reply.text, move.content) if is_told else reply
+        return self._withdraw.undo() if move.act == "undo" else self._withdraw.take_back(move)
 
-    def _question(self, text: str) -> Reply:
-        parts, state = self._parts, self._state
-        if state.exchange and (newcomer := intents.ellipsis(text)):
-            text = references.completed(parts, state, state.exchange, newcomer) or text
-        pronoun, readings = references.readings(parts, state, text)
-        if readings and not self._is_taught(text):
-            if len(readings) > 1:  # what the base knows may leave only one
-                readings = {name: one for name, one in readings.items() if self._is_known(one)} or readings
-            if len(readings) > 1:
-                return self._speak.choose(references.choice(pronoun, readings), "")
-            [text] = readings.values()
-        return self._speak.answer(Exchange(text))
-
-    def _is_known(self, question: str) -> bool:
-        return isinstance(answering.can_answer(self._parts, self._state, question), Answer)
-
-    def _unprompted(self, intent: Intent | None, rest: str) -> Reply:
-        """Not a reply to askback's question: an objection to what it last said, or a statement."""
-        exchange = self._state.exchange
+    def _unprompted(self, move: Meaning) -> Reply:
+        """Not a reply to askback's question: an objection to what was last said, or a statement."""
+        exchange, written = self._state.exchange, self._state.written
+        is_unanswered = exchange and exchange.answer and exchange.answer.status == "unknown"
+        if (
+            exchange
+            and is_unanswered
+            and (given := re.match(r"(?i)the (?:right |correct )?answer is:? (.+)", move.text))
+        ):
+            return self._correct.supply(exchange, given[1], whole=True)
+        if move.act in TELLING:
+            return self._inform.statement(move.text)
         if exchange and exchange.answer:
-            if intent == "wrong" or (intent == "no" and self._inform.is_value(rest)):
-                return self._correct.reject(exchange, self._speak.claims(exchange), rest)
-            if exchange.answer.status == "unknown" and intents.offered_value(rest):
-                return self._correct.supply(exchange, rest)
-        if rest:
-            return self._inform.statement(rest, None)
-        return Reply(f'{ALL_RIGHT} If I got something wrong, say "that\'s wrong".' if intent == "no" else ALL_RIGHT)
+            if move.act == "misread":
+                return self._correct.misread(exchange)
+            if exchange.answer.status != "unknown" and move.act in ("wrong", "correction", "value"):
+                return self._correct.object_to(exchange, move)
+            if move.act in ("value", "correction") and move.content and not move.target:
+                is_bare = move.content.strip(".") == move.text.strip(".")
+                return (is_bare and self._inform.as_answer(move.content)) or self._correct.supply(
+                    exchange, move.content
+                )
+        if move.act == "correction" and move.content:
+            return self._correct.correct(move)
+        if move.act in ("wrong", "correction") and self._state.may_write:
+            if move.target:
+                return self._withdraw.forget(move) or self._inform.statement(move.text)
+            if written and written.is_fresh:
+                return self._withdraw.take_back(move)
+        if move.act == "value" or len(phrases.stems_of(move.content)) > 1:
+            return self._inform.statement(move.text if move.act != "yes" else move.content)
+        return Reply(f'{ALL_RIGHT} If I got something wrong, say "that\'s wrong".' if move.act == "no" else ALL_RIGHT)
 
-    def _respond(self, waiting: Waiting, intent: Intent | None, rest: str) -> Reply:
-        """A reply to askback's question, in English or as a bare intent."""
-        if intent == "drop":
-            return self._inform.after(ALL_RIGHT, rest)
+    def _respond(self, waiting: Waiting, move: Meaning) -> Reply:
+        """A reply to askback's question, in English or as a bare act."""
+        state, act, rest = self._state, move.act, move.content
+        if act == "drop":
+            return Reply(ALL_RIGHT)
         if waiting.purpose in ("inquiry", "curiosity"):
             blanks = waiting.question.pattern.count(None)
-            is_aside = (intent == "wrong" and blanks > 0) or (blanks > 1 and intents.offered_value(rest))
-            return (
-                self._unprompted(intent, rest)
-                if is_aside and self._state.chatty
-                else self._inform.reply(waiting, intent, rest)
+            is_aside = (
+                act == "misread"
+                or (blanks > 0 and act == "wrong" and not move.target)
+                or (blanks > 1 and act == "value")
             )
-        if waiting.purpose == "verdict" and intent is None and self._repeats_the_answer(rest):
-            intent, rest = "yes", ""
-        if intent is None:
-            return self._unprompted(intent, rest)
-        self._is_settled = intent == "yes"
-        if waiting.question.options and intent == "yes":
+            if is_aside and state.chatty:
+                return self._unprompted(move)
+            if act in TELLING and (
+                act == "hedge" or self._inform.is_sentence(move.text) or fragments.as_predicate(move.text)
+            ):
+                return self._inform.statement(move.text, waiting)
+            return self._inform.reply(waiting, replace(move, content=rest or move.text) if act in TELLING else move)
+        if act == "value" and (position := choices.picked(rest, waiting.question.options)) is not None:
+            return self._picked(waiting, position)
+        if waiting.purpose == "verdict" and state.exchange and state.exchange.answer:
+            if [phrases.bare(move.text).casefold()] == [
+                str(value).casefold() for value in state.exchange.answer.values
+            ]:
+                act, rest = "yes", ""
+            elif act in ("no", "wrong", "correction"):
+                return self._correct.reject(state.exchange, waiting.facts, rest if act == "correction" else "")
+        if act not in ("yes", "no", "unsure"):
+            return self._unprompted(move)
+        self._is_settled = act == "yes"
+        if waiting.question.options and act == "yes":
             is_single = len(waiting.question.options) == 1
             return self._picked(waiting, 0) if is_single else self._speak.ask(waiting, "Please give its number.")
-        if waiting.purpose == "choice":
-            return self._inform.statement(rest, None) if rest else self._picked(waiting, None)
-        if waiting.purpose == "answer" and intent == "yes" and self._state.exchange:
-            return self._correct.supply(self._state.exchange, waiting.retry, whole=True)
-        if waiting.purpose == "verdict" and intent in ("no", "wrong") and self._state.exchange:
-            return self._correct.reject(self._state.exchange, waiting.facts, rest)
-        return self._agreed(waiting, rest) if intent == "yes" else self._declined(waiting, rest)
-
-    def _repeats_the_answer(self, text: str) -> bool:
-        answer = self._state.exchange.answer if self._state.exchange else None
-        return answer is not None and [intents.bare(text).casefold()] == [str(v).casefold() for v in answer.values]
+        if waiting.purpose in ("choice", "meaning"):
+            return self._picked(waiting, None)
+        return self._agreed(waiting, rest) if act == "yes" else self._declined(waiting)
 
     def _agreed(self, waiting: Waiting, rest: str) -> Reply:
-        heard = listening.store(self._parts, self._state, waiting.facts, holds=waiting.purpose != "replace")
+        if waiting.purpose == "answer" and self._state.exchange:
+            return self._correct.supply(self._state.exchange, waiting.retry, whole=True)
+        if waiting.purpose == "removal":
+            return self._withdraw.remove(waiting.removals[0]) if waiting.removals else self._withdraw.undo()
+        heard = self._inform.store(
+            Effects(ended=waiting.facts) if waiting.purpose == "replace" else Effects(told=waiting.facts)
+        )
         if waiting.interrupted:
             return self._inform.go_on(waiting.interrupted, heard)
         reply = self._speak.acknowledge(heard)
-        return self._inform.after(reply.text, rest) if rest and not reply.question else reply
+        return self._inform.after(reply.text, rest) if self._inform.is_sentence(rest) and not reply.question else reply
 
-    def _declined(self, waiting: Waiting, rest: str) -> Reply:
-        if waiting.interrupted is None:
-            return self._inform.after("I have kept both." if waiting.purpose == "replace" else ALL_RIGHT, rest)
-        if rest:
-            return self._inform.reply(waiting.interrupted, None, rest)
-        return self._speak.ask(waiting.interrupted, ALL_RIGHT)
+    def _declined(self, waiting: Waiting) -> Reply:
+        if waiting.interrupted:
+            return self._speak.ask(waiting.interrupted, ALL_RIGHT)
+        return Reply(
+            {"replace": "I have kept both.", "removal": "I have changed nothing."}.get(waiting.purpose, ALL_RIGHT)
+        )
 
     def _picked(self, waiting: Waiting, position: int | None) -> Reply:
         state, choice = self._state, waiting.choice
         self._is_settled = position is not None or bool(waiting.retry)
         if choice is None:
-            assert state.exchange is not None and position is not None
-            return self._correct.reject(state.exchange, [waiting.facts[position]], waiting.retry)
+            assert position is not None
+            return self._picked_fact(waiting, position)
         meaning = "" if position is None else list(choice.options.values())[position]
         self._waiting = waiting.interrupted
-        if not waiting.retry:  # a pronoun: the meaning is the whole sentence
-            return self._say(meaning) if meaning else Reply("Then please say it again, with the name.")
+        if not waiting.retry:  # a pronoun in a question: the meaning is the whole question
+            return self._speak.question(meaning) if meaning else Reply("Then please say it again, with the name.")
         state.chosen[choice.phrase] = meaning
+        if waiting.purpose == "meaning":
+            state.earlier = waiting.earlier or state.earlier
+            is_left = (
+                not meaning and len(choice.options) > 1 and choice.phrase in lexicon.PRONOUNS | lexicon.POSSESSIVES
+            )
+            return (
+                Reply(ALL_RIGHT)
+                if is_left
+                else self._inform.statement(waiting.retry, waiting.interrupted, waiting.sentences)
+            )
         if meaning and choice.remember and state.may_write:
-            listening.note(self._parts, state, Kind.WORDING, choice.phrase, meaning, choice.sort)
+            self._parts.records.post(
+                state.speaker, Kind.WORDING, choice.phrase, meaning, choice.sort, private=state.private
+            )
         if state.exchange and state.exchange.text == waiting.retry:
             return self._speak.answer(state.exchange)
+        if waiting.interrupted:
+            return self._inform.reply(waiting.interrupted, Meaning("value", waiting.retry, waiting.retry))
         return self._say(waiting.retry)
 
-
-def _as_two_turns(text: str) -> tuple[str, str] | None:
-    """Statements, and then a question or a sentence whose pronoun may need asking about."""
-    if len(text) > limits.QUESTION_CHARACTERS or ". " not in text:
-        return None
-    *before, last = [sentence.text for sentence in parsing.parse(text)] or [text]
-    is_apart = intents.is_question(last) or last.lower().startswith(("he ", "she ", "his ", "her "))
-    return (" ".join(before), last) if before and is_apart and not any(map(intents.is_question, before)) else None
+    def _picked_fact(self, waiting: Waiting, position: int) -> Reply:
+        if waiting.purpose == "removal":
+            return self._withdraw.remove(waiting.removals[position])
+        if waiting.purpose == "replace":
+            return self._speak.acknowledge(self._inform.store(Effects(ended=[waiting.facts[position]])))
+        exchange = self._state.exchange
+        assert exchange is not None
+        if waiting.purpose == "blame":
+            return self._correct.misread(exchange) if position else self._correct.reject(exchange, waiting.facts, "")
+        return self._correct.reject(exchange, [waiting.facts[position]], waiting.retry)

@@ -46,12 +46,17 @@ _SAID_OF_THE_CLAUSE = FILLERS | word_set(
     "anymore btw course fact fyi instead longer more never note now nowadays place rather remember respectively"
 )
 _STRAY = re.compile(r"[()\[\]{}\"\u201c\u201d;!?|]|:\s|\s[-\u2013\u2014]+(?:\s|$)|,\s+[a-z]")
-_OPENS_A_CLAUSE = FINITE_AUXILIARIES | word_set("not that which who because so when where while but whether")
+_OPENS_A_CLAUSE = FINITE_AUXILIARIES | word_set("and not that which who because so when where while but whether")
 
 
 def hedge_of(text: str) -> Modality | None:
     """How a text falls short of asserting, by its words alone."""
     return next((mode for mode, cue in _HEDGES.items() if cue.search(text.replace("\u2019", "'"))), None)
+
+
+def cue_of(text: str) -> str:
+    """The words that hedge it."""
+    return " ".join(match[0] for cue in _HEDGES.values() for match in cue.finditer(text))
 
 
 def mode_of(text: str) -> Modality:

@@ -20,6 +20,7 @@ RELATIVE = re.compile(
     rf"|(?P<count>{_COUNT}) (?P<units>{_UNIT})s? ago)\b",
     re.IGNORECASE,
 )
+WRITTEN_OUT = rf"(?i:{RELATIVE.pattern})(?: \([^)]*\))?"  # "tomorrow (Sunday 3 January 2027)"
 _STATED = re.compile(
     r"(?:(?P<iso>\d{4}-\d\d-\d\d)|(?:[a-z]+day,? )?(?:the )?(?:(?P<before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
     rf"(?P<month>{_MONTH})(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?"

@@ -11,6 +11,7 @@ from askback.english.syntax.words import Word, Words, text_of
 
 OWNER = "the user"  # who "I" is where there is no speaker
 TEAM = "the team"
+LONGEST_ANSWER = 400  # characters that are read for whom it is about
 
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|us|our|ours)\b", re.IGNORECASE)
 _UNMARKED = re.compile(r"\b(?:([Ii])(m|ve)|([Ss]?[Hh]e|[Tt]hat)(s)|(i))\b(?!\.e\b|[-/@])")
@@ -20,6 +21,7 @@ _THIRD_PERSON = re.compile(
     r"\b(he|him|his|she|her|hers|its?|they|them|their)\b(['\u2019](?:s|re|ve|ll))?", re.IGNORECASE
 )
 _GENDERS = {word: kind for kind in ("he him his", "she her hers", "it its", "they them their") for word in kind.split()}
+_CLOSE = word_set("aunt uncle cousin niece nephew mum mom dad grandma grandpa girlfriend boyfriend neighbour dog cat")
 _EMPTY_IT = re.compile(r" (?:turns|turned|seems|looks|sounds|rains|is (?:raining|said|important|time|true|possible))\b")
 
 
@@ -74,6 +76,17 @@ def _agree(words: Words, position: int) -> bool:
     if not verb.is_auxiliary or verb.head is None:
         for joined in _joined_verbs(verb):
             _make_singular(joined.child("aux") or joined)
+        for joiner, word, after in zip(words[position:], words[position + 1 :], words[position + 2 :], strict=False):
+            takes = (
+                after.is_preposition and word.norm in lexicon.INTRANSITIVE
+            )  # the parser reads "and work at" as a noun
+            if (
+                joiner.norm == "and"
+                and not word.is_verb
+                and verb.tag != "VBD"
+                and (takes or after.norm in lexicon.ARTICLES)
+            ):
+                _make_singular(word)
     return True
 
 
@@ -111,6 +124,7 @@ class Antecedents:
     groups: list[str] = field(default_factory=list)
     subject: str = ""  # of the last sentence
     bound: dict[str, str] = field(default_factory=dict)  # whom "he" and "she" last stood for
+    pending: str = ""  # an answer that was given since, and is parsed only if a statement follows
 
     def candidates(self, pronoun: str) -> list[str]:
         kind = _GENDERS[pronoun.lower()]
@@ -125,6 +139,11 @@ class Antecedents:
         others = {name for other, name in self.bound.items() if other != kind}
         return [name for name in self.people if name not in others] or self.people
 
+    def catch_up(self, speaker: str) -> None:
+        pending, self.pending = self.pending, ""
+        for sentence in parsing.parse(pending[:LONGEST_ANSWER])[:1] if pending else []:
+            self.follow(sentence, speaker)
+
     def follow(self, sentence: Sentence, speaker: str) -> None:
         """Go on to what a sentence mentions. What it mentions none of stays as it was."""
         names = [name for name in phrases.names_in(sentence.text) if name.text != speaker]
@@ -138,7 +157,10 @@ class Antecedents:
         described = [one for one in found["she"] if verbs.head_of(one) in PERSON_NOUNS]
         label = re.match(r"([^:=]{1,60})[:=]\s", sentence.text)
         self.subject = _definite(_subject_of(sentence) or (label[1] if label else names[0].text if names else ""))
-        self.people = list(dict.fromkeys(people or described or persons)) or self.people
+        owned = (
+            [self.subject] if "'s " in self.subject and (not self.people or self.subject.split()[-1] in _CLOSE) else []
+        )
+        self.people = list(dict.fromkeys(people or described or persons or owned)) or self.people
         if self.subject.partition("'s")[0] == speaker and people:  # "I met Tom" is about Tom
             self.subject = people[0]
         things = [one for one in map(_definite, found["it"]) if one not in people or len(found["it"]) == 1]
@@ -168,6 +190,7 @@ class Resolved(NamedTuple):
 def with_antecedents(text: str, earlier: Antecedents, speaker: str, chosen: dict[str, str]) -> Resolved:
     """With names for the pronouns that point outside the sentence. `chosen` settles those that were asked about."""
     names = [name for name in phrases.names_in(text) if name.text != speaker and not name.is_placed]
+    earlier.catch_up(speaker)
     doubts: list[Resolved] = []
     settled: set[str] = set()
 

@@ -32,7 +32,13 @@ _HAVING = word_set("own have drive ride use subscribe rent play drink eat take")
 # With these, "now" alone means "instead". "Sam now speaks Thai" takes nothing away.
 _ONE_AT_A_TIME = word_set("base belong cost headquarter live locate marry report reside work start open close expire")
 _DONE_BY_ONE = word_set("chair coach direct head lead maintain manage own run")
-_KINDS = ("a city, town or country", "a company", "a department of a company", "a software tool", "a time or a date")
+# Samples of what one moves to. The encoder tells a town's name from these better than from "a town".
+_KINDS = (
+    "Bergen, Leeds, Pune, Denver, Lima, Cork, Osaka, Canada",
+    "Google, Siemens, Globex, Shopify",
+    "Sales, Finance, Engineering, Legal",
+    "Slack, Postgres, Vim, Jira",
+)
 _SUBJECT, _OBJECT = 0, 2
 
 

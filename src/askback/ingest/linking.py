@@ -13,6 +13,7 @@ from askback.english import generation, phrases
 from askback.english.times import is_time
 from askback.graph import View
 from askback.ingest.sentences import Sentences
+from askback.ledger.schema import Schema
 from askback.qa.context import Choice, Context
 from askback.qa.grammar import Grounder
 from askback.search.name_index import Names, loose, plain
@@ -49,6 +50,7 @@ class Linker:
     context: Context
     names: Names
     sentences: Sentences
+    schema: Schema
     grounder: Grounder
     exact: bool  # names that differ in any way are different things
 
@@ -154,10 +156,21 @@ class Linker:
             return text, None
         fuller = self._fuller(phrases.untitled(text), met.names)
         fuller = [one for one in fuller if one in met.recent] or fuller
-        if len(fuller) == 1:
+        if len(fuller) == 1 and (fuller[0] in met.recent or self._is_familiar(fuller[0])):
             return fuller[0], None
-        likely = fuller or self._by_nickname(text) or self._by_slip(text)
+        likely = fuller or list(filter(self._is_familiar, self._by_nickname(text))) or self._by_slip(text)
         return text, self._choice(text, {one: one for one in likely}) if 0 < len(likely) <= OPTIONS else None
+
+    def _is_familiar(self, name: str) -> bool:
+        """Spoken of, or a table's row. A first name is not enough for someone in a graph of the world's facts."""
+        graph = self.view.graph
+        for id in self._called(name):
+            facts = np.concatenate([self.view.match(id, None, None)[:3], self.view.match(None, None, id)[:3]])
+            origins = map(graph.origins.of, graph.assertions["sequence"][self.view.assertions(facts)].tolist())
+            is_loaded = len(facts) and all(origin.source for origin in origins)
+            if is_loaded and not self.schema.types_of(self.view, id):
+                return bool(self.sentences.names_with(name, self.context.speaker).count(name))
+        return True
 
     def _fuller(self, part: str, unstored: Sequence[str] = ()) -> list[str]:
         """The people whose names begin or end with these words."""

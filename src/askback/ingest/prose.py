@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from askback import limits
@@ -15,9 +15,10 @@ from askback.ingest.linking import Linker, Met, Named
 from askback.ingest.remarks import Reader, Remark
 from askback.ingest.sentences import Sentences
 from askback.ledger import Draft, Records
+from askback.ledger.schema import Schema
 from askback.qa.context import Context
 from askback.qa.grammar import Grounder
-from askback.search.name_index import Names
+from askback.search.name_index import Names, loose
 from askback.values import Rejection, Speaker, Triple
 
 QUOTED_CHARACTERS = 80
@@ -50,14 +51,16 @@ class Noted:
 
 
 class Prose:
-    def __init__(self, records: Records, names: Names, grounder: Grounder) -> None:
+    def __init__(self, records: Records, schema: Schema, names: Names, grounder: Grounder) -> None:
         self.sentences = Sentences(records)
         self._records = records
         self._grounder = grounder
+        self._schema = schema
+        self._exact = records.ledger.exact_names
         self._names = names
 
     def linker(self, view: View, context: Context) -> Linker:
-        return Linker(view, context, self._names, self.sentences, self._grounder, self._records.ledger.exact_names)
+        return Linker(view, context, self._names, self.sentences, self._schema, self._grounder, self._exact)
 
     def read(
         self,
@@ -80,7 +83,7 @@ class Prose:
 
         def is_name(text: str) -> bool:
             with self._records.lock:
-                return linker().is_name(text)
+                return bool(self._names.called(loose(text))) and linker().is_name(text)
 
         def with_full_names(text: str, met: Met) -> Named:
             with self._records.lock:
@@ -119,9 +122,10 @@ class Prose:
         changes = Changes(linker, now.astimezone())
         for remark, passage in zip(remarks, under or [None] * len(remarks), strict=True):
             wording = "" if remark.wording == remark.typed else remark.wording
-            details = "" if passage else remark.details.to_json()
-            noted.sentences.append(whole := draft.add(Kind.TEXT, remark.typed, details, wording, passage))
             found = changes.of_sentence(remark.clauses)
+            is_rival = remark.details.is_rival or any(change.rivals for change in found)
+            details = "" if passage else replace(remark.details, is_rival=is_rival).to_json()
+            noted.sentences.append(whole := draft.add(Kind.TEXT, remark.typed, details, wording, passage))
             for clause, change in zip(remark.clauses, found, strict=True):
                 when = change.when or since or now
                 for fact in change.ended:

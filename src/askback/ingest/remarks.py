@@ -41,6 +41,7 @@ class Reader:
     def __post_init__(self) -> None:
         self._met = Met([], [], [])
         self._last = Segment(-1, "")
+        self.earlier.catch_up(self.speaker)
 
     def remarks(self, line: int, text: str) -> Iterator[Remark]:
         for segment in segments_of(text):

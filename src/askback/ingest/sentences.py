@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -24,6 +24,7 @@ class Details:
     aliases: list[list[str]] = field(default_factory=list)  # a name, and another that it goes by
     heading: str = ""  # of the list that it is in
     is_heading: bool = False
+    is_rival: bool = False  # it may replace something that was known, and has not been taken to
     observation: str = ""  # the entity that an agent noted it of
 
     def to_json(self) -> str:
@@ -62,9 +63,32 @@ class Sentences:
         ids = {id for stem in set(stems) for id in self._with_word.get(stem, [])[-most:] if id > after}
         return [sentence for id in sorted(ids, reverse=True) if (sentence := self.get(id, speaker))]
 
-    def count(self, stem: str) -> int:
+    def has_any(self) -> bool:
         self._catch_up()
-        return len(self._with_word.get(stem, ()))
+        return bool(self._told)
+
+    def between(self, first: int, last: int) -> list[int]:
+        self._catch_up()
+        return [id for id in range(first, last + 1) if id in self._told]
+
+    def unconfirmed(self) -> Iterator[ToldSentence]:
+        """What contributors have asserted in public, and no fact was drawn from."""
+        self._catch_up()
+        for id, sentence in self._told.items():
+            origin, details = self._records.graph.origins.of(id), sentence.details
+            is_asserted = details.mode == "asserted" and not details.is_heading and not details.observation
+            if (
+                origin.role != "expert"
+                and not origin.private
+                and is_asserted
+                and id in self._notes.live
+                and not self.rows_of(sentence)
+            ):
+                yield sentence
+
+    def ends_something(self, sentence: ToldSentence) -> bool:
+        table = self._records.graph.assertions
+        return any(table["dated"][row] and not table["holds"][row] for row in self.rows_of(sentence))
 
     def names_with(self, name: str, speaker: Speaker | None) -> list[str]:
         """The names that people have used, and that have the first word of this one."""

@@ -1,0 +1,119 @@
+"""Finds the told sentences that answer a question, under whatever names the two use."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from askback.dialogue.parts import Parts
+from askback.english import assertions, deixis, phrases
+from askback.ingest.sentences import Details, ToldSentence
+from askback.qa.context import Context
+from askback.qa.quoting.answers import QUOTED
+from askback.qa.quoting.candidates import Candidate, candidates
+from askback.qa.quoting.probability import probability
+from askback.values import Speaker
+
+CLOSE = 3.0  # logits: a sentence that is no further behind the best is quoted with it
+REWORDINGS = 4
+NAMING_WORDS = 12  # in a sentence that may be there to say who someone is
+
+
+@dataclass
+class Recollection:
+    sentences: list[ToldSentence] = field(default_factory=list)  # the best first
+    probability: float = 0.0
+    logits: dict[int, float] = field(default_factory=dict)  # of every sentence that was read
+
+
+class Recalling:
+    def __init__(self, parts: Parts, speaker: Speaker | None, question: str, until: float | None) -> None:
+        self._parts = parts
+        self._speaker = speaker
+        self._question = question
+        self._until = until  # later words had not been said
+
+    def recollection(self) -> Recollection:
+        found = self._candidates(self._question)
+        best = self._best(self._question, found)
+        for question, bridge in islice(self._rewordings(found), REWORDINGS):
+            is_only_the_bridge = bool(bridge) and best.sentences[:1] == bridge
+            if best.probability >= QUOTED and not is_only_the_bridge:
+                continue
+            others = [one for one in self._candidates(question) if self._sentence(one) not in bridge]
+            other = self._best(question, others)
+            if other.probability > (QUOTED if is_only_the_bridge else best.probability):
+                best = Recollection([*other.sentences, *bridge], other.probability, best.logits)
+        return best
+
+    def _candidates(self, question: str) -> list[Candidate]:
+        found, origins = (
+            candidates(self._parts.index, question, self._speaker, ["observation"]),
+            self._parts.graph.origins,
+        )
+        return [one for one in found if self._until is None or origins.of(one.item.id).said <= self._until]
+
+    def _best(self, question: str, found: list[Candidate]) -> Recollection:
+        logits = {one.item.id: one.logit for one in found}
+        usable = [one for one in found if one.is_asserted or self._asks_after(self._sentence(one))]
+        if not usable:
+            return Recollection(logits=logits)
+        close = [(one, probability(one)) for one in usable[:4] if one.score > usable[0].score - CLOSE]
+        wanted = [self._sentence(one) for one, chance in close if one is usable[0] or chance >= QUOTED]
+        listed = self._rest_of_list(question, wanted[0])
+        return Recollection(listed or wanted, max(QUOTED * bool(listed), *(chance for _, chance in close)), logits)
+
+    def _asks_after(self, sentence: ToldSentence) -> bool:
+        """A hope or a rumour answers only a question about one: "Where does Tom hope to go?"."""
+        if sentence.details.mode == "asked":
+            return False
+        cue = set(phrases.stems_of(assertions.cue_of(sentence.text)))
+        is_about_one = re.search(
+            r"(?i)\b(?:would|could|hop\w+|wants?|wish\w*|plan\w*|consider\w*|think\w*|hear\w*)\b", self._question
+        )
+        return bool(assertions.hedge_of(self._question) or is_about_one or cue & set(phrases.stems_of(self._question)))
+
+    def _rest_of_list(self, question: str, sentence: ToldSentence) -> list[ToldSentence]:
+        """The whole of a list, if the question is about its heading and about none of its items."""
+        heading, asked = sentence.details.heading, set(phrases.stems_of(question))
+        stems = set(phrases.stems_of(heading))
+        others = self._parts.prose.sentences.with_any(stems, self._speaker, 100)
+        items = [one for one in reversed(others) if one.details.heading == heading]
+        is_singled_out = any(asked & (set(phrases.stems_of(one.text)) - stems) for one in items)
+        return items if asked & stems and not is_singled_out else []
+
+    def _sentence(self, found: Candidate) -> ToldSentence:
+        told = self._parts.prose.sentences.get(found.item.id, self._speaker)
+        return told or ToldSentence(found.item.id, found.wording, found.text, Details())  # an agent's observation
+
+    def _rewordings(self, found: list[Candidate]) -> Iterator[tuple[str, list[ToldSentence]]]:
+        """The question with another name for someone in it, and the sentence that gives that name, if one does."""
+        question, me = self._question, deixis.speakers_name(self._speaker.name if self._speaker else None)
+        for sentence in map(self._sentence, found[:3]):
+            if bridged := _with_name_from(question, sentence, me):
+                yield bridged, [sentence]
+        linker = self._parts.prose.linker(self._parts.view(self._speaker), Context(self._speaker))
+        for name in phrases.names_in(question):
+            for other in linker.other_names(name.text):
+                yield question[: name.start] + other + question[name.end :], []
+        if me in question:  # "We moved to Leeds" says where I live, and a note need not say whose seat it is
+            yield question.replace(me, deixis.TEAM), []
+            yield question.replace(f"{me}'s", "the").replace(me, "one"), []
+        elif deixis.TEAM in question:
+            yield question.replace(f"{deixis.TEAM}'s", "the").replace(deixis.TEAM, me), []
+
+
+def _with_name_from(question: str, sentence: ToldSentence, me: str) -> str | None:
+    """ "Where does Maeve live?", of "Where does Dana's sister live?" and "Dana's sister is Maeve"."""
+    if len(sentence.text.split()) > NAMING_WORDS or sentence.details.mode != "asserted":
+        return None
+    asked = set(phrases.stems_of(question))
+    described = re.search(rf"(?:{re.escape(me)}'s|[A-Z]\w+'s|the) ((?:[a-z]+ ?){{1,3}})", question)
+    words = described[0].split() if described else []
+    for phrase in (" ".join(words[:count]) for count in range(len(words), 1, -1)):
+        for name in (name for name in phrases.names_in(sentence.text) if asked.isdisjoint(phrases.stems_of(name.text))):
+            link, (one, other) = r"(?:'s name)?,?(?: is)?(?: called| named)? \"?", map(re.escape, (phrase, name.text))
+            had = one.replace("'s\\ ", r" has an? (?:\w+ )?", 1)
+            if re.search(rf"(?:{one}|{had}){link}{other}|{other}(?: is|,) {one}", sentence.text, re.IGNORECASE):
+                return question.replace(phrase, name.text)
+    return None

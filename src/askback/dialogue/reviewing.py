@@ -1,0 +1,180 @@
+"""Checks each answer against what people have said. What a newer sentence may bear on is not given alone as known."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+
+from askback.dialogue.parts import Parts
+from askback.dialogue.recalling import Recalling, Recollection
+from askback.dialogue.state import Exchange, State
+from askback.english import agreement, dates, generation
+from askback.graph import periods
+from askback.ingest.bearing import Bearing
+from askback.ingest.sentences import Details, ToldSentence
+from askback.qa.context import Choice
+from askback.qa.quoting.answers import LONGEST, QUOTED, RELATED
+from askback.values import Answer, Evidence
+
+MOST_GROUNDS = 12  # an answer of more facts is a list or a count, and is left as it is
+BETTER = 2.5  # logits by which a sentence must answer better than the one behind a known answer, to be quoted instead
+
+
+class Review:
+    def __init__(self, parts: Parts, state: State, exchange: Exchange, question: str) -> None:
+        self._parts = parts
+        self._speaker = state.speaker
+        self._exchange = exchange
+        self._question = question
+        self._sentences = parts.prose.sentences
+        self._view = parts.view(state.speaker)
+
+    def of(self, found: Answer | Choice) -> Answer | Choice:
+        self._exchange.sentences = []
+        if not self._sentences.has_any():
+            return found
+        if isinstance(found, Choice):
+            recalled = None if found.sort in ("question", "entity") else self._recalled()
+            return recalled if recalled and recalled.status != "unknown" else found
+        if found.status == "known":
+            return self._checked(found)
+        if found.status == "quoted" and (cited := found.evidence[0]).kind == "passage":
+            return self._unless_newer([_as_sentence(cited.id or 0, cited.text)], found)
+        recalled = self._recalled()
+        if recalled is None or (recalled.status == "unknown" and found.status == "inferred"):
+            return found
+        is_mere_likeness = recalled.status == "unknown" and not self._exchange.sentences
+        if is_mere_likeness and found.status == "unknown" and found.questions:  # there is still something to ask
+            return replace(found, text=recalled.text, evidence=recalled.evidence)
+        return recalled
+
+    def _checked(self, found: Answer) -> Answer:
+        grounds = self._grounds(found)
+        told = [one for one in grounds if one.typed]
+        self._exchange.sentences = [one.id for one in told]
+        if self._exchange.as_of is not None or not grounds or len(grounds) > MOST_GROUNDS:
+            return found
+        if told and self._exchange.text and not isinstance(found.value, bool) and self._has_a_better_source(told):
+            return self._recalled() or found
+        values = " ".join(map(str, found.values))
+        if (
+            told == grounds
+            and not isinstance(found.value, bool)
+            and not all(
+                agreement.gives_all(self._question, values, re.sub(dates.WRITTEN_OUT, "", one.text)) for one in told
+            )
+        ):
+            found = self._quoted(told, QUOTED)
+        return self._unless_newer(grounds, found)
+
+    def _has_a_better_source(self, told: list[ToldSentence]) -> bool:
+        """Then the question was most likely misread: the words are the truth, and the facts only an index."""
+        best = self._recollection
+        if best.probability < QUOTED or any(one in told for one in best.sentences):
+            return False
+        if self._sentences.overturned_by(self._view, best.sentences[0]):
+            return False
+        own = max(best.logits.get(one.id, -99.0) for one in told)
+        return best.logits.get(best.sentences[0].id, -99.0) > own + BETTER
+
+    def _grounds(self, found: Answer) -> list[ToldSentence]:
+        """The sentence behind each of its facts or, where there is none, the fact or the pair in words."""
+        if self._exchange.pair:
+            return [_as_sentence(self._exchange.pair, found.evidence[0].text)] if found.evidence else []
+        table, grounds = self._parts.graph.assertions, {}
+        facts = list(dict.fromkeys(fact for evidence in found.evidence for fact in evidence.facts))
+        for fact in facts if len(facts) <= MOST_GROUNDS else []:
+            ids = self._view.ids(fact)
+            for row in self._view.assertions(ids)[-1:].tolist() if ids else []:  # type: ignore[arg-type]
+                told = self._sentences.get(self._sentences.whole_of(int(table["about"][row])), self._speaker)
+                spoken = generation.sentence(self._parts.spoken(fact, holds=bool(table["holds"][row])))
+                one = told or _as_sentence(int(table["sequence"][row]), spoken)
+                grounds[one.id] = one
+        return list(grounds.values())
+
+    @cached_property
+    def _recollection(self) -> Recollection:
+        until = periods.last_moment(self._exchange.as_of, "as_of")
+        found = Recalling(self._parts, self._speaker, self._question, until).recollection()
+        rejected = " ".join(self._exchange.rejected)
+        kept = [one for one in found.sentences if one.text not in rejected]
+        return found if kept == found.sentences else Recollection(kept, found.probability * bool(kept), found.logits)
+
+    def _recalled(self) -> Answer | None:
+        best = self._recollection
+        if best.probability < RELATED or not best.sentences:
+            return None
+        if best.probability < QUOTED:
+            return self._beside_unknown(best.sentences[:1])
+        self._exchange.sentences = [one.id for one in best.sentences]
+        quoted = self._quoted(best.sentences, best.probability)
+        if self._exchange.as_of is not None:
+            return quoted
+        first = best.sentences[0]
+        if first.details.mode == "asserted" and (verdict := agreement.verdict(self._question, first.text)) is not None:
+            text = f"{'Yes' if verdict else 'No'}. {self._cited([first])}"
+            quoted = Answer("known", text, verdict, [verdict], float(verdict), self._evidence([first], 1.0))
+        elif agreement.only_denies(self._question, first.text):
+            quoted = self._beside_unknown([first])
+        return self._unless_newer(best.sentences, quoted)
+
+    def _unless_newer(self, grounds: list[ToldSentence], found: Answer) -> Answer:
+        bearing = Bearing(self._sentences, self._view, self._speaker, self._question)
+        newer, older = bearing.disagreeing(grounds)
+        if not newer:
+            return found
+        self._exchange.pair, self._exchange.recalled = None, True
+        self._exchange.sentences = [one.id for one in [*newer, *older] if one.typed]
+        everything, latest = [*newer, *older], newer[0]
+        shown = f"{self._cited(newer)} Earlier: {self._cited(older)}"
+        if any(agreement.ends(self._question, one.text, latest.text) for one in older):
+            return Answer(
+                "inferred",
+                f"Probably not. {shown}",
+                False,
+                [False],
+                1 - agreement.SURE,
+                self._evidence(everything, 1.0),
+            )
+        is_over = not agreement.adds_a_value(older[0].text, latest.text)
+        if is_over and agreement.repeats_the_answer(self._question, older[0].text, latest.text):
+            return Answer("unknown", f"I don't know. {shown}", evidence=self._evidence(everything, 1.0))
+        value = latest.text if is_over else f"{_joined(newer)} (Earlier: {_joined(older)})"
+        chance = found.probability if found.status == "quoted" and found.probability else QUOTED
+        return Answer(
+            "quoted", f"That may have changed. {shown}", value, [value], chance, self._evidence(everything, chance)
+        )
+
+    def _quoted(self, sentences: list[ToldSentence], chance: float) -> Answer:
+        heading = sentences[0].details.heading
+        if len(sentences) > 1 and heading and all(one.text.startswith(f"{heading}: ") for one in sentences):
+            value = f"{heading}: " + "; ".join(one.text.removeprefix(f"{heading}: ") for one in sentences)
+            return Answer("quoted", f'"{value}"', value, [value], chance, self._evidence(sentences, chance))
+        while len(sentences) > 1 and len(_joined(sentences)) > LONGEST:
+            sentences = sentences[:-1]
+        value = _joined(sentences)
+        return Answer("quoted", self._cited(sentences), value, [value], chance, self._evidence(sentences, chance))
+
+    def _beside_unknown(self, sentences: list[ToldSentence]) -> Answer:
+        text = f"I don't know. The nearest I have is: {self._cited(sentences)}"
+        return Answer("unknown", text, evidence=self._evidence(sentences, self._recollection.probability))
+
+    def _cited(self, sentences: list[ToldSentence]) -> str:
+        """A file goes by its name, since its path is the server's business."""
+        cited = ((one.text, re.split(r"[/\\]", self._source(one) or "")[-1]) for one in sentences)
+        return " ".join(f'"{text}"' + f" ({source})" * bool(source) for text, source in dict.fromkeys(cited))
+
+    def _evidence(self, sentences: list[ToldSentence], weight: float) -> list[Evidence]:
+        return [Evidence("text", one.text, (), weight, self._source(one), id=one.id) for one in sentences]
+
+    def _source(self, sentence: ToldSentence) -> str | None:
+        origin = self._parts.graph.origins.of(sentence.id)
+        return origin.source or origin.speaker
+
+
+def _as_sentence(id: int, text: str) -> ToldSentence:
+    return ToldSentence(id, text, "", Details())
+
+
+def _joined(sentences: list[ToldSentence]) -> str:
+    texts = list(dict.fromkeys(one.text for one in sentences))
+    return " ".join([*map(generation.ended, texts[:-1]), texts[-1]])

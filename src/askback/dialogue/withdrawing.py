@@ -1,0 +1,94 @@
+"""Turns that take something back: the last change, the last thing said, or one thing that the user names."""
+
+from dataclasses import dataclass, replace
+
+from askback.dialogue import listening, targets
+from askback.dialogue.informing import Informing
+from askback.dialogue.listening import Effects
+from askback.dialogue.parts import Parts
+from askback.dialogue.speaking import Speaking, joined, options
+from askback.dialogue.state import Removal, State, Waiting
+from askback.english import generation
+from askback.english.turns import Meaning
+from askback.errors import InputError
+from askback.ingest.prose import Noted
+from askback.ledger import undoing
+from askback.values import Question, Reply
+
+SURE = 0.5  # the probability of a turn's act from which something is removed without asking
+MOST_UNASKED = 10  # things that are removed at once
+HOW_TO_UNDO = 'Say "undo" to restore it.'
+
+
+@dataclass(frozen=True)
+class Withdrawing:
+    parts: Parts
+    state: State
+    speak: Speaking
+    inform: Informing
+
+    def undo(self) -> Reply:
+        """Reverse the conversation's last write, whatever it was."""
+        written, words = self.state.written, self.last_words()
+        if written is None:
+            return Reply("There is nothing to take back.")
+        try:
+            with self.parts.records.writing(self.state.speaker, private=self.state.private) as draft:
+                undoing.undo(draft, written.start, written.end - 1)
+        except InputError as error:  # someone has been there since
+            return Reply(str(error))
+        noted = Noted(self.parts.prose.sentences.between(draft.start, draft.sequence))
+        listening.remember(self.state, draft, noted, words)
+        if self.state.exchange:
+            self.state.exchange.answer = None
+        gone = f"I have taken back {words}." if words and not (written.removed and written.is_removal) else ""
+        back = f"I have restored {written.removed}." if written.removed else ""
+        assert self.state.written is not None
+        self.state.written.is_removal = not back
+        return Reply(joined(gone, back) or "I have undone that.")
+
+    def take_back(self, move: Meaning) -> Reply:
+        """The last thing said. If that was itself a removal, "forget that" must not bring it back."""
+        written = self.state.written
+        if written and written.is_removal:
+            return Reply(f"I have already removed {written.removed}. {HOW_TO_UNDO}")
+        if written and move.probability < SURE:
+            question = Question(None, None, None, f"Shall I take back {self.last_words() or 'that'}?", "confirm")
+            return self.speak.ask(Waiting("removal", question))
+        return self.undo()
+
+    def forget(self, move: Meaning) -> Reply | None:
+        """None if nothing is like what it names."""
+        removals, is_sure = targets.named(self.parts, self.state, move.target)
+        if not removals:
+            return None
+        if len(removals) == 1 and is_sure and move.probability >= SURE:
+            is_small = len(removals[0].sentences) + len(removals[0].facts) <= MOST_UNASKED
+            if is_small:
+                return self.remove(removals[0])
+        if len(removals) > 1:
+            question = options("Which shall I forget?", [removal.text for removal in removals])
+        else:
+            question = Question(None, None, None, f"Shall I forget {removals[0].text}?", "confirm")
+        return self.speak.ask(Waiting("removal", question, removals=removals))
+
+    def remove(self, removal: Removal, also: Effects | None = None) -> Reply:
+        """What else its sentences said is stored again by itself."""
+        rest = [one for text in removal.rest for one in listening.read(self.parts, self.state, text)]
+        effects = replace(also or Effects(), retracted=removal.sentences, forgotten=removal.facts, removed=removal.text)
+        heard = self.inform.store(replace(effects, remarks=[*rest, *effects.remarks]))
+        assert self.state.written is not None
+        self.state.written.is_removal = also is None
+        if self.state.exchange:
+            self.state.exchange.answer = None
+        kept = generation.ended(f"I still have {targets.quoted(removal.rest)}") if removal.rest else ""
+        heard.noted.kept = [remark for remark in heard.noted.kept if remark not in rest]
+        noted = listening.said_back(self.parts, self.state, heard) if also else ""
+        return Reply(joined(generation.ended(f"I have removed {removal.text}"), noted or kept, HOW_TO_UNDO))
+
+    def last_words(self) -> str:
+        written = self.state.written
+        if written is None:
+            return ""
+        sentences = filter(None, (self.parts.prose.sentences.get(id, self.state.speaker) for id in written.sentences))
+        return targets.quoted([one.text for one in sentences] or list(map(self.parts.spoken, written.told)))

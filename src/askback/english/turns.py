@@ -1,0 +1,251 @@
+"""What a turn of conversation is meant to do, and which of its words carry what it says.
+
+Two linear models, trained by `python -m training.turns`. One chooses the act from the sentence encoder's vector, the
+words and the situation. The other tags each word as frame ("sorry, I meant"), content or target.
+"""
+
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from askback.english import assertions, lexicon, parsing, phrases
+from askback.english.encoder import encode
+from askback.english.syntax import questions
+from askback.english.syntax.repairs import SUBJECTS
+from askback.english.times import is_time
+
+Act = Literal[
+    "question",
+    "statement",
+    "change",  # a statement that something is not as it was
+    "hedge",  # a hope, a rumour, a guess or a condition
+    "value",  # a few words that answer a question
+    "correction",  # something was wrong, and this is right
+    "wrong",  # something was wrong
+    "misread",  # the answer was to another question
+    "undo",  # the last change
+    "take back",  # the last thing said
+    "forget",  # one named thing
+    "yes",
+    "no",
+    "unsure",
+    "drop",  # "never mind"
+    "why",
+    "ask me",
+    "help",
+    "hello",
+    "bye",
+    "thanks",
+    "okay",
+]
+# What came just before: nothing, the user's statement, an answer, "I don't know", a question back, a yes/no one.
+Situation = Literal["idle", "told", "answered", "unknown", "asked", "confirm"]
+
+ACTS: tuple[Act, ...] = get_args(Act)
+SITUATIONS: tuple[Situation, ...] = get_args(Situation)
+TELLING: tuple[Act, ...] = ("statement", "change", "hedge")
+FRAME, CONTENT, TARGET = range(3)
+WEIGHTS = Path(__file__).with_name("turns.npz")
+MOST_WORDS = 60  # a longer sentence is judged by its opening
+SWITCH = 2.0  # what a change of tag between two words costs, in logits
+
+TOKEN = re.compile(rf"{phrases.WORD.pattern}(?:['\u2019](?:s|t|m|d|re|ve|ll)\b)?|[^\w\s]")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    act: Act
+    text: str  # as typed
+    content: str = ""  # the statement, question or value in it
+    target: str = ""  # what it says is wrong, or is to be forgotten
+    probability: float = 1.0  # of the act, or of any that has the same effect
+    rival: Act | None = None  # the likeliest act that has another effect
+
+
+def meaning_of(text: str, situation: Situation) -> Meaning:
+    chances = dict(zip(ACTS, _chances(text, situation).tolist(), strict=True))
+    effects = {act: chance for act, chance in chances.items() if act not in TELLING}
+    effects[max(TELLING, key=chances.__getitem__)] = sum(chances[act] for act in TELLING)
+    act, rival = sorted(effects, key=effects.__getitem__, reverse=True)[:2]
+    return Meaning(act, text, *spans(text, act), effects[act], rival)
+
+
+def chance(text: str, act: Act) -> float:
+    """That a statement is a change or a hedge."""
+    chances = _chances(text.rstrip("? "), "idle")
+    return float(chances[ACTS.index(act)] / sum(chances[ACTS.index(one)] for one in TELLING))
+
+
+def spans(text: str, act: Act) -> tuple[str, str]:
+    """The content and the target. A word that no frame was seen to have is never taken for frame."""
+    model, tokens = _model(), list(TOKEN.finditer(text))
+    words = [token[0] for token in tokens]
+    rows = tag_features(words, act, model.vocabulary)
+    scores = np.array([model.tags[model.rows(features, model.tag_names)].sum(axis=0) for features in rows]).reshape(
+        -1, 3
+    )
+    scores[[plain(word) not in model.framing and word[0].isalnum() for word in words], FRAME] = -np.inf
+    if act not in ("correction", "wrong", "forget"):
+        scores[:, TARGET] = -np.inf
+    tags = _best_path(scores)
+    return _span(text, tokens, tags, CONTENT), _span(text, tokens, tags, TARGET)
+
+
+def plain(word: str) -> str:
+    return word.lower().replace("'", "").replace("\u2019", "")
+
+
+def act_features(text: str, situation: Situation, vocabulary: Container[str]) -> list[str]:
+    """Those that begin with "!" are of the grammar, which holds for any words, and count for more."""
+    words = [word for word in TOKEN.findall(text)[:MOST_WORDS] if word not in ".,!"]
+    said = [_known(word, vocabulary) for word in words]
+    padded, grammar = ["^", *said, "$", "$"], _grammar(text)
+    outline = [
+        f"first {padded[1]}",
+        f"opening {padded[1]} {padded[2]}",
+        f"last {padded[-3]}",
+        "whole " + " ".join(said[:6]),
+    ]
+    outline += [f"length {min(len(said), 8)}", *grammar[:2]]
+    pairs = (f"{first} {second}" for first, second in pairwise(padded[:-1]))
+    crossed = (f"{situation}: {feature}" for feature in outline)
+    return [situation, *said, *pairs, *outline, *crossed, *(f"!{feature}" for feature in grammar)]
+
+
+@lru_cache(maxsize=4096)
+def _grammar(text: str) -> list[str]:
+    sentences = parsing.sentences_in(" ".join(text.split()[:MOST_WORDS]), None)
+    if not sentences:
+        return []
+    words = next(parsing.annotated(sentences[-1:]))
+    root = next(word for word in words if word.head is None)
+    subject = root.child(*SUBJECTS)
+    order = (
+        "none"
+        if subject is None
+        else "first"
+        if subject.position < (root.child("aux", "auxpass") or root).position
+        else "turned"
+    )
+    tags = [word.tag[:3] for word in words if not word.is_punctuation][:3]
+    found = [
+        f"asks {questions.is_question(words)}",
+        f"subject {order} {root.is_verb}",
+        f"mark {text.rstrip()[-1:] == '?'}",
+    ]
+    found += [
+        f"root {root.tag} {order}",
+        f"hedge {assertions.hedge_of(text)}",
+        *(f"tags {tags[:count]}" for count in (1, 2, 3)),
+    ]
+    return [
+        *found,
+        f"wh {any(word.norm in lexicon.QUESTION_WORDS for word in words)}",
+        f"finite {min(3, sum(word.is_finite for word in words))}",
+    ]
+
+
+def tag_features(words: list[str], act: Act, vocabulary: Container[str]) -> list[list[str]]:
+    said = ["^", "^", *(_known(word, vocabulary) for word in words), "$", "$"]
+    kind, rows = "statement" if act in TELLING else act, []
+    for position, word in enumerate(words):
+        far, before, this, after, beyond = said[position : position + 5]
+        near = [f"w {this}", f"b {before}", f"a {after}", f"bw {before} {this}", f"wa {this} {after}"]
+        near += [f"fb {far} {before}", f"ab {after} {beyond}", f"bwa {before} {this} {after}", f"s {_shape(word)}"]
+        earlier = {
+            f"after {one}" for one in said[2 : position + 2] if one in ("not", "to", ",", "but", "its", "about", "said")
+        }
+        later = {
+            f"before {one}" for one in said[position + 3 :] if one in ("not", "to", ",", "its", "meant", "wrong", "is")
+        }
+        place = [
+            f"at {min(position, 5)}",
+            f"left {min(len(words) - position, 4)}",
+            f"opens {said[2]} {min(position, 4)}",
+        ]
+        rows.append([*near, *(f"{kind}: {feature}" for feature in (*near[:5], *sorted(earlier | later), *place))])
+    return rows
+
+
+def _known(word: str, vocabulary: Container[str]) -> str:
+    return plain(word) if plain(word) in vocabulary else _shape(word)
+
+
+@lru_cache(maxsize=8192)
+def _shape(word: str) -> str:
+    lower = plain(word)
+    if not word[0].isalpha() or not lower.isalpha() or is_time(lower):
+        return "<value>" if any(map(str.isalnum, word)) else word
+    if lower in lexicon.SMALL_WORDS:
+        return "<auxiliary>" if lower in lexicon.AUXILIARIES else "<small>"
+    if forms := lexicon.verb_forms(lower).keys() - {"base"}:
+        return f"<{min(forms)}>"
+    return "<word>" if lexicon.is_known(lower) else "<name>"
+
+
+@lru_cache(maxsize=4096)
+def _chances(text: str, situation: Situation) -> np.ndarray:
+    model = _model()
+    rows = model.rows(act_features(text, situation, model.vocabulary), model.act_names)
+    logits = model.acts[rows].sum(axis=0) + encode([text])[0] @ model.meanings
+    logits[[act in _barred(text, model) for act in ACTS]] = -np.inf
+    chances = np.exp(logits - logits.max())
+    return chances / chances.sum()
+
+
+def _barred(text: str, model: "_Model") -> tuple[Act, ...]:
+    """A question asserts nothing, and what has much to say is not small talk."""
+    is_full = sum(plain(word) not in model.framing for word in phrases.WORD.findall(text)) > 2
+    empty: tuple[Act, ...] = (
+        ("no", "drop", "why", "ask me", "help", "hello", "bye", "thanks", "okay") if is_full else ()
+    )
+    is_asked = text.rstrip().endswith("?") and not re.match(r"(?i)(?:can|could|would|will) you", text)
+    return (*empty, *TELLING, "value", "correction", "yes", "no") if is_asked else empty
+
+
+def _best_path(scores: np.ndarray) -> list[int]:
+    """Viterbi's, where every switch of tag costs the same."""
+    best, steps = np.zeros(3), []
+    for row in scores:
+        moves = best[None, :] - SWITCH * (1 - np.eye(3))
+        steps.append(moves.argmax(axis=1))
+        best = moves.max(axis=1) + row
+    path = [int(best.argmax())]
+    for step in reversed(steps[1:]):
+        path.append(int(step[path[-1]]))
+    return path[::-1][: len(scores)]
+
+
+def _span(text: str, tokens: list[re.Match[str]], tags: list[int], tag: int) -> str:
+    """From the first word with a tag to the last that no word with the other tag comes before."""
+    start = tags.index(tag) if tag in tags else len(tags)
+    stop = next((i for i in range(start, len(tags)) if tags[i] not in (tag, FRAME)), len(tags))
+    inside = [tokens[i] for i in range(start, stop) if tags[i] == tag]
+    span = text[inside[0].start() : inside[-1].end()].strip(" ,:;-*") if inside else ""
+    return span if any(map(str.isalnum, span)) else ""
+
+
+class _Model:
+    def __init__(self) -> None:
+        with np.load(WEIGHTS) as stored:
+            names = {key: bytes(stored[key]).decode().split("\n") for key in stored if stored[key].dtype == np.uint8}
+            self.acts, self.tags, self.meanings = (
+                stored[key].astype(np.float32) for key in ("acts", "tags", "meanings")
+            )
+        self.vocabulary, self.framing = set(names["vocabulary"]), set(names["framing"])
+        self.act_names, self.tag_names = (
+            {name: row for row, name in enumerate(names[key])} for key in ("act names", "tag names")
+        )
+
+    @staticmethod
+    def rows(features: Iterable[str], names: dict[str, int]) -> list[int]:
+        return [names[feature] for feature in set(features) if feature in names]
+
+
+_model = cache(_Model)

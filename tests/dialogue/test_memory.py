@@ -1,0 +1,253 @@
+"""What people tell in their own words: first person, change, corrections, taking back, pastes, hedges and names."""
+
+from datetime import datetime
+
+import pytest
+
+from askback import Speaker
+
+
+def talk(kb, *lines, speaker="Dana"):
+    conversation = kb.conversation(speaker)
+    return [conversation.say(line) for line in lines][-1]
+
+
+def ask(kb, question, **options):
+    return kb.ask(question, speaker="Dana", **options)
+
+
+def objects(kb, subject):
+    return {fact.object for fact in kb.facts((subject, None, None))}
+
+
+def test_a_sentence_that_gives_no_fact_is_kept_and_quoted(kb):
+    report = kb.tell("(This doesn\u2019t mean your files are read! Marlin is a nightly backup tool, not a spyglass.)")
+    assert (kb.facts(), len(report.rejected)) == ([], 2)
+    answer = kb.ask("What is Marlin?")
+    assert answer.status == "quoted"
+    assert "nightly backup tool" in answer.value
+
+
+def test_the_reply_says_what_became_of_every_sentence(kb):
+    text = talk(kb, "Ada lives in Cork. Perhaps Kai knows Rust. gate code 4471. Bo hopes to sail.").text
+    assert all(part in text for part in ["Noted: Ada lives in Cork", "possibility", "gate code 4471", "a wish"])
+
+
+def test_a_statement_that_opens_like_a_request_is_stored(kb):
+    talk(kb, "Count Basie was born in Red Bank.")
+    assert kb.facts() == [("Count Basie", "was born in", "Red Bank")]
+
+
+@pytest.mark.parametrize("speaker", ["Dana", None])
+def test_i_is_the_speaker_or_else_the_owner(kb, speaker):
+    kb.tell("I live in Cork and work at Volta. We use Postgres.", speaker=speaker)
+    assert objects(kb, speaker or "the user") == {"Cork", "Volta"}
+    assert kb.ask("Where do I live?", speaker=speaker).value == "Cork"
+    assert kb.ask("Where do I live?", speaker="Bo").status == "unknown"
+    assert kb.ask("What do we use?", speaker="Bo").value == "Postgres"
+
+
+def test_a_taught_question_in_the_first_person_is_anyones(kb):
+    kb.tell("I live in Cork.", speaker="Dana")
+    kb.teach([("Where is my order?", "On the tracking page.")])
+    assert ask(kb, "Where is my order?").value == "On the tracking page."
+
+
+def test_what_is_private_serves_its_speaker_alone(kb):
+    kb.tell("I live in Cork. locker combo 07-22", speaker="Dana", private=True)
+    assert ask(kb, "Where do I live?").value == "Cork"
+    for question in ["Where does Dana live?", "What is the locker combo?"]:
+        assert not kb.ask(question, speaker="Bo", private=True).evidence
+    assert kb.inbox() == kb.search("locker combo", speaker="Bo") == []
+
+
+def test_relative_dates_are_resolved_against_when_they_were_said(kb):
+    kb.tell("The demo is tomorrow.", at=datetime(2025, 3, 10, 9))
+    assert objects(kb, "the demo") == {"Tuesday 11 March 2025"}
+
+
+def test_questions_about_other_times(kb):
+    kb.tell("Elena works at Hooli.", since=2019, until=2024)
+    kb.tell("Elena has worked at Initech since March 2024.")
+    assert kb.ask("Where does Elena work?").values == ["Initech"]
+    assert kb.ask("Where does Elena work?", as_of=2021).values == ["Hooli"]
+    assert kb.ask("Where did Elena work in 2021?").values == ["Hooli"]
+    assert kb.ask("Where did Elena work before?").values == ["Hooli"]
+    assert kb.ask("Does Elena still work at Hooli?").value is False
+    assert kb.ask("Since when has Elena worked at Initech?").value == "March 2024"
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ("Elena left Hooli.", {"Pune", "Vim", "Slack"}),
+        ("Elena moved to Delhi.", {"Hooli", "Delhi", "Vim", "Slack"}),
+        ("Elena switched from Vim to Zed.", {"Hooli", "Pune", "Zed", "Slack"}),
+        ("Elena stopped using Slack.", {"Hooli", "Pune", "Vim"}),
+    ],
+)
+def test_a_change_ends_the_right_fact_and_no_other(kb, change, left):
+    kb.tell("Elena works at Hooli. Elena lives in Pune. Elena uses Vim and Slack.")
+    kb.tell(change)
+    assert objects(kb, "Elena") == left
+
+
+def test_postponing_and_replacing(kb):
+    kb.tell("The review is on Monday at 3pm. Ann leads the mobile team.")
+    kb.tell("The review has been postponed to Friday. Bo has taken over the mobile team from Ann.")
+    assert objects(kb, "the review") == {"Friday", "3pm"}
+    assert kb.facts((None, "leads", None)) == [("Bo", "leads", "the mobile team")]
+
+
+def test_it_asks_which_of_several_a_change_replaces(kb):
+    lines = ["Bea uses Vim.", "Bea uses Slack.", "Bea now uses Zed instead."]
+    conversation = kb.conversation()
+    reply = [conversation.say(line) for line in lines][-1]
+    assert (len(reply.question.options), objects(kb, "Bea")) == (2, {"Vim", "Slack", "Zed"})
+    conversation.say("Vim")
+    assert objects(kb, "Bea") == {"Slack", "Zed"}
+
+
+def test_a_fact_that_a_newer_sentence_may_bear_on_is_not_given_alone(kb):
+    kb.tell([("Elena", "works at", "Hooli"), ("Elena", "speaks", "Thai")])
+    kb.tell("Elena just started a new job over at Initech, she loves it")
+    answer = kb.ask("Where does Elena work?")
+    assert answer.status == "quoted"
+    assert answer.value.index("Initech") < answer.value.index("Hooli")
+    assert kb.ask("What does Elena speak?").status == "known"
+
+
+@pytest.mark.parametrize("correction", ["Actually it's Goa.", "It's Goa, not Pune.", "No, that's wrong. It's Goa."])
+def test_a_known_answer_is_corrected(kb, correction):
+    talk(kb, "Ravi lives in Pune.", "Where does Ravi live?", correction)
+    assert kb.facts() == [("Ravi", "lives in", "Goa")]
+    assert kb.ask("Does Ravi live in Pune?").value is False
+
+
+def test_a_correction_replaces_the_value_that_was_asked_about(kb):
+    talk(kb, "Zoe manages Will.", "Yan manages Xia.", "Who manages Xia?", "No, Zoe manages Xia now.")
+    assert set(kb.facts()) == {("Zoe", "manages", "Will"), ("Zoe", "manages", "Xia")}
+
+
+def test_a_correction_needs_no_parse_and_can_be_undone(kb):
+    conversation = kb.conversation()
+    conversation.say("dentist thurs 3pm, room 4")
+    assert "dentist thurs 4pm, room 4" in conversation.say("sorry, I meant 4pm").text
+    assert "3pm" not in kb.ask("When is the dentist?").text
+    conversation.say("undo")
+    assert "3pm" in kb.ask("When is the dentist?").value
+
+
+def test_the_last_of_several_answers_is_wrong(kb):
+    kb.tell([("Ada", "speaks", "Dutch"), ("Ada", "speaks", "Thai")])
+    talk(kb, "What does Ada speak?", "The last one is wrong.")
+    assert objects(kb, "Ada") == {"Dutch"}
+
+
+def test_a_complaint_about_the_reading_denies_nothing(kb):
+    talk(kb, "Ada lives in Cork.", "Where does Ada live?", "That's not what I asked.")
+    assert objects(kb, "Ada") == {"Cork"}
+
+
+def test_one_thing_of_four_is_taken_back(kb):
+    told = "Rita lives in Cork. Rita works at Volta. Rita speaks Thai. Bo lives in Cork."
+    reply = talk(kb, told, "Scratch that, Rita does not live in Cork.")
+    assert 'removed "Rita lives in Cork."' in reply.text
+    assert (objects(kb, "Rita"), objects(kb, "Bo")) == ({"Volta", "Thai"}, {"Cork"})
+    assert kb.ask("Where does Rita live?").status == "unknown"
+
+
+def test_a_named_part_is_forgotten_and_restored(kb):
+    conversation = kb.conversation()
+    conversation.say("Kasia lives in Graz and her salary is 70,000.")
+    assert "salary" in conversation.say("please remove her salary").text
+    assert "70,000" not in kb.ask("What is Kasia's salary?").text
+    assert kb.ask("Where does Kasia live?").value == "Graz"
+    conversation.say("undo")
+    assert "70,000" in kb.ask("What is Kasia's salary?").value
+
+
+def test_a_tables_fact_can_be_forgotten_but_not_by_a_contributor(kb):
+    kb.tell([("Ben", "salary", "82000"), ("Ben", "phone", "555-0102")])
+    assert "changed nothing" in talk(kb, "Forget Ben's salary.", speaker=Speaker("cy", "contributor")).text
+    talk(kb, "Forget Ben's salary.")
+    assert objects(kb, "Ben") == {"555-0102"}
+
+
+def test_it_asks_when_a_removal_could_mean_several_things(kb):
+    kb.tell("Ann's salary is 50,000. Bo's salary is 60,000.")
+    assert len(talk(kb, "Delete the salary.").question.options) == 2
+    assert len(kb.facts()) == 2
+
+
+def test_lines_and_bullets_are_read_under_their_heading(kb):
+    talk(kb, "Marisol:\n- lives in Seville\n- email: m@example.org\n\nShopping list:\neggs\noat milk")
+    assert objects(kb, "Marisol") == {"Seville", "m@example.org"}
+    assert "eggs; oat milk" in kb.ask("What is on the shopping list?").value
+
+
+def test_a_hope_is_never_an_answer_but_to_a_question_about_it(kb):
+    talk(kb, "I'm hoping to move to Lisbon.")
+    assert (kb.facts(), ask(kb, "Where do I live?").status) == ([], "unknown")
+    assert "Lisbon" in ask(kb, "Where am I hoping to move?").value
+
+
+def test_a_first_name_joins_the_one_person_or_is_asked_about(kb):
+    talk(kb, "Priya Nair works in Berlin.", "Priya's email is p@example.org.")
+    assert objects(kb, "Priya Nair") == {"Berlin", "p@example.org"}
+    kb.tell([("Sam Lee", "team", "Sales"), ("Sam Roy", "team", "Legal")])
+    talk(kb, "Sam plays chess.", "Sam Roy")
+    assert kb.facts((None, "plays", None)) == [("Sam Roy", "plays", "chess")]
+
+
+def test_a_nickname_joins_once_it_is_told(kb):
+    talk(kb, "Robert Achebe runs finance.", "Everyone calls him Tiger.", "Tiger lives in Lagos.")
+    assert objects(kb, "Robert Achebe") == {"finance", "Lagos"}
+    assert kb.ask("What does Tiger run?").value == "finance"
+
+
+@pytest.mark.parametrize(
+    ("reply", "places"), [("Born and raised in Munich.", ["Munich"]), ("Madrid, Spain", ["Madrid"]), ("OK Thanks", [])]
+)
+def test_a_short_reply_gives_only_its_value(kb, reply, places):
+    kb.tell(("Ann", "was born in", "Paris"))
+    talk(kb, "Where was Odile born?", reply)
+    assert [fact.object for fact in kb.facts(("Odile", "was born in", None))] == places
+
+
+def test_a_short_reply_may_deny(kb):
+    kb.tell(("Ann", "was born in", "Paris"))
+    talk(kb, "Where was Odile born?", "Not Paris.")
+    assert (kb.facts(("Odile", None, None)), kb.ask("Was Odile born in Paris?").value) == ([], False)
+
+
+def test_an_erasure_reaches_a_live_conversation(kb):
+    conversation = kb.conversation()
+    for line in ["Ilse lives in Graz.", "Where does Ilse live?"]:
+        conversation.say(line)
+    kb.erase("Ilse")
+    assert "Graz" not in conversation.say("Why?").text + str(conversation.state)
+
+
+def test_a_released_state_still_resumes(kb):
+    question = {
+        "subject": "Odile",
+        "relation": "was born in",
+        "object": None,
+        "text": "?",
+        "kind": "value",
+        "options": [],
+    }
+    waiting = {
+        "purpose": "curiosity",
+        "question": question,
+        "facts": [],
+        "choice": None,
+        "retry": "",
+        "interrupted": None,
+        "held_back": "",
+    }
+    state = {"speaker": None, "confidence": 0.7, "max_questions": 5, "chatty": True, "turns": 1, "quiet_until": 0}
+    state |= {"topics": [], "chosen": {}, "exchange": None, "waiting": waiting, "written": None}
+    kb.conversation(state=state).say("In Lyon.")
+    assert kb.facts() == [("Odile", "was born in", "Lyon")]
