@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from askback import arguments, ingest, limits
-from askback.dialogue import Conversation, Parts, State, inbox
+from askback.dialogue import Conversation, Parts, State, inbox, notices
 from askback.dialogue.telling import tell_text
 from askback.english import lexicon
 from askback.graph import View, When
@@ -31,6 +31,7 @@ from askback.values import (
     Fact,
     Hit,
     InboxItem,
+    Notice,
     Question,
     Report,
     Rule,
@@ -171,10 +172,15 @@ class KnowledgeBase:
         confidence: float = CONFIDENCE,
         *,
         speaker: Who = None,
+        as_of: When = None,
+        private: bool = False,
     ) -> Answer:
-        """Answer English, or a triple with `None` for blanks. What `user` replies to a question back is stored."""
-        state = self._state(speaker, confidence, max_questions)
-        return Conversation(self._reading, state).consult(question, user)
+        """Answer English, or a triple with `None` for blanks. What `user` replies to a question back is stored.
+
+        With `as_of`, it is answered as of that date. A `private` question is never left for the experts.
+        """
+        state = self._state(speaker, confidence, max_questions, private)
+        return Conversation(self._reading, state).consult(question, user, as_of)
 
     def query(self, query: dict[str, Any] | str, *, as_of: When = None, speaker: Who = None) -> Answer:
         """Run a typed query, given as a dict or as JSON, on the stored facts. Never a guess."""
@@ -189,9 +195,10 @@ class KnowledgeBase:
         state: dict[str, Any] | None = None,
         max_questions: int = MAX_QUESTIONS,
         confidence: float = CONFIDENCE,
+        private: bool = False,
     ) -> Conversation:
-        """Begin a conversation, or resume one from its `state`."""
-        return Conversation(self._reading, self._state(speaker, confidence, max_questions).resumed(state))
+        """Begin a conversation, or resume one from its `state`. A `private` one stores for its speaker alone."""
+        return Conversation(self._reading, self._state(speaker, confidence, max_questions, private).resumed(state))
 
     def facts(self, pattern: Blanks | None = None, *, speaker: Who = None, as_of: When = None) -> list[Fact]:
         """The stored facts that hold now, or at the date `as_of`. Never a guess."""
@@ -332,10 +339,20 @@ class KnowledgeBase:
         with self._reading() as parts:
             return inbox.items(parts, arguments.count(top, "top"), kind)
 
-    def answer(self, question: InboxItem | int | str, answer: str | bool | None, *, speaker: Who = None) -> Report:
-        """Answer an open question, given as its item, its id or its text. `None` dismisses it."""
+    def answer(
+        self, question: InboxItem | int | str, answer: str | bool | None, *, speaker: Who = None, dry_run: bool = False
+    ) -> Report:
+        """Answer an open question, given as its item, its id or its text. `None` dismisses it.
+
+        Of a contributor's answer or statement, `True` confirms it and `False` rejects it. A dry run only fills `noted`.
+        """
         with self._reading() as parts:
-            return inbox.answer(parts, question, answer, arguments.speaker(speaker))
+            return inbox.answer(parts, question, answer, arguments.speaker(speaker), dry_run=dry_run)
+
+    def notices(self, speaker: Who) -> list[Notice]:
+        """The answers that have come to this speaker's questions. Each is given once, here or in a conversation."""
+        with self._reading() as parts:
+            return notices.deliver(parts, arguments.speaker(speaker))
 
     def export(self, path: File, *, format: str | None = None) -> None:
         """Write the facts to a file or, as JSON Lines, the whole ledger."""
@@ -403,9 +420,9 @@ class KnowledgeBase:
         return papers.parts(self._engine, records)
 
     @staticmethod
-    def _state(speaker: Who, confidence: float, max_questions: int) -> State:
+    def _state(speaker: Who, confidence: float, max_questions: int, private: bool) -> State:
         limit = arguments.count(max_questions, "max_questions")
-        return State(arguments.speaker(speaker), arguments.confidence(confidence), limit)
+        return State(arguments.speaker(speaker), arguments.confidence(confidence), limit, private=private)
 
 
 def _selection(pattern: Blanks | str | None, source: File | None, speaker: Who) -> Selection:

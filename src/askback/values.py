@@ -96,9 +96,22 @@ class Reply:
     text: str
     answer: Answer | None = None
     question: Question | None = None
+    asked: str | None = None  # the question that the user's turn put, if it put one
+    can_undo: bool = False  # the turn changed the base, and "undo" would reverse that
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """That a question which someone left for the experts has been answered."""
+
+    question: str
+    answer: str
+
+    def __str__(self) -> str:
+        return f'You asked "{self.question}" The answer has come: {self.answer}'
 
 
 @dataclass(frozen=True, slots=True)
@@ -290,12 +303,16 @@ class Event:
 class InboxItem:
     """Something for an expert: a question with no answer, a fact that awaits confirmation, or a conflict."""
 
-    kind: Literal["question", "unconfirmed", "conflict"]
+    kind: Literal["question", "answer", "statement", "unconfirmed", "conflict"]
     text: str
-    id: int | None = None  # of a question, to answer it by
+    id: int | None = None  # of a question, or of a contributor's answer or statement, to answer it by
     count: int = 1  # how often it was asked, or by how many it was said
     facts: tuple[Fact, ...] = ()
     holds: bool = True  # false where what awaits confirmation is a denial
+    wordings: tuple[str, ...] = ()  # in which a question was asked
+    rejected: tuple[str, ...] = ()  # the answers that its askers called wrong
+    answer: str | None = None  # a contributor's, to the question in `text`
+    speaker: str | None = None  # who gave that answer, or made that statement
 
     def __str__(self) -> str:
         return self.text

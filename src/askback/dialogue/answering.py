@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from askback import limits
-from askback.dialogue.inquiry import Inquiry
+from askback.dialogue.inquiry import Inquiry, stored
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.qa.context import Choice
@@ -40,6 +40,9 @@ def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
     """Look the exchange's pattern up or infer it, going on from any questions back so far."""
     assert exchange.pattern is not None
     exchange.pair, exchange.recalled = None, False
+    if exchange.as_of is not None:  # nothing is inferred or asked about another time
+        then = stored.look_up(parts.view(state.speaker, exchange.as_of), exchange.pattern) or UNKNOWN
+        return _of_the_opposite(then) if exchange.negated else then
     if exchange.inquiry is None:
         limit = state.max_questions if state.may_write else 0
         like = A_YEAR if (exchange.text or "").lower().startswith("when ") else None
@@ -67,7 +70,7 @@ def _attempts(parts: Parts, state: State, exchange: Exchange) -> Iterator[Answer
     if exchange.text is None:
         yield inquire(parts, state, exchange)
         return
-    view, context = parts.view(state.speaker), state.context()
+    view, context = parts.view(state.speaker, exchange.as_of), state.context()
     recall = parts.teacher.recall(view, exchange.text, context)
     if recall.exact:
         yield from _recalled(recall, exchange)
@@ -91,9 +94,9 @@ def _attempts(parts: Parts, state: State, exchange: Exchange) -> Iterator[Answer
 
 
 def _recalled(recall: Recall, exchange: Exchange) -> Iterator[Answer]:
-    for rank, (found, entry) in enumerate(zip(recall.answers, recall.entries, strict=True)):
-        exchange.pair, exchange.recalled = entry if recall.exact and rank == 0 else None, True
-        yield found
+    for match, entry in zip(recall.sure, recall.entries, strict=True):
+        exchange.pair, exchange.recalled = entry if match.question else None, True
+        yield match.answer
 
 
 def _of_the_opposite(found: Answer) -> Answer:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from askback.dialogue.inquiry import Engine, Machine, wording
 from askback.english import generation
+from askback.entries import Kind
 from askback.graph import View
 from askback.graph.periods import When
 from askback.ingest.prose import Prose
 from askback.ingest.teacher import Teacher
-from askback.ledger import Records
+from askback.ledger import Notes, Records
 from askback.ledger.overview import Overview
 from askback.ledger.schema import Schema
 from askback.prediction import Inference
@@ -30,8 +31,9 @@ class Parts:
         self.teacher = Teacher(records, self.grounder)
         self.index = Index(records)
         self.names = Names(self.graph)
-        self.prose = Prose(records, self.names, self.grounder)
+        self.prose = Prose(records, self.schema, self.names, self.grounder)
         self.reader = Reader(records, self.schema, self.names)
+        self.questions = Notes(records, Kind.OPEN_QUESTION)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)
 

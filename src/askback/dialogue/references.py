@@ -4,18 +4,37 @@ import re
 
 import numpy as np
 
+from askback.dialogue import answering
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.english import generation, intents, parsing
-from askback.english.lexicon import FUNCTION_WORDS
+from askback.english import generation, parsing, phrases
+from askback.english.lexicon import FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS
 from askback.english.times import is_time
 from askback.graph import View
 from askback.qa.context import Choice
-from askback.values import Pattern
+from askback.values import Answer, Pattern
 
 _PRONOUN = re.compile(r"\b(he|him|his|she|her|its?|they|them|their)\b(?! true\b)", re.IGNORECASE)
 _PERSONAL = ("he", "him", "his", "she", "her")
+_ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[ ?.]*", re.IGNORECASE)
 STEPS_LOOKED_AT = 20
+
+
+def resolve(parts: Parts, state: State, text: str) -> str | Choice:
+    """A question that leans on the turns before it, as one that stands alone."""
+    match = _ELLIPSIS.fullmatch(text)
+    if state.exchange and match and match[1].split()[0].lower() not in QUESTION_WORDS | FINITE_AUXILIARIES:
+        newcomer = re.sub(r"^(?:his|her|its|their|the(?= [a-z])) |['\u2019]s$", "", match[1])
+        text = completed(parts, state, state.exchange, newcomer) or text
+    pronoun, found = readings(parts, state, text)
+    if not found or parts.teacher.is_taught(text, state.speaker):
+        return text
+    if len(found) > 1:  # what the base knows may leave only one
+        known = {
+            name: one for name, one in found.items() if isinstance(answering.can_answer(parts, state, one), Answer)
+        }
+        found = known or found
+    return choice(pronoun, found) if len(found) > 1 else next(iter(found.values()))
 
 
 def readings(parts: Parts, state: State, text: str) -> tuple[str, dict[str, str]]:
@@ -43,7 +62,7 @@ def completed(parts: Parts, state: State, exchange: Exchange, newcomer: str) -> 
     mentions = [mention for mention in exchange.mentions if exchange.text and mention in exchange.text]
     if not mentions or exchange.text is None:
         return None
-    view, newcomer = parts.view(state.speaker), intents.bare(newcomer)
+    view, newcomer = parts.view(state.speaker), phrases.bare(newcomer)
     subject, relation = (exchange.pattern or Pattern()).subject, view.graph.relations.find_key(newcomer)
     if subject and relation is not None:
         return generation.ask(_name(view, subject), view.graph.relations.name(relation), None)
