@@ -53,7 +53,8 @@ def pdf_file(*pages):
 def test_text_is_unwrapped_under_the_headings_that_people_type(file):
     content = (
         "The Bakery\n==========\n\nNora runs a small bakery by the river, which she bought from\nOren in 2019.\n\n"
-        "OUR STAFF\n\n\tAda, Bo, and Cy speak Dutch.\n\nAda likes tea\n\nBo likes jazz\nDi likes rum\n- Cy likes chess\n"
+        "OUR STAFF\n\n\tAda, Bo, and Cy speak Dutch.\n\nAda likes tea\n\n"
+        "Bo likes jazz\nDi likes rum\n- Cy likes chess\n"
     )
     assert outline(file("notes.txt", content)) == [
         (("The Bakery",), ("line", 4), "Nora runs a small bakery by the river, which she bought from Oren in 2019."),
@@ -84,7 +85,7 @@ draft: true
 ---
 ## Shop
 
-Nora runs a **bakery** in [Cork](https://example.org). Sign as <your name>.
+Nora runs a **bakery** in [Cork](https://example.org). Sign as <your name>, with no <script>.
 
 ```
 cats are dogs
@@ -112,14 +113,15 @@ Di bakes pies.
         (
             ("Team", "Shop"),
             ("line", 7),
-            "Nora runs a bakery in Cork <https://example.org>. Sign as <your name>.\ncats are dogs\n"
+            "Nora runs a bakery in Cork <https://example.org>. Sign as <your name>, with no <script>.\n"
+            "cats are dogs\n"
             "[ ] Paolo orders clay\n[x] Greta paid the rent\nGreta lives in Mainz.\nBo is a cat.\n"
             "Common myths:\n- Rye is a fruit.",
         ),
         (("Team", "Shop", "Elsewhere"), ("line", 28), "Di bakes pies."),
     ]
     assert prose(path) == [
-        "Nora runs a bakery in Cork. Sign as <your name>.",
+        "Nora runs a bakery in Cork. Sign as <your name>, with no <script>.",
         "Greta paid the rent",
         "Common myths:",
         "Di bakes pies.",
@@ -170,6 +172,7 @@ def test_word_has_its_headings_and_not_what_was_struck_out_or_deleted(file):
 def test_a_pdf_has_headings_by_their_size_and_no_running_titles(file):
     first = [
         (9, 760, "Volta handbook"),
+        (11, 730, "Pay . . . . . . . 2"),
         (18, 700, "Leave"),
         (11, 670, "Everyone who works full time gets twenty-five days of"),
         (11, 657, "paid leave, and may carry five of them over into"),
@@ -194,9 +197,10 @@ def test_a_pdf_has_headings_by_their_size_and_no_running_titles(file):
         ("cut.pdf", b"%PDF-1.4\n1 0 obj", "not a PDF, or is damaged"),
         ("plain.docx", b"Ada likes tea.", "not a Word file"),
         ("cut.docx", word_file(("Normal", "<w:r>")), "not a Word file.*damaged"),
+        ("deep.md", "".join(f"{'  ' * depth}- item\n" for depth in range(30)), "nested 25 deep"),
         ("blank.html", b"<html><script>x = 1</script></html>", "empty"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: value[:9] if isinstance(value, str) else "",
 )
 def test_a_document_that_cannot_be_read_says_why(file, name, data, cause):
     with pytest.raises(askback.InputError, match=f"{name}.*{cause}"):
@@ -213,7 +217,9 @@ def test_sentences_do_not_end_at_short_forms():
     ]
 
 
-@given(st.lists(st.tuples(st.sampled_from([" ", ". ", "\n", "\n\n", "\n\n# ", "\n- "]), st.integers(1, 250)), max_size=12))
+@given(
+    st.lists(st.tuples(st.sampled_from([" ", ". ", "\n", "\n\n", "\n\n# ", "\n- "]), st.integers(1, 250)), max_size=12)
+)
 def test_no_word_is_lost_and_no_passage_is_too_long(parts):
     text = "".join(mark + " ".join(f"W{part}x{n}" for n in range(size)) for part, (mark, size) in enumerate(parts))
     passages = list(passages_of(markdown.read(text.lstrip(". "))))

@@ -10,13 +10,17 @@ from askback.formats import faq_documents, files, tables
 from askback.formats.contents import Collector
 from askback.formats.documents import Block, html, markdown, passages_of, pdf, text, word
 
+_MARKUP = {"html": html.read, "markdown": markdown.read}
 _WORD_PART = "word/document.xml"
 
 
 def read_text(content: str, format: str, into: Collector) -> None:
     """Plain text, Markdown or HTML."""
     lines = list(files.lines(content, into, longest=limits.FILE_BYTES if format == "html" else limits.ROW_CHARACTERS))
-    blocks = text.read(lines) if format == "text" else (html if format == "html" else markdown).read("\n".join(lines))
+    try:
+        blocks = text.read(lines) if format == "text" else _MARKUP[format]("\n".join(lines))
+    except InputError as error:
+        raise into.error(str(error)) from None
     _collect(blocks, into)
 
 

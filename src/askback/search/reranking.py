@@ -16,7 +16,7 @@ from askback.values import Hit, Speaker
 KINDS: tuple[str, ...] = get_args(ItemKind)
 # The cross-encoder takes most of a search's time, so it reads only close rivals of the best match, and fewer long ones.
 MOST_READ, MARGIN = 20, 0.5
-LONG_COST, LONG_MARGIN = 4, 0.25
+LONG_COST, LONG_MARGIN = 5, 0.25
 WINDOW = 250  # characters of a long text that it reads
 
 

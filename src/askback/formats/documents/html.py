@@ -18,20 +18,21 @@ _BOXES = {"address", "article", "aside", "body", "dd", "details", "div", "dl", "
 _UNASSERTED = {"blockquote", "caption", "figcaption", "figure"}
 _BLOCKS = {*_HEADINGS, *_LISTS, *_CELLS, *_BOXES, *_UNASSERTED, "hr", "li", "p", "pre", "table", "tr"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
-_UNSHOWN = {"nav", "noscript", "script", "select", "style", "svg", "template", "title"}
+UNSHOWN = {"nav", "noscript", "script", "select", "style", "svg", "template", "title"}
 _STRUCK = {"del", "s", "strike"}
 _BOLD = {"b", "strong"}
 _INLINE = {"a", "abbr", "code", "em", "font", "i", "ins", "kbd", "mark", "small", "span", "sub", "sup", "u"}
-ELEMENTS = {*_BLOCKS, *_VOID, *_UNSHOWN, *_STRUCK, *_BOLD, *_INLINE, "center", "html", "picture", "tbody", "thead"}
+SHOWN = {*_BLOCKS, *_VOID, *_STRUCK, *_BOLD, *_INLINE, "center", "html", "picture", "tbody", "thead"}
 
 _SPACE = re.compile(r"\s+")
-_DEEPEST = 500  # elements; deeper ones are read as part of their parent
+_DEEPEST = 200  # elements; deeper ones are read as part of their parent
 
 
 def read(html: str) -> list[Block]:
     reader = _Reader()
-    reader.feed(html)
-    reader.close()
+    # Not `close`, which takes quadratic time on a tag that never ends. A browser shows nothing of one either.
+    reader.feed(html + "<hr>")
+    reader.finish()
     return reader.blocks
 
 
@@ -95,8 +96,7 @@ class _Reader(HTMLParser):
         if not self._inside["struck"]:
             self._add(data if self._inside["pre"] else _SPACE.sub(" ", data))
 
-    def close(self) -> None:
-        super().close()
+    def finish(self) -> None:
         self._end_block()
         while self._open:
             self._pop()
@@ -174,7 +174,7 @@ class _Reader(HTMLParser):
 
 def _style(tag: str, attributes: dict[str, str]) -> str:
     css = attributes.get("style", "").lower().replace(" ", "")
-    if tag in _UNSHOWN or attributes.get("role") == "navigation":
+    if tag in UNSHOWN or attributes.get("role") == "navigation":
         return "unshown"
     if tag in _STRUCK or "line-through" in css:
         return "struck"

@@ -4,10 +4,11 @@ import re
 from html import escape
 
 from askback import limits
+from askback.errors import InputError
 from askback.formats.documents import html
 from askback.formats.documents.blocks import Block
 
-_FRONT_MATTER = re.compile(r"\A---\n(\w[^\n]*:.*?)\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A--- *\n(\w[^\n:]*:.*?)\n--- *\n", re.DOTALL)
 _TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']? *$", re.MULTILINE)
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 
@@ -22,20 +23,26 @@ def read(text: str) -> list[Block]:
     options = {"maxNesting": limits.NESTING_LEVELS, "breaks": True}
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     tokens = markdown.parse(body)
+    if any(token.level >= limits.NESTING_LEVELS - 1 for token in tokens):  # the parser has left the rest out
+        raise InputError(f"Its lists or quotations are nested {limits.NESTING_LEVELS // 2} deep or more. Flatten them.")
     for token in tokens:
         if token.map and token.type == "html_block":
-            content = token.content if _is_markup(token.content) else f"<p>{escape(token.content)}</p>"
+            content = (
+                token.content
+                if _is_markup(token.content, html.SHOWN | html.UNSHOWN)
+                else f"<p>{escape(token.content)}</p>"
+            )
             token.content = f'<hr {html.LINE}="{token.map[0] + 1}">{content}'
         elif token.map:
             token.attrSet(html.LINE, token.map[0] + 1)
         for part in token.children or ():
-            if part.type == "html_inline" and not _is_markup(part.content):
+            if part.type == "html_inline" and not _is_markup(part.content, html.SHOWN):
                 part.type = "text"
     blocks = html.read(markdown.renderer.render(tokens, markdown.options, {}))
     return [Block("heading", title[1], 1, level=0), *blocks] if title else blocks
 
 
-def _is_markup(text: str) -> bool:
-    """People also write `<your name>` and `List<String>`."""
+def _is_markup(text: str, elements: set[str]) -> bool:
+    """People also write `<your name>`, `List<String>` and "a <script> tag"."""
     tag = _TAG.match(text.lstrip())
-    return tag is None or tag[1].lower() in html.ELEMENTS
+    return tag is None or tag[1].lower() in elements

@@ -15,6 +15,7 @@ _LARGER = 1.12  # than the body's type, for a heading
 _GAP = 1.25  # times the usual distance between lines, for a new paragraph
 _LONGEST_HEADING = 200
 _HYPHENS = str.maketrans(dict.fromkeys("\0\x02\xad\ufffe"))  # PDFium marks a word that was broken at a line's end
+_LEADER = re.compile(r"(?:\. ?){5} *\w+$")  # ends a line of a table of contents, which only repeats a heading
 
 _pdfium = threading.Lock()  # it is not thread-safe, even for separate files
 
@@ -64,7 +65,7 @@ def _lines(page: Any, number: int) -> list[_Line]:
             size = round(raw.FPDFText_GetFontSize(text, first) * abs(matrix.d or matrix.c), 1)
             is_bold = _is_bold(text, first) and _is_bold(text, last)
             lines.append(_Line(number, match[0].translate(_HYPHENS).strip(), size, y.value, is_bold))
-    return [line for line in lines if line.text]
+    return [line for line in lines if line.text and not _LEADER.search(line.text[-40:])]
 
 
 def _is_bold(text: Any, character: int) -> bool:
@@ -81,10 +82,11 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     def form(line: _Line) -> tuple[str, int]:
         return re.sub(r"\d+", "", line.text), round(line.height)
 
-    ordered = (sorted(page, key=lambda line: line.height) for page in pages)
+    ordered = [sorted(page, key=lambda line: line.height) for page in pages]
     edges = {line for page in ordered for line in (*page[:2], *page[-2:])}
     counts = Counter(map(form, edges))
     running = {line for line in edges if counts[form(line)] > max(1, len(pages) / 2)}
+    running |= {page[0] for page in ordered if page and page[0].text.isdecimal()}
     return [line for page in pages for line in page if line not in running]
 
 
