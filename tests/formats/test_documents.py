@@ -207,6 +207,17 @@ def test_a_document_that_cannot_be_read_says_why(file, name, data, cause):
         formats.read(file(name, data))
 
 
+def test_a_scan_or_a_blank_page_does_not_hold_up_a_folder(kb, file):
+    file("team/scan.pdf", pdf_file([]))
+    file("team/todo.md", "\n")
+    report = kb.load(file("team/facts.csv", "subject,relation,object\nAda,likes,tea\n").parent)
+    assert kb.facts() == [("Ada", "likes", "tea")]
+    assert [remark.split(".")[:3] for remark in report.remarks] == [
+        ["scan", "pdf: Left out", " It has no text"],
+        ["todo", "md: Left out", " It is empty"],
+    ]
+
+
 def test_sentences_do_not_end_at_short_forms():
     text = 'Dr. Lee met J. R. Smith in the U.S. on 3 May. It cost $2.50, e.g. one coin! "Why?" she asked.\n2. Go'
     assert sentences.split(text) == [

@@ -9,6 +9,7 @@ from askback.english.models import ENCODER
 from askback.ledger import Records
 from askback.search.corpus import Item
 
+READ = 450  # characters. The rest of a passage finds no more than its words do, and adds a third to the time
 _MADE_BY = f"search {max(ENCODER.checksums.values())[:8]}"
 
 
@@ -43,7 +44,7 @@ class Vectors:
 
 def encode(texts: Sequence[str]) -> list[bytes]:
     """A byte for each dimension. Only a vector's direction counts."""
-    vectors = encoder.encode_many(texts, "Indexing text")
+    vectors = encoder.encode_many([text[:READ] for text in texts], "Indexing text")
     return list(map(bytes, np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)))
 
 
