@@ -57,7 +57,7 @@ def read(
     if not _is_path(source) or not os.path.isdir(folder := files.as_path(source)):  # noqa: PTH112 (is_dir may raise)
         return [_read_one(source, options, kept_columns)]
     names = {path: name and f"{name}/{path.relative_to(folder).as_posix()}" for path in _files_in(folder)}
-    return [_read_one(path, replace(options, name=own), kept_columns) for path, own in names.items()]
+    return [_read_in_folder(path, replace(options, name=own), kept_columns) for path, own in names.items()]
 
 
 def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
@@ -122,6 +122,19 @@ def _bytes(source: Any, into: Collector) -> bytes:
     if _is_path(source):
         return files.read_file(files.as_path(source), into)
     return files.read_stream(sys.stdin.buffer if isinstance(source, str) else source, into)
+
+
+def _read_in_folder(path: Path, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:
+    """A scan or a blank page does not hold up the rest. It is reported, and keeps what it gave before."""
+    try:
+        return _read_one(path, options, kept_columns)
+    except InputError as error:
+        format = kinds.stated_format(path.name, options.format)
+        is_blank = format in (None, "markdown") and "It is empty" in str(error)
+        if format not in ("pdf", "word", "html") and not is_blank:
+            raise
+        remark = f"Left out. {str(error).removeprefix(str(path)).lstrip(':, ')}"
+        return Contents(_collector(path, name=options.name).contents.source, remarks=[remark], only_adds=True)
 
 
 def _read_one(source: Any, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:
