@@ -30,7 +30,14 @@ Asking = dict[str, Any]  # the arguments of `KnowledgeBase.ask`
 def answer(kb: KnowledgeBase, asking: Asking) -> str:
     """The answer's status, a space, and the answer as JSON."""
     speaker = asking["speaker"] and Speaker(*asking["speaker"])
-    found = kb.ask(asking["question"], None, asking["max_questions"], asking["confidence"], speaker=speaker)
+    found = kb.ask(
+        asking["question"],
+        None,
+        asking["max_questions"],
+        asking["confidence"],
+        speaker=speaker,
+        as_of=asking.get("as_of"),
+    )
     return f"{found.status} {Answer.of(found, speaker).model_dump_json()}"
 
 
