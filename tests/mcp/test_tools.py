@@ -65,8 +65,8 @@ async def test_the_memory_tools(location, tmp_path):
             assert {event.speaker for event in kb.history()} == {"agent"}
             kb.export(tmp_path / "memory.jsonl", format="memory")
             copy.load(tmp_path / "memory.jsonl")
-            assert copy.facts(("ada", None, None)) == kb.facts(("ada", None, None))
-            assert len(copy.facts()) == len(kb.facts())
+            written = {fact for fact in kb.facts() if fact.relation in ("entity type", "observation", "works_at")}
+            assert set(copy.facts()) == written and len(written) == 7
 
         deleted = await call("delete_relations", relations=[WORKS | {"to": "Nowhere"}])
         assert deleted["success"] and deleted["message"].startswith("Deleted 0 of 1. Not found")
@@ -143,7 +143,7 @@ async def test_observations_answer_questions_until_they_are_deleted(location):
         assert (await call("ask", question="Where does Ola live?"))["values"] == ["Bergen"]
         assert (await call("ask", question="Does Ola learn Welsh?"))["status"] != "known"
 
-        moved = [{"entityName": "Ola", "contents": ["Moved to Narvik"], "observations": ["Moved to Narvik"]}]
+        moved = [{"entityName": "Ola", "contents": ["Now lives in Narvik"], "observations": ["Now lives in Narvik"]}]
         await call("add_observations", observations=moved)
         assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Narvik"]
         await call("delete_observations", deletions=moved)

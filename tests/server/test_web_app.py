@@ -63,21 +63,24 @@ def test_the_whole_inbox_can_be_worked_from_the_keyboard(visit, api, server):
             page.keyboard.press(key)
         expect(page.get_by_role("status")).to_contain_text(then)
 
+    def turn_to(*tabs):
+        for tab in tabs:
+            page.keyboard.press("ArrowRight")
+            expect(page.locator(".tabs [aria-current]")).to_have_attribute("href", f"#/inbox?tab={tab}")
+
+    work("door code", "Delete", then="Dismissed")
+    page.keyboard.press("Control+z")
     work("door code", *"4711", "Enter", then="Learned")
-    page.keyboard.press("ArrowRight")
+    turn_to("answers", "statements", "unconfirmed")
     work("oboe", "ArrowDown", "n", then="Rejected")
     work("oboe", "y", then="Confirmed")
-    page.keyboard.press("ArrowRight")
+    turn_to("conflicts")
     work("Hugo Cole", "2", then="denied")
     facts = api.read("stats")["facts"]
-    page.keyboard.press("ArrowRight")
+    turn_to("suggested")
     work("%", "y", then="Stored")
     assert api.read("stats")["facts"] == facts + 1
-    for _ in range(2):
-        address = page.url
-        page.keyboard.press("ArrowRight")
-        expect(page).not_to_have_url(address)
-        expect(page.locator(".tabs [aria-current]")).to_have_attribute("href", "#" + page.url.partition("#")[2])
+    turn_to("doubted", "duplicates")
     work("one keystroke apart", "y", then="Merged")
 
     assert api.call("ask", question="What is the door code?")["value"] == "4711"

@@ -83,6 +83,7 @@ def test_two_people_on_two_servers_over_postgresql_one_behind_tls(browser, postg
 
         # A second tab that has missed a turn is brought up to date, and keeps what was typed.
         other = carls("chat")
+        expect(other.locator(".reply")).to_have_count(1)
         say(carl, "How do we order toner?")
         expect(carl.locator(".reply")).to_have_count(2)
         say(other, "Yes")
@@ -90,12 +91,15 @@ def test_two_people_on_two_servers_over_postgresql_one_behind_tls(browser, postg
         other.reload()
         expect(other.get_by_label("Message")).to_have_value("Yes")
 
+        go(other, "overview")
+        go(carl, "search")
         go(eve, "inbox")
         eve.get_by_label("Answer").fill("Fill in the supplies form.\nIt comes on Fridays.")
+        expect(eve.locator(".items")).to_contain_text("This will store")
         eve.keyboard.press("Enter")
         expect(eve.locator(".items")).to_contain_text("No question is waiting")
-        say(carl, "How do we order toner?")
-        expect(carl.locator(".reply").last).to_contain_text("It comes on Fridays.")
+        go(carl, "chat")
+        expect(carl.locator(".arrived")).to_contain_text("It comes on Fridays.")
 
         # An action on what has been settled meanwhile is refused, and a double click settles one row.
         go(eve, "inbox?tab=unconfirmed")

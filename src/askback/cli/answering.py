@@ -34,6 +34,7 @@ app = Typer()
 def ask(
     kb: Base,
     words: Annotated[list[str], Argument(metavar="QUESTION | SUBJECT RELATION OBJECT", help="Write _ for a blank.")],
+    as_of: AsOf = None,
     confidence: Confidence = CONFIDENCE,
     speaker: Speaker = None,
     engine: Engine = None,
@@ -41,7 +42,7 @@ def ask(
 ) -> None:
     """Answer a question in English, or a triple with blanks."""
     with existing(kb, engine) as base:
-        answer = base.ask(question := english_or_triple(words), confidence=confidence, speaker=speaker)
+        answer = base.ask(question := english_or_triple(words), confidence=confidence, speaker=speaker, as_of=as_of)
     show(answer, _spoken(answer, question), json)
 
 

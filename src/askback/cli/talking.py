@@ -26,22 +26,27 @@ app = Typer()
 
 
 @app.command()
-def demo(web: Annotated[bool, Option("--web", help="Open the web app, not a chat here.")] = False) -> None:
+def demo(
+    web: Annotated[bool, Option("--web", help="Open the web app, not a chat here.")] = False,
+    team: Annotated[bool, Option("--team", help="An invented company's tables, handbook and FAQ.")] = False,
+) -> None:
     """Talk to a small graph of well-known facts. Nothing is saved."""
     from askback import demo
 
+    make = demo.team if team else demo.knowledge_base
     if web:
         from askback.server import serve
 
         with TemporaryDirectory() as folder:
             location = Path(folder) / "demo.kb"
-            demo.knowledge_base(location).close()
-            serve(str(location), port=0, browse=True, examples=[demo.KNOWN, demo.INFERRED, demo.ASKED_BACK])
+            make(location).close()
+            examples = demo.TEAM_SCRIPT if team else (demo.KNOWN, demo.INFERRED, demo.ASKED_BACK)
+            serve(str(location), port=0, browse=True, examples=examples)
         return
-    with demo.knowledge_base() as base:
-        _speak(demo.welcome(base))
-        lines = _typed(base.documents("typed"), "") if sys.stdin.isatty() else _echoed(demo.SCRIPT)
-        _converse(base.conversation(), lines)
+    with make() as base:
+        _speak(demo.team_welcome() if team else demo.welcome(base))
+        script = demo.TEAM_SCRIPT if team else demo.SCRIPT
+        _converse(base.conversation(), _typed(base.documents("typed"), "") if sys.stdin.isatty() else _echoed(script))
 
 
 @app.command()

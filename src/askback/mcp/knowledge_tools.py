@@ -67,7 +67,7 @@ def register(server: Server, agent: Agent) -> None:
     state: dict[str, Any] | None = None
 
     def conversation() -> Conversation:
-        return kb.conversation(agent.speaker, state=state)
+        return kb.conversation(agent.speaker, state=state, private=agent.private)
 
     def spoken(talk: Conversation, said: Reply, offset: int = 0) -> CallToolResult:
         nonlocal state
@@ -76,13 +76,13 @@ def register(server: Server, agent: Agent) -> None:
         return result(answer | {"text": said.text, "question": as_json(said.question)})
 
     @server.offer(READS)
-    def ask(question: str | Pattern, offset: Offset = 0) -> Annotated[CallToolResult, Spoken]:
+    def ask(question: str | Pattern, as_of: Date = None, offset: Offset = 0) -> Annotated[CallToolResult, Spoken]:
         """Ask in English, or as [subject, relation, object] with null for a blank.
 
-        `status` is known, inferred or unknown. If `question` is set, the knowledge base asks you back: use `reply`.
+        `status` is known, quoted, inferred or unknown. If `question` is set, it asks you back: use `reply`.
         """
         talk = conversation()
-        return spoken(talk, talk.ask(question), offset)
+        return spoken(talk, talk.ask(question, as_of=as_of), offset)
 
     @server.offer(READS)
     def query(query: dict[str, Any], as_of: Date = None, offset: Offset = 0) -> Annotated[CallToolResult, Spoken]:
@@ -145,7 +145,7 @@ def register(server: Server, agent: Agent) -> None:
             talk = conversation()
             return spoken(talk, talk.say("Why?"), offset)
         triple = fact[0], fact[1], fact[2]
-        answer = kb.ask(triple, max_questions=0, speaker=agent.speaker)
+        answer = kb.ask(triple, max_questions=0, speaker=agent.speaker, private=agent.private)
         history = kb.history(triple, viewer=agent.speaker)
         return result(paged(as_json(answer) | {"history": as_json(history)}, offset))
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from askback import values
 from askback.search import entities
+from askback.server.examples import suggested
 from askback.server.replies import Answer, Candidate, Candidates, Fact, Page, Value, shown
 from askback.server.requests import LARGEST_BATCH, Blanks, Body, Date, Paging, Pattern, Settings, Text, Triple
 from askback.server.visits import Anyone, Visit, reads, studies
@@ -17,6 +18,7 @@ router = APIRouter(prefix="/api", tags=["Asking"])
 
 class Asking(Settings):
     question: Text | Pattern
+    as_of: Date | None = None
 
 
 class Querying(Body):
@@ -34,6 +36,14 @@ class GuessesWanted(Blanks):
 
 class Scoring(Body):
     triples: list[Triple] = Field(max_length=LARGEST_BATCH)
+
+
+class Examples(Value):
+    items: list[str]
+
+
+class Notices(Value):
+    items: list[values.Notice]
 
 
 class Scores(Value):
@@ -63,6 +73,21 @@ def schema(visit: Anyone) -> values.SchemaSummary:
     found = visit.kb.schema(speaker=visit.speaker)
     types = [replace(one, source=one.source and shown(one.source, visit.speaker)) for one in found.types]
     return replace(found, types=types)
+
+
+@router.get("/examples")
+@reads
+def examples(visit: Anyone) -> Examples:
+    """Questions to try: those that the server was given, or else some drawn from the base."""
+    with visit.kb.parts() as parts:
+        return Examples(items=visit.service.examples or suggested(parts, visit.speaker))
+
+
+@router.post("/notices")
+@reads
+def notices(visit: Anyone) -> Notices:
+    """The answers that have come to one's own questions. Each is given once, here or in a conversation."""
+    return Notices(items=visit.kb.notices(visit.speaker))
 
 
 @router.get("/facts")

@@ -21,7 +21,7 @@ from askback.server.visits import Expert, Writer, reads, studies, writes
 DISTINCT = "distinct entities"
 ENDINGS = {"jsonl": "jsonl", "csv": "csv", "tsv": "tsv", "turtle": "ttl", "ntriples": "nt", "graphml": "graphml"}
 
-InboxKind = Literal["question", "unconfirmed", "conflict"]
+InboxKind = Literal["question", "answer", "statement", "unconfirmed", "conflict"]
 ExportFormat = Literal["jsonl", "csv", "tsv", "turtle", "ntriples", "graphml", "memory"]
 
 router = APIRouter(prefix="/api", tags=["Curating"])
@@ -38,10 +38,15 @@ class InboxItem(Value):
     count: int
     facts: list[Fact]
     holds: bool
+    wordings: list[str] = Field(description="In which a question was asked.")
+    rejected: list[str] = Field(description="The answers that its askers called wrong.")
+    answer: str | None = Field(description="A contributor's, to the question in `text`.")
+    speaker: str | None
 
 
 class Answering(Body):
     answer: StrictBool | Text | None = Field(description="Null dismisses the question.")
+    dry_run: bool = Field(default=False, description="Only say, in `noted`, what it would store.")
 
 
 class Selection(Body):
@@ -82,7 +87,7 @@ class Declaring(Body):
 @router.get("/inbox")
 @writes  # it closes the questions that have been answered since
 def inbox(visit: Expert, wanted: Annotated[InboxWanted, Query()]) -> Page[InboxItem]:
-    """Open questions, the most asked first; facts that await confirmation; conflicts."""
+    """Open questions, the most asked first; what awaits confirmation; conflicts."""
     version = visit.version()
     found = visit.kb.inbox(wanted.offset + wanted.limit + 1, kind=wanted.kind)
     shown = wanted.cut(found)
@@ -97,8 +102,8 @@ def inbox(visit: Expert, wanted: Annotated[InboxWanted, Query()]) -> Page[InboxI
 @router.post("/inbox/{id}")
 @writes
 def answer(visit: Expert, id: int, body: Answering) -> Report:
-    """Answer an open question. To confirm or reject a fact, tell or deny it."""
-    return Report.of(visit.kb.answer(id, body.answer, speaker=visit.speaker))
+    """Answer an open question, or with true or false settle a contributor's answer or statement."""
+    return Report.of(visit.kb.answer(id, body.answer, speaker=visit.speaker, dry_run=body.dry_run))
 
 
 @router.get("/duplicates")

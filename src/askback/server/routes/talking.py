@@ -8,7 +8,6 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field, StrictBool
 
 from askback import dialogue, values
-from askback.english import intents
 from askback.search import entities
 from askback.server.replies import LISTED, Answer, Question, Value, shown, without_paths
 from askback.server.requests import Body, Id, Pattern, Settings, Text, Triple
@@ -20,6 +19,10 @@ ECHOED_CHARACTERS = 2_000
 _REPLIES = {True: "Yes.", False: "No.", None: "I don't know."}
 
 router = APIRouter(prefix="/api/conversations", tags=["Conversations"])
+
+
+class Beginning(Settings):
+    private: bool = Field(default=False, description="What is told or asked in it is for its speaker alone.")
 
 
 class Turning(Body):
@@ -47,6 +50,7 @@ class Turn(Value):
     answer: Answer | None
     question: Question | None = Field(description="What askback now waits for a reply to.")
     names: dict[str, str]
+    can_undo: bool = Field(default=False, description='Whether saying "undo" takes this turn back.')
     sources: list[str] = Field(default=[], description="Each file, source or speaker behind the answer.")
 
 
@@ -57,12 +61,12 @@ class Conversation(Value):
 
 @router.post("", status_code=201)
 @talks
-def begin_conversation(visit: Anyone, settings: Settings | None = None) -> Conversation:
+def begin_conversation(visit: Anyone, settings: Beginning | None = None) -> Conversation:
     """Begin a conversation, which only its speaker can read or go on with."""
     id = secrets.token_hex(16)
     stored: dict[str, Any] = {
         "speaker": visit.name,
-        "settings": (settings or Settings()).model_dump(),
+        "settings": (settings or Beginning()).model_dump(),
         "state": None,
         "turns": [],
     }
@@ -139,7 +143,7 @@ def _turn(
     for older in turns[:-TURNS_SENT]:
         documents.post(f"{id} {older['number']}", older)
     documents.post(id, stored | {"state": resumed.state, "turns": turns[-TURNS_SENT:]})
-    if reply.answer and (take is dialogue.Conversation.ask or intents.is_question(intents.split(turn.said)[1])):
+    if reply.answer and (take is dialogue.Conversation.ask or reply.asked):
         visit.service.count_answer(reply.answer.status)
     return turn
 
@@ -156,6 +160,7 @@ def _as_turn(visit: Visit, said: str, reply: values.Reply) -> Turn:
         answer=Answer.of(reply.answer, visit.speaker) if reply.answer else None,
         question=Question.model_validate(reply.question) if reply.question else None,
         names=names,
+        can_undo=reply.can_undo,
         sources=[shown(source, visit.speaker) for source in dict.fromkeys(sources)],
     )
 

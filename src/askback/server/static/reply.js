@@ -31,6 +31,9 @@ export function exchange(turn) {
   );
 }
 
+export const notice = ({ question, answer }) =>
+  h("article.reply.known.arrived", h("p.muted", `Your question has been answered: ${question}`), h("p", answer));
+
 function reading(understood, typed) {
   const words = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   return understood && words(understood) !== words(typed) && h("p.reading.muted", "Read as: ", understood);

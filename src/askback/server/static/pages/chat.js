@@ -2,7 +2,9 @@
 
 import { get, post, remove } from "../api.js";
 import { button, confirmed, form, h, icon, iconButton, show, textBox } from "../dom.js";
-import { badge, exchange } from "../reply.js";
+import { badge, exchange, notice } from "../reply.js";
+
+const NOTICE_MS = 15_000;
 
 export async function chat(page, { me, refresh }) {
   const memory = `askback.conversation.${me.name ?? ""}`;
@@ -63,7 +65,7 @@ export async function chat(page, { me, refresh }) {
 
   async function showLatest() {
     const turns = await fetchTurns();
-    show(log, turns.length ? turns.map(exchange) : welcome(me, take));
+    show(log, turns.length ? turns.map(exchange) : welcome(take));
     offerEarlier(turns);
     offer(turns.at(-1));
   }
@@ -86,7 +88,18 @@ export async function chat(page, { me, refresh }) {
     await refresh();
   }
 
+  /** Each notice is given once, so it is fetched only while someone is there to read it. */
+  async function listen() {
+    while (page.isConnected) {
+      const { items = [] } = document.hidden || busy ? {} : await post("notices").catch(() => ({}));
+      if (items.length) log.querySelector(".welcome")?.remove();
+      log.append(...items.map(notice));
+      await new Promise((resolve) => setTimeout(resolve, NOTICE_MS));
+    }
+  }
+
   await showLatest();
+  if (me.name) listen();
   const scroller = h("div.scroller", thread);
   const controls = [
     iconButton("discard", "Delete this conversation", discard),
@@ -108,8 +121,10 @@ function unlessGone(error) {
   if (error.status !== 404) throw error;
 }
 
-function welcome(me, take) {
-  const examples = me.examples.length || me.role === "reader" ? me.examples : ["What can you do?", "Ask me something."];
+function welcome(take) {
+  const examples = h("div.examples");
+  const example = (text) => button("", text, () => take(text));
+  get("examples").then(({ items }) => show(examples, (items.length ? items : ["What can you do?"]).map(example)));
   const legend = (status, text) => h("li", badge(status), h("span.muted", text));
   return h(
     "div.welcome",
@@ -121,14 +136,11 @@ function welcome(me, take) {
       legend("inferred", "I worked it out, and show you how."),
       legend("unknown", "I ask you back, and learn from the reply."),
     ),
-    h(
-      "div.examples",
-      examples.map((text) => button("", text, () => take(text))),
-    ),
+    examples,
   );
 }
 
-function quickReplies({ answer, question }, take) {
+function quickReplies({ answer, question, can_undo: canUndo }, take) {
   const say = (text) => button("", text, () => take(text));
   const reply = (style, text, response) => button(style, text, () => take(text, "reply", { response }));
   if (question?.kind === "choice") return [question.options.map(say), reply("", "None of these", null)];
@@ -136,5 +148,10 @@ function quickReplies({ answer, question }, take) {
     const isYesOrNo = question.kind === "confirm" || (question.subject && question.relation && question.object);
     return [isYesOrNo && [reply(".primary", "Yes", true), reply("", "No", false)], reply("", "I don't know", null)];
   }
-  return answer && answer.status !== "unknown" && [say("Why?"), say("That's wrong")];
+  const isAnswered = answer && answer.status !== "unknown";
+  return [
+    isAnswered && [say("Why?"), say("That's wrong")],
+    isAnswered && answer.reading && say("That's not what I meant"),
+    canUndo && say("Undo"),
+  ];
 }

@@ -10,8 +10,22 @@ const ofKind = (kind) => (offset) => get("inbox", { kind, offset, limit: 50 });
 export const LISTS = [
   { id: "questions", title: "Questions", fetch: ofKind("question"), item: question, none: "No question is waiting." },
   {
+    id: "answers",
+    title: "Answers",
+    fetch: ofKind("answer"),
+    item: words,
+    none: "No contributor's answer is waiting.",
+  },
+  {
+    id: "statements",
+    title: "Notes",
+    fetch: ofKind("statement"),
+    item: words,
+    none: "No contributor's note is waiting.",
+  },
+  {
     id: "unconfirmed",
-    title: "To confirm",
+    title: "Facts",
     fetch: ofKind("unconfirmed"),
     item: claim,
     none: "Nothing awaits confirmation.",
@@ -49,16 +63,38 @@ const edit =
   () =>
     post("edit", { tell: tell.map(triple), deny: deny.map(triple), confirming, seen: page.version });
 
+const settle = (found, answer, options) => post(`inbox/${found.id}`, { answer, ...options });
+
 function question(found) {
-  const answer = (reply) => post(`inbox/${found.id}`, { answer: reply });
+  const others = found.wordings.filter((wording) => wording !== found.text);
+  return {
+    body: [
+      h("p.title", found.text, " ", found.rejected.length > 0 && h("span.badge.bad", "Disputed")),
+      found.rejected.length > 0 && h("p.outcome", `Called wrong: ${found.rejected.join("; ")}. Yours replaces it.`),
+      h(
+        "small.muted",
+        `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`,
+        others.length > 0 && `, also as: ${others.slice(0, 3).join(" · ")}`,
+      ),
+    ],
+    draft: found.text,
+    answer: (text, options) => settle(found, text, options),
+    actions: [["Delete", "Dismiss", () => settle(found, null), "Dismissed."]],
+  };
+}
+
+/** A contributor's answer to a question, or a sentence of theirs that states no fact. */
+function words(found) {
   return {
     body: [
       h("p.title", found.text),
-      h("small.muted", `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`),
+      found.answer && h("p.words", found.answer),
+      h("small.muted", `From ${found.speaker}`),
     ],
-    draft: found.text,
-    answer,
-    actions: [["Delete", "Dismiss", () => answer(null), "Dismissed."]],
+    actions: [
+      ["Y", "Confirm", () => settle(found, true), "Confirmed. Everyone sees it now."],
+      ["N", "Reject", () => settle(found, false), "Rejected."],
+    ],
   };
 }
 

@@ -1,7 +1,7 @@
 // What waits for an expert. Every action has a key, and doing one moves on to the next item.
 
 import { announce } from "../changes.js";
-import { button, empty, form, h, heading, moreButton, show, tabs, textBox } from "../dom.js";
+import { PAUSE_MS, button, empty, form, h, heading, moreButton, show, tabs, textBox } from "../dom.js";
 import { naming } from "../facts.js";
 import { LISTS } from "./inbox-lists.js";
 
@@ -37,7 +37,7 @@ export async function inbox(page, { query }) {
       if (error.status === 400 || error.status === 409) await fill(place); // someone else may have settled it
       throw error;
     });
-    announce(report, done, () => fill(place));
+    announce(report, typeof done === "function" ? done(report) : done, () => fill(place));
     element.remove();
     if (!tab.slow || tab.id === "duplicates" || !list.children.length) return fill(place);
     show(counters.get(tab), list.children.length);
@@ -70,20 +70,34 @@ function row({ body, detail, draft, answer, actions }, act) {
     return one;
   });
   const more = h("div.detail");
-  const reply = answer && answerForm(draft, answer, once);
+  const reply = answer && answerForm(draft, answer, more, once);
   const element = h("li.card", { tabindex: "0" }, h("div.body", body), h("div.actions", reply, buttons), more);
   if (detail) element.addEventListener("focusin", async () => show(more, await detail()), { once: true });
   return element;
 }
 
-function answerForm(draft, answer, act) {
+/** While the answer is typed, it shows what would be stored. */
+function answerForm(draft, answer, preview, act) {
   const input = textBox({ "aria-label": "Answer", placeholder: "Type the answer", required: true }, `inbox.${draft}`);
+  let timer;
+  async function foresee() {
+    const typed = input.value;
+    const stored = ({ noted }) => `This will store: ${noted.join(" ")}`;
+    const text = typed.trim() && (await answer(typed, { dry_run: true }).then(stored, (error) => error.message));
+    if (typed === input.value) show(preview, text && h("p.outcome", text));
+  }
+  input.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(foresee, PAUSE_MS);
+  });
   async function store() {
+    clearTimeout(timer);
     const report = await answer(input.value);
     input.put("");
     return report;
   }
-  return form(".grow", () => act(store, "Learned."), input, h("button.primary", "Answer"));
+  const learned = ({ noted }) => `Learned: ${noted.join(" ").slice(0, 200)}`;
+  return form(".grow", () => act(store, learned), input, h("button.primary", "Answer"));
 }
 
 function select(list, place) {
