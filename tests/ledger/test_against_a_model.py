@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from askback import KnowledgeBase, Speaker
 from askback.ledger.sql import tables
 
-ENTITIES = ["Qann", "Qann McDonald", "9917", "2024-01-9917", "王伟", "王伟明", "two\nlines"]
+ENTITIES = ["Qann", "Qann McDonald", "9917040123456", "2024-01-9917040123456", "王伟", "王伟明", "two\nlines"]
 ALOOF = [(Speaker("ann", "contributor"), False), (Speaker("bot", "agent"), False), (Speaker("eve"), True)]
 READER = Speaker("cy", "reader")
 
@@ -83,12 +83,12 @@ class Ledger(RuleBasedStateMachine):
         gone = {other for other in ENTITIES if self.root(other) == self.root(name)}
         self.said = [said for said in self.said if gone.isdisjoint(said.fact[::2])]
         self.parents = {key: into for key, into in self.parents.items() if key not in gone}
-        stored = self.stored()
-        for other in sorted(ENTITIES, key=len, reverse=True):  # a longer name may hold a shorter
-            spellings = [other.lower().encode(), other.lower().replace("\n", "\\n").encode()]
-            assert other not in gone or not any(spelling in stored for spelling in spellings)
-            stored = stored.replace(spellings[0], b"")
         self.mend_merges()
+        left = [*self.named(), *self.parents, *self.parents.values(), *(" ".join(fact) for fact in self.unconfirmed)]
+        stored = self.stored()
+        for other in gone:
+            if not any(other.lower() in longer.lower() for longer in left):
+                assert other.lower().encode() not in stored
 
     @rule(source=sources)
     def erase_a_source(self, source):

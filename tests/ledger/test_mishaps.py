@@ -47,6 +47,17 @@ with askback.KnowledgeBase(sys.argv[1]) as kb:
             kb.train(seconds=0.3)
 """
 
+IMPATIENT = """
+import signal, sys, askback
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+with askback.KnowledgeBase(sys.argv[1]) as kb:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        kb.tell(("Bo", "likes", "folk"))
+    except KeyboardInterrupt:
+        print("interrupted")
+"""
+
 FULL_DISK = """
 import resource, signal, sys, askback
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -168,10 +179,59 @@ def test_a_wrong_file_is_refused_and_left_alone(location, spoil, message):
     assert path.read_bytes() == before
 
 
-def test_a_password_stays_out_of_messages(postgresql):
+@pytest.mark.parametrize(
+    "place",
+    [
+        "postgresql://askback:hunter2@127.0.0.1:{}/absent",
+        "postgresql://askback:s3cr@hunter2@127.0.0.1:{}/absent",
+        "postgresql://askback:hunter2/x@127.0.0.1:{}/absent",
+        "host=127.0.0.1 port={} user=askback password=hunter2 dbname=absent",
+    ],
+)
+def test_a_password_stays_out_of_messages_and_file_names(postgresql, place, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(askback.StoreError) as error:
-        KnowledgeBase(f"postgresql://askback:hunter2@127.0.0.1:{postgresql.port}/absent")
+        KnowledgeBase(place.format(postgresql.port))
     assert "hunter2" not in str(error.value)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_postgresql_by_socket_or_by_several_hosts_and_at_any_default_isolation(postgresql):
+    import psycopg
+
+    url, port = postgresql.new_database(), postgresql.port
+    name = url.rpartition("/")[2]
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} SET default_transaction_isolation = 'repeatable read'")
+    places = [
+        f"postgresql://askback@/{name}?host={postgresql.folder}&port={port}",
+        f"postgresql://askback@127.0.0.1:{port},127.0.0.1:{port}/{name}",
+        f"host=127.0.0.1 port={port} user=askback dbname={name}",
+    ]
+
+    def write(place):
+        with KnowledgeBase(place) as kb:
+            for n in range(20):
+                kb.tell((place, "wrote", f"fact {n}"))
+
+    with ThreadPoolExecutor(3) as pool, KnowledgeBase(url) as kb:
+        list(pool.map(write, places))
+        assert len(kb.facts()) == 60
+
+
+def test_a_database_that_is_not_utf_8_is_refused(postgresql):
+    import psycopg
+
+    url = postgresql.new_database()
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {url.rpartition('/')[2]}_ascii ENCODING 'SQL_ASCII' TEMPLATE template0")
+    with pytest.raises(askback.StoreError, match="UTF8"):
+        KnowledgeBase(f"{url}_ascii")
+
+
+def test_ctrl_c_ends_the_wait_for_another_writer(location):
+    with KnowledgeBase(location) as kb, kb.writing(), python(IMPATIENT, location, stdout=subprocess.PIPE) as waiter:
+        assert waiter.stdout.read() == "interrupted\n"
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(database):
