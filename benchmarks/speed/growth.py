@@ -61,7 +61,7 @@ SHAPES = {
     "Columns of a 500-row table": (wide_table, 20),
     "Files of 20 facts": (many_files, 100),
     "Single writes": (single_writes, 10_000),
-    "Writes and questions at one hub": (hub, 2_000),
+    "Writes and questions at one hub": (hub, 1_000),
     "Unconfirmed facts": (unconfirmed_facts, 3_000),
     "Facts backed up and restored": (backup, 20_000),
 }

@@ -47,6 +47,12 @@ class Edges:
             run[at:-1] = run[at + 1 :]
             self._nodes["end"][node] -= 1
 
+    def state(self) -> dict[str, np.ndarray]:
+        """With no copy where the runs lie end to end, as they do after a large load."""
+        start, end, pool = self.adjacency
+        is_packed = (end - start).sum() == self._used
+        return (Adjacency(start, end, pool[: self._used]) if is_packed else self.adjacency.packed())._asdict()
+
     def has(self, triple: Ids) -> bool:
         return triple[0] < len(self._nodes) and self.adjacency.has(*triple)
 

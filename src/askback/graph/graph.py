@@ -100,6 +100,11 @@ class Graph:
         last = codes.last_of_each(code[:version])
         return Adjacency.of_codes(code[last[added[last]]], len(self.entities))
 
+    def holding(self) -> np.ndarray:
+        """The codes of the facts that hold, in the order that they were told."""
+        table = self.assertions
+        return table["code"][table["decides"] & table["holds"]]
+
     def triples(self, relation: int | None = None, among: np.ndarray | None = None) -> np.ndarray:
         """The facts that hold, in the order that they were told, shape (n, 3). `among` is a mask of entities."""
         table = self.assertions
@@ -163,7 +168,7 @@ class Graph:
     def state(self) -> dict[str, Any]:
         return {
             **self.assertions.state(),
-            **self.adjacency.packed()._asdict(),
+            **self.edges.state(),
             **{f"changes.{name}": column for name, column in self._changes.state().items()},
             **self._relations.state(),
             "position": [self.sequence, self.last_note, self.standings.clock],
@@ -367,8 +372,7 @@ class Graph:
         self._edges_version = self.version
 
     def _rebuild(self) -> None:
-        table = self.assertions
-        holding = table["code"][table["decides"] & table["holds"]]
+        holding = self.holding()
         slots = codes.distinct(holding >> codes.ENTITY_BITS) << codes.ENTITY_BITS
         facts, subjects = (np.bincount(codes.relations_of(c), minlength=len(self.relations)) for c in (holding, slots))
         del slots

@@ -1,4 +1,4 @@
-"""How much a knowledge base holds."""
+"""How much a knowledge base holds now, for everyone."""
 
 from collections import Counter
 
@@ -15,15 +15,17 @@ class Overview:
 
     def stats(self) -> dict[str, int]:
         graph = self._graph
-        added, retracted = self._notes.catch_up()
-        self._wholes.update(note.kind for note in added if note.about is None)
-        self._wholes.subtract(note.kind for note in retracted if note.about is None)
+        for notes, sign in zip(self._notes.catch_up(), (1, -1), strict=True):
+            for note in notes:
+                if note.about is None and graph.origins.of(note.sequence).is_accepted:
+                    self._wholes[note.kind] += sign
+        now = graph.shared()
         return {
-            "facts": int(graph.counts.sum()),
-            "entities": int((graph.adjacency.end > graph.adjacency.start).sum()),
+            "facts": int(graph.counts.sum()) + len(now.added) - len(now.hidden),
+            "entities": int((now.adjacency.end > now.adjacency.start).sum()),
             "relations": int((graph.counts > 0).sum()),
             "denied": len(graph.denied),
-            "unconfirmed": len(set(graph.awaiting.values())),
+            "unconfirmed": len(graph.standings.awaited),
             "pairs": self._wholes[Kind.PAIR],
             "texts": self._wholes[Kind.TEXT],
         }

@@ -194,17 +194,16 @@ class Plan:
         documents = self._records.ledger.every_document()
         if not documents:
             return
-        texts = [[key, *texts_in(body)] for (_, key), body in documents.items()]
-        traces, mentions, names = Traces(texts), self._mentions, self._graph.entities.name
-        found = {number for number, own in enumerate(texts) if mentions and any(map(mentions.in_text, own))}
-        if mentions is None or self._selection.names_origin:
-            for subject, _, object in codes.as_ids(codes.distinct(self._graph.assertions["code"][self._rows])):
-                found |= traces.naming(names(subject)) & traces.naming(names(object))
-        for note in self._notes:
-            if note.kind in _QUOTABLE:
-                quotable = [note.first, *(_strings(note.second) if note.kind == Kind.PAIR else ())]
-                found.update(*map(traces.quoting, quotable))
-        self.deletion.documents = [place for number, place in enumerate(documents) if number in found]
+        mentions, name = self._mentions, self._graph.entities.name
+        is_whole_entity = mentions is not None and not self._selection.names_origin
+        facts = codes.as_ids(codes.distinct(self._graph.assertions["code"][[] if is_whole_entity else self._rows]))
+        quotable = [note.first for note in self._notes if note.kind in _QUOTABLE]
+        quotable += [answer for note in self._notes if note.kind == Kind.PAIR for answer in _strings(note.second)]
+        traces = Traces(((name(subject), name(object)) for subject, _, object in facts), quotable)
+        for place, body in documents.items():
+            texts = [place[1], *texts_in(body)]
+            if traces.are_in(texts) or (mentions and any(map(mentions.in_text, texts))):
+                self.deletion.documents.append(place)
 
     def _with_dependants(self) -> list[int]:
         """With their retractions and periods, which mean nothing alone."""

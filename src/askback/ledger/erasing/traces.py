@@ -12,23 +12,29 @@ Words = tuple[str, ...]
 
 
 class Traces:
-    """The runs of words in some documents, each with the documents that have it."""
+    """A fact is repeated where the names of both its ends are."""
 
-    def __init__(self, documents: Iterable[list[str]]) -> None:
-        self._having: defaultdict[Words, set[int]] = defaultdict(set)
-        for number, texts in enumerate(documents):
-            for words in map(tokens, set(texts)):
-                for size in range(1, QUOTED_WORDS + 1):
-                    for start in range(len(words) - size + 1):
-                        self._having[words[start : start + size]].add(number)
-        self.naming = cache(self._naming)
+    def __init__(self, ends: Iterable[tuple[str, str]], texts: Iterable[str]) -> None:
+        opening = cache(lambda name: tokens(name)[:QUOTED_WORDS])
+        self._objects: defaultdict[Words, set[Words]] = defaultdict(set)
+        for subject, object in ends:
+            self._objects[opening(subject)].add(opening(object))
+        self._quotations = {
+            words[start : start + QUOTED_WORDS]
+            for words in map(tokens, texts)
+            for start in range(max(1, len(words) - QUOTED_WORDS + 1))
+        } - {("yes",), ("no",)}
+        self._firsts = {
+            run[0] for runs in (self._quotations, self._objects, *self._objects.values()) for run in runs if run
+        }
 
-    def quoting(self, text: str) -> set[int]:
-        words = tokens(text)
-        if words in (("yes",), ("no",)):
-            return set()
-        runs = (words[start : start + QUOTED_WORDS] for start in range(max(1, len(words) - QUOTED_WORDS + 1)))
-        return set().union(*(self._having.get(run, ()) for run in runs))
-
-    def _naming(self, name: str) -> set[int]:
-        return self._having.get(tokens(name)[:QUOTED_WORDS], set())
+    def are_in(self, texts: Iterable[str]) -> bool:
+        runs = {
+            words[start : start + size]
+            for words in map(tokens, set(texts))
+            for start, word in enumerate(words)
+            if word in self._firsts
+            for size in range(1, QUOTED_WORDS + 1)
+        }
+        has_fact = any(not runs.isdisjoint(self._objects[run]) for run in runs if run in self._objects)
+        return has_fact or not runs.isdisjoint(self._quotations)

@@ -70,12 +70,15 @@ class Database:
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         with self.turn:
-            if self._thread.writing is not None:
-                with self._explaining():
-                    yield self._thread.writing
-            else:
-                with self._borrowed(to_write=False) as connection:
-                    yield connection
+            connection = joined = self._thread.writing
+            try:
+                connection = joined or self._take(to_write=False)
+                yield connection
+            except DBAPIError as error:
+                raise self._explained(error) from error
+            finally:
+                if connection is not None and joined is None:
+                    self._give_back(connection, to_write=False)
 
     @contextmanager
     def transaction(self, pause: Pause = time.sleep, *, exclusive: bool = True) -> Iterator[None]:
@@ -111,20 +114,26 @@ class Database:
                     self._end_writing(connection, roll_back=True)
             return bool(held)
 
-        with self._explaining():
-            try:
-                self._patiently(attempt, pause)
-                self._thread.writing = held[0]
-                yield held[0]
-            finally:
-                self._thread.writing = None
-                if held:
-                    self._end_writing(held[0], roll_back=False)
+        try:
+            self._patiently(attempt, pause)
+            self._thread.writing = held[0]
+            yield held[0]
+        except DBAPIError as error:
+            raise self._explained(error) from error
+        finally:
+            self._thread.writing = None
+            if held:
+                self._end_writing(held[0], roll_back=False)
 
     def run_alone(self, statement: str) -> None:
         """A statement of SQLite's that needs the write lock, but no transaction."""
         with self.writer(time.sleep, lambda connection: self._attempt(connection, statement)):
             pass
+
+    def run(self, statement: str, parameters: tuple[Any, ...] = ()) -> list[Any]:
+        """Plain SQL, for what every read or write does. Rows are plain tuples."""
+        with self.connection() as connection:
+            return self._run(connection, statement, parameters)
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str = "") -> None:
         """Plain tuples straight to the driver, many to a statement."""
@@ -132,8 +141,7 @@ class Database:
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[start : start + ROWS_A_STATEMENT]
             statement = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))} {on_conflict}"
-            with self.connection() as connection:
-                connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+            self.run(statement, tuple(chain.from_iterable(some)))
 
     def close(self) -> None:
         with self.turn:
@@ -143,23 +151,9 @@ class Database:
                     idle.pop().close()
             self._engines.reading.dispose()
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except DBAPIError as error:
-            reason = str(error.orig).strip().partition("\n")[0]
-            cause = _SQLITE_CAUSES.get(_sqlite_code(error), f"cannot be used: {reason}")
-            raise StoreError(f"{self.name} {cause}.") from error
-
-    @contextmanager
-    def _borrowed(self, *, to_write: bool) -> Iterator[Connection]:
-        with self._explaining():
-            connection = self._take(to_write=to_write)
-            try:
-                yield connection
-            finally:
-                self._give_back(connection, to_write=to_write)
+    def _explained(self, error: DBAPIError) -> StoreError:
+        reason = str(error.orig).strip().partition("\n")[0]
+        return StoreError(f"{self.name} {_SQLITE_CAUSES.get(_sqlite_code(error), f'cannot be used: {reason}')}.")
 
     def _take(self, *, to_write: bool) -> Connection:
         if self._closed:
@@ -185,6 +179,15 @@ class Database:
         if self.is_sqlite:
             self._one_writer.release()
 
+    def _run(self, connection: Connection, statement: str, parameters: tuple[Any, ...] = ()) -> list[Any]:
+        if not self.is_sqlite:
+            result = connection.exec_driver_sql(statement, parameters)
+            return list(map(tuple, result)) if result.returns_rows else []
+        try:  # SQLAlchemy takes ten times as long over a short statement as SQLite does
+            return connection.connection.cursor().execute(statement, parameters).fetchall()  # type: ignore[attr-defined]
+        except sqlite3.Error as error:
+            raise DBAPIError(statement, None, error) from error
+
     def _begin(self, connection: Connection, exclusive: bool) -> bool:
         if self.is_sqlite:  # it fails at once if a transaction that began by reading later writes
             return self._attempt(connection, "BEGIN IMMEDIATE")
@@ -196,7 +199,7 @@ class Database:
         """False if SQLite is busy."""
         try:
             with self.turn:
-                connection.exec_driver_sql(statement).close()
+                self._run(connection, statement)
         except DBAPIError as error:
             if _sqlite_code(error) != sqlite3.SQLITE_BUSY:
                 raise

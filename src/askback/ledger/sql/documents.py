@@ -23,9 +23,8 @@ class Documents:
             return json.loads(posted)
         mark = self._database.mark  # plain SQL, since a server does this on every request
         query = f"SELECT body FROM {documents.name} WHERE collection = {mark} AND key = {mark}"
-        with self._database.connection() as connection:
-            body = connection.exec_driver_sql(query, (self._collection, key)).scalar()
-        return None if body is None else json.loads(body)
+        rows = self._database.run(query, (self._collection, key))
+        return json.loads(rows[0][0]) if rows else None
 
     def items(self) -> list[tuple[str, Any]]:
         query = select(documents.c.key, documents.c.body).where(documents.c.collection == self._collection)
@@ -58,9 +57,8 @@ class Documents:
         with self._database.transaction(exclusive=False), self._database.connection() as connection:
             connection.execute(delete(documents).filter_by(collection=self._collection, key=key))
 
-    def _epoch(self) -> int | None:
-        with self._database.connection() as connection:
-            return connection.exec_driver_sql(f"SELECT epoch FROM {head.name}").scalar()
+    def _epoch(self) -> int:
+        return self._database.run(f"SELECT epoch FROM {head.name}")[0][0]
 
 
 def texts_in(value: Any) -> list[str]:

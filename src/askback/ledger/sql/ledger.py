@@ -37,10 +37,10 @@ class Ledger:
             return bool(connection.scalar(select(tables.head.c.exact_names)))
 
     def head(self) -> Head:
-        with self._database.connection() as connection:
+        with self._database.turn:
             if self._before_write and not self._database.in_transaction:
                 return self._before_write
-            return Head(*connection.exec_driver_sql(f"SELECT epoch, sequence, models FROM {tables.head.name}").one())
+            return Head(*self._database.run(f"SELECT epoch, sequence, models FROM {tables.head.name}")[0])
 
     @contextmanager
     def locked(self, pause: Pause = time.sleep) -> Iterator[Head]:
@@ -61,8 +61,7 @@ class Ledger:
         """While `locked`: add entries, numbered on from the head, and the origins that start among them."""
         self._database.insert(tables.writes, [(start, *origin) for start, origin in origins])
         self._database.insert(tables.entries, entries)
-        with self._database.connection() as connection:
-            connection.exec_driver_sql(f"UPDATE {tables.head.name} SET sequence = {entries[-1][0]:d}")
+        self._database.run(f"UPDATE {tables.head.name} SET sequence = {self._database.mark}", (entries[-1][0],))
 
     def post(self, origin: Origin, entry: tuple[int, str, str, str, int | None], epoch: int) -> None:
         """Add one entry without waiting. It is dropped if something is erased first, which it might mention."""
@@ -84,8 +83,10 @@ class Ledger:
         """Those writes, each with its start. A long one comes in several pieces."""
         origins = self.origins(after, upto)
         starts = [start for start, _ in origins]
+        mark = self._database.mark
+        query = f"SELECT * FROM {tables.entries.name} WHERE sequence > {mark} AND sequence <= {mark} ORDER BY sequence"
         for low in range(after, upto, ROWS_AT_ONCE):
-            rows = self._rows(_entries.sequence > low, _entries.sequence <= min(low + ROWS_AT_ONCE, upto))
+            rows = self._database.run(query, (low, min(low + ROWS_AT_ONCE, upto)))
             begin = 0
             while begin < len(rows) and starts:
                 next_write = bisect_right(starts, rows[begin][0])
