@@ -70,7 +70,10 @@ def load(
         _show_load(report, json, dry_run=dry_run)
         del given
         if train and not dry_run and base.needs_training():
-            complain(base.train())
+            try:
+                complain(base.train())
+            except MemoryError:  # the load has succeeded
+                complain("All is loaded, but there was not enough memory to train. Answers work without it.")
 
 
 def _settings(text: str | None) -> Any:

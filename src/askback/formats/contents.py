@@ -11,6 +11,7 @@ from askback.errors import FileError, InputError
 from askback.formats.documents import Passage, passages_of
 from askback.formats.documents.blocks import paragraphs
 from askback.formats.faq import Pair
+from askback.formats.triples import Triples
 from askback.formats.wide import UNTITLED, Table
 from askback.values import Rejection, Triple
 
@@ -37,7 +38,7 @@ class Contents:
     """Everything that one file holds."""
 
     source: str | None = None  # the resolved absolute path; None for standard input, a stream or a frame
-    facts: list[Triple] = field(default_factory=list)
+    facts: Triples = field(default_factory=Triples)
     denials: list[Triple] = field(default_factory=list)
     dated: list[Dated] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)  # a key's first is its name, later ones are aliases

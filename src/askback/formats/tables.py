@@ -133,7 +133,7 @@ def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
     for batch, columns in layout.batches(rows):
         if columns:
             with suppress(InputError):
-                facts += list(zip(*(map(key, columns[layout.roles[role]]) for role in TRIPLE), strict=True))
+                facts.extend(zip(*(map(key, columns[layout.roles[role]]) for role in TRIPLE), strict=True))
                 continue
         for line, cells in batch:
             _read_row(line, cells, layout, into)

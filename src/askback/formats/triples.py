@@ -28,7 +28,9 @@ class Triples(Sequence[Triple]):
 
     def __getitem__(self, index: Any) -> Any:
         place = range(len(self))[index]
-        return [self[one] for one in place] if isinstance(place, range) else tuple(self._keys[3 * place : 3 * place + 3])
+        return (
+            [self[one] for one in place] if isinstance(place, range) else tuple(self._keys[3 * place : 3 * place + 3])
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and len(self) == len(other) and list(self) == list(other)

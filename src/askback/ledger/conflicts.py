@@ -24,12 +24,12 @@ def standing(graph: Graph) -> list[Conflict]:
 
 
 def _not_alone(graph: Graph) -> np.ndarray:
-    triples = graph.triples()
+    facts = graph.holding()
     single = np.array([graph.single_valued(relation) for relation in range(len(graph.relations))], np.bool_)
-    triples = triples[single[triples[:, 1]]]
-    slots = codes.encode(triples * [1, 1, 0])
+    facts = facts[single[codes.relations_of(facts)]]
+    slots = facts >> codes.ENTITY_BITS
     ordered = np.sort(slots)
-    return codes.encode(triples[codes.among(slots, ordered[1:][ordered[1:] == ordered[:-1]])])
+    return facts[codes.among(slots, ordered[1:][ordered[1:] == ordered[:-1]])]
 
 
 def _second_values(graph: Graph, facts: np.ndarray) -> list[Conflict]:
