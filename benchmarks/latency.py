@@ -34,6 +34,7 @@ def rows(arguments: argparse.Namespace, kb: askback.KnowledgeBase) -> Iterator[l
     test = chance.sample(test, min(len(test), CALLS))
     patterns = [((s, r, None) if chance.random() < 0.5 else (None, r, o),) for s, r, o in test]
     yield timed("`predict`, top 10", kb.predict, patterns)
+    yield timed("`predict`, top 200", lambda pattern: kb.predict(pattern, top=200), patterns[:200])
     yield timed("Yes/no `ask`", kb.ask, [(triple,) for triple in test])
 
     def tell_and_predict(name: str, told: tuple, relation: str) -> None:

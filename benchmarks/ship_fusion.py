@@ -17,10 +17,10 @@ from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.budget import Clock, Plan, path_effort
 from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.examples import Examples, gather
+from askback.prediction.scoring.features import AT, FEATURES
 from askback.prediction.scoring.fitting import fit_fusion
 from askback.prediction.scoring.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
 from askback.prediction.scoring.holdout import rehearse
-from askback.prediction.scoring.link_query import FEATURES
 from askback.prediction.scoring.negative_sampling import NegativeSampler
 from askback.prediction.scoring.network import Network
 from askback.prediction.scoring.profiles import Study, study
@@ -194,6 +194,9 @@ def main() -> None:
         examples = Examples.joined(list(all_examples(arguments.data, random)))
         ranker, judge = (Network.random(inputs, random) for inputs in (FEATURES, JUDGE_INPUTS))
         judge.first[-SUSPICIONS:] = 0  # only a user's negatives can teach what these inputs mean
+        # Likewise what rules have earned: an untrained base has that as a limit, and only its own training weighs it.
+        examples.features[..., AT["earned"]] = examples.ends[..., AT["earned"]] = 0
+        ranker.first[AT["earned"]] = judge.first[AT["earned"]] = judge.first[FEATURES + 4 :][AT["earned"]] = 0
         start = Fusion(ranker, judge, np.array([1.0, 0, 0, 0]), Suspects.of(NOTHING, np.ones(1)))
         fitted = fit_fusion(start, examples, NOTHING, np.ones(1), missing=1, passes=16, random=random)
     np.savez_compressed(Path(askback.prediction.scoring.__file__).with_name(SHIPPED), **fitted.fusion.arrays())

@@ -44,10 +44,10 @@ def guess_entities(model: CurrentModel, view: View, ranking: Ranking, top: int) 
         + SPARE * bool(view.graph.standings.timelines)
     )
     answers, probabilities = ranking.best(max(top + spare, len(ranking.entities) if view.graph.denied else 0))
-    guesses = []
+    guesses, any_barred = [], bool(view.overlay or view.graph.denied or view.graph.standings.timelines)
     for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
         triple = triple_of(query.source, query.step, answer)
-        if view.holds(triple) is None:
+        if not any_barred or view.holds(triple) is None:
             if p >= WORTH_CHECKING and query.profile.exclusive:
                 reverse = model.rank(view, answer, query.step ^ 1)
                 p = min(p, reverse.ceilings(np.array([query.source]))[0]) if reverse.query.takes_one_each else p

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from askback.prediction.phrasing import chain, sentence
 from askback.prediction.scoring.applicability import Absence
 from askback.prediction.scoring.link_query import LinkQuery
 from askback.prediction.scoring.path_mining import discover
-from askback.prediction.scoring.paths import EARNED_CELL, is_by_trait
+from askback.prediction.scoring.paths import EARNED_CELL
 from askback.prediction.scoring.reasoner import Ranking
 from askback.prediction.scoring.walks import BUCKETS, trace
 from askback.values import Evidence, Fact
@@ -35,23 +36,26 @@ class Explainer:
     def __init__(self, view: View) -> None:
         self._view, self._adjacency = view, view.adjacency
         self._stated: dict[Ids, tuple[Fact, str]] = {}
+        self._entity, self._relation = cache(view.graph.entities.name), cache(view.graph.relations.name)
 
     def reasons(self, query: LinkQuery, answer: int, count: int = REASONS) -> list[Evidence]:
         """The path, the similar cases and the commonness that speak for an answer, the most convincing first. Each
         is followed by how often it held."""
         row, voted = query.reach.row[answer], query.votes.row[answer]
-        by_path, by_trait, common = query.earned(np.array([answer]))[:, 0].tolist()
+        by_path, by_trait, common = query.earned_by(answer)
         cell = query.reach.cells[row, EARNED_CELL if by_path > 0.1 else 0]
-        if row and not is_by_trait(query.rules.paths[[cell // BUCKETS]], query.step)[0]:
+        steps = query.rules.steps(cell // BUCKETS) if row else ()
+        if row and not (steps and steps[1:] == (steps[0] ^ 1, query.step)):  # which a trait says better
             by_path = max(by_path, float(query.reach.table[row, 0]) / 2)
         by_trait = max(by_trait, float(query.votes.table[voted, 0]) / 4) if answer not in query.vetoed.common else 0
-        weights = np.array([by_path, by_trait, common * (common >= RIVALLING and query.sources > 2)]) * SPECIFICITY
-        best = np.argsort(-weights, kind="stable")[:count].tolist()
+        common *= common >= RIVALLING and query.sources > 2
+        weights = [earned * factor for earned, factor in zip((by_path, by_trait, common), SPECIFICITY, strict=True)]
+        best = sorted(range(3), key=lambda reason: -weights[reason])[:count]
         reasons = []
         for place, reason in enumerate(best):
             if weights[reason] <= WORTH_TELLING * weights[best[0]] or (place and reason == 2):
                 break
-            if place and reason == 0 and len(query.rules.steps(cell // BUCKETS)) > 3:  # too long to add anything
+            if place and reason == 0 and len(steps) > 3:  # too long to add anything
                 break
             if reason == 0:
                 reasons += self._by_rule(query, answer, *divmod(int(cell), BUCKETS))
@@ -73,7 +77,7 @@ class Explainer:
             return [self.other_values(query.source, query.step, query.known)]
         rivals = ranking.entities[:3][ranking.entities[:3] != answer]
         strength = query.distinctive(rivals)
-        doubt = 1 - query.earned(np.array([answer])).max()
+        doubt = 1 - max(query.earned_by(answer))
         if strength.max(initial=0) < max(RIVALLING, 1 - 3 * doubt):
             return []
         rival = int(rivals[strength.argmax()])
@@ -174,7 +178,7 @@ class Explainer:
         graph = self._view.graph
         for triple in triples:
             if triple not in self._stated:
-                names = graph.entities.name(triple[0]), graph.relations.name(triple[1]), graph.entities.name(triple[2])
+                names = self._entity(triple[0]), self._relation(triple[1]), self._entity(triple[2])
                 self._stated[triple] = graph.fact(triple), generation.state(*names)
         return tuple(self._stated[triple][0] for triple in triples), [self._stated[triple][1] for triple in triples]
 

@@ -25,7 +25,8 @@ from askback.values import Candidate, Evidence, Pattern, Report, Rule, Speaker, 
 
 RETRAIN_AFTER = 0.2  # changes, as a share of the facts at the last training
 WELL_KNOWN = 256  # facts of a relation
-EXPLAINED, WORTH_EXPLAINING = 10, 0.05  # candidates past the first so many get evidence only if they are this likely
+IN_FULL, EXPLAINED = 1, 10  # candidates that get all their evidence, and that get one reason
+WORTH_EXPLAINING = 0.3  # the probability from which any gets all of it
 
 
 class Inference:
@@ -199,11 +200,10 @@ class Inference:
         explainer, names, candidates = Explainer(view), view.graph.relations if blank == 1 else view.graph.entities, []
         for place, (ranking, answer, probability) in enumerate(guesses):
             triple, evidence = guesses[place].triple, []
-            if probability >= WORTH_EXPLAINING:
+            if place < IN_FULL or probability >= WORTH_EXPLAINING:
                 evidence = explainer.some_reason(ranking.query, answer) + explainer.objections(ranking, answer)
             elif place < EXPLAINED:
                 evidence = explainer.some_reason(ranking.query, answer, 1)
-                evidence += explainer.objections(ranking, answer) if ranking.absence else []
             fact = view.graph.fact(triple)
             candidates.append(Candidate(fact[blank], names.name(triple[blank]), fact, probability, evidence))
         return candidates

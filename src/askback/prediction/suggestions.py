@@ -16,7 +16,7 @@ from askback.prediction.scoring.edges import largest_above_zero
 from askback.prediction.scoring.walks import BUCKETS
 
 RELATIONS_OF_ONE = 60  # entity
-LOOKS = 400  # queries that get a full answer, beyond those asked for
+LOOKS = 250  # queries that get a full answer, beyond those asked for
 SCREENED = 20_000  # sources
 WORTH_SUGGESTING = 0.01
 

@@ -62,7 +62,8 @@ def train(
     if len(facts) < FEWEST_FACTS:
         return TrainingSummary(*sizes, 0, None, clock.elapsed)
 
-    training = Training(facts, Plan.of(len(facts), len(texts), len(counts)), index_words(texts), arrays, clock, seed)
+    plan = Plan.of(len(facts), len(texts), len(counts)).stretched(len(facts), seconds)
+    training = Training(facts, plan, index_words(texts), arrays, clock, seed)
     model, fitted_on, mrr = training.run(codes.decode(true), codes.decode(codes.without(false, true)))
     store(cache, model.arrays() | {"version": version, "counts": counts})
     return TrainingSummary(*sizes, fitted_on, mrr, clock.elapsed)

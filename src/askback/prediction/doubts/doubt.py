@@ -14,4 +14,4 @@ class Doubt(NamedTuple):
 
     @property
     def probability(self) -> float:
-        return self.odds / (1 + self.odds)
+        return float(self.odds / (1 + self.odds))

@@ -32,7 +32,9 @@ def doubts(model: CurrentModel, view: View, found: Regularities) -> Iterator[Dou
 def _of_column(view: View, relation: int, pairs: np.ndarray, meaning: Callable[[str], Meaning]) -> Iterator[Doubt]:
     name = view.graph.entities.name
     values, places = np.unique(pairs[:, 1], return_inverse=True)
-    measures = [_measure(meaning(name(value))) for value in values.tolist()]
+    texts = [name(value) for value in values.tolist()]
+    is_plain = all(text.isascii() and text.isdecimal() for text in texts) and isinstance(meaning(texts[0]), Quantity)
+    measures: list[Measure | None] = [(None, float(text)) if is_plain else _measure(meaning(text)) for text in texts]
     if len(pairs) < FEWEST or not any(measures):
         return
     [(unit, _)] = Counter(measure[0] for measure in measures if measure).most_common(1)

@@ -14,6 +14,7 @@ from askback.prediction.scoring.profiles import all_pairs
 from askback.values import Evidence
 
 COMMON, RARE, SAMPLED = 2000, 5000, 300  # values of one relation that are compared
+NEAREST = 4  # to each one
 SHORTEST, TWO_SLIPS, LONGEST = 4, 9, 80  # characters
 LIKELY = 0.1  # the odds below which a value is taken for a slip
 
@@ -92,10 +93,13 @@ def _near(these: dict[int, str], those: dict[int, str]) -> Iterator[tuple[int, i
         list(these.values()), list(those.values()), scorer=distance.OSA.distance, score_cutoff=2, dtype=np.uint8
     )
     keys, other_keys = list(these), list(those)
-    for row, column in np.argwhere((distances > 0) & (distances <= 2)).tolist():
-        one, other, slips = these[keys[row]], those[other_keys[column]], int(distances[row, column])
-        if len(other) >= (SHORTEST if slips == 1 else TWO_SLIPS) and not _are_a_series(one, other):
-            yield keys[row], other_keys[column], slips
+    is_near = (distances > 0) & (distances <= 2)
+    for row in np.flatnonzero(is_near.any(axis=1)).tolist():
+        columns = np.flatnonzero(is_near[row])
+        for column in columns[np.argsort(distances[row, columns], kind="stable")[:NEAREST]].tolist():
+            one, other, slips = these[keys[row]], those[other_keys[column]], int(distances[row, column])
+            if len(other) >= (SHORTEST if slips == 1 else TWO_SLIPS) and not _are_a_series(one, other):
+                yield keys[row], other_keys[column], slips
 
 
 def _are_a_series(one: str, other: str) -> bool:

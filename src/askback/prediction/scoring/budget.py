@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+FACTS_A_SECOND = 100_000  # times epochs; about twice what two cores do
+MOST_EPOCHS = 300  # past this, nothing more is learnt
+
 
 class Plan(NamedTuple):
     entities: int
@@ -16,6 +19,7 @@ class Plan(NamedTuple):
     sparse: bool  # then rows are seldom updated, and need less restraint
     held_out: int  # facts, in each round
     rounds: int  # a small graph gives too few examples in one
+    thoroughness: float = 1.0  # scales the samples that paths are counted on, and the held-out facts that are tried
 
     @classmethod
     def of(cls, facts: int, entities: int, relations: int) -> "Plan":
@@ -29,6 +33,22 @@ class Plan(NamedTuple):
             sparse=facts < 4 * entities,
             held_out=held_out,
             rounds=min(3, max(1, 600 // held_out)),
+        )
+
+    def stretched(self, facts: int, seconds: float | None) -> "Plan":
+        """To fill more time than it would take: longer vectors, more rivals, larger samples and, most, more epochs.
+
+        The estimate errs toward too much work, since the clock cuts each stage short.
+        """
+        slack = (seconds or 0) * FACTS_A_SECOND / (facts * self.epochs * self.rounds)
+        if slack <= 1:
+            return self
+        wider = 2 if slack >= 6 and self.entities <= 100_000 else 1
+        return self._replace(
+            size=self.size * wider,
+            negatives=self.negatives * wider,
+            epochs=min(MOST_EPOCHS, self.epochs * slack / wider**1.5),
+            thoroughness=min(3, slack**0.5),
         )
 
 

@@ -17,6 +17,8 @@ import numpy as np
 
 from askback.prediction.scoring.devices import Device
 
+RIVAL_STEPS = 128
+
 Array = Any  # NumPy's or PyTorch's
 
 
@@ -24,7 +26,16 @@ class Family(NamedTuple):
     name: str
     distance: bool
     turns: bool
-    decay: float
+    decay: float  # of the squares of the coordinates; for ComplEx, of the cubes of the moduli (N3)
+    relation_weight: float = 0.0  # of the loss for predicting the step between two entities
+
+    def penalty(self, xp: Any, vectors: Array) -> Array:
+        """The regulariser's gradient."""
+        if self.distance:
+            return self.decay * vectors
+        squares = vectors * vectors
+        moduli = self.decay * xp.sqrt(squares[:, ::2] + squares[:, 1::2])
+        return (vectors.view(xp.complex64) * moduli).view(xp.float32)
 
     def product(self, xp: Any, vectors: Array, turns: Array, *, undo: bool = False) -> Array:
         if self.distance:
@@ -35,7 +46,7 @@ class Family(NamedTuple):
 
 TRANSE = Family("TransE", distance=True, turns=False, decay=0.02)
 STRETCHED_TRANSE = Family("TransE", distance=True, turns=True, decay=0.1)
-COMPLEX = Family("ComplEx", distance=False, turns=True, decay=0.03)
+COMPLEX = Family("ComplEx", distance=False, turns=True, decay=0.08)
 
 
 class Embedding(NamedTuple):
@@ -114,18 +125,41 @@ class Trainer:
 
         at_query = at_wrong @ rival + at_right * answer
         at_answer, at_rival, at_rival_bias = at_right * query, at_wrong.T @ query, at_wrong.sum(0)[:, None]
-        at_answer += (family.decay - at_right * family.distance) * answer
+        at_answer += (family.decay - at_right) * answer if family.distance else family.penalty(xp, answer)
         if family.distance:
             at_rival -= at_rival_bias * rival
-        at_source = family.product(xp, at_query, turn, undo=True) * mask + family.decay * source
+        at_source = family.product(xp, at_query, turn, undo=True)
+        if family.relation_weight:
+            at_between = self._predict_steps(family.product(xp, answer, source, undo=True), steps, rate)
+            at_source += family.product(xp, answer, at_between, undo=True)
+            at_answer += family.product(xp, at_between, source)
+        at_source = at_source * mask + family.penalty(xp, source)
         if family.turns:
             at_turn = family.product(xp, at_query, source, undo=True)
-            self._descend("turn", steps, at_turn if family.distance else at_turn + family.decay * turn, rate)
+            self._descend("turn", steps, at_turn if family.distance else at_turn + family.penalty(xp, turn), rate)
         if family.distance:
             self._descend("shift", steps, at_query, rate)
         for rows, gradient in [(sources, at_source), (answers, at_answer), (rivals, at_rival)]:
             self._descend("entity", rows, gradient, rate)
         self._descend("bias", xp.concatenate([answers, rivals]), xp.concatenate([at_right, at_rival_bias]), rate)
+
+    def _predict_steps(self, between: Array, steps: Array, rate: float) -> Array:
+        """The relation-prediction loss (Chen et al., 2021): a softmax over the steps, each scored as `between · turn`.
+
+        It moves the turns, and gives the gradient at `between`.
+        """
+        xp, count = self.device.xp, len(self._tables.turn)
+        rivals = self.device.put(
+            self.random.integers(count, size=RIVAL_STEPS) if count > RIVAL_STEPS else np.arange(count)
+        )
+        turn, rival = self._tables.turn[steps], self._tables.turn[rivals]
+        wrong = between @ rival.T
+        wrong[steps[:, None] == rivals] = -1e4
+        at_right, at_wrong = _softmax_gradients(xp, xp.einsum("ij,ij->i", between, turn)[:, None], wrong)
+        weight = self.family.relation_weight
+        self._descend("turn", steps, weight * at_right * between, rate)
+        self._descend("turn", rivals, weight * (at_wrong.T @ between), rate)
+        return weight * (at_wrong @ rival + at_right * turn)
 
     def _descend(self, name: str, rows: Array, gradient: Array, rate: float) -> None:
         """Adagrad with one accumulator a row."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.link_query import FEATURES, SHORTLIST, LinkQuery
+from askback.prediction.scoring.features import FEATURES
+from askback.prediction.scoring.link_query import SHORTLIST, LinkQuery
 
 
 class Truth(IntEnum):

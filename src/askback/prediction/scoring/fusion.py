@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from askback.prediction.scoring.link_query import FEATURES, PATH_STRENGTH
+from askback.prediction.scoring.features import FEATURES, PATH_STRENGTH
 from askback.prediction.scoring.network import Network, sigmoid
 
 SHIPPED = "shipped.npz"

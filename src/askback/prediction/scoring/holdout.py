@@ -11,13 +11,14 @@ from askback.prediction.scoring.budget import Stage
 from askback.prediction.scoring.edges import ranges
 from askback.prediction.scoring.examples import Examples, gather
 from askback.prediction.scoring.link_query import LinkQuery
-from askback.prediction.scoring.live_embeddings import LiveEmbeddings
+from askback.prediction.scoring.live_embeddings import FrozenEmbeddings, LiveEmbeddings
 from askback.prediction.scoring.negative_sampling import NegativeSampler
 from askback.prediction.scoring.reasoner import Reasoner
 from askback.prediction.scoring.sources import Sources
 from askback.prediction.scoring.tfidf import Words
 
 JUDGED, MOST_JUDGED = 2000, 10_000  # true triples, and as many false; more only if that many negatives were given
+NEAR_MISSES = 0.3  # of the false triples that are made up
 FACTS_OF_A_STRANGER = 1, 1, 2, 3, 5
 CHUNK = 250  # facts between looks at the clock
 
@@ -34,7 +35,8 @@ def rehearse(
     random: np.random.Generator,
 ) -> Examples:
     """On at `most` so many of the held-out facts."""
-    ask, entities = _asker(sources, words, random), len(sources.adjacency.start)
+    trained = sources.trained()
+    ask, entities = _asker(sources, trained, words, random), len(sources.adjacency.start)
     answers = Adjacency.of(np.unique(held_out, axis=0), entities)
     falsifier = NegativeSampler(sources.facts, held_out, entities, random)
     studied = (triples[np.isin(2 * triples[:, 1], list(sources.studies))] for triples in (held_out, negatives))
@@ -42,7 +44,9 @@ def rehearse(
     judged = np.clip(len(false), JUDGED, MOST_JUDGED)
     true, ranked = np.split(held_out[: max(most, judged)], [judged])
     made_from = true[len(false) :]  # what the user gave shows best what is asked, so make only as many as are lacking
-    false = random.permutation(np.concatenate([falsifier.plausible(made_from), false[:judged]]))
+    near, far = np.split(made_from, [int(NEAR_MISSES * len(made_from))])
+    made = falsifier.near_misses(near, trained.tables[0]), falsifier.plausible(far)
+    false = random.permutation(np.concatenate([*made, false[:judged]]))
     absurd = falsifier.absurd(true[: max(len(made_from), len(true) // 5)])
     count = 1 + (len(true) + len(ranked)) // CHUNK
     chunks = list(zip(*(np.array_split(triples, count) for triples in (true, false, absurd, ranked)), strict=True))
@@ -61,9 +65,11 @@ def rehearse(
     return Examples.joined(parts)
 
 
-def _asker(sources: Sources, words: Words, random: np.random.Generator) -> Callable[[int, int], LinkQuery]:
+def _asker(
+    sources: Sources, trained: FrozenEmbeddings, words: Words, random: np.random.Generator
+) -> Callable[[int, int], LinkQuery]:
     """Asks most queries as they are, and some as they will be later: among, or about, entities that are new."""
-    trained, study, adjacency = sources.trained(), sources.studies.__getitem__, sources.adjacency
+    study, adjacency = sources.studies.__getitem__, sources.adjacency
     lot = random.random(len(trained.degrees))
     worn, newcomers = LiveEmbeddings(trained.without(lot <= 0.5)), np.flatnonzero((lot > 0.05) & (lot <= 0.5))
     worn.refold(adjacency, newcomers, np.zeros(len(newcomers)))

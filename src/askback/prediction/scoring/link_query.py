@@ -1,6 +1,7 @@
 """One query's evidence from every source, its shortlist of candidates, and their features."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,16 +10,15 @@ from askback.prediction.scoring.dependencies import NO_ANSWER, UNMEASURED, earne
 from askback.prediction.scoring.domains import Domain
 from askback.prediction.scoring.edges import ANYWHERE, among, largest, largest_above_zero, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
+from askback.prediction.scoring.features import AT, FEATURES
 from askback.prediction.scoring.horn_rules import NOTHING_VETOED, Vetoed
 from askback.prediction.scoring.neighbours import EVERYONE, Group, common_share, count_group, vote
-from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, strength
+from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, lengths, strength
 from askback.prediction.scoring.profiles import COLUMNS_OF_WIDE, WIDE, Study, describe, relations_of
 from askback.prediction.scoring.tfidf import Likeness
 from askback.prediction.scoring.walks import BUCKETS
 
 SHORTLIST = 64
-FEATURES = 67
-PATH_STRENGTH = [0, 3, 21, 64, 65]  # the features that say how well paths reach a candidate
 FEW_FACTS = 5
 LARGEST_COUNT = 5000  # that the networks are shown: they have met none much larger
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
@@ -82,6 +82,21 @@ class LinkQuery:
 
     def earned(self, entities: np.ndarray) -> np.ndarray:
         """Shape (3, entities): what each has earned by its best path, by its best trait, and by being common."""
+        return self._earned_by_shortlist if entities is self.shortlist else self._earned(entities)
+
+    def earned_by(self, entity: int) -> list[float]:
+        """One column of `earned`."""
+        return self._earned_by_entity.get(entity) or self._earned(np.array([entity]))[:, 0].tolist()
+
+    @cached_property
+    def _earned_by_shortlist(self) -> np.ndarray:
+        return self._earned(self.shortlist)
+
+    @cached_property
+    def _earned_by_entity(self) -> dict[int, list[float]]:
+        return dict(zip(self.shortlist.tolist(), self._earned_by_shortlist.T.tolist(), strict=True))
+
+    def _earned(self, entities: np.ndarray) -> np.ndarray:
         by_path, by_trait = (
             self.reach.table[self.reach.row[entities], EARNED],
             self.votes.earned[self.votes.row[entities]],
@@ -100,7 +115,7 @@ class LinkQuery:
 
     def recounted(self, entity: int) -> float:
         """The best of `earned`, with its trait's whole group counted: the best of many samples flatters."""
-        by_path, by_trait, common = self.earned(np.array([entity]))[:, 0].tolist()
+        by_path, by_trait, common = self.earned_by(entity)
         if by_trait > max(by_path, common):
             trait, dependencies = self.votes.earned_by[self.votes.row[entity]], self.dependencies
             _, cases, hits, _ = self.group(trait, entity)
@@ -179,22 +194,26 @@ class LinkQuery:
         own = describe(self.adjacency, self.source, self.step, entities, profile.usual_steps, profile.usual_shares)
         shares = [by_path / self._totals[0], by_path / self._totals[1], by_vote / self._totals[2]]
         shares += [by_vote / self._totals[3], own[:, :1] / profile.sizes[0].clip(1)]
-        rows[:, :18] = np.log1p(np.concatenate([paths[:, :7], votes, own[:, 3:], *shares], axis=1) * 300) / 4
-        rows[:, 18:21] = np.log1p(np.minimum(own[:, :3], LARGEST_COUNT)) / 2
-        rows[:, 21], rows[:, 22], rows[:, 23] = paths[:, 0], paths[:, 1], votes[:, 0]
-        rows[:, 24], rows[:, 25] = own[:, 0] == 0, entities == self.source
+        rows[:, AT["shares"]] = (
+            np.log1p(np.concatenate([paths[:, :MERIT], votes, own[:, 3:], *shares], axis=1) * 300) / 4
+        )
+        rows[:, AT["counts"]] = np.log1p(np.minimum(own[:, :3], LARGEST_COUNT)) / 2
+        rows[:, AT["linear"]].T[:] = paths[:, 0], paths[:, 1], votes[:, 0], own[:, 0] == 0, entities == self.source
         if len(self.rules.paths):
-            path, bucket = np.divmod(self.reach.cells[path_rows, 0], BUCKETS)
-            rows[:, 26] = (self.rules.paths[path] >= 0).sum(axis=1) * (path_rows > 0) / 3
-            rows[:, 27] = (1 - bucket / BUCKETS) * (path_rows > 0)
-            best_merit = self.rules.merit.max()
-            rows[:, 64], rows[:, 66] = paths[:, 7] / best_merit, best_merit
-            rows[:, 65] = self.rules.recall[self.reach.cells[path_rows, 3] // BUCKETS] * (path_rows > 0)
-        rows[:, 28:38] = self._circumstances()
+            cells, reached, best = self.reach.cells[path_rows], path_rows > 0, self.rules.merit.max()
+            path, bucket = np.divmod(cells[:, 0], BUCKETS)
+            rows[:, AT["best path"]].T[:] = (
+                lengths(self.rules.paths[path]) * reached / 3,
+                (1 - bucket / BUCKETS) * reached,
+            )
+            recall = self.rules.recall[cells[:, MERIT_CELL] // BUCKETS] * reached
+            rows[:, AT["merit"]].T[:] = paths[:, MERIT] / best, recall, np.full(len(entities), best)
+        rows[:, AT["circumstances"]] = self._circumstances()
+        rows[:, AT["earned"]] = 2 * np.sqrt(self.earned(entities).T)
         if self.likeness:
-            rows[:, 38:48] = self.likeness.features(entities)
+            rows[:, AT["words"]] = self.likeness.features(entities)
         if self.opinion:
-            rows[:, 48:64] = self.opinion.features(entities)
+            rows[:, AT["embeddings"]] = self.opinion.features(entities)
         return rows
 
     def _circumstances(self) -> Sequence[float]:

@@ -3,9 +3,12 @@
 import numpy as np
 
 from askback.graph.adjacency import Adjacency, Ids
+from askback.prediction.scoring.edges import largest
+from askback.prediction.scoring.live_embeddings import QuantisedEmbedding
 from askback.prediction.scoring.profiles import NEARLY_SINGLE
 
 TRIES = 8
+NEAR = 10  # of the best wrong answers
 ABSURD_SHARE = 0.3  # for each plausible one
 
 
@@ -22,6 +25,19 @@ class NegativeSampler:
     def plausible(self, true: np.ndarray) -> np.ndarray:
         """Questions that are really open: the wrong entity fits the relation, and could have another such fact."""
         return self._false(true, choices=(0, 1))
+
+    def near_misses(self, true: np.ndarray, embedding: QuantisedEmbedding) -> np.ndarray:
+        """What someone might well ask: one of the answers that an embedding likes best, at the end that has fewer."""
+        false, everything = [], self._everything
+        for subject, relation, object in true.tolist():
+            backward = everything.fan_out(subject, 2 * relation) > everything.fan_out(object, 2 * relation + 1)
+            source, step = (object if backward else subject), 2 * relation + backward
+            scores = embedding.scores(source, step, len(self._everyone))
+            scores[everything.neighbours(source, step)] = scores[source] = -np.inf
+            if len(best := largest(scores, NEAR)):
+                wrong = int(best[self._random.integers(len(best))])
+                false.append((wrong, relation, source) if backward else (source, relation, wrong))
+        return np.array(false, np.int64).reshape(-1, 3)
 
     def absurd(self, true: np.ndarray) -> np.ndarray:
         """With any entity at all, or with one that may already have the only such fact that it can."""

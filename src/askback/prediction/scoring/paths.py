@@ -11,7 +11,7 @@ from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.confidence import cautious, significances, succession
 from askback.prediction.scoring.edges import kernel, largest, largest_above_zero, spans
 from askback.prediction.scoring.path_mining import discover
-from askback.prediction.scoring.walks import BUCKETS, LONGEST, arrivals
+from askback.prediction.scoring.walks import BUCKETS, LONGEST, Walks, arrivals, tally
 
 FOUND, KEPT, FEW = 500, 160, 12  # paths
 PAIRS, SOURCES = 200, 400  # sampled to find them and to count them, at an effort of 1
@@ -120,22 +120,7 @@ def _longest(adjacency: Adjacency) -> int:
 
 def _count(adjacency: Adjacency, step: int, paths: np.ndarray, sources: np.ndarray) -> np.ndarray:
     """How often each path arrived at a known answer, and how often anywhere: (2, paths, BUCKETS)."""
-    counts = np.zeros((2, len(paths) * BUCKETS))
-    right = np.zeros(len(adjacency.start), bool)
-    for source in sources.tolist():
-        cells, entities = arrivals(adjacency, paths, source)
-        answers = adjacency.neighbours(source, step)
-        right[answers] = True
-        _tally(cells, entities, right, counts)
-        right[answers] = False
-    return counts.reshape(2, len(paths), BUCKETS)
-
-
-@kernel
-def _tally(cells: np.ndarray, entities: np.ndarray, right: np.ndarray, counts: np.ndarray) -> None:
-    for i in range(len(cells)):
-        counts[0, cells[i]] += right[entities[i]]
-        counts[1, cells[i]] += 1
+    return tally(adjacency, Walks.at(0), paths, sources, step).reshape(2, len(paths), BUCKETS)
 
 
 def _worth(counts: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from askback import progress
+from askback.prediction.scoring import withholding
 from askback.prediction.scoring.budget import Clock, Plan
 from askback.prediction.scoring.devices import Device
 from askback.prediction.scoring.examples import Examples
@@ -62,7 +63,7 @@ class Training:
             repeated = np.tile(given, (np.clip(len(withheld) // max(1, len(given)), 1, 20), 1))
             held_out, most = (
                 np.concatenate([repeated, self.facts[withheld]]),
-                RANKED if len(withheld) else RANKED_IF_GIVEN,
+                int(RANKED * self.plan.thoroughness) if len(withheld) else RANKED_IF_GIVEN,
             )
             parts.append(
                 rehearse(
@@ -94,7 +95,7 @@ class Training:
     def _lots(self, given: int, random: np.random.Generator) -> np.ndarray:
         """The rows of the facts to withhold in each round."""
         shape = (1, 0) if given >= ENOUGH_GIVEN else (self.plan.rounds, self.plan.held_out)
-        return random.permutation(len(self.facts))[: shape[0] * shape[1]].reshape(shape)
+        return withholding.shuffled(self.facts, self.plan.entities, random)[: shape[0] * shape[1]].reshape(shape)
 
 
 def _skill(examples: Examples, reciprocal_ranks: np.ndarray, relations: int) -> np.ndarray:

@@ -99,6 +99,23 @@ def _arrivals(adjacency: Adjacency, walks: Walks, paths: np.ndarray) -> tuple[np
     return cells[:size], entities[:size]
 
 
+@kernel
+def tally(adjacency: Adjacency, walks: Walks, paths: np.ndarray, sources: np.ndarray, step: int) -> np.ndarray:
+    """For each cell, the arrivals at one of the source's own answers to `step`, and all arrivals."""
+    start, end, edges = adjacency
+    counts, answer_of = np.zeros((2, len(paths) * BUCKETS)), np.full(len(start), -1, np.int32)
+    for source in sources:
+        walks.node[0, 0] = source
+        low = first_at_least(edges, start[source], end[source], step << 32)
+        for edge in range(low, run_end(edges, low, end[source], step)):
+            answer_of[edges[edge] & NEIGHBOUR] = source
+        cells, entities = _arrivals(adjacency, walks, paths)
+        for i in range(len(cells)):
+            counts[0, cells[i]] += answer_of[entities[i]] == source
+            counts[1, cells[i]] += 1
+    return counts
+
+
 def arrivals(adjacency: Adjacency, paths: np.ndarray, source: int) -> tuple[np.ndarray, np.ndarray]:
     """Each entity that each path reaches, with its *cell*: `path * BUCKETS + bucket`.
 
