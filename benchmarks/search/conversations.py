@@ -39,7 +39,10 @@ def from_turns(kb: Any, conversation: Any) -> dict[str, Found]:
         Path(folder, "log.json").write_text(json.dumps({"chats": chats}), encoding="utf-8")
         kb.load(Path(folder, "log.json"))
     ids = [{turn["id"]} for chat in chats for turn in chat["turns"]]
-    texts = [f"{chat['time']}: {turn['speaker']}: {turn['text']}" for chat in chats for turn in chat["turns"]]
+    with kb.parts() as parts:
+        parts.index.corpus.catch_up()
+        texts = [item.wording for item in parts.index.corpus.items]  # "8 May 2023, 13:56: Caroline: Hey Mel!"
+    assert len(texts) == len(ids)
 
     def search(question: str) -> list[set[str]]:
         return [ids[int(hit.place.split()[1]) - 1] for hit in kb.search(question, TOP, kinds=["passage"])]

@@ -100,9 +100,10 @@ def _lacks_kind(question: str, sentence: str) -> bool:
     new = set(bm25.words(sentence)) - asked
     if _WANTS_AMOUNT.search(question) or _WANTS_TIME.search(question):
         return not any(_AMOUNT.fullmatch(word) or _is_time(word) for word in new)
+    lacks_name = all(asked.issuperset(name) for name in names_in(sentence))
     if _WANTS_NAME.search(question):
-        return all(asked.issuperset(name) for name in names_in(sentence))
-    return bool(_WANTS_PLACE.search(question)) and new.isdisjoint(lexicon.PREPOSITIONS)
+        return lacks_name
+    return bool(_WANTS_PLACE.search(question)) and lacks_name and new.isdisjoint(lexicon.PREPOSITIONS)
 
 
 def _contrasts(question: str, sentence: str, unmet: list[str], new: list[str]) -> bool:
