@@ -289,3 +289,13 @@ def test_an_error_lists_every_bad_row_and_names_the_option(kb, file):
     with pytest.raises(askback.FileError, match="line 3") as raised:
         kb.load(file("a.csv", "name,city,team\nAda,Cork,red\nBo,Oslo\nCy,Rome,red\nDi,Bern,red,old\n"))
     assert (raised.value.option, [bad.line for bad in raised.value.rejected]) == ("skip_bad_rows", [3, 5])
+
+
+def test_a_link_leads_to_the_home_of_its_things_by_name_or_by_email(kb, folder):
+    folder(
+        laptops="Owner,Model\nAda King,X1\nCy Roy,X2\n",
+        staff="Name,Email,Office\nAda King,ada@example.org,Cork\nBo Lind,bo@example.org,Cork\nCy Roy,cy@example.org,Oslo\n",
+        tickets="Ticket,Owner,Assignee\nT-1,Ada King,cy@example.org\nT-2,Cy Roy,bo@example.org\n",
+    )
+    assert columns(kb, "tickets") == {"Ticket": "text", "Owner": "staff", "Assignee": "staff"}
+    assert objects(kb, "T-1", "Assignee") == ["Cy Roy"]

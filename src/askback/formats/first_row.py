@@ -112,6 +112,8 @@ def _style(cell: str) -> str:
     start = plain(cell)[:1]
     if start.isdigit():
         return "number"
+    if cell.lower() in ("yes", "no", "true", "false"):
+        return "flag"
     return "capital" if cell.lstrip("_")[:1].isupper() else "small"
 
 

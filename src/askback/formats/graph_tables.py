@@ -132,8 +132,8 @@ def _kgtk(header: list[str], rows: Iterator[Row], into: Collector) -> Iterator[R
         quoted = _QUOTED.fullmatch(row["node2"])
         if row["label"] in _NAMING and quoted:
             is_foreign = not (quoted["language"] or "en").startswith("en")
-            texts = ("", quoted[2]) if row["label"] == "description" else (quoted[2], "")
-            names.append((row["label"] in _NAMING[2:], is_foreign, row["node1"], *texts))
+            name, description = ("", quoted[2]) if row["label"] == "description" else (quoted[2], "")
+            names.append((row["label"] in _NAMING[2:], is_foreign, row["node1"], name, description))
         else:
             yield line, [row["node1"], row["label"], _unquoted(row["node2"])]
         names += [
@@ -186,9 +186,9 @@ def _query_result(table: Table, into: Collector) -> Table:
         if variable not in columns:
             columns = {variable if heading == label else heading: cells for heading, cells in columns.items()}
         elif variable != subject:
-            for key, name in dict(zip(columns[variable], columns.pop(label), strict=True)).items():
-                if key and name and key != name:
-                    into.add_name(key, name)
+            for key, called in dict(zip(columns[variable], columns.pop(label), strict=True)).items():
+                if key and called and key != called:
+                    into.add_name(key, called)
     name = [f"{subject}Label"] if f"{subject}Label" in columns else [] if has_iris else [subject]
     settings = Settings(key=[subject] if has_iris else [], name=name, shared_ids=has_iris, joins_rows=True)
     is_untitled = re.fullmatch(r"(?i)query|results?|sparql|row", table.title) and subject != "item"

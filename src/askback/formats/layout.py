@@ -71,7 +71,12 @@ def find_layout(sample: Sequence[Row], columns: Sequence[str], into: Collector, 
         return _wide(start, first, None, 0)
     if (missing := headings.missing_role(first)) and not (len(first) > 2 and headings.are_in_order(first[-3:])):
         raise into.error(f"No column is named as the {missing}. {COLUMNS_HELP}", sample[start][0])
-    layout = _guessed(start, first, body, header=header)
+    is_its_noun = len(noun := headings.plain(first[0])) > 2 and headings.plain(title) in (
+        f"{noun}s",
+        f"{noun}es",
+        f"{noun[:-1]}ies",
+    )
+    layout = _guessed(start, first, body, header=header or is_its_noun)
     if layout is None:
         shown = ", ".join(first)
         raise into.error(f"It is not clear what the columns are ({shown:.80}). {COLUMNS_HELP}", sample[start][0])
@@ -103,7 +108,7 @@ def _groups_columns(upper: list[str], lower: list[str], below: list[str]) -> boo
 
 def _under(upper: list[str], lower: list[str]) -> list[str]:
     """A heading that comes twice takes its group's with it, as in `2024 Q1`."""
-    groups = accumulate(upper, lambda last, cell: cell or last)
+    groups: Iterator[str] = accumulate(upper, lambda last, cell: cell or last)
     return [
         own if own and (own == group or lower.count(own) == 1) else f"{group} {own}".strip()
         for group, own in zip(groups, lower, strict=True)

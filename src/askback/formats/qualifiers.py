@@ -105,7 +105,7 @@ def as_bound(cell: str, day_first: bool | None) -> str | None:
     if year := re.fullmatch(r"((?:1\d|2[01])\d\d(-(0[1-9]|1[0-2]))?)(\.0)?", cell):
         return year[1]
     day = literals.parse_date(cell[:60], day_first)
-    return day and day.isoformat()[:10]
+    return day.isoformat()[:10] if day else None
 
 
 def is_struck_out(heading: str) -> Callable[[str], bool] | None:

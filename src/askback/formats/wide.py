@@ -34,7 +34,7 @@ class Settings:
 
     def overridden(self, overrides: Mapping[str, Any]) -> "Settings":
         """With what a user gave, as JSON's types. A mistake there is refused."""
-        changes = {}
+        changes: dict[str, Any] = {}
         for setting, value in overrides.items():
             if setting not in _VALID:
                 raise InputError(f"A table has no setting {setting!r:.40}. It has: {', '.join(_VALID)}.")

@@ -31,9 +31,10 @@ def listed(records: Records) -> list[Source]:
         facts, counts = len(holdings.of(name).live), Counter(note.kind for note in notes[name])
         if facts or counts.keys() - {Kind.SOURCE}:
             speakers = list(dict.fromkeys(origin.speaker for origin in own if origin.speaker))
-            others = (counts[kind] for kind in (Kind.ROW, Kind.PAIR, Kind.PASSAGE, Kind.TEXT))
+            rows, pairs, passages, texts = (counts[kind] for kind in (Kind.ROW, Kind.PAIR, Kind.PASSAGE, Kind.TEXT))
             types = [note.first for note in notes[name] if note.kind == Kind.TABLE]
-            found.append(Source(name, speakers, datetime.fromtimestamp(own[-1].time, UTC), facts, *others, types=types))  # type: ignore[misc]
+            time = datetime.fromtimestamp(own[-1].time, UTC)
+            found.append(Source(name, speakers, time, facts, rows, pairs, passages, texts, types))
     return found
 
 

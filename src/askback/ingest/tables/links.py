@@ -45,6 +45,11 @@ class Target:
     def role(self) -> str:
         return self.sheet.columns[self.positions[0]].role
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether its values may show a link with no help from a heading."""
+        return self.role != "value" or words.words(self.headings[0])[:1] == ("email",)
+
     @cached_property
     def rows(self) -> dict[str, int | None]:
         """None for a name that two rows have."""
@@ -78,7 +83,7 @@ class Target:
     def is_home(self) -> bool:
         """Whether the column is named for its own table, as `customer_id` is in `customers` and not in `orders`."""
         stem = words.stem(self.headings[0])
-        return not stem or self.role == "name" or words.abbreviates(stem, words.noun(self.sheet.type))
+        return not stem or len(self.positions) > 1 or words.abbreviates(stem, words.noun(self.sheet.type))
 
     @cached_property
     def density(self) -> float:
@@ -104,9 +109,9 @@ class Links:
                 ]
                 for word in {word[:size] for word in nouns for size in (1, 2, 100)}:
                     self._by_word[word].append(target)
-                if target.role != "value" and len(sheet) > _INDEXED:
+                if target.is_telling and len(sheet) > _INDEXED:
                     self._large.append(target)
-                elif target.role != "value":
+                elif target.is_telling:
                     for value in target.rows:
                         self._by_value[value].append(target)
 
@@ -119,7 +124,7 @@ class Links:
             return None
         values = list(dict.fromkeys(map(normal, values[:: len(values) // _JUDGED + 1])))
         judged = [(_merit(sheet, at, values, target), target) for target in self._candidates(sheet, at, values)]
-        ranked = sorted(((merit, target) for merit, target in judged if merit), key=lambda item: item[0], reverse=True)  # type: ignore[arg-type,return-value]
+        ranked = sorted(((merit, target) for merit, target in judged if merit), key=lambda item: item[0], reverse=True)
         is_a_toss_up = ranked[1:] and ranked[0][0][:-1] == ranked[1][0][:-1] and ranked[0][0][0] < _SAME_HEADING
         return (
             ranked[0][1]
@@ -156,7 +161,7 @@ def _targets(sheet: Sheet) -> Iterator[Target]:
     )
     for at, column in enumerate(sheet.columns):
         stem = words.stem(column.heading)
-        is_own = not stem or words.abbreviates(stem, words.noun(sheet.type)) or at == len(key)
+        is_own = stem in ((), ("email", "address")) or words.abbreviates(stem, words.noun(sheet.type)) or at == len(key)
         is_an_id = words.is_identifier(column.heading) or (bool(stem) and column.kind == "text") or at == 0
         if (
             column.role == "value"
@@ -174,7 +179,7 @@ def _merit(sheet: Sheet, at: int, values: list[str], target: Target) -> tuple[fl
     if (other is sheet and at in target.positions) or (other is not sheet and other.header == sheet.header):
         return None
     evidence = _evidence(sheet, at, target)
-    if (target.role == "value" and evidence < _SAME_HEADING) or not target.is_unique:
+    if (not target.is_telling and evidence < _SAME_HEADING) or not target.is_unique:
         return None
     held = [value for value in values if value in target.rows]
     share = len(held) / len(values)
@@ -205,7 +210,7 @@ def _evidence(sheet: Sheet, at: int, target: Target) -> int:
         return _SAME_HEADING
     if their_stem and (_ends_with(own, theirs) or _ends_with(numbered, their_stem)):
         is_measure = sheet.columns[at].kind == "number" and not words.is_identifier(target.headings[0])
-        return _NONE if is_measure else _SAME_HEADING
+        return _NONE if is_measure else _ROLE if target.role == "name" and not target.is_home else _SAME_HEADING
     if words.is_identifier(heading) and any(words.abbreviates(numbered[-1:], known) for known in target.nouns):
         return _ABBREVIATION
     if own == theirs and target.role == "key" and sheet.columns[at].kind == "text":

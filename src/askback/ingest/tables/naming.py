@@ -7,6 +7,8 @@ _PLAIN_NAMES = [("name",), ("full", "name"), ("entity",), ("display", "name")]
 _GIVEN = {"first", "given", "fore", "f", "personal"}
 _FAMILY = {"last", "family", "l", "sur"}
 _OF_ANYTHING = {"official", "common", "short", "long", "legal", "english", "preferred", "item", "product"}
+_OF_A_BODY = {"company", "business", "organisation", "organization", "firm", "trading"}
+_LONGEST_NAME = 40  # of a description that may serve as one
 
 
 def find_key(sheet: Sheet) -> list[int]:
@@ -53,8 +55,18 @@ def find_name(sheet: Sheet, key: list[int]) -> list[int]:
         [at for at, own in usable.items() if own in nouns and _is_varied(sheet, at)][:1],
         [at for at, own in usable.items() if own[-1:] and own[-1] in _OF_ANYTHING and key and _is_sku(sheet, key)][:1],
         [at for at, stem in stems.items() if (not key or _OF_ANYTHING & set(stem[:1])) and _is_varied(sheet, at)][:1],
+        [at for at, own in usable.items() if key == [at - 1] and _stands_for_a_name(sheet, at, own, nouns)],
     ]
     return next(filter(None, choices), [])
+
+
+def _stands_for_a_name(sheet: Sheet, at: int, heading: words.Words, nouns: list[words.Words]) -> bool:
+    """Straight after the key, `company name` or a brief `description` will do. `customer name` is someone else's."""
+    *stem, last = heading or ("",)
+    is_a_description = last in ("description", "desc") and (not stem or _names_rows(tuple(stem), nouns))
+    is_a_name = last in ("username", "nickname") or (last == "name" and bool(_OF_A_BODY & set(stem)))
+    is_brief = max(map(len, sheet.cells(at))) <= _LONGEST_NAME
+    return (is_a_name or (is_a_description and is_brief)) and _is_varied(sheet, at)
 
 
 def _is_part(heading: words.Words, marks: set[str], whole: str) -> bool:

@@ -38,7 +38,7 @@ def of_rows(sheet: Sheet, bounds: dict[str, int]) -> list[Bounds] | None:
             return None
         columns.append([read[cell] or "" for cell in cells])
     periods = list(zip(*columns, strict=True))
-    return None if any("" < until < since[: len(until)] for since, until in periods) else periods  # type: ignore[return-value]
+    return None if any("" < until < since[: len(until)] for since, until in periods) else periods
 
 
 def assign(sheet: Sheet, bounds: dict[str, int], groups: list[list[int]], timeless: list[int]) -> None:

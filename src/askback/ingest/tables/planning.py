@@ -49,7 +49,7 @@ class Plan:
     ) -> None:
         self._holdings, self._graph = holdings, holdings.records.graph
         self._staying = [sheet for sheet in held if sheet.source not in leaving]
-        self._earlier = {(sheet.source, sheet.type): sheet for sheet in held if sheet.source}
+        self._earlier: dict[tuple[str | None, str], StoredSheet] = {(s.source, s.type): s for s in held if s.source}
         self._changed = {sheet.type for sheet in sheets} | {sheet.type for sheet in held if sheet.source in leaving}
         self._by_type: dict[str, list[Sheet]] = defaultdict(list)
         for sheet in [*sheets, *(held if appending else self._staying)]:
@@ -152,7 +152,8 @@ class Plan:
 
     def _keys_for(self, sheet: Sheet, at: int) -> dict[str, str]:
         """The row that each value points at, in its target or another table of that type. Failing that, itself."""
-        values, keys = sheet.values(at), {}
+        values = sheet.values(at)
+        keys: dict[str, str] = {}
         if target := self._targets.get((sheet, at)):
             others = (other for other in self._by_type[target.sheet.type] if other is not target.sheet)
             alike = (other for other in others if set(target.headings) <= set(other.header))

@@ -12,6 +12,7 @@ _JOINED_ON = re.compile(r"(.+?)(id|name|code|num)")
 _WHOLE_WORDS = re.compile(r".*(pa|val|gr|ac|flu|b|vo|ra|av|br|qu|sol|rap|hum|lip|ro|cov|m|k)id|(sur|nick|user)name")
 _IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "movies": "movie"}
 _IRREGULAR |= {"series": "series", "species": "species", "news": "news", "statuses": "status", "campuses": "campus"}
+_TABLE_SUFFIXES = ("list", "table", "data", "export", "sheet", "directory", "final")
 _TABLE_PREFIXES = ("ref", "tbl", "dim", "lu")
 
 
@@ -48,6 +49,8 @@ def stem(heading: str) -> Words:
 def noun(type: str) -> Words:
     """What a table's rows are: `payment method` for `Ref_Payment_Methods`."""
     own = stem(type) or words(type)
+    while own[1:] and (own[-1].isdecimal() or own[-1] in _TABLE_SUFFIXES):
+        own = own[:-1]
     return own[1:] if own[1:] and own[0] in _TABLE_PREFIXES else own
 
 
