@@ -38,7 +38,7 @@ def meanings(kb, heading):
         return [schema.meaning(column, cell) for cell in cells]
 
 
-@pytest.mark.parametrize("order", permutations(SCHOOL))
+@pytest.mark.parametrize("order", list(permutations(SCHOOL)))
 def test_tables_link_up_in_any_order(kb, folder, order):
     folder(**{name: SCHOOL[name] for name in order})
     assert types(kb) == {"pupils": 3, "clubs": 2, "memberships": 3}
@@ -65,6 +65,12 @@ def test_a_table_links_to_itself(kb, folder):
 def test_small_numbers_alone_make_no_link(kb, folder):
     folder(teams="id,name,floor\n1,Red,1\n2,Blue,2\n", orders="id,depot_id,quantity\n1,1,2\n2,2,1\n")
     assert set(columns(kb, "orders").values()) == {"number"}
+
+
+def test_numbers_that_only_fall_within_a_run_of_ids_make_no_link(kb, folder):
+    routes = "".join(f"{id},{id % 7}\n" for id in range(1, 3000) if id % 20)
+    folder(routes="id,stops\n" + routes, hills="name,height\n" + "".join(f"hill {n},{7 * n}\n" for n in range(1, 400)))
+    assert columns(kb, "hills")["height"] == "number"
 
 
 def test_a_key_belongs_to_its_table(kb, folder):
@@ -95,6 +101,7 @@ def test_two_tables_about_the_same_people_meet(kb, folder, pay, order):
         "Start date,Employee name,Team\n2020-01-01,Ada King,IT\n2021-05-03,Bo Lind,Sales\n",
         "Employee #,Employee Name,Team\n101,Ada King,IT\n102,Bo Lind,Sales\n",
         "StuID,LName,Fname,Team\n101,King,Ada,IT\n102,Lind,Bo,Sales\n",
+        "id,Individual,Team\n101,Ada King,IT\n102,Bo Lind,Sales\n103,Cy Roy,IT\n",
         "No,Title,Name,Team\n1,Dr,Ada King,IT\n2,Dr,Bo Lind,Sales\n",
     ],
 )
@@ -294,7 +301,8 @@ def test_an_error_lists_every_bad_row_and_names_the_option(kb, file):
 def test_a_link_leads_to_the_home_of_its_things_by_name_or_by_email(kb, folder):
     folder(
         laptops="Owner,Model\nAda King,X1\nCy Roy,X2\n",
-        staff="Name,Email,Office\nAda King,ada@example.org,Cork\nBo Lind,bo@example.org,Cork\nCy Roy,cy@example.org,Oslo\n",
+        staff="Name,Email,Office\nAda King,ada@example.org,Cork\nBo Lind,bo@example.org,Cork\n"
+        "Cy Roy,cy@example.org,Oslo\n",
         tickets="Ticket,Owner,Assignee\nT-1,Ada King,cy@example.org\nT-2,Cy Roy,bo@example.org\n",
     )
     assert columns(kb, "tickets") == {"Ticket": "text", "Owner": "staff", "Assignee": "staff"}

@@ -140,6 +140,15 @@ def test_ids_that_only_number_the_rows_do_not_swap_people(kb, sheet):
     assert team_of_the_singer(kb) == ["red"]
 
 
+def test_a_number_that_passes_to_someone_else_does_not_take_the_facts_along(kb, sheet):
+    sheet.write_text("id,name,team\n1,Bo,blue\n2,Ada,red\n")
+    kb.load(sheet)
+    kb.tell(("Ada", "sings", "alto"))
+    sheet.write_text("id,name,team\n1,Bo,blue\n2,Zed,green\n")
+    kb.load(sheet)
+    assert team_of_the_singer(kb) == []
+
+
 def test_rows_with_no_key_are_known_by_their_cells(kb, sheet):
     rows = ["day,who,hours,site\n", "2024-01-01,Ada,5,mill\n", "2024-01-01,Ada,5,mill\n", "2024-01-02,Bo,7,dam\n"]
     sheet.write_text("".join(rows))

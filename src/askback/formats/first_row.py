@@ -23,7 +23,7 @@ _FIELD_LIKE = re.compile(r"(?i:(^|[\W_])(id|code|name|date|number|no|details|des
 
 def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     """`first` has two or more cells, and each row of `body` has as many."""
-    if _names_columns(first, body):
+    if _names_columns(first, body) or (len(first) != 3 and _are_common(first, body)):
         return "header"
     verdict = _weigh(first, body)
     doubt = _has_no_relations(body) if verdict == "data" else len(first) == 3 and _reads_as_triples(body)
@@ -32,6 +32,11 @@ def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
 
 def looks_like_a_heading(cell: str) -> bool:
     return is_common_heading(cell) or bool(_FIELD_LIKE.search(cell[:200]))
+
+
+def _are_common(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Where the rows cannot be triples, half of the cells being usual headings is enough."""
+    return 2 * sum(map(is_common_heading, first)) >= len(first) and not _recurs(first, body)
 
 
 def _names_columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:

@@ -43,7 +43,7 @@ _COMMON = frozenset(
         subject title item thing person people employee customer client user username member student author contact
         product sku code company organisation organization team department project country city town place location
         book film movie firstname lastname surname email phone address age date year price
-        status category type role colour color
+        status category type role colour color owner manager supplier vendor model brand office region group term
     """)
 )
 _YES = frozenset(_words("yes y true 1 x ok accept accepted ✓ ✔"))

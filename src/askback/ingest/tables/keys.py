@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from askback.graph import fold
 from askback.ingest.reloading import Unread
@@ -12,6 +13,11 @@ _WIDEST = 30  # columns, beyond which an edited row with no key and no name is n
 _COMPARED = 200  # rows, to judge whether two tables list the same things
 
 
+class Departed(NamedTuple):
+    key: str
+    name: str
+
+
 class Keys:
     """Hands out keys, so that no two rows share one unless they are one thing."""
 
@@ -20,8 +26,8 @@ class Keys:
         self._suffixes: Counter[str] = Counter()
         self._unlisted = list(sheets)  # their keys are indexed only once another table needs them
 
-    def assign(self, sheet: Sheet, before: Sheet | None, departed: dict[str, str], *, appending: bool) -> None:
-        """`before` is the table as it was last loaded, and `departed` the key of each row that has left it, by id."""
+    def assign(self, sheet: Sheet, before: Sheet | None, departed: dict[str, Departed], *, appending: bool) -> None:
+        """`before` is the table as it was last loaded, and `departed` the rows that have left it, by id."""
         for other in self._unlisted:
             for row, key in enumerate(map(fold, other.keys)):
                 self._holders.setdefault(key, (other, row))
@@ -31,8 +37,7 @@ class Keys:
             for row, old in _matches(sheet, before, edited=not appending).items():
                 keys[row] = before.keys[old]
             # What was told of a leaver must not pass to a newcomer of the same name.
-            departed = {id: key for id, key in departed.items() if id}
-            taken = set(map(fold, [*before.keys, *departed.values()]))
+            taken = set(map(fold, [*before.keys, *(row.key for row in departed.values())]))
         wishes = _wishes(sheet)
         folded = list(map(fold, wishes))
         kindred = self._kindred(sheet, folded, before)
@@ -42,8 +47,8 @@ class Keys:
             if key:
                 continue
             holder = self._holders.get(form)
-            if departed and id in departed:
-                keys[row] = departed[id]
+            if id in departed and (sheet.ids_are_keys or _may_be_renamed(departed[id].name, sheet.names[row])):
+                keys[row] = departed[id].key
             elif wish and (sheet.shares_ids or (sheet.ids_are_keys and bearers[form] > 1 and not holder)):
                 keys[row] = wish
             elif wish and bearers[form] == 1 and form not in taken and (not holder or holder[0] in kindred):
@@ -103,7 +108,7 @@ def _fallbacks(sheet: Sheet, row: int, noun: str) -> list[str]:
 def _list_the_same(sheet: Sheet, other: Sheet, rows: list[tuple[int, int]]) -> bool:
     """`rows` pairs those that wish for one key."""
     for one, two in ((sheet, other), (other, sheet)):
-        if any(column.role != "value" and column.target == two.type for column in one.columns):
+        if any(one.columns[at].target == two.type for at in one.with_role("key") or one.name_columns):
             return True
 
     def differences(mine: list[str], theirs: list[str]) -> float:
@@ -133,7 +138,7 @@ def _matches(sheet: Sheet, before: Sheet, *, edited: bool) -> dict[int, int]:
     by_id, by_name = pairing.pairs(key), pairing.pairs(name) if key else {}
     # If a name has moved to another row's id, the ids only number the rows, and the table has been sorted.
     if key and all(by_id.get(row, was) == was for row, was in by_name.items()):
-        pairing.accept(by_id)
+        pairing.accept({row: was for row, was in by_id.items() if not pairing.is_replaced(row, was)})
         if all(before.joined([pairing.common[at] for at in key])):
             pairing.new -= {row for row in pairing.new if sheet.ids[row]}
     pairing.accept(pairing.pairs(rest, surely=False))
@@ -162,10 +167,22 @@ class _Pairing:
         wanted = (group for group in groups if not surely or len(group[0]) == len(group[1]) == 1)
         return {row: was for rows, olds in wanted for row, was in zip(rows, olds, strict=False)}
 
+    def is_replaced(self, row: int, was: int) -> bool:
+        """Whether a number has passed to another thing: its name and most of its other cells are new."""
+        sheet, before = self._sheet, self._before
+        if sheet.ids_are_keys or _may_be_renamed(before.names[was], sheet.names[row]):
+            return False
+        values = [(at, old) for at, old in self.common.items() if sheet.columns[at].role == "value"]
+        return 2 * sum(sheet.cells(at)[row] != before.cells(old)[was] for at, old in values) > len(values)
+
     def accept(self, pairs: dict[int, int]) -> None:
         self.matched |= pairs
         self.new.difference_update(pairs)
         self.old.difference_update(pairs.values())
+
+
+def _may_be_renamed(old: str, new: str) -> bool:
+    return old == new or not (old and new) or not set(fold(old).split()).isdisjoint(fold(new).split())
 
 
 def _grouped(sheet: Sheet, rows: set[int], positions: list[int]) -> dict[tuple[str, ...], list[int]]:

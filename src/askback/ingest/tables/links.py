@@ -119,7 +119,11 @@ class Links:
         column = sheet.columns[at]
         if column.declared_link is not None:
             return self._declared(sheet, at, column.declared_link) if column.declared_link else None
-        has_own_key = column.role == "name" and (sheet.with_role("key") or len(sheet.name_columns) > 1)
+        is_called_a_name = words.words(column.heading)[-1:] in (("name",), ("title",), ("description",))
+        has_own_key = column.role == "name" and (
+            len(sheet.name_columns) > 1
+            or (sheet.with_role("key") and (is_called_a_name or Target(sheet, [at]).is_home))
+        )
         if column.kind not in ("text", "number") or has_own_key or not (values := sheet.values(at)):
             return None
         values = list(dict.fromkeys(map(normal, values[:: len(values) // _JUDGED + 1])))
@@ -161,7 +165,11 @@ def _targets(sheet: Sheet) -> Iterator[Target]:
     )
     for at, column in enumerate(sheet.columns):
         stem = words.stem(column.heading)
-        is_own = stem in ((), ("email", "address")) or words.abbreviates(stem, words.noun(sheet.type)) or at == len(key)
+        is_own = (
+            stem in ((), ("email", "address"))
+            or words.abbreviates(stem, words.noun(sheet.type))
+            or (at == len(key) and not words.is_identifier(column.heading))
+        )
         is_an_id = words.is_identifier(column.heading) or (bool(stem) and column.kind == "text") or at == 0
         if (
             column.role == "value"
@@ -201,7 +209,7 @@ def _evidence(sheet: Sheet, at: int, target: Target) -> int:
     heading, noun = sheet.header[at], words.noun(target.sheet.type)
     own, stem, theirs = words.words(heading), words.stem(heading), words.words(target.headings[0])
     their_stem = words.stem(target.headings[0])
-    if sheet.columns[at].role != "value" and sheet is target.sheet:
+    if sheet is target.sheet and (sheet.columns[at].role != "value" or own == noun):
         return _NONE
     numbered = tuple(takewhile(_is_not_a_preposition, (word for word in stem if word.isalpha() and word != "fk")))
     if any(_ends_with(part, noun) for part in (stem, numbered)):
@@ -216,7 +224,7 @@ def _evidence(sheet: Sheet, at: int, target: Target) -> int:
     if own == theirs and target.role == "key" and sheet.columns[at].kind == "text":
         return _ABBREVIATION if own != ("id",) or not sheet.name_columns else _NONE
     is_of_its_sort = target.sheet is sheet and _SAME_SORT & set(stem)
-    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and words.PEOPLE & {known[-1] for known in target.nouns}
+    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and words.PEOPLE & set(noun[-1:])
     return _ROLE if (is_of_its_sort or is_a_person) and not _COUNTS & set(stem) else _NONE
 
 
@@ -239,7 +247,7 @@ def _is_no_accident(heading: str, held: list[str], target: Target, *, are_number
     if not numbers or target.role != "key" or "year" in words.words(heading):
         return False
     is_far_out = min(numbers) >= 10 * max(_SMALL, len(target.rows)) and len(numbers) >= 2
-    return (target.density ** len(numbers) < 1e-3 and max(numbers) >= _SMALL) or is_far_out
+    return (target.density < 0.5 and target.density ** len(numbers) < 1e-3 and max(numbers) >= _SMALL) or is_far_out
 
 
 def _is_a_copy(sheet: Sheet, at: int, target: Target) -> bool:

@@ -1,5 +1,7 @@
 """Which columns are a row's key, and which its name."""
 
+import re
+
 from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
@@ -8,6 +10,18 @@ _GIVEN = {"first", "given", "fore", "f", "personal"}
 _FAMILY = {"last", "family", "l", "sur"}
 _OF_ANYTHING = {"official", "common", "short", "long", "legal", "english", "preferred", "item", "product"}
 _OF_A_BODY = {"company", "business", "organisation", "organization", "firm", "trading"}
+_EVENTS = set(
+    """
+    order sale purchase payment transaction invoice booking visit log event trip flight match game loan ticket
+    """.split()  # noqa: SIM905
+)
+_ATTRIBUTES = set(
+    """
+    city town country state region location place address type category status colour color role owner manager
+    customer author name title
+    """.split()  # noqa: SIM905
+)
+_PROPER_NAME = re.compile(r"[^\W\d_][\w.'&-]*( [\w.'&-]+){0,3}")
 _LONGEST_NAME = 40  # of a description that may serve as one
 
 
@@ -56,6 +70,7 @@ def find_name(sheet: Sheet, key: list[int]) -> list[int]:
         [at for at, own in usable.items() if own[-1:] and own[-1] in _OF_ANYTHING and key and _is_sku(sheet, key)][:1],
         [at for at, stem in stems.items() if (not key or _OF_ANYTHING & set(stem[:1])) and _is_varied(sheet, at)][:1],
         [at for at, own in usable.items() if key == [at - 1] and _stands_for_a_name(sheet, at, own, nouns)],
+        [at for at, own in usable.items() if key == [at - 1] and _holds_proper_names(sheet, at, own)],
     ]
     return next(filter(None, choices), [])
 
@@ -67,6 +82,21 @@ def _stands_for_a_name(sheet: Sheet, at: int, heading: words.Words, nouns: list[
     is_a_name = last in ("username", "nickname") or (last == "name" and bool(_OF_A_BODY & set(stem)))
     is_brief = max(map(len, sheet.cells(at))) <= _LONGEST_NAME
     return (is_a_name or (is_a_description and is_brief)) and _is_varied(sheet, at)
+
+
+def _holds_proper_names(sheet: Sheet, at: int, heading: words.Words) -> bool:
+    """Under a heading of its own, such as `individual`. An order is not named by its buyer, nor a shop by its town."""
+    if (
+        {*heading, *words.noun(sheet.type)} & _EVENTS
+        or set(heading) & _ATTRIBUTES
+        or words.is_identifier(sheet.header[at])
+    ):
+        return False
+    values = sheet.values(at)
+    are_proper = sum(bool(_PROPER_NAME.fullmatch(value)) and value[0].isupper() for value in values[:200])
+    return (
+        len(values) == len(sheet) >= 3 and are_proper >= 0.9 * len(values[:200]) and not sheet.columns[at].declared_link
+    )
 
 
 def _is_part(heading: words.Words, marks: set[str], whole: str) -> bool:

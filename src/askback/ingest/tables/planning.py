@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain, compress, repeat
+from itertools import chain, repeat
 from json.encoder import encode_basestring
 
 from askback.entries import Kind
@@ -14,7 +14,7 @@ from askback.graph import codes
 from askback.graph.names import fold_relation
 from askback.graph.periods import ALWAYS
 from askback.ingest.reloading import Note
-from askback.ingest.tables.keys import Keys, is_renamed
+from askback.ingest.tables.keys import Departed, Keys, is_renamed
 from askback.ingest.tables.links import Links, Target
 from askback.ingest.tables.sheet import Sheet, StoredSheet
 from askback.ingest.tables.spelling import Spellings
@@ -129,12 +129,17 @@ class Plan:
         draft.tell([fact for fact in wanted if fact not in said and fact[0] not in forgotten])
         return stale
 
-    def _departed(self, before: StoredSheet) -> dict[str, str]:
-        """The key of each row that has left the table, by its id."""
+    def _departed(self, before: StoredSheet) -> dict[str, Departed]:
+        """The rows that have left the table, by their ids."""
         rows = (note for note in self._holdings.of(before.source).retracted if note.kind == Kind.ROW)
-        gone = (row for row in rows if row.second == before.type and row.first not in before.row_of)
-        is_key = [column.role == "key" for column in before.table.columns if column.role != "value"]
-        return {" ".join(filter(None, compress(json.loads(row.third), is_key))): row.first for row in gone}
+        gone = {row.first: json.loads(row.third) for row in rows if row.second == before.type}
+        roles = [column.role for column in before.table.columns if column.role != "value"]
+
+        def joined(cells: list[str], role: str) -> str:
+            return " ".join(cell for cell, own in zip(cells, roles, strict=False) if own == role and cell)
+
+        left = ((key, cells) for key, cells in gone.items() if key not in before.row_of and joined(cells, "key"))
+        return {joined(cells, "key"): Departed(key, joined(cells, "name")) for key, cells in left}
 
     def _objects(self, sheet: Sheet, at: int) -> list[str]:
         """A column's cells, with keys in place of the values that link. Settles whether a name or a key is a fact."""
