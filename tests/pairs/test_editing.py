@@ -33,6 +33,13 @@ def test_a_correction_reaches_the_alternatives_and_outlives_a_reload(kb, tmp_pat
     assert len(kb.pairs()) == 1
 
 
+def test_a_question_that_is_only_respelt_in_its_file_stays(kb, tmp_path):
+    for content in (FAQ, FAQ.replace("When are", "WHEN are")):
+        (tmp_path / "faq.csv").write_text(content)
+        kb.load(tmp_path / "faq.csv", reload="replace")
+    assert [pair.question for pair in kb.pairs()] == ["WHEN are you open?"]
+
+
 def test_a_withdrawn_pair_stays_so_when_its_file_is_loaded_again(kb, tmp_path):
     (tmp_path / "faq.csv").write_text(FAQ)
     kb.load(tmp_path / "faq.csv")

@@ -1,6 +1,6 @@
 """Teaches, recalls, corrects and withdraws question-answer pairs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -8,13 +8,12 @@ from askback.english import generation
 from askback.entries import Kind
 from askback.formats.faq import Pair
 from askback.graph import View, codes
-from askback.ingest import editing, statements, storing
-from askback.ingest.statements import Told
+from askback.ingest.linking import Linker
+from askback.ingest.pairs import editing, parsing, writing
 from askback.ledger import Draft, Records
 from askback.ledger.forgetting import wholes_of
-from askback.qa.context import Choice, Context
+from askback.qa.context import Context
 from askback.qa.grammar import Grounder
-from askback.qa.pairs import lessons
 from askback.qa.pairs.index import PairIndex
 from askback.qa.pairs.lessons import Lesson
 from askback.qa.pairs.recall import Recall, recall
@@ -24,36 +23,19 @@ from askback.values import Speaker, TaughtPair, Triple
 
 
 class Teacher:
-    def __init__(self, records: Records, grounder: Grounder) -> None:
+    def __init__(self, records: Records, grounder: Grounder, linker: Callable[[View, Context], Linker]) -> None:
         self._records = records
         self._grounder = grounder
+        self._linker = linker
         self._start()
 
-    def prepare(
-        self, *, pairs: Iterable[Pair | tuple[str, str | Sequence[str]]] = (), texts: Iterable[tuple[int, str]] = ()
-    ) -> Lesson:
+    def prepare(self, pairs: Iterable[Pair | tuple[str, str | Sequence[str]]]) -> Lesson:
         """Check, parse and encode. This is the slow part: call it with no lock or transaction held."""
-        return lessons.prepare(pairs, texts, self._is_name)
+        return Lesson(parsing.parse(pairs, self._is_name))
 
-    def choice(self, view: View, lesson: Lesson, context: Context) -> Choice | None:
-        """The first thing worth asking before a lesson's prose is stored."""
-        return statements.first_choice(self._grounder, view, lesson.paragraphs, context)
-
-    def facts(self, view: View, lesson: Lesson, context: Context) -> list[Told]:
-        """What `write` would store of a lesson's prose."""
-        teller = statements.Teller(self._grounder, view, context)
-        sentences = (sentence for paragraph in lesson.paragraphs for sentence in paragraph.sentences)
-        return list(dict.fromkeys(one for sentence in sentences for _, told in teller.tell(sentence) for one in told))
-
-    def write(self, lesson: Lesson, draft: Draft, context: Context) -> list[Told]:
-        """Add a lesson's entries, and report what could not be stored."""
-        view = draft.graph.view(draft.origin.speaker)
-        teller = statements.Teller(self._grounder, view, context)
-        told = storing.write_paragraphs(lesson.paragraphs, draft, teller)
-        if lesson.pairs:
-            index = self._current()
-            told += storing.write_pairs(editing.in_place(lesson.pairs, draft, index), draft, teller, index)
-        return list(dict.fromkeys(told))
+    def write(self, lesson: Lesson, draft: Draft, context: Context) -> None:
+        index, linker = self._current(), self._linker(draft.graph.view(draft.origin.speaker), context)
+        writing.write_pairs(editing.in_place(lesson.pairs, draft, index), draft, linker, index)
 
     def recall(self, view: View, question: str, context: Context) -> Recall:
         return recall(self._current(), self._selector, view, question, context)
@@ -74,7 +56,7 @@ class Teacher:
     def replace(self, draft: Draft, id: int, answer: str | Sequence[str] | None, question: str | None = None) -> None:
         """Give a pair another answer, in every wording, or another question. A contributor's awaits an expert."""
         pairs = editing.corrected(draft, self._current(), id, answer, question)
-        self.write(self.prepare(pairs=pairs), draft, Context(storing.speaker_of(draft)))
+        self.write(self.prepare(pairs), draft, Context(writing.speaker_of(draft)))
         draft.report.noted += [f"{pair.label} {generation.join(pair.answers)}" for pair in pairs]
 
     def withdraw(self, draft: Draft, id: int) -> None:
@@ -84,7 +66,7 @@ class Teacher:
     def confirm(self, draft: Draft, id: int) -> None:
         """Make a contributor's pair everyone's."""
         pairs = editing.confirmed(draft, self._current(), id)
-        self.write(self.prepare(pairs=pairs), draft, Context(storing.speaker_of(draft)))
+        self.write(self.prepare(pairs), draft, Context(writing.speaker_of(draft)))
 
     def reinstate(self) -> None:
         """Call it after taking anything back, outside any transaction. A pair that counts again gets its facts back."""

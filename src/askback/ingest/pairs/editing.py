@@ -8,11 +8,11 @@ from askback.entries import Entry, Kind
 from askback.errors import InputError
 from askback.formats.faq import Pair
 from askback.graph import View
-from askback.ingest.storing import speaker_of
+from askback.ingest.pairs.parsing import ParsedPair
+from askback.ingest.pairs.writing import speaker_of
 from askback.ledger import Draft, Records
 from askback.qa.pairs import paraphrase
 from askback.qa.pairs.index import PairIndex, identity, key_of
-from askback.qa.pairs.lessons import ParsedPair
 from askback.values import Speaker, TaughtPair
 
 SAME_QUESTION = 0.3  # the probability at which two questions that already have one answer are taken for one

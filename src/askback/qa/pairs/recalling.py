@@ -1,3 +1,0 @@
-from askback.qa.pairs.recall import Recall
-
-__all__ = ["Recall"]
