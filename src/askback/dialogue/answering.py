@@ -8,7 +8,7 @@ from askback.dialogue.inquiry import Inquiry, stored
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
 from askback.qa.context import Choice
-from askback.qa.pairs.recalling import Recall
+from askback.qa.pairs.recall import Recall
 from askback.qa.quoting import quote
 from askback.values import Answer, Pattern
 
