@@ -51,6 +51,7 @@ def test_a_qna_maker_export(file):
         Pair("Is it dimmable?", ("No.",), "lamp"),
     ]
     assert [rejection.line for rejection in contents.rejected] == [6]
+    assert contents.remarks == ["These columns are not read: Source, SuggestedQuestions, Prompts."]
 
 
 @pytest.mark.parametrize(

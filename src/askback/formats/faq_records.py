@@ -27,6 +27,7 @@ _TOPIC = re.compile(r"(?:sub)?(?:product|model|device|service|plan|category|topi
 _TITLE = ("title", "heading", "problem", "issue", "symptom")
 _BODY = ("answer", "solution", "resolution", "fix", "body", "content", "responses")
 _BESIDE_AN_ARTICLE = re.compile(r"\w*(?:id|url|link|tags?|labels?|keywords|updated(?:at)?|created(?:at)?)|type|locale|")
+_BOOKKEEPING = ("", "id", "qnaid", "metadata", "iscontextonly")
 _TITLE_ROWS = 5
 _GROUP_NAMES = ("name", "title", "heading")
 
@@ -81,6 +82,9 @@ def read_table(sample: Sequence[Row], rest: Iterable[Row], into: Collector) -> b
                 reader.add(line, dict(zip(names, cells, strict=False)), fields)
         except InputError as error:
             into.reject(line, error, ",".join(cells))
+    read = {*fields.questions, fields.answer, *fields.topics}
+    if unread := [name for name in names if name not in read and headings.plain(name) not in _BOOKKEEPING]:
+        into.contents.remarks.append(f"These columns are not read: {', '.join(unread):.500}.")
     return True
 
 
