@@ -32,14 +32,6 @@ def test_vectors_are_unit_rows_that_follow_meaning_and_not_their_batch():
     assert encode([]).shape == (0, vectors.shape[1])
 
 
-def test_a_chosen_folder_works_offline():
-    encode(["fetch it"])
-    askback.extract("Fetch it.")
-    folder = os.environ.get("ASKBACK_MODELS") or user_cache_path("askback")
-    result = python(f"{PARSE}; {ENCODE}", ASKBACK_MODELS=folder, HF_HUB_OFFLINE=1)
-    assert result.stdout.splitlines() == ["Oren built it.", "(1, 384)"]
-
-
 def test_a_failed_download_says_how_to_supply_the_model_and_leaves_nothing(tmp_path):
     result = python(ENCODE, ASKBACK_MODELS=tmp_path, HF_HUB_OFFLINE=1)
     message = result.stderr.splitlines()[-1]
@@ -73,10 +65,15 @@ def test_an_intact_model_that_cannot_run_is_not_fetched_again():
     assert "intact" in result.stderr.splitlines()[-1] and "damaged" not in result.stderr
 
 
-def test_encoding_writes_no_telemetry(tmp_path):
+def test_cached_models_open_no_connection_and_write_no_telemetry(tmp_path):
     encode(["fetch it"])
+    askback.extract("Fetch it.")
     folder = os.environ.get("ASKBACK_MODELS") or user_cache_path("askback")
-    forget_setting = "import os; del os.environ['ORT_DISABLE_TELEMETRY']"
-    result = python(f"{forget_setting}; {ENCODE}", ASKBACK_MODELS=folder, HOME=tmp_path, XDG_CACHE_HOME=tmp_path)
-    assert result.stdout == "(1, 384)\n"
+    script = (
+        "import os; del os.environ['ORT_DISABLE_TELEMETRY']; "
+        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and print(event)); "
+        f"{PARSE}; {ENCODE}"
+    )
+    result = python(script, ASKBACK_MODELS=folder, HOME=tmp_path, XDG_CACHE_HOME=tmp_path)
+    assert result.stdout.splitlines() == ["Oren built it.", "(1, 384)"]
     assert list(tmp_path.iterdir()) == []

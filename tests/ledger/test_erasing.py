@@ -1,6 +1,7 @@
 """Erasing takes what is about one thing, from everywhere, and nothing else."""
 
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -177,3 +178,16 @@ def test_on_postgresql_it_is_gone_or_says_why_not(postgresql, monkeypatch):
         admin.execute("CHECKPOINT")
         [(path,)] = admin.execute("SELECT pg_relation_filepath('askback_entries')")
         assert (postgresql.folder / "data" / path).read_bytes() == b""
+
+
+def test_at_a_terminal_the_command_shows_what_would_go_and_asks(location):
+    import pexpect
+
+    with KnowledgeBase(location) as kb:
+        kb.tell([JAZZ, ("Sam Hill", "likes", "folk")])
+        for reply, left in [("n", 2), ("y", 1)]:
+            with pexpect.spawn(sys.executable, ["-m", "askback", "erase", location, "Sam"], timeout=300) as terminal:
+                terminal.expect(r"jazz.*Kept.*Sam Hill.*Erase them\?")
+                terminal.sendline(reply)
+                terminal.expect(pexpect.EOF)
+            assert len(kb.facts()) == left

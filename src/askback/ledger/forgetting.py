@@ -46,7 +46,8 @@ class Selection:
         """A file's source is its absolute path, but may be given as it was to `load`, or by a folder that holds it."""
         if self.source is None or source in (self.source, self._path):
             return True
-        return source is not None and source.startswith(self._path.rstrip(os.sep) + os.sep)
+        folders = self._path.rstrip(os.sep) + os.sep, self.source.rstrip("/") + "/"  # as it is on disk, or was named
+        return source is not None and source.startswith(folders)
 
     def has_origin(self, origin: Origin) -> bool:
         return self.has_source(origin.source) and self.speaker in (None, origin.speaker)
