@@ -48,7 +48,7 @@ def main() -> None:
             "`doubts`, on another thread": kb.doubts,
             "A training, on another thread": lambda: kb.train(seconds=10),
             "A load of as many again, by another process": lambda: subprocess.run(
-                [*ASKBACK, "load", base, second, "--reload", "append"], check=True, capture_output=True
+                [*ASKBACK, "load", base, second, "--reload", "append", "--no-train"], check=True, capture_output=True
             ),
         }
         rows = ([title, *latencies(kb, job)] for title, job in jobs.items())
