@@ -4,7 +4,8 @@ Each scores an answer o to the query (s, step) as `q · e[o] + offset[o]`, where
 
 - TransE (Bordes et al., 2013) has no turn, and its offset holds `-|e[o]|² / 2`, which ranks by the L2 distance to q.
 - Stretched TransE also scales each coordinate by a real turn, as MuRE does (Balažević et al., 2019).
-- ComplEx (Trouillon et al., 2016) reads coordinates in pairs as complex numbers, and has no shift.
+- ComplEx (Trouillon et al., 2016) reads coordinates in pairs as complex numbers, and has no shift. It is
+  regularised by N3 (Lacroix et al., 2018).
 
 The loss is a softmax over the true answer and a sample of entities that the batch shares, corrected for how they were
 drawn. So a step is three matrix products, and then Adagrad on the rows that it touched.
@@ -17,8 +18,6 @@ import numpy as np
 
 from askback.prediction.scoring.devices import Device
 
-RIVAL_STEPS = 128
-
 Array = Any  # NumPy's or PyTorch's
 
 
@@ -27,7 +26,6 @@ class Family(NamedTuple):
     distance: bool
     turns: bool
     decay: float  # of the squares of the coordinates; for ComplEx, of the cubes of the moduli (N3)
-    relation_weight: float = 0.0  # of the loss for predicting the step between two entities
 
     def penalty(self, xp: Any, vectors: Array) -> Array:
         """The regulariser's gradient."""
@@ -128,12 +126,7 @@ class Trainer:
         at_answer += (family.decay - at_right) * answer if family.distance else family.penalty(xp, answer)
         if family.distance:
             at_rival -= at_rival_bias * rival
-        at_source = family.product(xp, at_query, turn, undo=True)
-        if family.relation_weight:
-            at_between = self._predict_steps(family.product(xp, answer, source, undo=True), steps, rate)
-            at_source += family.product(xp, answer, at_between, undo=True)
-            at_answer += family.product(xp, at_between, source)
-        at_source = at_source * mask + family.penalty(xp, source)
+        at_source = family.product(xp, at_query, turn, undo=True) * mask + family.penalty(xp, source)
         if family.turns:
             at_turn = family.product(xp, at_query, source, undo=True)
             self._descend("turn", steps, at_turn if family.distance else at_turn + family.penalty(xp, turn), rate)
@@ -142,24 +135,6 @@ class Trainer:
         for rows, gradient in [(sources, at_source), (answers, at_answer), (rivals, at_rival)]:
             self._descend("entity", rows, gradient, rate)
         self._descend("bias", xp.concatenate([answers, rivals]), xp.concatenate([at_right, at_rival_bias]), rate)
-
-    def _predict_steps(self, between: Array, steps: Array, rate: float) -> Array:
-        """The relation-prediction loss (Chen et al., 2021): a softmax over the steps, each scored as `between · turn`.
-
-        It moves the turns, and gives the gradient at `between`.
-        """
-        xp, count = self.device.xp, len(self._tables.turn)
-        rivals = self.device.put(
-            self.random.integers(count, size=RIVAL_STEPS) if count > RIVAL_STEPS else np.arange(count)
-        )
-        turn, rival = self._tables.turn[steps], self._tables.turn[rivals]
-        wrong = between @ rival.T
-        wrong[steps[:, None] == rivals] = -1e4
-        at_right, at_wrong = _softmax_gradients(xp, xp.einsum("ij,ij->i", between, turn)[:, None], wrong)
-        weight = self.family.relation_weight
-        self._descend("turn", steps, weight * at_right * between, rate)
-        self._descend("turn", rivals, weight * (at_wrong.T @ between), rate)
-        return weight * (at_wrong @ rival + at_right * turn)
 
     def _descend(self, name: str, rows: Array, gradient: Array, rate: float) -> None:
         """Adagrad with one accumulator a row."""

@@ -16,7 +16,6 @@ from askback.prediction.scoring.profiles import Study, study
 
 # Relations are studied from the largest down. The paths of the rest are found when they are asked about.
 ALWAYS_STUDIED, MOST_STUDIED, FEWEST_FACTS = 300, 2000, 10
-MANY_RELATIONS = 100  # with fewer, telling them apart is too easy to teach ComplEx anything
 
 
 class Sources:
@@ -26,8 +25,6 @@ class Sources:
         self._plan, self._threads, self._seed = plan, threads, seed
         self._epochs = plan.epochs * device.batch / BATCH  # as many steps on any device
         families = [family._replace(decay=family.decay / 4) if plan.sparse else family for family in FAMILIES]
-        if plan.relations >= MANY_RELATIONS:
-            families[1] = families[1]._replace(relation_weight=1.0)
         self._trainers = [
             Trainer(
                 family,
