@@ -23,7 +23,7 @@ export function exchange(turn) {
       `article.reply.${answer?.status ?? "plain"}`,
       answer && h("header", badge(answer.status), odds && h("span.odds", meter(odds), chance(odds))),
       answer && reading(answer.reading, turn.said),
-      answer?.status === "quoted" && text.startsWith('"') ? h("blockquote", answer.value) : text && h("p", text),
+      answer?.status === "quoted" ? quotation(answer, text) : text && h("p", text),
       answer?.rows.length > 1 && results(answer),
       answer?.evidence.length > 0 && evidence(turn),
       asked && h("p.asked", asked),
@@ -33,6 +33,15 @@ export function exchange(turn) {
 
 export const notice = ({ question, answer }) =>
   h("article.reply.known.arrived", h("p.muted", `Your question has been answered: ${question}`), h("p", answer));
+
+/** The text is the quoted words, their place, which is shown beneath as a link, and perhaps more. */
+function quotation({ value, evidence: [first] }, text) {
+  const [words, credit] = [`"${value}"`, `${first?.place})`];
+  if (!text.startsWith(words)) return h("p", text);
+  const after = text.slice(words.length);
+  const rest = (after.includes(credit) ? after.slice(after.indexOf(credit) + credit.length) : after).trim();
+  return [h("blockquote", value), rest && h("p", rest)];
+}
 
 function reading(understood, typed) {
   const words = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -56,10 +65,11 @@ function evidence({ answer, question, names, sources }) {
   const guess = isVerdict ? question : undefined;
   const options = { root: guess?.subject ?? hub(facts), guess, denied: first.kind === "denied" };
   const tags = sources.slice(0, REASONS_LISTED).map(sourceTag);
+  const from = tags.length ? ["From ", tags] : "From what I was told directly";
   return [
     facts.length > 0 && answer.rows.length < 2 && graph(facts.slice(0, FACTS_DRAWN), naming(names), options),
     against,
-    h("p.sources.muted", first.id ? citation(first) : tags.length ? ["From ", tags] : "From what I was told directly"),
+    h("p.sources.muted", first.kind === "passage" && first.id ? citation(first) : from),
     reasons.length > 0 && h("details", h("summary", count(reasons.length, "more reason")), bullets(reasons)),
   ];
 }
