@@ -1,6 +1,7 @@
 """Teaches, recalls, corrects and withdraws question-answer pairs."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from askback.formats.faq import Pair
 from askback.graph import View, codes
 from askback.ingest.linking import Linker
 from askback.ingest.pairs import editing, parsing, writing
+from askback.ingest.pairs.parsing import Lesson
 from askback.ledger import Draft, Records
 from askback.ledger.forgetting import wholes_of
 from askback.qa.context import Context
 from askback.qa.grammar import Grounder
+from askback.qa.pairs import batches
 from askback.qa.pairs.index import PairIndex
-from askback.qa.pairs.lessons import Lesson
 from askback.qa.pairs.recall import Recall, recall
 from askback.qa.pairs.selection import Selector
 from askback.qa.pairs.selection.terms import kind_of, terms_of
@@ -31,10 +33,11 @@ class Teacher:
 
     def prepare(self, pairs: Iterable[Pair | tuple[str, str | Sequence[str]]]) -> Lesson:
         """Check, parse and encode. This is the slow part: call it with no lock or transaction held."""
-        return Lesson(parsing.parse(pairs, self._is_name))
+        return parsing.parse(pairs, self._is_name)
 
     def write(self, lesson: Lesson, draft: Draft, context: Context) -> None:
         index, linker = self._current(), self._linker(draft.graph.view(draft.origin.speaker), context)
+        linker = replace(linker, is_bulk=batches.is_bulk(lesson.pairs))
         writing.write_pairs(editing.in_place(lesson.pairs, draft, index), draft, linker, index)
 
     def recall(self, view: View, question: str, context: Context) -> Recall:

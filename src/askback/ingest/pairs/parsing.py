@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -33,7 +34,12 @@ class ParsedPair(NamedTuple):
     is_bare: bool = False  # given as a question and an answer, with no word of a topic or of other wordings
 
 
-def parse(pairs: Iterable[Any], is_name: IsName) -> list[ParsedPair]:
+@dataclass(frozen=True)
+class Lesson:
+    pairs: list[ParsedPair]
+
+
+def parse(pairs: Iterable[Any], is_name: IsName) -> Lesson:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"Expected pairs of (question, answer), not {pairs!r:.60}.")
     rows = list(pairs.items() if isinstance(pairs, Mapping) else pairs)
@@ -41,7 +47,7 @@ def parse(pairs: Iterable[Any], is_name: IsName) -> list[ParsedPair]:
     # Looking up every span of so many questions would take longer than parsing them.
     read_pairs = partial(_read_pairs, is_name=None if batches.is_bulk(checked) else is_name)
     parsed = batches.map_chunks(read_pairs, checked, "Reading pairs")
-    return [one._replace(is_bare=not isinstance(row, Pair)) for one, row in zip(parsed, rows, strict=True)]
+    return Lesson([one._replace(is_bare=not isinstance(row, Pair)) for one, row in zip(parsed, rows, strict=True)])
 
 
 def _checked_pair(row: Any, number: int) -> Pair:
