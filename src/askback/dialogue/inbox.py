@@ -18,10 +18,10 @@ from askback.entries import Entry, Kind
 from askback.errors import InputError, StoreError
 from askback.graph import fold
 from askback.ingest.changes import Claim
+from askback.ingest.pairs.parsing import Lesson
 from askback.ingest.prose import Noted
 from askback.ledger import Draft, conflicts
 from askback.qa.context import Choice, Context
-from askback.qa.pairs.lessons import Lesson
 from askback.values import CONFIDENCE, Answer, InboxItem, Pattern, Report, Speaker, Triple
 
 _MAY_I = re.compile(r"\W*(?:\w+ ){0,2}?(?:can|could|should|may|must) (?:i|we)\b", re.IGNORECASE)

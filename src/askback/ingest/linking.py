@@ -53,6 +53,7 @@ class Linker:
     schema: Schema
     grounder: Grounder
     exact: bool  # names that differ in any way are different things
+    is_bulk: bool = False  # too many facts to link their relations by meaning
 
     def is_name(self, text: str) -> bool:
         return bool(self._called(text))
