@@ -63,7 +63,7 @@ def test_a_table_links_to_itself(kb, folder):
 
 
 def test_small_numbers_alone_make_no_link(kb, folder):
-    folder(teams="id,name,floor\n1,Red,1\n2,Blue,2\n", orders="id,depot_id,quantity\n1,1,2\n2,2,1\n")
+    folder(teams="id,name,floor\n1,Red,1\n2,Blue,2\n", orders="id,depot_id,quantity,no_of_teams\n1,1,2,1\n2,2,1,2\n")
     assert set(columns(kb, "orders").values()) == {"number"}
 
 

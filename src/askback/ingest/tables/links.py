@@ -21,8 +21,10 @@ _SAME_SORT = {"manager", "mgr", "boss", "supervisor", "report", "parent", "mento
 _A_PERSON = _SAME_SORT - {"parent", "predecessor"} | {"by", "owner", "assignee", "assigned", "head", "lead", "leader"}
 _A_PERSON |= {"advisor", "adviser", "rep", "author", "instructor", "teacher", "approver", "reviewer", "director"}
 
+_MEASURES = {"age", "year", "salary", "time", "day", "hour", "score", "rating", "level"}
+
 # The strength of a heading's evidence.
-_NONE, _ROLE, _ABBREVIATION, _SAME_HEADING, _THE_TYPE, _DECLARED = range(6)
+_NONE, _ROLE, _ABBREVIATION, _SAME_HEADING, _THE_TYPE = range(5)
 
 
 def normal(value: str) -> str:
@@ -84,12 +86,6 @@ class Target:
         """Whether the column is named for its own table, as `customer_id` is in `customers` and not in `orders`."""
         stem = words.stem(self.headings[0])
         return not stem or len(self.positions) > 1 or words.abbreviates(stem, words.noun(self.sheet.type))
-
-    @cached_property
-    def density(self) -> float:
-        """The chance that a number within the range of its ids is one of them."""
-        numbers = [int(value) for value in self.rows if value.isdecimal() and len(value) < 19]
-        return len(numbers) / (max(numbers) - min(numbers) + 1) if numbers else 0.0
 
 
 class Links:
@@ -184,51 +180,61 @@ def _targets(sheet: Sheet) -> Iterator[Target]:
 def _merit(sheet: Sheet, at: int, values: list[str], target: Target) -> tuple[float, ...] | None:
     """Greater for a likelier link, and None for an unlikely one."""
     column, other = sheet.columns[at], target.sheet
-    if (other is sheet and at in target.positions) or (other is not sheet and other.header == sheet.header):
+    if other.header == sheet.header and (other is not sheet or column.role != "value"):
+        return None
+    are_numbers = column.kind == "number" or all(map(str.isdecimal, values))
+    if (at in target.positions and other is sheet) or (are_numbers and words.is_a_count(column.heading)):
         return None
     evidence = _evidence(sheet, at, target)
     if (not target.is_telling and evidence < _SAME_HEADING) or not target.is_unique:
         return None
     held = [value for value in values if value in target.rows]
     share = len(held) / len(values)
-    are_numbers = column.kind == "number" or all(map(str.isdecimal, values))
-    if evidence >= _SAME_HEADING or (evidence and not are_numbers):
-        is_sure = share >= 0.5
-    elif evidence:
-        is_sure = share >= 0.9
+    if evidence:
+        is_sure = share >= (0.9 if are_numbers and evidence < _SAME_HEADING else 0.5)
+    elif are_numbers:
+        is_sure = share >= 0.9 and target.role == "key" and _are_no_accident(column.heading, held, target)
     else:
-        is_sure = share >= 0.9 and _is_no_accident(column.heading, held, target, are_numbers=are_numbers)
-        is_sure |= other is sheet and not are_numbers and share >= 0.5 and len(held) > 1
-    if not is_sure or (other is sheet and _is_a_copy(sheet, at, target)) or _leads_back(sheet, at, target, share):
+        is_telling = len(held) >= 5 or (len(held) >= 2 and max(map(len, held)) > 2)
+        is_sure = is_telling and share >= (0.5 if other is sheet else 0.9)
+    if not is_sure or (_is_a_copy(sheet, at, target) if other is sheet else _leads_back(sheet, at, target, evidence)):
         return None
-    owner = target.is_home, target.role != "value"
-    return evidence, *owner, share, _nearness(sheet, other), other is sheet, len(target.rows)
+    return (
+        evidence,
+        target.is_home,
+        target.role != "value",
+        share,
+        _nearness(sheet, other),
+        other is sheet,
+        len(target.rows),
+    )
 
 
 def _evidence(sheet: Sheet, at: int, target: Target) -> int:
-    heading, noun = sheet.header[at], words.noun(target.sheet.type)
-    own, stem, theirs = words.words(heading), words.stem(heading), words.words(target.headings[0])
-    their_stem = words.stem(target.headings[0])
-    if sheet is target.sheet and (sheet.columns[at].role != "value" or own == noun):
+    """What a column's heading says for a link to this target."""
+    column, noun = sheet.columns[at], words.noun(target.sheet.type)
+    own, stem, theirs = words.words(column.heading), words.stem(column.heading), words.words(target.headings[0])
+    is_its_own_id = column.role == "key" and stem == words.noun(sheet.type) and stem != noun
+    if is_its_own_id or (sheet is target.sheet and own == noun):
         return _NONE
-    numbered = tuple(takewhile(_is_not_a_preposition, (word for word in stem if word.isalpha() and word != "fk")))
-    if any(_ends_with(part, noun) for part in (stem, numbered)):
+    head = tuple(takewhile(_is_not_a_preposition, (word for word in stem if word.isalpha() and word != "fk")))
+    is_an_id, their_stem = words.is_identifier(column.heading), words.stem(target.headings[0])
+    if _ends_with(stem, noun) or _ends_with(head, noun):
         return _THE_TYPE if own[-1] in ("id", *theirs[-1:]) or target.role != "value" else _NONE
-    if _ends_with(noun, numbered) and words.is_identifier(heading) and target.role == "key":
+    if _ends_with(noun, head) and is_an_id and target.role == "key":
         return _SAME_HEADING
-    if their_stem and (_ends_with(own, theirs) or _ends_with(numbered, their_stem)):
-        is_measure = sheet.columns[at].kind == "number" and not words.is_identifier(target.headings[0])
-        return _NONE if is_measure else _ROLE if target.role == "name" and not target.is_home else _SAME_HEADING
-    if words.is_identifier(heading) and any(words.abbreviates(numbered[-1:], known) for known in target.nouns):
+    if their_stem and (_ends_with(own, theirs) or _ends_with(head, their_stem)):
+        if column.kind == "number" and not words.is_identifier(target.headings[0]):  # both only measure something
+            return _NONE
+        return _ROLE if target.role == "name" and not target.is_home else _SAME_HEADING
+    if is_an_id and any(words.abbreviates(head[-1:], known) for known in target.nouns):
         return _ABBREVIATION
-    if own == theirs and target.role == "key" and sheet.columns[at].kind == "text":
+    if own == theirs and target.role == "key" and column.kind == "text":
         return _ABBREVIATION if own != ("id",) or not sheet.name_columns else _NONE
+    nouns = target.nouns if target.sheet.name_columns else [noun]
+    is_a_person = _A_PERSON & {*stem[-1:], *stem[:1]} and any(words.PEOPLE & set(known[-1:]) for known in nouns)
     is_of_its_sort = target.sheet is sheet and _SAME_SORT & set(stem)
-    is_a_person = _A_PERSON & set(stem[-1:] + stem[:1]) and words.PEOPLE & set(noun[-1:])
-    return _ROLE if (is_of_its_sort or is_a_person) and not _COUNTS & set(stem) else _NONE
-
-
-_COUNTS = {"count", "total", "number", "num", "age", "year", "salary", "time", "day", "hour", "direct"}
+    return _ROLE if (is_of_its_sort or is_a_person) and not _MEASURES & set(stem) else _NONE
 
 
 def _is_not_a_preposition(word: str) -> bool:
@@ -239,15 +245,15 @@ def _ends_with(longer: words.Words, ending: words.Words) -> bool:
     return bool(ending) and any("".join(longer[start:]) == "".join(ending) for start in range(len(longer)))
 
 
-def _is_no_accident(heading: str, held: list[str], target: Target, *, are_numbers: bool) -> bool:
-    """Whether the values alone show a link."""
-    if not are_numbers:
-        return len(held) >= 2 and (max(map(len, held)) > 2 or len(held) >= 5)
+def _are_no_accident(heading: str, held: list[str], target: Target) -> bool:
+    """Whether numbers alone show a link: their neighbours are seldom ids too, or the ids start far from one."""
     numbers = [int(value) for value in held if value.isdecimal() and len(value) < 19]
-    if not numbers or target.role != "key" or "year" in words.words(heading):
+    if not numbers or max(numbers) < _SMALL or "year" in words.words(heading):
         return False
+    neighbours = [str(number + step) in target.rows for number in numbers for step in (-3, -2, -1, 1, 2, 3)]
+    chance = (sum(neighbours) + 0.5) / (len(neighbours) + 0.5)
     is_far_out = min(numbers) >= 10 * max(_SMALL, len(target.rows)) and len(numbers) >= 2
-    return (target.density < 0.5 and target.density ** len(numbers) < 1e-3 and max(numbers) >= _SMALL) or is_far_out
+    return is_far_out or (chance < 0.5 and chance ** len(numbers) < 2e-3)
 
 
 def _is_a_copy(sheet: Sheet, at: int, target: Target) -> bool:
@@ -256,14 +262,15 @@ def _is_a_copy(sheet: Sheet, at: int, target: Target) -> bool:
     return 2 * sum(fold(cell) == fold(own) for cell, own in pairs if cell) > sum(map(bool, sheet.cells(at)))
 
 
-def _leads_back(sheet: Sheet, at: int, target: Target, share: float) -> bool:
+def _leads_back(sheet: Sheet, at: int, target: Target, evidence: int) -> bool:
     """Where two tables list the same things, the link runs to the one that is their home, or else to the larger."""
     own = next((own for own in _targets(sheet) if own.positions == [at]), None)
-    if own is None or sheet is target.sheet or not own.is_unique:
+    if own is None or not own.is_unique or evidence == _THE_TYPE:
         return False
-    if own.role == "key" and sheet.name_columns and target.sheet.name_columns and not _evidence(sheet, at, target):
+    are_both_named = sheet.name_columns and target.sheet.name_columns
+    if own.role == "key" and sheet.columns[at].kind == "text" and are_both_named and not evidence:
         return True  # the A1 of a product is not the A1 of a supplier
-    return _standing(own) > _standing(target) and _evidence(sheet, at, target) < _THE_TYPE
+    return _standing(own) > _standing(target)
 
 
 def _standing(target: Target) -> tuple[int, bool, int, int, str]:

@@ -8,8 +8,8 @@ Words = tuple[str, ...]
 ID_WORDS = frozenset("id ids key code sku number num no nr # ssn isbn uuid guid email ref identifier iri uri".split())  # noqa: SIM905
 PEOPLE = frozenset("person staff employee emp member user contact roster personnel worker faculty".split())  # noqa: SIM905
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+|[A-Z]|#")
-_JOINED_ON = re.compile(r"(.+?)(id|name|code|num)")
-_WHOLE_WORDS = re.compile(r".*(pa|val|gr|ac|flu|b|vo|ra|av|br|qu|sol|rap|hum|lip|ro|cov|m|k)id|(sur|nick|user)name")
+_JOINED_ON = re.compile(r"(.+?)(id|name|code|num|(?<=[^aeiouhr])no)")
+_WHOLE_WORDS = re.compile(r".*(pa|val|gr|ac|flu|b|vo|ra|av|br|qu|sol|rap|hum|lip|ro|cov|yram|k)id|(sur|nick|user)name")
 _IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman", "movies": "movie"}
 _IRREGULAR |= {"series": "series", "species": "species", "news": "news", "statuses": "status", "campuses": "campus"}
 _TABLE_SUFFIXES = ("list", "table", "data", "export", "sheet", "directory", "final")
@@ -33,14 +33,31 @@ def words(heading: str) -> Words:
 
 
 def is_identifier(heading: str) -> bool:
-    own = words(heading)
+    own = _unnumbered(heading)
     is_dialled = bool({"phone", "telephone", "mobile", "fax"} & set(own)) and "id" not in own
     return bool(own) and (own[-1] in ID_WORDS or own[0] == "id") and not is_dialled
 
 
+def is_a_count(heading: str) -> bool:
+    """As `number of loans` and `home games` are, which say how many and not which."""
+    own, last = words(heading), "".join(_WORD.findall(heading[:100])[-1:]).lower()
+    is_plural = singular(last) != last and not is_identifier(heading)
+    return (
+        is_plural
+        or bool({"count", "total", "qty", "quantity"} & set(own))
+        or (own[1:2] == ("of",) and own[0] in ID_WORDS)
+    )
+
+
+def _unnumbered(heading: str) -> Words:
+    """`club_id_2` is an id as much as `club_id` is."""
+    own = words(heading)
+    return own[:-1] if own[1:] and own[-1].isdecimal() and own[-2] in ID_WORDS else own
+
+
 def stem(heading: str) -> Words:
     """What a heading is the id or the name of: `customer` for `customer_id`, and nothing for `id`."""
-    own = list(words(heading))
+    own = list(_unnumbered(heading))
     while own and (own[-1] in ID_WORDS or own[-1] in ("name", "title")):
         own.pop()
     return tuple(own[1:] if own[:1] == ["id"] else own)
