@@ -8,7 +8,8 @@ const STEP = 10; // passages either side
 
 /** The document and heading of a hit or of evidence, as a button that opens it there. */
 export function citation({ id, source, heading, place, text }) {
-  const label = [source && fileName(source), heading?.replaceAll(" > ", " › ") ?? place].filter(Boolean).join(" › ") || "Open";
+  const where = heading?.replaceAll(" > ", " › ") ?? place;
+  const label = [source && fileName(source), where].filter(Boolean).join(" › ") || "Open";
   return button(".link", label, () => void open(id, source, text));
 }
 
