@@ -5,7 +5,7 @@ from collections import namedtuple
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
@@ -176,4 +176,5 @@ class Ledger(RuleBasedStateMachine):
 @pytest.mark.parametrize(("database", "examples"), [("sqlite", 14), ("postgresql", 4)])
 def test_the_base_agrees_with_the_model(database, examples, request):
     server = request.getfixturevalue(database) if database == "postgresql" else None
-    run_state_machine_as_test(lambda: Ledger(server), settings=settings(max_examples=examples, stateful_step_count=30))
+    chosen = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])  # shrinking is too slow
+    run_state_machine_as_test(lambda: Ledger(server), settings=chosen)
