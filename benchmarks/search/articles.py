@@ -1,7 +1,5 @@
 """Loads SQuAD's articles as Markdown files, then searches and asks, beside BM25 alone."""
 
-import time
-
 import numpy as np
 
 from askback.formats.documents import sentences
@@ -14,7 +12,7 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--half", choices=["tune", "report"], default="report")
     parser.add_argument(
-        "--questions", type=int, default=400, help="that have an answer; half as many of each other sort"
+        "--questions", type=int, default=200, help="that have an answer; half as many of each other sort"
     )
     arguments = parser.parse_args()
     articles, count = data.articles(arguments.data, arguments.half, arguments.seed), arguments.questions
@@ -51,18 +49,16 @@ def main() -> None:
         "Traps": articles.unanswerable[: count // 2],
     }
     for name, some in sorts.items():
-        start = time.process_time()
         answers = [kb.ask(case.question, max_questions=0) for case in some]
-        took = f"{1000 * (time.process_time() - start) / len(some):.0f}"
         right = [case.is_answered_by(" | ".join(map(str, one.values))) for case, one in zip(some, answers, strict=True)]
         statuses = [answer.status for answer in answers]
         shares = [statuses.count(status) / len(some) for status in ("known", "inferred", "quoted")]
-        rows.append([name, len(some), np.mean(right), *shares, took])
+        rows.append([name, len(some), np.mean(right), *shares])
         if name != "Traps":
             chances += [
                 (one.probability, hit) for one, hit in zip(answers, right, strict=True) if one.status == "quoted"
             ]
-    common.print_table(["Questions", "Asked", "Right", "Known", "Inferred", "Quoted", "CPU ms"], rows)
+    common.print_table(["Questions", "Asked", "Right", "Known", "Inferred", "Quoted"], rows)
     print()
     said, right = np.array(chances, float).T
     bands = {f"{low} to {high}": (low <= said) & (said < high) for low, high in [(0.5, 0.7), (0.7, 0.9), (0.9, 1.0)]}

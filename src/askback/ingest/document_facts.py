@@ -23,7 +23,7 @@ _PERSONAL = word_set("he him his she her")
 _FIRST_PERSON = word_set("i my")
 # A sentence with one of these leans on its writer, its reader or its neighbours, or has a clause inside it.
 _DEPENDENT = lexicon.PRONOUNS | lexicon.POSSESSIVES | lexicon.MODALS | lexicon.QUESTION_WORDS | lexicon.CONJUNCTIONS
-_DEPENDENT |= word_set("above another below following former here latter other others same such than then there")
+_DEPENDENT |= word_set("above another below else following former here latter other others same such than then there")
 _DEPENDENT -= _PERSONAL | {"and"}
 _WITHIN_A_NAME = word_set("the of and for de da van von")
 _VERBS = lexicon.INTRANSITIVE | lexicon.MOSTLY_VERBS
@@ -59,6 +59,8 @@ def _opens_with_a_name(sentence: str) -> bool:
     bare = re.sub(r"['\u2019]s$", "", first).lower()
     if not rest or not first[0].isupper() or bare in lexicon.SMALL_WORDS - {"the"}:
         return False
+    if bare.endswith("ly") and lexicon.is_adjective(bare.removesuffix("ly").removesuffix("al")):  # "Currently used in"
+        return False
     if rest[0][0].isupper() or (len(first) > 1 and first.isupper()) or not all(map(lexicon.is_known, bare.split("-"))):
         return True
     forms = lexicon.verb_forms(rest[0])
@@ -70,7 +72,9 @@ def _is_sure(remark: Remark) -> bool:
     if remark.choice or remark.pronoun:
         return False
     if remark.details.aliases:
-        return all(remark.wording.startswith(name) and _is_a_name(alias) for name, alias in remark.details.aliases)
+        words = remark.wording.removesuffix(".")
+        ends = (words.startswith(name) and words.endswith(alias) for name, alias in remark.details.aliases)
+        return all(ends) and all(_is_a_name(alias) for _, alias in remark.details.aliases)
     # Unlike things in a list are a wrong parse: "plays cello and Ben drums", "has a sister, Camille".
     forms = {tuple(_has_a_name(role.text) for role in clause.roles) for clause in remark.clauses}
     return len(forms) == 1 and all(map(_is_simple, remark.clauses))
@@ -97,5 +101,5 @@ def _is_a_name(text: str) -> bool:
 def _is_short(value: Role) -> bool:
     """A name, or a few words with no clause among them."""
     words = value.text.split()
-    is_loose = not value.marker and not is_time(value.text)
+    is_loose = (not value.marker and not is_time(value.text)) or words[-1] in lexicon.FUNCTION_WORDS
     return _is_a_name(value.text) or (len(words) <= VALUE_WORDS and {"to", "and"}.isdisjoint(words) and not is_loose)
