@@ -16,7 +16,7 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
     report = load(
         "Nora lives in **Cork**. She speaks Dutch.\n\n"
         "The price is 20 euros. Book flights through Skyway. Currently used in Thinc.\n\n"
-        "Automatically retries failed calls. Lintel is released under the\n\n"
+        "Automatically retries failed calls. Lintel is a style and type checker. Lintel is released under the\n\n"
         "(This doesn't mean that Lintel is a toy! Lintel is a checker, not a compiler.)\n\n"
         "Odile plays harp and Ravi flute. Perhaps Kai knows Rust.\n\n"
         "~~Greta lives in Bonn.~~\n\n- [ ] Paolo orders clay\n\n```\nIlse works at Volta.\n```\n"

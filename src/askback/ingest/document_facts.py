@@ -25,8 +25,9 @@ _FIRST_PERSON = word_set("i my")
 _DEPENDENT = lexicon.PRONOUNS | lexicon.POSSESSIVES | lexicon.MODALS | lexicon.QUESTION_WORDS | lexicon.CONJUNCTIONS
 _DEPENDENT |= word_set("above another below else following former here latter other others same such than then there")
 _DEPENDENT -= _PERSONAL | {"and"}
-_WITHIN_A_NAME = word_set("the of and for de da van von")
+_WITHIN_A_NAME = word_set("the of and de da van von")
 _VERBS = lexicon.INTRANSITIVE | lexicon.MOSTLY_VERBS
+_CONNECTIVES = word_set("also hence however instead otherwise so therefore thus")
 _CIRCUMSTANCES = word_set("in at on as from to since until")
 
 
@@ -75,27 +76,33 @@ def _is_sure(remark: Remark) -> bool:
         words = remark.wording.removesuffix(".")
         ends = (words.startswith(name) and words.endswith(alias) for name, alias in remark.details.aliases)
         return all(ends) and all(_is_a_name(alias) for _, alias in remark.details.aliases)
-    # Unlike things in a list are a wrong parse: "plays cello and Ben drums", "has a sister, Camille".
-    forms = {tuple(_has_a_name(role.text) for role in clause.roles) for clause in remark.clauses}
-    return len(forms) == 1 and all(map(_is_simple, remark.clauses))
+    # Only a list of names is surely a list: not "a cache and branch profiler", nor "plays cello and Ben drums".
+    roles = (role.text for clause in remark.clauses for role in clause.roles)
+    is_clear = len(remark.clauses) == 1 or (bool(remark.clauses) and all(map(_is_a_name, roles)))
+    has_preamble = remark.typed.partition(" ")[0].lower().rstrip(",") in _CONNECTIVES
+    return is_clear and not has_preamble and all(map(_is_simple, remark.clauses))
 
 
 def _is_simple(clause: Clause) -> bool:
     subject, *values = clause.roles
-    is_qualified = any(word.endswith("ly") and lexicon.is_adverb(word) for word in clause.predicate.split())
-    if not _is_a_name(subject.text) and not (clause.attribute and _is_short(subject) and _is_a_name(values[0].text)):
+    if not 0 < len(values) <= 2 or not _is_plain_verb(clause.predicate):
         return False
+    is_attribute = bool(clause.attribute) and _is_short(subject) and _is_a_name(values[0].text)
     further = (role.marker in _CIRCUMSTANCES and (_is_a_name(role.text) or is_time(role.text)) for role in values[1:])
-    return 0 < len(values) <= 2 and all(map(_is_short, values)) and all(further) and not is_qualified
+    return (is_attribute or _is_a_name(subject.text)) and all(map(_is_short, values)) and all(further)
 
 
-def _has_a_name(text: str) -> bool:
-    return text != text.lower()
+def _is_plain_verb(predicate: str) -> bool:
+    """A verb with a tense, and no "usually" or "meant to". In a fragment, the parser takes a noun for the verb."""
+    first, *_ = words = predicate.split()
+    is_finite = first in lexicon.FINITE_AUXILIARIES or bool(lexicon.verb_forms(first).keys() & {"singular", "past"})
+    is_qualified = any(word.endswith("ly") and lexicon.is_adverb(word) for word in words) or "to" in words[:-1]
+    return is_finite and not is_qualified
 
 
 def _is_a_name(text: str) -> bool:
     words = [word for word in text.split() if word.lower() not in _WITHIN_A_NAME]
-    return bool(words) and all(word[0].isupper() for word in words)
+    return len(text) > 1 and bool(words) and all(word[0].isupper() for word in words)
 
 
 def _is_short(value: Role) -> bool:
