@@ -22,7 +22,7 @@ from askback.english.encoder import encode
 
 SAMPLES = Path(__file__).with_name("turn_samples")
 FILLINGS = 12  # turns made of a line with slots
-TYPINGS = 6  # and of one without
+TYPINGS = 5  # and of one without
 MEANING_SCALE = 4.0  # a unit vector's parts are small beside features that are 0 or 1
 GRAMMAR_SCALE = 2.5
 DROPOUT = 0.5  # of the words that only content has, so that the act does not hang on a subject matter
@@ -69,12 +69,15 @@ def typed(text: str, chance: random.Random) -> str:
 
 
 def made_of(lines: list[Line], slots: dict[str, list[str]]) -> list[Turn]:
-    chance, made = random.Random(0), []
+    made = []
     for line in lines:
+        chance = random.Random(line.text)
         count = FILLINGS if "<" in line.text else TYPINGS
         offset = chance.randrange(len(line.situations))
         for number in range(count):
-            marked = re.sub(r"<\w+>", lambda slot: chance.choice(slots[slot[0]]), line.text)
+            marked = "".join(
+                chance.choice(slots[one]) if one in slots else one for one in re.split(r"(<\w+>)", line.text)
+            )
             marked = typed(marked, chance) if number else marked
             made.append(_turn(line.act, line.situations[(offset + number) % len(line.situations)], marked))
     return made
@@ -132,7 +135,12 @@ def train(lines: list[Line], slots: dict[str, list[str]], path: Path) -> None:
         [turns.ACTS.index(turn.act) for turn in made],
         np.array([vectors[turn.text] for turn in made]),
     )
-    rows = [row for turn in made for row in turns.tag_features(turn.words, turn.act, vocabulary)]
+    common = {word for word in vocabulary if used[word] > 5} | lexicon.SMALL_WORDS  # so that a frame may have new words
+    rows = [
+        row
+        for turn in made
+        for row in turns.tag_features(turn.words, turn.act, common if chance.random() < DROPOUT / 2 else vocabulary)
+    ]
     tag_names, tags, _ = fit(rows, [tag for turn in made for tag in turn.tags], np.zeros((len(rows), 0), np.float32))
     lists = {
         "vocabulary": sorted(vocabulary),

@@ -117,8 +117,14 @@ class Correcting:
             if revised := revising.as_corrected(old.text, new, move.target):
                 return self._revise(old, revised, move, new)
         if move.act == "take back":
-            return self.inform.after(self.withdraw.take_back(move).text, move.content)
-        return self.inform.statement(move.text)
+            return self._after_taking_back(move)
+        return self.inform.statement(move.text, may_object=True)
+
+    def _after_taking_back(self, move: Meaning) -> Reply:
+        """What follows "scratch that" is stored if it has something of its own to say: not "it was a test"."""
+        reply = self.withdraw.take_back(move)
+        is_its_own = self.inform.is_sentence(move.content) and not re.match(r"(?i)it\b|that\b|i was\b", move.content)
+        return self.inform.after(reply.text, move.content) if is_its_own and not reply.question else reply
 
     def _correct_value(self, move: Meaning, target: str) -> Reply:
         written = self.state.written
@@ -141,7 +147,9 @@ class Correcting:
             return self._revise(last[found[0]], found[1], move)
         if not last and written and len(written.told) == 1:
             return self._replace_fact(written.told[0], move)
-        return self._keep_beside(last[0], move) if last else self.inform.statement(move.text)
+        if move.act == "take back":
+            return self._after_taking_back(move)
+        return self._keep_beside(last[0], move) if last else self.inform.statement(move.text, may_object=True)
 
     def _correct_answer(self, exchange: Exchange, move: Meaning, claims: list[Triple]) -> Reply | None:
         answer = exchange.answer
@@ -208,8 +216,8 @@ class Correcting:
     def _keep_beside(self, old: ToldSentence, move: Meaning) -> Reply:
         """It is not plain what the correction replaces, so both are kept, and given together from now on."""
         [remark, *_] = self.inform.read(move.text)
-        wording = f'Correction to "{old.text}": {generation.ended(move.content)}'
-        details = replace(remark.details, mode="asserted", is_rival=True)
+        wording = f'Correction to "{old.text}": {move.text}'
+        details = replace(remark.details, mode="asserted", is_objection=True)
         self.speak.acknowledge(
             self.inform.store(
                 Effects([replace(remark, typed=move.text, wording=wording, details=details, clauses=())])

@@ -26,7 +26,14 @@ class Informing:
     state: State
     speak: Speaking
 
-    def statement(self, text: str, waiting: Waiting | None = None, instead_of: list[int] | None = None) -> Reply:
+    def statement(
+        self,
+        text: str,
+        waiting: Waiting | None = None,
+        instead_of: list[int] | None = None,
+        *,
+        may_object: bool = False,
+    ) -> Reply:
         """Store it, and then ask whom it was about if that is in doubt. `instead_of` is how it was stored till then."""
         if not self.state.may_write:
             return self.as_question(text) or Reply(MAY_ONLY_ASK)
@@ -34,7 +41,9 @@ class Informing:
         remarks = listening.read(self.parts, self.state, text)
         if not remarks:
             return self._not_stored(NOT_UNDERSTOOD, waiting)
-        is_fragment = len(remarks) == 1 and not remarks[0].clauses and not revising.has_a_verb(text)
+        if may_object:
+            remarks = [replace(one, details=replace(one.details, is_objection=True)) for one in remarks]
+        is_fragment = not may_object and len(remarks) == 1 and not remarks[0].clauses and not revising.has_a_verb(text)
         if is_fragment and (reply := self.as_question(text) or self.as_answer(text)):
             return reply
         heard = listening.write(self.parts, self.state, Effects(remarks, retracted=instead_of or []))

@@ -43,7 +43,7 @@ class Heard:
 
 
 def read(parts: Parts, state: State, text: str) -> list[Remark]:
-    return parts.prose.read([(1, text)], state.speaker, context=state.context(), earlier=state.earlier)
+    return parts.prose.read([(1, text)], state.speaker, context=state.context(), earlier=state.earlier, is_chat=True)
 
 
 def write(parts: Parts, state: State, effects: Effects) -> Heard:

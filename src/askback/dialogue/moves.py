@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from askback.english import phrases, turns
+from askback.english import phrases, revising, turns
 from askback.english.segments import segments_of
 from askback.english.turns import TELLING, Act, Meaning, Situation
 
@@ -15,7 +15,7 @@ REMOVING: tuple[Act, ...] = ("undo", "take back", "forget")
 def moves_of(text: str, situation: Situation) -> list[Meaning]:
     segments = segments_of(text)
     if len(segments) <= 1:
-        return [turns.meaning_of(segments[0].text if segments and text[0] != "*" else text, situation)]
+        return [_meaning(segments[0].text if segments and text[0] != "*" else text, situation)]
     if len(segments) > MOST_MOVES or any(segment.heading for segment in segments) or segments[-1].line > 1:
         last = segments[-1].text
         if last.endswith("?") and text.endswith(last):
@@ -23,10 +23,24 @@ def moves_of(text: str, situation: Situation) -> list[Meaning]:
         return [Meaning("statement", text)]
     moves: list[Meaning] = []
     for before, segment in zip([None, *segments], segments, strict=False):
-        move = turns.meaning_of(segment.text, "told" if moves and moves[-1].act in TELLING else situation)
+        move = _meaning(segment.text, "told" if moves and moves[-1].act in TELLING else situation)
         joined = _joined(moves[-1], move, "\n" if before and before.line != segment.line else " ") if moves else None
         moves[len(moves) - bool(joined) :] = [joined or move]
     return moves
+
+
+def _meaning(text: str, situation: Situation) -> Meaning:
+    """A correction's number, date or name is what it offers, even where its other words hid that from the tagger."""
+    move = turns.meaning_of(text, situation)
+    if move.act != "correction" or revising.has_a_value(move.content):
+        return move
+    values = [
+        slot.text
+        for slot in revising.slots_in(text)
+        if slot.sort != "words" and slot.start and slot.text not in move.target
+    ]
+    is_placed = move.target and len(move.content.split()) <= 3 and move.content
+    return replace(move, content=values[0], target=move.target) if len(values) == 1 and not is_placed else move
 
 
 def _joined(first: Meaning, second: Meaning, gap: str) -> Meaning | None:
@@ -37,7 +51,7 @@ def _joined(first: Meaning, second: Meaning, gap: str) -> Meaning | None:
     if second.act in SMALL_TALK or (second.act in ("wrong", "no") and first.act in ("correction", *REMOVING)):
         return first
     if first.act in TELLING and (second.act in (*TELLING, "value", "unsure") or _is_a_fragment(second)):
-        return Meaning("statement", text)
+        return Meaning("statement", text, objection=first.objection)
     if second.act in REMOVING and (first.act in (*REMOVING, "wrong", "no") or _is_a_comment(first)):
         return replace(first if first.target else second, act="forget" if first.target else second.act, text=text)
     if first.act in REMOVING and _is_a_comment(second):

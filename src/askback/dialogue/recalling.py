@@ -15,8 +15,13 @@ from askback.qa.quoting.probability import probability
 from askback.values import Speaker
 
 CLOSE = 3.0  # logits: a sentence that is no further behind the best is quoted with it
+OPEN = 8.0  # the same, for "Who is Kit?", which any sentence about Kit may answer
+MOST_QUOTED = 4
+SETTLED = 0.85  # the probability from which no other wording of the question is tried
 REWORDINGS = 4
 NAMING_WORDS = 12  # in a sentence that may be there to say who someone is
+
+_IDLE = {"know", "tell", "remind", "say", "now", "still", "currently", "please", "again"}
 
 
 @dataclass
@@ -31,6 +36,7 @@ class Recalling:
         self._parts = parts
         self._speaker = speaker
         self._question = question
+        self._me = deixis.speakers_name(speaker.name if speaker else None)
         self._until = until  # later words had not been said
 
     def recollection(self) -> Recollection:
@@ -38,7 +44,7 @@ class Recalling:
         best = self._best(self._question, found)
         for question, bridge in islice(self._rewordings(found), REWORDINGS):
             is_only_the_bridge = bool(bridge) and best.sentences[:1] == bridge
-            if best.probability >= QUOTED and not is_only_the_bridge:
+            if best.probability >= SETTLED and not is_only_the_bridge:
                 continue
             others = [one for one in self._candidates(question) if self._sentence(one) not in bridge]
             other = self._best(question, others)
@@ -58,10 +64,19 @@ class Recalling:
         usable = [one for one in found if one.is_asserted or self._asks_after(self._sentence(one))]
         if not usable:
             return Recollection(logits=logits)
-        close = [(one, probability(one)) for one in usable[:4] if one.score > usable[0].score - CLOSE]
-        wanted = [self._sentence(one) for one, chance in close if one is usable[0] or chance >= QUOTED]
-        listed = self._rest_of_list(question, wanted[0])
-        return Recollection(listed or wanted, max(QUOTED * bool(listed), *(chance for _, chance in close)), logits)
+        asked = set(phrases.stems_of(question.replace(deixis.TEAM, ""))) - set(phrases.stems_of(self._me)) - _IDLE
+        stems = {one.item.id: asked & set(phrases.stems_of(one.wording)) for one in usable}
+        is_open = asked <= {stem for name in phrases.names_in(question) for stem in phrases.stems_of(name.text)}
+        margin = OPEN if is_open and re.match(r"(?i)(?:who|what)\b|tell", question) else CLOSE
+        close = [one for one in usable[:MOST_QUOTED] if one.score > usable[0].score - margin]
+        # One that has every word of the question is worth showing, whatever the models make of its notes and dashes.
+        chances = [max(probability(one), QUOTED * (stems[one.item.id] == asked != set())) for one in close]
+        wanted = [one for one, chance in zip(close, chances, strict=True) if one is usable[0] or chance >= QUOTED]
+        missing = asked.difference(*(stems[one.item.id] for one in wanted))
+        wanted += [one for one in usable[1:MOST_QUOTED] if missing and missing <= stems[one.item.id]][:1]
+        sentences = list(map(self._sentence, wanted))
+        listed = self._rest_of_list(question, sentences[0])
+        return Recollection(listed or sentences, max(QUOTED * bool(listed), *chances), logits)
 
     def _asks_after(self, sentence: ToldSentence) -> bool:
         """A hope or a rumour answers only a question about one: "Where does Tom hope to go?"."""
@@ -88,7 +103,7 @@ class Recalling:
 
     def _rewordings(self, found: list[Candidate]) -> Iterator[tuple[str, list[ToldSentence]]]:
         """The question with another name for someone in it, and the sentence that gives that name, if one does."""
-        question, me = self._question, deixis.speakers_name(self._speaker.name if self._speaker else None)
+        question, me = self._question, self._me
         for sentence in map(self._sentence, found[:3]):
             if bridged := _with_name_from(question, sentence, me):
                 yield bridged, [sentence]

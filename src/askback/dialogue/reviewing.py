@@ -7,7 +7,7 @@ from functools import cached_property
 from askback.dialogue.parts import Parts
 from askback.dialogue.recalling import Recalling, Recollection
 from askback.dialogue.state import Exchange, State
-from askback.english import agreement, dates, generation
+from askback.english import agreement, dates, generation, phrases
 from askback.graph import periods
 from askback.ingest.bearing import Bearing
 from askback.ingest.sentences import Details, ToldSentence
@@ -33,7 +33,8 @@ class Review:
         if not self._sentences.has_any():
             return found
         if isinstance(found, Choice):
-            recalled = None if found.sort in ("question", "entity") else self._recalled()
+            is_needed = found.sort == "question" or (found.sort == "entity" and len(found.options) > 1)
+            recalled = None if is_needed else self._recalled()
             return recalled if recalled and recalled.status != "unknown" else found
         if found.status == "known":
             return self._checked(found)
@@ -48,33 +49,50 @@ class Review:
         return recalled
 
     def _checked(self, found: Answer) -> Answer:
+        """The words are the truth and the facts only an index, so a known answer must agree with the words."""
         grounds = self._grounds(found)
         told = [one for one in grounds if one.typed]
         self._exchange.sentences = [one.id for one in told]
         if self._exchange.as_of is not None or not grounds or len(grounds) > MOST_GROUNDS:
             return found
-        if told and self._exchange.text and not isinstance(found.value, bool) and self._has_a_better_source(told):
-            return self._recalled() or found
-        values = " ".join(map(str, found.values))
-        if (
-            told == grounds
-            and not isinstance(found.value, bool)
-            and not all(
-                agreement.gives_all(self._question, values, re.sub(dates.WRITTEN_OUT, "", one.text)) for one in told
-            )
-        ):
-            found = self._quoted(told, QUOTED)
+        if told != grounds or self._exchange.text is None or isinstance(found.value, bool):
+            return self._unless_newer(grounds, found)
+        best = self._recollection
+        if others := self._other_sources(told):
+            own = max(best.logits.get(one.id, -99.0) for one in told)
+            grounds = [*others, *(told if best.logits.get(others[0].id, own) < own + BETTER else [])]
+            self._exchange.sentences = [one.id for one in grounds]
+            found = self._quoted(grounds, best.probability)
+        elif not all(self._is_plain_in(one, found) for one in told):
+            found = self._quoted(told, max(QUOTED, best.probability))
         return self._unless_newer(grounds, found)
 
-    def _has_a_better_source(self, told: list[ToldSentence]) -> bool:
-        """Then the question was most likely misread: the words are the truth, and the facts only an index."""
-        best = self._recollection
-        if best.probability < QUOTED or any(one in told for one in best.sentences):
+    def _other_sources(self, told: list[ToldSentence]) -> list[ToldSentence]:
+        """Sentences that answer far better than these or, having given no fact, about as well."""
+        best, ids = self._recollection, {one.id for one in told}
+        own = max(best.logits.get(id, -99.0) for id in ids)
+        others = (one for one in best.sentences if one.id not in ids and best.probability >= QUOTED)
+        return [
+            one
+            for one in others
+            if ids.isdisjoint(self._sentences.overturned_by(self._view, one))
+            if best.logits.get(one.id, own) > own + (BETTER if self._sentences.rows_of(one) else -BETTER)
+            or (
+                one is best.sentences[0]
+                and _shared(self._question, one) > max(_shared(self._question, g) for g in told)
+            )
+        ]
+
+    def _is_plain_in(self, sentence: ToldSentence, found: Answer) -> bool:
+        """Whether the values are surely the part of their sentence that was asked for."""
+        values, text = " ".join(map(str, found.values)), re.sub(dates.WRITTEN_OUT, "", sentence.text)
+        if not agreement.gives_all(self._question, values, text):
             return False
-        if self._sentences.overturned_by(self._view, best.sentences[0]):
-            return False
-        own = max(best.logits.get(one.id, -99.0) for one in told)
-        return best.logits.get(best.sentences[0].id, -99.0) > own + BETTER
+        facts = self._sentences.facts_of(sentence)
+        is_one_thing = len({fact.relation for fact in facts}) <= 1
+        return is_one_thing or agreement.is_worded_alike(
+            self._question, values, [self._parts.spoken(fact) for fact in facts]
+        )
 
     def _grounds(self, found: Answer) -> list[ToldSentence]:
         """The sentence behind each of its facts or, where there is none, the fact or the pair in words."""
@@ -169,6 +187,10 @@ class Review:
     def _source(self, sentence: ToldSentence) -> str | None:
         origin = self._parts.graph.origins.of(sentence.id)
         return origin.source or origin.speaker
+
+
+def _shared(question: str, sentence: ToldSentence) -> int:
+    return len(set(phrases.stems_of(question)) & set(phrases.stems_of(sentence.text)))
 
 
 def _as_sentence(id: int, text: str) -> ToldSentence:

@@ -56,6 +56,8 @@ def named(parts: Parts, state: State, target: str) -> tuple[list[Removal], bool]
         if not one.details.is_heading
     ]
     pieces = [Piece(one.text, one) for one in last] if len(last) > 1 else [p for one in last for p in _pieces(one)]
+    if len(pieces) <= 1:
+        pieces = [Piece(one.text, one) for one in removable(parts, state, state.said)]
     if (position := choices.position(target, len(pieces))) is not None:
         return [removal([pieces[position]])], True
     found, is_sure = matching(parts, state, resolved(parts, state, target))

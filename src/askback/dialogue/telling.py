@@ -27,7 +27,9 @@ def tell_text(
     private: bool = False,
 ) -> Report:
     said = periods.first_moment(at, "at")
-    remarks = parts.prose.read([(1, text)], speaker, at=None if said is None else datetime.fromtimestamp(said))
+    remarks = parts.prose.read(
+        [(1, text)], speaker, at=None if said is None else datetime.fromtimestamp(said), is_chat=True
+    )
     with parts.records.writing(speaker, source, at=at, private=private) as draft:
         if holds:
             noted = parts.prose.note(remarks, draft, since=since, until=until)

@@ -16,7 +16,7 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, joined
 from askback.dialogue.state import Exchange, State, Waiting
 from askback.dialogue.withdrawing import Withdrawing
-from askback.english import choices, fragments, lexicon, phrases
+from askback.english import choices, fragments, lexicon, phrases, revising
 from askback.english.turns import TELLING, Act, Meaning, Situation
 from askback.entries import Kind
 from askback.errors import InputError
@@ -29,7 +29,11 @@ HELP = (
     'Say "ask me something" to fill a gap.'
 )
 ALL_RIGHT = "All right."
+MAY_OBJECT = 0.25  # from it, a statement is quoted beside the one before it, which it may be meant to correct
 SURE_QUESTION = 0.8  # below it, a few words that find nothing are kept as a note
+_OPENS_A_QUESTION = re.compile(
+    rf"(?:{'|'.join(lexicon.QUESTION_WORDS | lexicon.FINITE_AUXILIARIES)})\b|.*\?$", re.IGNORECASE
+)
 _SMALL_TALK: dict[Act, str] = {
     "hello": "Hello. Ask me something, or tell me something.",
     "help": HELP,
@@ -131,7 +135,9 @@ class Turn:
         return self._respond(waiting, move) if waiting else self._unprompted(move)
 
     def _question(self, move: Meaning) -> Reply:
-        is_doubtful = move.probability < SURE_QUESTION and move.rival in TELLING and not move.text.endswith("?")
+        is_doubtful = (
+            move.probability < SURE_QUESTION and move.rival in TELLING and not _OPENS_A_QUESTION.match(move.text)
+        )
         if len(move.text) > limits.QUESTION_CHARACTERS or (
             is_doubtful and self._state.may_write and not self._speak.can_answer(move.text)
         ):
@@ -142,17 +148,18 @@ class Turn:
     def _remove(self, move: Meaning) -> Reply:
         if not self._state.may_write:
             return Reply(MAY_ONLY_ASK)
-        has_more = len(phrases.stems_of(move.content)) > 0 and (move.act != "undo" or len(move.content.split()) > 3)
-        if move.act == "take back" and has_more and self._state.written:
-            return (
-                self._correct.correct(move)
-                if len(move.content.split()) < len(move.text.split()) - 1
-                else self._withdraw.take_back(move)
-            )
+        is_restated = self._inform.is_sentence(move.content) or revising.has_a_value(move.content)
+        if (
+            move.act == "take back"
+            and is_restated
+            and self._state.written
+            and move.content.strip(".") != move.text.strip(".")
+        ):
+            return self._correct.correct(move)
         if move.act == "forget" and move.target:
             reply = self._withdraw.forget(move)
             if reply is None and move.probability < SURE_QUESTION and move.rival in TELLING:
-                return self._inform.statement(move.text)
+                return self._inform.statement(move.text, may_object=True)
             if reply is None and phrases.stems_of(move.target):
                 return Reply(f'I have nothing like "{move.target}" that you can take back, so I have changed nothing.')
             if reply is not None:
@@ -173,7 +180,7 @@ class Turn:
         ):
             return self._correct.supply(exchange, given[1], whole=True)
         if move.act in TELLING:
-            return self._inform.statement(move.text)
+            return self._inform.statement(move.text, may_object=move.objection >= MAY_OBJECT)
         if exchange and exchange.answer:
             if move.act == "misread":
                 return self._correct.misread(exchange)
@@ -188,7 +195,7 @@ class Turn:
             return self._correct.correct(move)
         if move.act in ("wrong", "correction") and self._state.may_write:
             if move.target:
-                return self._withdraw.forget(move) or self._inform.statement(move.text)
+                return self._withdraw.forget(move) or self._inform.statement(move.text, may_object=True)
             if written and written.is_fresh:
                 return self._withdraw.take_back(move)
         if move.act == "value" or len(phrases.stems_of(move.content)) > 1:

@@ -2,11 +2,13 @@
 
 import re
 
-from askback.english import dates, lexicon, phrases, revising
+from askback.english import assertions, dates, lexicon, phrases, revising
 from askback.english.lexicon import AUXILIARIES, FINITE_AUXILIARIES, PREPOSITIONS, word_set
 
 SURE = 0.9  # that what was said to be left, sold or stopped is over
-ENDING = word_set("leave quit resign retire sell cancel drop stop ditch end finish lose close return give rid from")
+ENDING = word_set(
+    "leave quit resign retire sell cancel drop stop ditch end finish lose close return give rid from trade"
+)
 
 _SILENT = (
     (AUXILIARIES - lexicon.HAVE - lexicon.MODALS)
@@ -35,7 +37,10 @@ def verdict(question: str, sentence: str) -> bool | None:
     if not is_yes_or_no(question):
         return None
     auxiliary, _, rest = question.partition(" ")
-    asked, part = _said(rest), re.split(r"[,;(]| but ", sentence.rpartition(": ")[2])[0]
+    asked, parts = _said(rest), re.split(r"[,;(]| but | and (?=[A-Z]\w+ [a-z])", sentence.rpartition(": ")[2])
+    subject = revising.subject_of(sentence)
+    parts += [f"{subject} {one}" for one in revising.parts_of(sentence)[1:] if revising.has_a_verb(one.split()[0])]
+    part = next((one for one in parts if _said(one)[: len(asked)] == asked and not assertions.hedge_of(sentence)), "")
     said = _said(part)
     is_whole = (
         len(asked) > 1 and said[: len(asked)] == asked and (said[len(asked) :] or ["and"])[0] in PREPOSITIONS | {"and"}
@@ -64,6 +69,14 @@ def gives_all(question: str, values: str, sentence: str) -> bool:
     return all(text.casefold() in values.casefold() for text in own) and bool(own or not present)
 
 
+def is_worded_alike(question: str, values: str, facts: list[str]) -> bool:
+    """Whether one of some facts has both an answer and all that its question says, but for the noun asked for."""
+    asked = _stems(
+        re.sub(r"(?i)^(?:what|which|how many|how much) (?!(?:is|are|was|were|do|does|did)\b)\w+", "", question)
+    )
+    return any(asked <= _stems(fact) and (_stems(values) - asked) & _stems(fact) for fact in facts)
+
+
 def only_denies(question: str, sentence: str) -> bool:
     """ "Rita does not live in Cork" does not say where Rita lives."""
     if is_yes_or_no(question) or revising.is_negative(question) or len(revising.parts_of(sentence)) > 1:
@@ -78,6 +91,11 @@ def ends(question: str, older: str, newer: str) -> bool:
         return False
     if len(asked) < 2 or not {asked[0], asked[-1]} <= _stems(older) or not ENDING.isdisjoint(asked):
         return False
+    ending = _stems(revising.parts_of(newer)[0].partition(" because")[0]) - {asked[0], "just", "get"}
+    if len(ending) == 1 and asked[0] in _stems(newer) and not revising.is_negative(newer):  # "Kate quit."
+        is_a_job = "work" in asked and ending <= {"quit", "resign", "retire", "fire"}
+        if is_a_job or (ending <= {"cancel", "postpone"} and question.split()[0].lower() in lexicon.BE):
+            return True
     for part in revising.parts_of(newer):
         words = [phrases.stem(word.lower()) for word in phrases.WORD.findall(part)]
         before = words[: words.index(asked[-1])][-4:] if asked[-1] in words else []

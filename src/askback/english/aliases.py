@@ -15,7 +15,8 @@ _FILLER = (
 _CONSTRUCTIONS = [
     re.compile(construction, re.IGNORECASE)
     for construction in (
-        rf"{_LONG}{_ASIDE}{_FILLER}(?:known (?:to \w+ )?as|a\.?k\.?a\.?|go(?:es)? by|nicknamed"
+        rf"{_LONG}{_ASIDE}{_FILLER}(?:(?:every(?:one|body) |we )?know[ns]? (?:to \w+ )?as|a\.?k\.?a\.?"
+        r"|go(?:es)? by|nicknamed"
         rf"|(?:prefers|likes) to be called|called) {_SHORT}",
         rf"{_LONG}{_ASIDE}[ ,(]*(?:[\w ]{{0,20}} )?calls? (?:him|her|it|them|(?P=long)) (?:just )?{_SHORT}",
         rf"calls? {_LONG},? {_SHORT}",
@@ -46,6 +47,8 @@ def aliases_in(text: str) -> list[list[str]]:
     """Each is the usual name, and then the other."""
     found = [[f"{match[1]} {match[3]}", match[2]] for match in _INSIDE.finditer(text)]
     text = text.replace("\u2019s", "'s")
+    if spelt := re.fullmatch(r"([A-Z]{2,6}) (?:is|=|means) (?:the )?([\w &]+)\.?", text):
+        found += [[spelt[2], spelt[1]]] * _is_short_for(spelt[1], spelt[2].title())
     names = phrases.names_in(text)
     bracketed = (
         (name.text, short.text)

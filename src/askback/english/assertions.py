@@ -36,7 +36,7 @@ _HEDGES: dict[Modality, re.Pattern[str]] = {
     "possible": re.compile(
         r"\b(?:maybe|perhaps|possibly|probably|might|(?-i:may)(?! \d|\W*$)|could (?!not)"
         r"|(?:un)?likely|not (?:sure|certain)|unsure"
-        r"|unconfirmed|tbc|tentative|(?:i|we) (?:think|guess|believe|suspect|reckon|doubt|wonder|bet))",
+        r"|yeah right|unconfirmed|tbc|tentative|(?:i|we) (?:think|guess|believe|suspect|reckon|doubt|wonder|bet))",
         re.IGNORECASE,
     ),
     "conditional": re.compile(r"\b(?:if|unless|assuming|suppose|supposing|imagine|hypothetically)\b", re.IGNORECASE),
@@ -82,6 +82,7 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
         return []
     read = " ".join(text for clause in clauses for text in _texts(clause))
     left_over = set(phrases.stems_of(sentence.text)) - set(phrases.stems_of(read))
+    left_over |= lexicon.PREPOSITIONS.intersection(sentence.text.lower().split()) - {*read.lower().split(), "of", "as"}
     return clauses if left_over <= set(map(phrases.stem, _SAID_OF_THE_CLAUSE)) else []
 
 
@@ -122,7 +123,11 @@ def _mixes_a_list(clauses: list[Clause]) -> bool:
 def _is_plain(clause: Clause) -> bool:
     subject = clause.roles[0].text
     first = subject.split()[0] if subject.strip() else ""
-    is_thing = bool(first) and first.lower() not in PRONOUNS | lexicon.PREPOSITIONS | lexicon.INTERJECTIONS
+    is_thing = (
+        bool(first)
+        and not subject.endswith("'s")
+        and first.lower() not in PRONOUNS | lexicon.PREPOSITIONS | lexicon.INTERJECTIONS
+    )
     objects = sum(role.marker == "object" for role in clause.roles)
     is_whole = len({role.text for role in clause.roles}) == len(clause.roles) > 1
     return is_thing and is_whole and objects <= 1 and all(map(_is_a_value, clause.roles)) and bool(triples_of(clause))

@@ -21,6 +21,7 @@ RELATIVE = re.compile(
     re.IGNORECASE,
 )
 WRITTEN_OUT = rf"(?i:{RELATIVE.pattern})(?: \([^)]*\))?"  # "tomorrow (Sunday 3 January 2027)"
+_SHORT_DAY = re.compile(r"\b(?:(?i:mon|tues?|weds|thur?s?|fri)|Wed|Sat(?! [a-z]{2,3} the)|Sun(?= *[-:\d]))\b(?![.@]\w)")
 _STATED = re.compile(
     r"(?:(?P<iso>\d{4}-\d\d-\d\d)|(?:[a-z]+day,? )?(?:the )?(?:(?P<before>\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
     rf"(?P<month>{_MONTH})(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?"
@@ -47,6 +48,11 @@ class Span(NamedTuple):
         if days == 1:
             return f"{_WEEKDAYS[start.weekday()].title()} {start.day} {month}"
         return f"the week of {start.day} {month}" if days == 7 else month if days <= 31 else str(start.year)
+
+
+def with_days_in_full(text: str) -> str:
+    """ "thurs" is "Thursday". The short forms that are also words count only with a capital."""
+    return _SHORT_DAY.sub(lambda match: next(day for day in _WEEKDAYS if day[:3] == match[0][:3].lower()).title(), text)
 
 
 def span_of(phrase: str, today: date, *, ahead: bool = False) -> Span | None:

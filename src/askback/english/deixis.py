@@ -22,6 +22,8 @@ _THIRD_PERSON = re.compile(
 )
 _GENDERS = {word: kind for kind in ("he him his", "she her hers", "it its", "they them their") for word in kind.split()}
 _CLOSE = word_set("aunt uncle cousin niece nephew mum mom dad grandma grandpa girlfriend boyfriend neighbour dog cat")
+_CLITIC = re.compile(r"(?<=\w)(?<!\b[Ll]et)['\u2019]s(?= ([a-z]+)\b(?: (\w+))?)")
+_AFTER_IS = word_set("a an the not now at in on from with")
 _EMPTY_IT = re.compile(r" (?:turns|turned|seems|looks|sounds|rains|is (?:raining|said|important|time|true|possible))\b")
 
 
@@ -38,6 +40,25 @@ def in_third_person(text: str, speaker: str) -> str:
         return text
     rewritten = " ".join(text_of(words, asides=True) for words in sentences)
     return generation.capitalise(rewritten.replace(f"{TEAM}'s team", TEAM))
+
+
+def with_verbs_in_full(text: str) -> str:
+    """ "Mia's moved" is "Mia has moved", "Bo's at Volta" is "Bo is at Volta", and "has got" is "has"."""
+
+    def in_full(match: re.Match[str]) -> str:
+        following, after = match[1], match[2] or ""
+        is_done = "participle" in lexicon.verb_forms(following) and "base" not in lexicon.verb_forms(following)
+        if following in ("been", "got") or (is_done and (not after or after in FUNCTION_WORDS)):
+            return " has" if _is_perfect(following) else " is"
+        return " is" if following in _AFTER_IS else match[0]
+
+    return re.sub(r"\bhas got (?=an? |two |three |\d)", "has ", _CLITIC.sub(in_full, text))
+
+
+def _is_perfect(following: str) -> bool:
+    """Whether "'s" before a word is "has"."""
+    is_active = lexicon.base_of(following) in lexicon.INTRANSITIVE | {"leave", "join", "switch", "quit", "change"}
+    return following in ("been", "got") or ("participle" in lexicon.verb_forms(following) and is_active)
 
 
 def with_apostrophes(text: str) -> str:
@@ -212,15 +233,7 @@ def with_antecedents(text: str, earlier: Antecedents, speaker: str, chosen: dict
         if match[2] and match[2].endswith("ll"):
             return f"{name} will"
         if match[2]:
-            is_perfect = (
-                match[2].endswith("ve")
-                or following in ("been", "got")
-                or (
-                    "past" in lexicon.verb_forms(following)
-                    and following not in lexicon.STATES
-                    and lexicon.base_of(following) in lexicon.INTRANSITIVE
-                )
-            )
+            is_perfect = match[2].endswith("ve") or _is_perfect(following)
             return f"{name} {[['is', 'are'], ['has', 'have']][is_perfect][is_plural]}"
         owns = word in ("his", "its", "their", "hers") or (
             word == "her" and following and following not in FUNCTION_WORDS

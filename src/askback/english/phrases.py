@@ -77,6 +77,7 @@ def _is_name_word(text: str, words: list[re.Match[str]], position: int) -> bool:
     is_ordinary = lower in SMALL_WORDS or lexicon.is_adverb(lower) or lexicon.verb_forms(lower).keys() - {"base"}
     is_subject = "singular" in lexicon.verb_forms(following) or text[words[position].end() :].startswith("'s ")
     is_short = lower in _nicknames().canonical_lookup and (is_subject or following in FINITE_AUXILIARIES - {"be"})
+    is_ordinary = is_ordinary or lower in ("call", "ask", "tell", "remind", "email", "forget", "see", "contact")
     is_ordinary = is_ordinary and lower not in ("will", "may")
     return word[0].isupper() and (is_short or (not is_ordinary and following[:1].isupper() and is_surname(following)))
 

@@ -12,6 +12,7 @@ from askback.english.encoder import encode
 from askback.english.lexicon import FINITE_AUXILIARIES, PREPOSITIONS, SMALL_WORDS, word_set
 from askback.english.times import MONTHS, WEEKDAYS
 
+ALIKE = 0.5  # the least likeness at which plain words take the place of others
 LEAD = 0.06  # in likeness, that the value to replace must have over the next
 
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS.split() if month != "may") + "|(?-i:May)"
@@ -67,6 +68,10 @@ class Slot(NamedTuple):
 
 def is_negative(text: str) -> bool:
     return _NEGATION.search(text) is not None
+
+
+def has_a_value(text: str) -> bool:
+    return any(slot.sort != "words" for slot in slots_in(f"it is {text}"))
 
 
 def slots_in(text: str) -> list[Slot]:
@@ -248,7 +253,7 @@ def _most_like(value: str, sort: str, slots: list[Slot], text: str) -> Slot | No
     if sort in ("name", "words"):
         fitting = [slot for slot in slots if slot.sort in ("name", "words", "code")]
     fitting = [slot for slot in fitting if slot.text.lower() != value.lower()]
-    if len(fitting) <= 1:
+    if not fitting or (len(fitting) == 1 and sort not in _WORDY):
         return next(iter(fitting), None)
     [vector], vectors = encode([value]), encode(slot.text for slot in fitting)
     spelling = np.array([SequenceMatcher(None, slot.text.lower(), value.lower()).ratio() for slot in fitting])
@@ -259,8 +264,9 @@ def _most_like(value: str, sort: str, slots: list[Slot], text: str) -> Slot | No
     likeness = (
         vectors @ vector + np.where(spelling > 0.6, spelling, 0) + place + [0.15 * (s.sort == sort) for s in fitting]
     )
-    second, best = np.argsort(likeness)[-2:]
-    return fitting[best] if likeness[best] - likeness[second] >= LEAD else None
+    best, rest = int(likeness.argmax()), np.sort(likeness)[:-1]
+    is_alike = sort != "words" or likeness[best] >= ALIKE
+    return fitting[best] if is_alike and likeness[best] - rest.max(initial=-1) >= LEAD else None
 
 
 def _verbs(text: str) -> list[str]:

@@ -50,9 +50,11 @@ Situation = Literal["idle", "told", "answered", "unknown", "asked", "confirm"]
 ACTS: tuple[Act, ...] = get_args(Act)
 SITUATIONS: tuple[Situation, ...] = get_args(Situation)
 TELLING: tuple[Act, ...] = ("statement", "change", "hedge")
+OBJECTING: tuple[Act, ...] = ("correction", "wrong", "undo", "take back", "forget")
 FRAME, CONTENT, TARGET = range(3)
 WEIGHTS = Path(__file__).with_name("turns.npz")
 MOST_WORDS = 60  # a longer sentence is judged by its opening
+NEW_IN_FRAME = 1.0  # what it costs, in logits, to take a word for frame that no frame was seen to have
 SWITCH = 2.0  # what a change of tag between two words costs, in logits
 
 TOKEN = re.compile(rf"{phrases.WORD.pattern}(?:['\u2019](?:s|t|m|d|re|ve|ll)\b)?|[^\w\s]")
@@ -66,6 +68,7 @@ class Meaning:
     target: str = ""  # what it says is wrong, or is to be forgotten
     probability: float = 1.0  # of the act, or of any that has the same effect
     rival: Act | None = None  # the likeliest act that has another effect
+    objection: float = 0.0  # the probability that it corrects or takes back something, in whatever way
 
 
 def meaning_of(text: str, situation: Situation) -> Meaning:
@@ -73,7 +76,7 @@ def meaning_of(text: str, situation: Situation) -> Meaning:
     effects = {act: chance for act, chance in chances.items() if act not in TELLING}
     effects[max(TELLING, key=chances.__getitem__)] = sum(chances[act] for act in TELLING)
     act, rival = sorted(effects, key=effects.__getitem__, reverse=True)[:2]
-    return Meaning(act, text, *spans(text, act), effects[act], rival)
+    return Meaning(act, text, *spans(text, act), effects[act], rival, sum(chances[one] for one in OBJECTING))
 
 
 def chance(text: str, act: Act) -> float:
@@ -83,18 +86,34 @@ def chance(text: str, act: Act) -> float:
 
 
 def spans(text: str, act: Act) -> tuple[str, str]:
-    """The content and the target. A word that no frame was seen to have is never taken for frame."""
+    """The content and the target. In a statement or a question, a word that no frame was seen to have is content."""
     model, tokens = _model(), list(TOKEN.finditer(text))
     words = [token[0] for token in tokens]
     rows = tag_features(words, act, model.vocabulary)
     scores = np.array([model.tags[model.rows(features, model.tag_names)].sum(axis=0) for features in rows]).reshape(
         -1, 3
     )
-    scores[[plain(word) not in model.framing and word[0].isalnum() for word in words], FRAME] = -np.inf
+    is_new = [plain(word) not in model.framing and word[0].isalnum() for word in words]
+    scores[is_new, FRAME] -= np.inf if act in (*TELLING, "question", "value") else NEW_IN_FRAME
     if act not in ("correction", "wrong", "forget"):
         scores[:, TARGET] = -np.inf
     tags = _best_path(scores)
     return _span(text, tokens, tags, CONTENT), _span(text, tokens, tags, TARGET)
+
+
+def without_preamble(text: str) -> str:
+    """A statement without its "Just so you know," or "Remember that". A "no" or a label is never taken for one."""
+    content = spans(text, "statement")[0] if len(text.split()) <= MOST_WORDS else ""
+    start = text.find(content) if len(content.split()) > 2 else 0
+    preamble = text[:start].rstrip().lower()
+    is_set_off = preamble.endswith((",", ":", "-", "!", " that")) or preamble.rpartition(" ")[2] in (
+        "and",
+        "so",
+        "also",
+        "btw",
+        "fyi",
+    )
+    return text[start:] if is_set_off and not assertions.hedge_of(preamble) else text
 
 
 def plain(word: str) -> str:

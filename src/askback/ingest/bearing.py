@@ -8,6 +8,7 @@ import numpy as np
 from askback.english import deixis, lexicon, phrases, revising, turns
 from askback.english.encoder import encode
 from askback.graph import View
+from askback.ingest.changes import CHANGING
 from askback.ingest.sentences import Sentences, ToldSentence
 from askback.values import Speaker
 
@@ -16,7 +17,7 @@ MOST_SHOWN = 3
 CHANGE = 0.3  # the probability at which a sentence is taken to tell of a change
 # How alike two sentences must be, without the names that they share: if the newer tells of a change, of an event,
 # or of neither.
-ALIKE_IF_CHANGED, ALIKE_IF_PAST, ALIKE = 0.2, 0.35, 0.6
+ALIKE_IF_CHANGED, ALIKE_IF_PAST, ALIKE = 0.15, 0.3, 0.6
 
 _CUE = re.compile(r"\b(?:now|new|any ?more|no longer|instead|these days|nowadays|lately|recently|just|as of|again)\b")
 
@@ -52,8 +53,17 @@ class Bearing:
         sure = (self._sentences.get(id, self._speaker) for id in self._sentences.overturned_by(self._view, older))
         words = _stems(older.text) | self._named | self._topic | ({"team"} if self._me in older.text else set())
         later = self._sentences.with_any(words, self._speaker, LOOKED_AT)
-        later = [one for one in later if self._time(one) > self._time(older) and one.details.mode == "asserted"]
-        return [*filter(None, sure), *(one for one in later if self._bears(older, one, is_ground=one in grounds))]
+        later = [
+            one
+            for one in later
+            if self._time(one) > self._time(older) and (one.details.mode == "asserted" or one.details.is_objection)
+        ]
+        objections = self._sentences.objections_to(older, self._speaker) if older.typed else []
+        return [
+            *filter(None, sure),
+            *objections,
+            *(one for one in later if self._bears(older, one, is_ground=one in grounds)),
+        ]
 
     def _bears(self, older: ToldSentence, newer: ToldSentence, *, is_ground: bool) -> bool:
         old, new = _stems(older.text), _stems(newer.text)
@@ -66,10 +76,19 @@ class Bearing:
             return False
         has_the_value = bool((old - self._topic - self._named - {"team"}) & new)
         covered = len(self._topic & new) / max(1, len(self._topic))
-        if not (has_the_value or covered or self._named):
+        if not (has_the_value or covered or self._named or "team" in old & new):
             return False
-        is_a_change = newer.details.is_rival or _CUE.search(newer.text) is not None
+        is_a_change = (
+            newer.details.is_rival or newer.details.is_objection or bool(_CUE.search(newer.text) or new & CHANGING)
+        )
         is_a_change = is_a_change or max(turns.chance(one, "change") for one in {newer.typed, newer.text}) >= CHANGE
+        if (
+            self._sentences.rows_of(newer)
+            and not self._sentences.facts_of(newer)
+            and not has_the_value
+            and new - old - {"longer"}
+        ):
+            return False  # it denies or ends some other fact, and does nothing more
         if is_ground:
             return is_a_change and not re.search(r"(?i)\b(?:also|too|as well)\b", newer.text)
         if self._sentences.ends_something(newer) and not (has_the_value or covered):

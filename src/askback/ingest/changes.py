@@ -23,6 +23,7 @@ _LEAVING = word_set("leave quit resign retire depart step graduate")
 _GIVING_UP = word_set("stop quit sell cancel drop ditch give")
 _MOVING = word_set("move relocate transfer switch change migrate postpone reschedule push delay shift bring upgrade")
 _REPLACING = word_set("replace succeed take swap")
+CHANGING = (_LEAVING | _GIVING_UP | _MOVING | _REPLACING) - {"take", "give", "step", "bring"}
 # Words of the relations that such a change can end.
 _LIVING = word_set("live reside residence base city town address location locate")
 _BELONGING = _LIVING | word_set(

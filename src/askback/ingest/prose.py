@@ -71,6 +71,7 @@ class Prose:
         *,
         context: Context | None = None,
         earlier: Antecedents | None = None,
+        is_chat: bool = False,
     ) -> list[Remark]:
         """Parse each text, given with its line number. This is the slow part, so call it with no transaction held.
 
@@ -90,7 +91,7 @@ class Prose:
                 return linker().with_full_names(text, met)
 
         name, now = deixis.speakers_name(speaker.name if speaker else None), at or datetime.now()
-        reader = Reader(name, now, is_name, with_full_names, earlier or Antecedents(), context.chosen)
+        reader = Reader(name, now, is_name, with_full_names, earlier or Antecedents(), context.chosen, is_chat)
         texts = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
         if about is None:
             return [remark for line, text in texts for remark in reader.remarks(line, text)]

@@ -5,13 +5,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from askback.english import aliases, assertions, dates, deixis, fragments, generation, parsing, phrases, verbs
+from askback.english import aliases, assertions, dates, deixis, fragments, generation, parsing, phrases, turns, verbs
 from askback.english.clause import Clause, Modality, Sentence
 from askback.english.deixis import Antecedents
 from askback.english.segments import Segment, segments_of
 from askback.ingest.linking import Met, Named
 from askback.ingest.sentences import Details
 from askback.qa.context import Choice
+from askback.search.name_index import plain
+
+DOUBTFUL, HEDGED = (
+    0.5,
+    0.85,
+)  # probabilities of a hedge: from which no fact is drawn, and from which it is taken for one
 
 _OF_A_PERSON = {"note", "info", "detail", "fact", "thing", "stuff", "name", "contact", "new", "hire"}
 
@@ -37,6 +43,7 @@ class Reader:
     with_full_names: Callable[[str, Met], Named]
     earlier: Antecedents
     chosen: dict[str, str]
+    is_chat: bool  # people's own talk, which has its "by the way" and its many ways to hedge
 
     def __post_init__(self) -> None:
         self._met = Met([], [], [])
@@ -62,13 +69,20 @@ class Reader:
         owner = owner or _owner_of(heading)
         if owner and segment.heading != self._last.heading:
             self.earlier.people, self.earlier.things, self.earlier.subject = [owner], [owner], owner
-        text = deixis.in_third_person(segment.wording or segment.text, self.speaker)
+        text = segment.wording or (turns.without_preamble(segment.text) if self.is_chat else segment.text)
+        text = deixis.with_verbs_in_full(deixis.in_third_person(text, self.speaker))
         text, is_guessed = self._with_subject(text, owner, heading)
         resolved = deixis.with_antecedents(text, self.earlier, self.speaker, self.chosen)
         named, given = self._with_names(aliases.marked(resolved.text))
         sentences = self._parsed(named.text)
         mode, is_fragment = _mode(segment), not any(sentence.clauses for sentence in sentences)
-        wording = dates.RELATIVE.sub(self._with_date, named.shown)
+        doubt = (
+            turns.chance(segment.text, "hedge")
+            if self.is_chat and mode == "asserted" and len(text.split()) > 3
+            else 0.0
+        )
+        mode = "possible" if doubt >= HEDGED and not assertions.hedge_of(segment.text) else mode
+        wording = dates.RELATIVE.sub(self._with_date, dates.with_days_in_full(named.shown))
         if heading and not (owner and owner in wording):
             wording = f"{owner or heading}: {wording}"
         elif is_fragment and self._leans(segment, named):
@@ -80,10 +94,18 @@ class Reader:
         if len(resolved.candidates) > 1 and resolved.pronoun not in ("it", "its", "they", "them", "their"):
             options = {name: name for name in resolved.candidates}
             choice = Choice("entity", resolved.pronoun, f'Which do you mean by "{resolved.pronoun}"?', options, False)
-        is_unsure = is_guessed or named.is_ambiguous or segment.is_heading or assertions.hedge_of(segment.text)
+        is_unsure = (
+            doubt >= DOUBTFUL
+            or is_guessed
+            or named.is_ambiguous
+            or segment.is_heading
+            or assertions.hedge_of(segment.text)
+        )
         sure = [assertions.sure_clauses(one) for one in sentences] if mode == "asserted" and not is_unsure else []
-        naming = {name for pair in given for name in pair}
-        clauses = (clause for some in sure for clause in some if sum(role.text in naming for role in clause.roles) < 2)
+        naming = {plain(name) for pair in given for name in pair}
+        clauses = (
+            clause for some in sure for clause in some if sum(plain(role.text) in naming for role in clause.roles) < 2
+        )
         details = Details(mode, named.names, given if mode == "asserted" else [], heading, segment.is_heading)
         return Remark(
             segment.line, segment.text, wording, details, tuple(clauses if all(sure) else ()), choice, resolved.pronoun

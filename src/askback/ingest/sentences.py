@@ -1,6 +1,7 @@
 """Follows the sentences that people have told: what each mentions, and which facts were drawn from it."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -25,6 +26,7 @@ class Details:
     heading: str = ""  # of the list that it is in
     is_heading: bool = False
     is_rival: bool = False  # it may replace something that was known, and has not been taken to
+    is_objection: bool = False  # it may correct or take back what its speaker said just before
     observation: str = ""  # the entity that an agent noted it of
 
     def to_json(self) -> str:
@@ -47,6 +49,7 @@ class Sentences:
         self._records = records
         self._notes = Notes(records, Kind.TEXT)
         self._told: dict[int, ToldSentence] = {}
+        self._order: list[int] = []
         self._with_word: defaultdict[str, list[int]] = defaultdict(list)
         self._wholes: dict[int, int] = {}  # the sentence of each clause
 
@@ -85,6 +88,18 @@ class Sentences:
                 and not self.rows_of(sentence)
             ):
                 yield sentence
+
+    def objections_to(self, sentence: ToldSentence, speaker: Speaker | None) -> list[ToldSentence]:
+        """Those of its speaker's next turn that may have been meant to correct it or take it back."""
+        origins, order = self._records.graph.origins, self._order
+        origin, start = origins.of(sentence.id), bisect_right(order, sentence.id)
+        later = [
+            id
+            for id in order[start : start + 50]
+            if origins.of(id).speaker == origin.speaker and origins.of(id) != origin
+        ]
+        turn = filter(None, (self.get(id, speaker) for id in later if origins.of(id) == origins.of(later[0])))
+        return [one for one in turn if one.details.is_objection]
 
     def ends_something(self, sentence: ToldSentence) -> bool:
         table = self._records.graph.assertions
@@ -136,6 +151,7 @@ class Sentences:
                 self._wholes[entry.sequence] = entry.about
                 continue
             sentence = self._told[entry.sequence] = _sentence(entry)
+            self._order.append(entry.sequence)
             for stem in set(phrases.stems_of(sentence.text)):
                 self._with_word[stem].append(entry.sequence)
 

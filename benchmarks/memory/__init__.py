@@ -1,0 +1,1 @@
+"""How well it remembers what people tell it in conversation."""
