@@ -1,7 +1,8 @@
 """Plays conversations, asks about them afterwards, and times one statement: python -m benchmarks.memory [FILE]
 
 Each line of the file has a `kind`, the `turns` that one person types, and `checks`. A check asks a question in a new
-conversation. The answer must have every word of `has` and none of `lacks`, or be the `yes` given (null: anything but yes).
+conversation. The answer must have every word of `has` and none of `lacks`, or be the `yes` given, where null is
+anything but a yes.
 """
 
 import argparse

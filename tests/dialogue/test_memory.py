@@ -132,7 +132,7 @@ def test_a_correction_replaces_the_value_that_was_asked_about(kb):
 def test_a_correction_needs_no_parse_and_can_be_undone(kb):
     conversation = kb.conversation()
     conversation.say("dentist thurs 3pm, room 4")
-    assert "dentist thurs 4pm, room 4" in conversation.say("sorry, I meant 4pm").text
+    assert "dentist Thursday 4pm, room 4" in conversation.say("sorry, I meant 4pm").text
     assert "3pm" not in kb.ask("When is the dentist?").text
     conversation.say("undo")
     assert "3pm" in kb.ask("When is the dentist?").value

@@ -13,7 +13,7 @@ from askback.dialogue import listening, notices, questioning, replies, telling
 from askback.dialogue.listening import Effects, Heard
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.english import generation, lexicon, phrases, turns
+from askback.english import assertions, generation, lexicon, phrases, turns
 from askback.entries import Entry, Kind
 from askback.errors import InputError, StoreError
 from askback.graph import fold
@@ -159,7 +159,13 @@ def _facts_given(parts: Parts, state: State, exchange: Exchange, reply: str) -> 
             else None
         )
     value = meaning.content if meaning.act == "value" and meaning.content else reply
-    if meaning.act == "unsure" or "\n" in reply or replies.is_sentence(parts, state, value):
+    value = reply if " " not in reply.strip() else value
+    if (
+        assertions.hedge_of(reply)
+        or reply.rstrip().endswith("?")
+        or "\n" in reply
+        or replies.is_sentence(parts, state, value)
+    ):
         return None
     facts = replies.facts_of(parts, state, value, pattern)
     if isinstance(facts, Choice) and len(facts.options) == 1:  # the dry run shows whom it takes

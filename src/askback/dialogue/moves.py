@@ -32,12 +32,12 @@ def moves_of(text: str, situation: Situation) -> list[Meaning]:
 def _meaning(text: str, situation: Situation) -> Meaning:
     """A correction's number, date or name is what it offers, even where its other words hid that from the tagger."""
     move = turns.meaning_of(text, situation)
-    if move.act != "correction" or revising.has_a_value(move.content):
+    if move.act != "correction" or revising.has_a_value(move.content) or re.match(r"(?i)s?he\b|they\b", move.content):
         return move
     values = [
         slot.text
         for slot in revising.slots_in(text)
-        if slot.sort != "words" and slot.start and slot.text not in move.target
+        if revising.is_a_value(slot) and slot.start and slot.text not in move.target
     ]
     is_placed = move.target and len(move.content.split()) <= 3 and move.content
     return replace(move, content=values[0], target=move.target) if len(values) == 1 and not is_placed else move

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from askback.dialogue.parts import Parts
-from askback.english import assertions, deixis, phrases
+from askback.english import assertions, deixis, phrases, revising
 from askback.ingest.sentences import Details, ToldSentence
 from askback.qa.context import Context
 from askback.qa.quoting.answers import QUOTED
@@ -47,6 +47,8 @@ class Recalling:
             if best.probability >= SETTLED and not is_only_the_bridge:
                 continue
             others = [one for one in self._candidates(question) if self._sentence(one) not in bridge]
+            if not bridge and (self._me in question) != (self._me in self._question):
+                others = list(filter(self._is_about_oneself, others))
             other = self._best(question, others)
             if other.probability > (QUOTED if is_only_the_bridge else best.probability):
                 best = Recollection([*other.sentences, *bridge], other.probability, best.logits)
@@ -58,6 +60,15 @@ class Recalling:
             self._parts.graph.origins,
         )
         return [one for one in found if self._until is None or origins.of(one.item.id).said <= self._until]
+
+    def _is_about_oneself(self, found: Candidate) -> bool:
+        """The asker said it, and not of someone else."""
+        asker, subject = (
+            self._speaker.name if self._speaker else None,
+            revising.subject_of(found.text.rpartition(": ")[2]),
+        )
+        others = [name for name in phrases.names_in(subject) if name.text != self._me and name.text[0].isupper()]
+        return self._parts.graph.origins.of(found.item.id).speaker == asker and not others
 
     def _best(self, question: str, found: list[Candidate]) -> Recollection:
         logits = {one.item.id: one.logit for one in found}

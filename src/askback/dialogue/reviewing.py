@@ -102,7 +102,7 @@ class Review:
         facts = list(dict.fromkeys(fact for evidence in found.evidence for fact in evidence.facts))
         for fact in facts if len(facts) <= MOST_GROUNDS else []:
             ids = self._view.ids(fact)
-            for row in self._view.assertions(ids)[-1:].tolist() if ids else []:  # type: ignore[arg-type]
+            for row in sorted(self._view.assertions(ids).tolist())[-1:] if ids else []:  # type: ignore[arg-type]
                 told = self._sentences.get(self._sentences.whole_of(int(table["about"][row])), self._speaker)
                 spoken = generation.sentence(self._parts.spoken(fact, holds=bool(table["holds"][row])))
                 one = told or _as_sentence(int(table["sequence"][row]), spoken)
@@ -138,7 +138,10 @@ class Review:
     def _unless_newer(self, grounds: list[ToldSentence], found: Answer) -> Answer:
         bearing = Bearing(self._sentences, self._view, self._speaker, self._question)
         newer, older = bearing.disagreeing(grounds)
-        if not newer:
+        if found.value is False:  # only a word on the very thing that was asked about can make it a yes
+            asked = phrases.stems_of(re.sub(r"(?i)\b(?:still|now|any ?more)\b", "", self._question))[-1:]
+            newer = [one for one in newer if set(asked) <= set(phrases.stems_of(one.text))]
+        if not newer or not older:
             return found
         self._exchange.pair, self._exchange.recalled = None, True
         self._exchange.sentences = [one.id for one in [*newer, *older] if one.typed]

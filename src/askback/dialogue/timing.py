@@ -10,9 +10,11 @@ from askback.dialogue.state import Exchange, State
 from askback.english import dates, generation, phrases
 from askback.graph import Ids, Period, View, periods
 from askback.qa.context import Choice
+from askback.search.name_index import loose
 from askback.values import Answer
 
 Ask = Callable[[Exchange], Answer | Choice]
+NAME_WORDS = 5
 MOST_ENDS = 4  # that one "before" looks behind
 
 _PRESENT = re.compile(
@@ -38,7 +40,7 @@ def answer(parts: Parts, state: State, exchange: Exchange, ask: Ask) -> Answer |
     """`ask` answers an exchange as of its own time. What has no dated facts to go on is asked just as it is."""
     view, text = parts.view(state.speaker), exchange.text or ""
     is_timed = any(cue.search(text) for cue in (_PRESENT, _BEFORE, _BEFORE_A_NAME, _SINCE, _THEN))
-    if not is_timed or exchange.as_of is not None or not (dated := _dated(view, text)):
+    if not is_timed or exchange.as_of is not None or not (dated := _dated(parts, view, text)):
         return ask(exchange)
 
     def then(question: str, moment: float | None) -> Answer | None:
@@ -71,11 +73,19 @@ def answer(parts: Parts, state: State, exchange: Exchange, ask: Ask) -> Answer |
     return found or ask(exchange)
 
 
-def _dated(view: View, question: str) -> list[tuple[Ids, Period]]:
-    """The dated facts that have, at either end, a word of the question."""
-    asked, name = set(phrases.stems_of(question)), view.graph.entities.name
-    everything = view.dated(None, None, None)
-    return [one for one in everything if any(not asked.isdisjoint(phrases.stems_of(name(end))) for end in one[0][::2])]
+def _dated(parts: Parts, view: View, question: str) -> list[tuple[Ids, Period]]:
+    """The dated facts of whatever the question may name."""
+    words = phrases.WORD.findall(question)
+    spans = {
+        loose(" ".join(words[start : start + length]))
+        for start in range(len(words))
+        for length in range(1, NAME_WORDS + 1)
+    }
+    spans.update(
+        whole for name in phrases.names_in(question) for whole in parts.names.containing(loose(name.text))[:MOST_ENDS]
+    )
+    ids = sorted({id for span in spans for id in parts.names.called(span)})
+    return list(dict.fromkeys(one for id in ids for one in view.dated(id, None, None) + view.dated(None, None, id)))
 
 
 def _periods(view: View, found: Answer, dated: list[tuple[Ids, Period]]) -> list[tuple[Ids, Period]]:

@@ -41,8 +41,12 @@ class Withdrawing:
         listening.remember(self.state, draft, noted, words)
         if self.state.exchange:
             self.state.exchange.answer = None
-        gone = f"I have taken back {words}." if words and not (written.removed and written.is_removal) else ""
-        back = f"I have restored {written.removed}." if written.removed else ""
+        gone = (
+            generation.ended(f"I have taken back {words}")
+            if words and not (written.removed and written.is_removal)
+            else ""
+        )
+        back = generation.ended(f"I have restored {written.removed}") if written.removed else ""
         assert self.state.written is not None
         self.state.written.is_removal = not back
         return Reply(joined(gone, back) or "I have undone that.")

@@ -70,8 +70,12 @@ def is_negative(text: str) -> bool:
     return _NEGATION.search(text) is not None
 
 
+def is_a_value(slot: Slot) -> bool:
+    return slot.sort not in _WORDY or (slot.sort == "name" and slot.text[0].isupper())
+
+
 def has_a_value(text: str) -> bool:
-    return any(slot.sort != "words" for slot in slots_in(f"it is {text}"))
+    return any(map(is_a_value, slots_in(f"it is {text}")))
 
 
 def slots_in(text: str) -> list[Slot]:

@@ -76,7 +76,10 @@ def meaning_of(text: str, situation: Situation) -> Meaning:
     effects = {act: chance for act, chance in chances.items() if act not in TELLING}
     effects[max(TELLING, key=chances.__getitem__)] = sum(chances[act] for act in TELLING)
     act, rival = sorted(effects, key=effects.__getitem__, reverse=True)[:2]
-    return Meaning(act, text, *spans(text, act), effects[act], rival, sum(chances[one] for one in OBJECTING))
+    meaning = Meaning(act, text, *spans(text, act), effects[act], rival, sum(chances[one] for one in OBJECTING))
+    if act in OBJECTING and not _has_a_known_frame(meaning):
+        return Meaning("statement", text, text, "", 1 - meaning.objection, act, meaning.objection)
+    return meaning
 
 
 def chance(text: str, act: Act) -> float:
@@ -98,6 +101,9 @@ def spans(text: str, act: Act) -> tuple[str, str]:
     if act not in ("correction", "wrong", "forget"):
         scores[:, TARGET] = -np.inf
     tags = _best_path(scores)
+    for clause in _clauses(words) if act == "forget" else ():  # "the health stuff about Paul" is not all of Paul
+        if any(tags[position] == TARGET for position in clause):
+            tags = [TARGET if position in clause and is_new[position] else tag for position, tag in enumerate(tags)]
     return _span(text, tokens, tags, CONTENT), _span(text, tokens, tags, TARGET)
 
 
@@ -216,6 +222,22 @@ def _chances(text: str, situation: Situation) -> np.ndarray:
     logits[[act in _barred(text, model) for act in ACTS]] = -np.inf
     chances = np.exp(logits - logits.max())
     return chances / chances.sum()
+
+
+def _clauses(words: list[str]) -> list[range]:
+    marks = [-1, *(position for position, word in enumerate(words) if word in ",;:-.!?"), len(words)]
+    return [range(start + 1, end) for start, end in pairwise(marks)]
+
+
+def _has_a_known_frame(meaning: Meaning) -> bool:
+    """Nothing is replaced or removed on the strength of words that the model has never seen used so."""
+    frame = meaning.text
+    for span in filter(None, (meaning.content, meaning.target)):
+        frame = frame.replace(span, " ", 1)
+    words = TOKEN.findall(frame)
+    clauses = [[plain(words[position]) for position in clause] for clause in _clauses(words) if clause]
+    known = [all(word in _model().framing or not word[:1].isalnum() for word in clause) for clause in clauses]
+    return not known or any(known)
 
 
 def _barred(text: str, model: "_Model") -> tuple[Act, ...]:

@@ -64,7 +64,10 @@ class Linker:
 
     def fact(self, triple: Triple) -> Triple:
         subject, object = self.key(triple[0]), self.key(triple[2])
-        return cast(Triple, self.grounder.fact(self.view, (subject, triple[1], object), self.context, ask=False))
+        return cast(
+            Triple,
+            self.grounder.fact(self.view, (subject, triple[1], object), Context(self.context.speaker), ask=False),
+        )
 
     def key(self, mention: str) -> str:
         """The key of the one thing that a mention names, or else the mention."""
@@ -142,7 +145,7 @@ class Linker:
         if len(ids := self._called(text)) > 1 and self.key(text) == text and phrase not in chosen:
             return text, self._choice(text, {self._described(id): self.view.graph.entities.key(id) for id in ids})
         if phrase in chosen and len(ids) <= 1:
-            return chosen[phrase] or text, None
+            return chosen[phrase].strip('"') or text, None  # a released conversation kept its choices as JSON
         aliased = (
             pair[0]
             for pair in met.aliases + self.sentences.aliases_of(text, self.context.speaker)

@@ -50,6 +50,8 @@ class Sentences:
         self._notes = Notes(records, Kind.TEXT)
         self._told: dict[int, ToldSentence] = {}
         self._order: list[int] = []
+        self._names: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)  # by each of a name's words
+        self._aliases: defaultdict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         self._with_word: defaultdict[str, list[int]] = defaultdict(list)
         self._wholes: dict[int, int] = {}  # the sentence of each clause
 
@@ -107,15 +109,15 @@ class Sentences:
 
     def names_with(self, name: str, speaker: Speaker | None) -> list[str]:
         """The names that people have used, and that have the first word of this one."""
-        word = loose(name).split()[0]
-        sentences = self.with_any([phrases.stem(name.split()[0].lower())], speaker, 200)
-        names = (one for sentence in sentences for one in sentence.details.names if word in loose(one).split())
-        return list({loose(one): one for one in names}.values())
+        self._catch_up()
+        used = self._names.get(loose(name).split()[0], {})
+        found = [one for one, ids in used.items() if any(self.get(id, speaker) for id in reversed(ids))]
+        return list({loose(one): one for one in found}.values())
 
     def aliases_of(self, name: str, speaker: Speaker | None) -> list[list[str]]:
-        """Each name and alias that were said to be one, where this is either."""
-        sentences = self.with_any(phrases.stems_of(name)[:1], speaker, 1000)
-        return [pair for one in sentences for pair in one.details.aliases if loose(name) in map(loose, pair)]
+        """Each name and alias that were said to be one, where this is either. The latest is first."""
+        self._catch_up()
+        return [pair for id, pair in reversed(self._aliases.get(loose(name), [])) if self.get(id, speaker)]
 
     def whole_of(self, about: int) -> int:
         """The sentence behind a fact, given what the fact is about."""
@@ -152,6 +154,12 @@ class Sentences:
                 continue
             sentence = self._told[entry.sequence] = _sentence(entry)
             self._order.append(entry.sequence)
+            for name in sentence.details.names:
+                for word in loose(name).split():
+                    self._names[word].setdefault(name, []).append(entry.sequence)
+            for pair in sentence.details.aliases:
+                for name in pair:
+                    self._aliases[loose(name)].append((entry.sequence, pair))
             for stem in set(phrases.stems_of(sentence.text)):
                 self._with_word[stem].append(entry.sequence)
 
