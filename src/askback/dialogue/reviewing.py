@@ -136,7 +136,8 @@ class Review:
         return self._unless_newer(best.sentences, quoted)
 
     def _unless_newer(self, grounds: list[ToldSentence], found: Answer) -> Answer:
-        bearing = Bearing(self._sentences, self._view, self._speaker, self._question)
+        facts_hold = found.status == "known" and any(one.facts or one.kind == "pair" for one in found.evidence)
+        bearing = Bearing(self._sentences, self._view, self._speaker, self._question, facts_hold=facts_hold)
         newer, older = bearing.disagreeing(grounds)
         if found.value is False:  # only a word on the very thing that was asked about can make it a yes
             asked = phrases.stems_of(re.sub(r"(?i)\b(?:still|now|any ?more)\b", "", self._question))[-1:]

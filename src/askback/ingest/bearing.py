@@ -23,7 +23,11 @@ _CUE = re.compile(r"\b(?:now|new|any ?more|no longer|instead|these days|nowadays
 
 
 class Bearing:
-    def __init__(self, sentences: Sentences, view: View, speaker: Speaker | None, question: str) -> None:
+    def __init__(
+        self, sentences: Sentences, view: View, speaker: Speaker | None, question: str, *, facts_hold: bool
+    ) -> None:
+        """`facts_hold` if the answer is made of facts, which already reflect what was surely ended or denied."""
+        self._facts_hold = facts_hold
         self._sentences = sentences
         self._view = view
         self._speaker = speaker
@@ -50,7 +54,8 @@ class Bearing:
         return self._view.graph.origins.of(sentence.id).said, sentence.id
 
     def _overtaking(self, older: ToldSentence, grounds: list[ToldSentence]) -> list[ToldSentence]:
-        sure = (self._sentences.get(id, self._speaker) for id in self._sentences.overturned_by(self._view, older))
+        overturning = self._sentences.overturned_by(self._view, older)
+        sure = (self._sentences.get(id, self._speaker) for id in overturning if not self._facts_hold)
         words = _stems(older.text) | self._named | self._topic | ({"team"} if self._me in older.text else set())
         later = self._sentences.with_any(words, self._speaker, LOOKED_AT)
         later = [
@@ -58,6 +63,7 @@ class Bearing:
             for one in later
             if self._time(one) > self._time(older) and (one.details.mode == "asserted" or one.details.is_objection)
         ]
+        later = [one for one in later if one.id not in overturning]
         objections = self._sentences.objections_to(older, self._speaker) if older.typed else []
         return [
             *filter(None, sure),
