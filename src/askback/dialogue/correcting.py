@@ -123,7 +123,10 @@ class Correcting:
     def _after_taking_back(self, move: Meaning) -> Reply:
         """What follows "scratch that" is stored if it has something of its own to say: not "it was a test"."""
         reply = self.withdraw.take_back(move)
-        is_its_own = self.inform.is_sentence(move.content) and not re.match(r"(?i)it\b|that\b|i was\b", move.content)
+        is_a_comment = re.match(r"(?i)it\b|that\b|i was\b", move.content) and not revising.has_a_value(
+            move.content.lower()[:1] + move.content[1:]
+        )
+        is_its_own = self.inform.is_sentence(move.content) and not is_a_comment
         return self.inform.after(reply.text, move.content) if is_its_own and not reply.question else reply
 
     def _correct_value(self, move: Meaning, target: str) -> Reply:

@@ -57,6 +57,12 @@ def _joined(first: Meaning, second: Meaning, gap: str) -> Meaning | None:
     if first.act in REMOVING and _is_a_comment(second):
         return first
     is_open = first.act in ("wrong", "no", "correction", "yes", *REMOVING) and not first.content
+    is_open |= (
+        first.act == "correction"
+        and not revising.has_a_value(first.content)
+        and revising.has_a_value(second.text)
+        and len(second.text.split()) < 4
+    )
     if is_open and second.act in (*TELLING, "value", "correction"):
         value = turns.meaning_of(second.text, "unknown")
         content = value.content if value.act == "value" else second.content

@@ -142,6 +142,8 @@ class Review:
         if found.value is False:  # only a word on the very thing that was asked about can make it a yes
             asked = phrases.stems_of(re.sub(r"(?i)\b(?:still|now|any ?more)\b", "", self._question))[-1:]
             newer = [one for one in newer if set(asked) <= set(phrases.stems_of(one.text))]
+        if not older:  # each overtakes another, as where one was said to have been said earlier
+            newer, older = newer[:1], newer[1:]
         if not newer or not older:
             return found
         self._exchange.pair, self._exchange.recalled = None, True

@@ -19,7 +19,7 @@ _WANTED = {
     r"\bwhat time\b": ("clock", "number"),
     r"\b(?:what|which) (?:day|date)\b": ("date", "weekday", "ordinal"),
     r"^when\b": ("clock", "date", "weekday", "month", "number"),
-    r"\bhow (?:much|old|long)\b": ("number",),
+    r"\bhow (?:many|much|old|long)\b": ("number",),
 }
 _PAST = word_set("was were did had")
 

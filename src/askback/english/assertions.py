@@ -82,7 +82,12 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
         return []
     read = " ".join(text for clause in clauses for text in _texts(clause))
     left_over = set(phrases.stems_of(sentence.text)) - set(phrases.stems_of(read))
-    left_over |= lexicon.PREPOSITIONS.intersection(sentence.text.lower().split()) - {*read.lower().split(), "of", "as"}
+    left_over |= lexicon.PREPOSITIONS.intersection(sentence.text.lower().split()) - {
+        *read.lower().split(),
+        "of",
+        "as",
+        "like",
+    }
     return clauses if left_over <= set(map(phrases.stem, _SAID_OF_THE_CLAUSE)) else []
 
 

@@ -106,6 +106,8 @@ def with_value(text: str, value: str, old: str = "", keep: str = "") -> str | No
     The words of `keep` say what the value is of, so they are not what it replaces.
     """
     value = _core(value)
+    if has_a_verb(value) and not has_a_value(value):  # "it got moved" names no value
+        return None
     if found := place_of(old, text):
         return _put(text, *found, value)
     new, kept = slots_in(f"it is {value}"), set(phrases.stems_of(keep))
@@ -226,7 +228,7 @@ def has_a_verb(text: str) -> bool:
 def _core(value: str) -> str:
     """ "Friday", of "on Friday now." """
     words = value.strip(" .!*").split()
-    while len(words) > 1 and words[-1].lower() in ("now", "instead", "actually", "though", "sorry"):
+    while len(words) > 1 and words[-1].lower() in FINITE_AUXILIARIES | _FILLERS | {"though"}:
         words.pop()
     return " ".join(words[len(words) > 1 and words[0].lower() in PREPOSITIONS :]).rstrip(",")
 
@@ -244,6 +246,13 @@ def _with_each(text: str, values: list[Slot]) -> str | None:
 
 def _put(text: str, start: int, end: int, value: str) -> str:
     before, first = text[:start], value.split()[0].lower()
+    if (
+        text[start:end].islower()
+        and lexicon.is_known(first)
+        and value[1:].islower()
+        and not phrases.is_first_name(first)
+    ):
+        value = value[0].lower() + value[1:]  # its capital was only the sentence's
     if article := re.search(r"\b(?:an?|the) $", before, re.IGNORECASE):
         fitting = article[0] if article[0].lower() == "the " else f"{lexicon.article_for(value)} "
         before = before[: article.start()] + ("" if first in lexicon.ARTICLES else fitting)
