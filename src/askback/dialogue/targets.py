@@ -155,14 +155,14 @@ def _facts(parts: Parts, state: State, names: list[str]) -> list[Piece]:
     ]
     found = []
     for triple in dict.fromkeys(map(tuple, triples)):
-        rows = view.assertions(triple)  # type: ignore[arg-type]
+        rows = view.assertions(triple)
         loose = (
             row
             for row in rows
             if not parts.prose.sentences.get(parts.prose.sentences.whole_of(int(table["about"][row])), state.speaker)
         )
         if any(_may_remove(parts, state, int(table["sequence"][row])) for row in loose):
-            found.append(Piece(parts.spoken(fact := parts.graph.fact(triple)), fact=fact))  # type: ignore[arg-type]
+            found.append(Piece(parts.spoken(fact := parts.graph.fact(triple)), fact=fact))
     return found
 
 

@@ -74,7 +74,7 @@ def _is_name_word(text: str, words: list[re.Match[str]], position: int) -> bool:
     following = words[position + 1][0] if is_followed else ""
     if is_first_name(lower) and lower not in ("will", "may"):
         return word[0].isupper() or not before.endswith(("a", "the", "to")) or not following
-    is_ordinary = lower in SMALL_WORDS or lexicon.is_adverb(lower) or lexicon.verb_forms(lower).keys() - {"base"}
+    is_ordinary = lower in SMALL_WORDS or lexicon.is_adverb(lower) or bool(lexicon.verb_forms(lower).keys() - {"base"})
     is_subject = "singular" in lexicon.verb_forms(following) or text[words[position].end() :].startswith("'s ")
     is_short = lower in _nicknames().canonical_lookup and (is_subject or following in FINITE_AUXILIARIES - {"be"})
     is_ordinary = is_ordinary or lower in ("call", "ask", "tell", "remind", "email", "forget", "see", "contact")

@@ -20,8 +20,7 @@ Record = Mapping[str, Any]
 
 _WORDINGS = "questions?|q|phras(?:e|ing)s?|wordings?"
 _ALTERNATIVE = re.compile(
-    rf"(?:(?:alt|alternat(?:e|ive)|other|similar|training|sample)(?:{_WORDINGS})|(?:question"
-    r"|q)(?:variants?|variations?|(?=\d))"
+    rf"(?:(?:alt|alternat(?:e|ive)|other|similar|training|sample)(?:{_WORDINGS})|(?:question|q)(?:variants?|variations?|(?=\d))"
     r"|alternat(?:e|ive)s|paraphrases?|variants?|variations?|utterances?|patterns?|examples|alsoasked(?:as)?)\d*"
 )
 _TOPIC = re.compile(r"(?:sub)?(?:product|model|device|service|plan|category|topic|section)(?:name)?")

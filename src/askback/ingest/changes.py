@@ -127,16 +127,17 @@ class Changes:
         end = marked.get("until") or marked.get("till") or (marked.get("to") if "from" in marked else None)
         roles = tuple(role for role in clause.roles if role not in (start, end))
         today, ahead = self._now.date(), not _is_past(clause)
-        first = start and dates.span_of(start.text, today, ahead=ahead and start.marker == "from")
-        last = end and dates.span_of(end.text, today, ahead=ahead)
+        first = dates.span_of(start.text, today, ahead=ahead and start.marker == "from") if start else None
+        last = dates.span_of(end.text, today, ahead=ahead) if end else None
         if first and first.start > today and verb == "be":  # "The fair is in Ghent from 3 June" is so already
             return clause, None, None, False
         if len(roles) < 2 or not (first or last) or bool(start) != bool(first) or bool(end) != bool(last):
             return clause, None, None, False
         if first and last and min(last.end, last.end if ahead else today) <= first.start:
             return clause, None, None, False
-        until = last and (last.end if ahead else min(last.end, today))
-        return _in_the_present(replace(clause, roles=roles)), first and first.iso, until, bool(until and until <= today)
+        until = (last.end if ahead else min(last.end, today)) if last else None
+        since = first.iso if first else None
+        return _in_the_present(replace(clause, roles=roles)), since, until, bool(until and until <= today)
 
     def _event(self, clause: Clause) -> Change | None:
         """Leaving, giving up, moving or replacing, if it has happened and exactly one fact is what it changed."""

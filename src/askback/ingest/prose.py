@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import zip_longest
 
 from askback import limits
 from askback.english import deixis
@@ -121,7 +122,7 @@ class Prose:
         context = context or Context(Speaker(origin.speaker, origin.role) if origin.speaker else None)
         linker, now = self.linker(draft.graph.view(origin.speaker), context), datetime.fromtimestamp(origin.said)
         changes = Changes(linker, now.astimezone())
-        for remark, passage in zip(remarks, under or [None] * len(remarks), strict=True):
+        for remark, passage in zip_longest(remarks, under or ()):
             wording = "" if remark.wording == remark.typed else remark.wording
             found = changes.of_sentence(remark.clauses)
             is_rival = remark.details.is_rival or any(change.rivals for change in found)
