@@ -68,7 +68,7 @@ def test_threads_do_not_mix_their_sentences():
 
 def test_wording_a_fact_loads_no_model():
     script = (
-        "import sys; from askback.language import extract, phrasing; print(phrasing.state('A', 'born_in', 'B'));"
+        "import sys; from askback.english import extract, generation; print(generation.state('A', 'born_in', 'B'));"
         "print(sorted({'spacy', 'onnxruntime', 'lemminflect'} & set(sys.modules)))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

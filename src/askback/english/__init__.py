@@ -14,5 +14,5 @@ _HOMES = {"declarative": "askback.english.declaratives", "extract": "askback.eng
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
-        raise AttributeError(f"module 'askback.language' has no attribute {name!r}")
+        raise AttributeError(f"module 'askback.english' has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
