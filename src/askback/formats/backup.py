@@ -183,5 +183,6 @@ def _origin(record: dict[str, Any]) -> Origin:
     if record["role"] not in get_args(Role):
         raise ValueError("the role is unknown")
     speaker, source = (None if record.get(key) is None else _checked(key, record[key]) for key in ("speaker", "source"))
-    time, at = (record.get(key) and datetime.fromisoformat(record[key]).timestamp() for key in ("time", "at"))
-    return Origin(float(time), speaker, record["role"], source, record.get("private") is True, at or None)
+    time = datetime.fromisoformat(record["time"]).timestamp()
+    at = datetime.fromisoformat(record["at"]).timestamp() if record.get("at") else None
+    return Origin(time, speaker, record["role"], source, record.get("private") is True, at)

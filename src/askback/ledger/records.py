@@ -30,6 +30,8 @@ class Records:
     is used, by `Notes.catch_up` or `graph.changes`, and is thrown away when `graph` is replaced.
     """
 
+    graph: Graph
+
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.lock = threading.RLock()

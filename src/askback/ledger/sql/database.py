@@ -184,7 +184,7 @@ class Database:
             result = connection.exec_driver_sql(statement, parameters)
             return list(map(tuple, result)) if result.returns_rows else []
         try:  # SQLAlchemy takes ten times as long over a short statement as SQLite does
-            return connection.connection.cursor().execute(statement, parameters).fetchall()  # type: ignore[attr-defined]
+            return connection.connection.cursor().execute(statement, parameters).fetchall()
         except sqlite3.Error as error:
             raise DBAPIError(statement, None, error) from error
 

@@ -143,7 +143,7 @@ class Ledger:
         for some in among(_vectors.sequence, sequences):
             query = select(_vectors.sequence, _vectors.data).where(some, _vectors.encoder == encoder)
             with self._database.connection() as connection:
-                found.update(connection.execute(query).tuples().all())
+                found.update((row.sequence, row.data) for row in connection.execute(query))
         return found
 
     def save_vectors(self, vectors: Mapping[int, bytes], epoch: int, encoder: str = "") -> None:
