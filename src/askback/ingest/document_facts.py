@@ -19,11 +19,14 @@ from askback.values import Speaker
 MOST_WORDS, VALUE_WORDS = 16, 6
 
 _PLAIN = re.compile(r"(?:[\w'\u2019&@%$\u00a3\u20ac -]|[.,:](?=\w)|, (?=[A-Z]|and [A-Z]))+\.?")
+_NOTE = re.compile(r"(?:[^\W_]|['\u2019, -])+")  # with no full stop, anything else is a row of a listing
 _PERSONAL = word_set("he him his she her")
 _FIRST_PERSON = word_set("i my")
 # A sentence with one of these leans on its writer, its reader or its neighbours, or has a clause inside it.
 _DEPENDENT = lexicon.PRONOUNS | lexicon.POSSESSIVES | lexicon.MODALS | lexicon.QUESTION_WORDS | lexicon.CONJUNCTIONS
-_DEPENDENT |= word_set("above another below else following former here latter other others same such than then there")
+_DEPENDENT |= word_set(
+    "above another below else following former here latter other others same such than then there too"
+)
 _DEPENDENT -= _PERSONAL | {"and"}
 _WITHIN_A_NAME = word_set("the of and de da van von")
 _VERBS = lexicon.INTRANSITIVE | lexicon.MOSTLY_VERBS
@@ -44,6 +47,7 @@ def _worth_parsing(paragraph: str, *, is_spoken: bool) -> Iterator[str]:
         words = re.findall(r"\w+", sentence.lower()) if sentence.count(" ") < MOST_WORDS else []
         dependent = _DEPENDENT - _FIRST_PERSON if is_spoken else _DEPENDENT
         is_plain = bool(words) and dependent.isdisjoint(words) and bool(_PLAIN.fullmatch(sentence))
+        is_plain = is_plain and (sentence.endswith(".") or bool(_NOTE.fullmatch(sentence)))
         goes_on = not _PERSONAL.isdisjoint(words)
         if run and not (is_plain and goes_on):
             yield " ".join(run)

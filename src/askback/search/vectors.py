@@ -27,7 +27,7 @@ class Vectors:
             room += len(items) // 8
             self._rows, self._is_filled = np.pad(self._rows, [(0, room), (0, 0)]), np.pad(self._is_filled, (0, room))
         if len(missing := np.flatnonzero(among & ~self._is_filled[: len(items)])):
-            data = b"".join(self._cached([items[row] for row in missing]))
+            data = b"".join(self._cached([items[row] for row in missing.tolist()]))
             found = np.frombuffer(data, np.int8).reshape(len(missing), -1).astype(np.float32)
             found /= np.sqrt(np.einsum("ij,ij->i", found, found))[:, None]
             self._rows[missing], self._is_filled[missing] = found, True

@@ -115,7 +115,7 @@ class _Reader(HTMLParser):
         self._words: list[str] = []
         self._bold: list[str] = []
         self._opens_bold = self._is_asserted = True
-        self._start = 0
+        self._start: int = 0
 
     def _end_block(self) -> None:
         text = "".join(self._words)

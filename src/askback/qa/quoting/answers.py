@@ -1,6 +1,7 @@
 """The best candidate as an answer: how likely it is to be one, and how much of the words around it to quote."""
 
 import re
+from typing import Literal
 
 from askback.formats.documents import sentences
 from askback.qa.quoting.candidates import Candidate, candidates
@@ -76,7 +77,7 @@ def _joined(text: str, spans: list[tuple[int, int]]) -> str:
 
 def _evidence(index: Index, best: Candidate, words: str, chance: float) -> Evidence:
     item, corpus = best.item, index.corpus
-    kind = "passage" if item.kind == "passage" else "text"
+    kind: Literal["passage", "text"] = "passage" if item.kind == "passage" else "text"
     return Evidence(kind, words, (), chance, corpus.source(item), item.heading, corpus.place(item), item.id)
 
 
