@@ -20,7 +20,7 @@ from training.matcher.network import Network
 
 PARSES_A_STEP, WARM_UP = 12, 0.02
 # By the start of a weight's name. A token has a dozen features, whose sum would swamp its word at the adapters' rate.
-RATES = {"head": 1.2e-3, "features": 1.2e-4, "bert": 5e-4, "classifier": 5e-4}
+RATES = {"head": 1.2e-3, "features": 1.2e-4, "bert": 4.5e-4, "classifier": 5e-4}
 CHECK_WEIGHT = 2.0
 REPORT_EVERY = 100
 
