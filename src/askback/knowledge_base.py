@@ -233,7 +233,7 @@ class KnowledgeBase:
     def doubts(self, pattern: Blanks | int | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
         """The stored facts likeliest to be wrong: misspelt values, outliers and exceptions to rules."""
         if isinstance(pattern, int):  # doubts(5)
-            pattern, top = None, pattern
+            return self.doubts(None, pattern, speaker=speaker)
         with self._viewing(speaker, aside=True) as (parts, view):
             return parts.inference.doubts(view, arguments.pattern(pattern), arguments.count(top, "top"))
 

@@ -97,8 +97,6 @@ def test_a_spreadsheet(staff, known, question, expected):
         "Who directed the sequel of Ember?",
         "Who is Kurt Vale's former wife?",
         "Who did not direct Ember?",
-        "Which women were born in Lyon?",
-        "Which poets were born in Lyon?",
         "Which country was Albert Lindqvist born in?",
         "Did Ember direct Kurt Vale?",
         "Who plays the cello and was born in Lyon?",
@@ -106,6 +104,29 @@ def test_a_spreadsheet(staff, known, question, expected):
 )
 def test_a_related_fact_is_not_given_as_the_answer(films, known, question):
     assert known(films, question) is None
+
+
+@pytest.mark.parametrize("kind", ["women", "poets"])
+def test_a_kind_that_cannot_be_checked_is_said_to_be_unchecked(films, kind):
+    answer = films.ask(f"Which {kind} were born in Lyon?", max_questions=0)
+    assert answer.status != "known" or "could not check" in answer.text
+
+
+def test_countries_are_told_from_cities(kb, known):
+    kb.tell([(place, "is in", "South America") for place in ("Peru", "Chile", "Lima")])
+    assert known(kb, "How many countries are in South America?") == {"2"}
+
+
+def test_many_unrelated_relations_change_nothing(films, known):
+    films.tell([(f"part {number}", f"gauge {number}", f"reading {number}") for number in range(2000)])
+    assert known(films, "Where was Ida Brandt born?") == {"Lyon"}
+    assert known(films, "Who wrote Ember?") == {"Omar Reyes"}
+
+
+def test_an_answer_says_how_it_was_read(staff):
+    answer = staff.ask("who earns the most in sales")
+    assert answer.value == "Dev Rao"
+    assert answer.reading == "the staff whose department is Sales, with the highest salary"
 
 
 def test_a_column_is_not_taken_for_its_neighbour(staff, known):
@@ -140,10 +161,10 @@ def test_a_row_goes_by_the_name_in_its_column(kb, known):
     assert known(kb, "What colour is the Trail Pack?") == {"green"}
 
 
-def test_amounts_in_other_units_are_not_compared(kb, known):
+def test_amounts_in_other_units_are_converted(kb, known):
     kb.tell([("Anvil", "weight", "50 kg"), ("Rope", "weight", "80 lb"), ("Lamp", "weight", "2 kg")])
     assert known(kb, "Which is heavier, the Anvil or the Lamp?") == {"Anvil"}
-    assert known(kb, "Which is heavier, the Anvil or the Rope?") is None
+    assert known(kb, "Which is heavier, the Anvil or the Rope?") == {"Anvil"}
 
 
 def test_a_graph_told_in_english(kb, known):

@@ -21,7 +21,7 @@ from training.matcher.bases import Base
 RIDGE = 1.0
 Judge = Callable[[Candidate], bool]
 Case = tuple[str, Catalog, Question, list[Item], Judge]  # the items are withheld
-Scored = tuple[str, np.ndarray, list[bool], list[Candidate], Question]
+Scored = tuple[str, list[dict[str, float]], list[bool], list[Candidate], Question]
 
 
 def calibrate(matcher: Matcher, data: Path, out: Path, seed: int) -> None:
@@ -33,11 +33,12 @@ def scored(matcher: Matcher, asked: Iterator[Case]) -> Iterator[Scored]:
         linked = link_schema(catalog, question, withheld=withheld)
         found, answerable = candidates.candidates(matcher, linked) if linked.items else ([], 0.0)
         found = decision.distinct(found)
-        yield source, decision.features(question, found, answerable), list(map(is_right, found)), found, question
+        yield source, [decision.features(question, one, found, answerable) for one in found], list(map(is_right, found)), found, question
 
 
 def fit(rows: list[Scored], out: Path) -> np.ndarray:
-    x, y = np.concatenate([row[1] for row in rows]), np.array([label for row in rows for label in row[2]])
+    named = [features for row in rows for features in row[1]]
+    x, y = np.array([list(one.values()) for one in named], float), np.array([label for row in rows for label in row[2]])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = x @ weights
@@ -45,7 +46,7 @@ def fit(rows: list[Scored], out: Path) -> np.ndarray:
         return (np.logaddexp(0, logits) - y * logits).sum() + RIDGE * weights @ weights, gradient
 
     weights = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
-    out.write_text(json.dumps(dict(zip(decision.FEATURES, weights.round(4).tolist(), strict=True)), indent=2) + "\n")
+    out.write_text(json.dumps(dict(zip(named[0], weights.round(4).tolist(), strict=True)), indent=2) + "\n")
     return weights
 
 

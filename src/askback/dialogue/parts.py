@@ -14,8 +14,7 @@ from askback.ledger.overview import Overview
 from askback.ledger.schema import Schema
 from askback.prediction import Inference
 from askback.qa.context import Context
-from askback.qa.grammar import Grounder
-from askback.qa.reader import Reader
+from askback.qa.reader import QuestionReader
 from askback.search import Index
 from askback.search.name_index import Names
 from askback.values import Report, Speaker, Triple
@@ -27,12 +26,11 @@ class Parts:
         self.graph = records.graph
         self.schema = Schema(records)
         self.inference = inference or Inference(records, self.schema)
-        self.grounder = Grounder(records)
         self.index = Index(records)
         self.names = Names(self.graph)
-        self.prose = Prose(records, self.schema, self.names, self.grounder)
-        self.teacher = Teacher(records, self.grounder, self.prose.linker)
-        self.reader = Reader(records, self.schema, self.names)
+        self.reader = QuestionReader(records, self.schema, self.names)
+        self.prose = Prose(records, self.schema, self.names, self.reader)
+        self.teacher = Teacher(records, self.reader, self.prose.linker)
         self.questions = Notes(records, Kind.OPEN_QUESTION)
         self.overview = Overview(records)
         self.machine = Machine(records, self.inference, engine)

@@ -1,82 +1,117 @@
-"""What "she" and "And Marie?" stand for. Both are resolved by writing the name into the sentence."""
+"""Follow-ups: "her email?", "the first one", "and Bo?", "only in Cork". Each is written out as a whole question."""
 
 import re
+from collections.abc import Iterable
 
-import numpy as np
-
-from askback.dialogue import answering
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.english import generation, parsing, phrases
-from askback.english.lexicon import FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS
+from askback.english import generation, parsing
+from askback.english.lexicon import FUNCTION_WORDS, QUESTION_WORDS
 from askback.english.times import is_time
-from askback.graph import View
+from askback.qa import decision, peers
 from askback.qa.context import Choice
-from askback.values import Answer, Pattern
+from askback.query import Catalog
+
+STEPS_LOOKED_AT, MOST_TRIED = 20, 4
 
 _PRONOUN = re.compile(r"\b(he|him|his|she|her|its?|they|them|their)\b(?! true\b)", re.IGNORECASE)
 _PERSONAL = ("he", "him", "his", "she", "her")
-_ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and) (.+?)[ ?.]*", re.IGNORECASE)
-STEPS_LOOKED_AT = 20
+_PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "last": -1, "former": 0, "latter": -1}
+_NTH = re.compile(rf"\bthe ({'|'.join(_PLACES)})(?: one\b|(?=\s*[?.]*$))", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"(?:(?:and|ok|okay|so)\b,? ?)?(?:(?:what|how) about|same for) |and\b,? (?:for |about )?", re.IGNORECASE
+)
+_NARROWS = re.compile(
+    r"(?:and |but )?(?:(?:only|just) (?:those |the ones )?|(how many|which|who) of (?:them|those|these) )(.+)",
+    re.IGNORECASE,
+)
 
 
 def resolve(parts: Parts, state: State, text: str) -> str | Choice:
-    """A question that leans on the turns before it, as one that stands alone."""
-    match = _ELLIPSIS.fullmatch(text)
-    if state.exchange and match and match[1].split()[0].lower() not in QUESTION_WORDS | FINITE_AUXILIARIES:
-        newcomer = re.sub(r"^(?:his|her|its|their|the(?= [a-z])) |['\u2019]s$", "", match[1])
-        text = completed(parts, state, state.exchange, newcomer) or text
-    pronoun, found = readings(parts, state, text)
-    if not found or parts.teacher.is_taught(text, state.speaker):
+    """The question in full. Where it could be completed in several ways, the matcher chooses, or else the user."""
+    if parts.teacher.is_taught(text, state.speaker) or not (state.exchange or state.topics):
         return text
-    if len(found) > 1:  # what the base knows may leave only one
-        known = {
-            name: one for name, one in found.items() if isinstance(answering.can_answer(parts, state, one), Answer)
-        }
-        found = known or found
-    return choice(pronoun, found) if len(found) > 1 else next(iter(found.values()))
+    last, catalog = state.exchange, parts.reader.catalog(parts.view(state.speaker))
+    if last and last.text and (narrowed := _NARROWS.fullmatch(text)):
+        return _narrowed(last.text, narrowed[1], narrowed[2])
+    if last and (nth := _NTH.search(text)) and -len(last.values) <= _PLACES[nth[1].lower()] < len(last.values) > 1:
+        text = text[: nth.start()] + _name(catalog, last.values[_PLACES[nth[1].lower()]]) + text[nth.end() :]
+    goes_on = _GOES_ON.match(text) if last else None
+    rest = text[goes_on.end() :] if goes_on else text
+    if named := _with_names(parts, state, catalog, rest):
+        answerable = (
+            {name: one for name, one in named.items() if _chance(parts, state, one) >= decision.SURE}
+            if len(named) > 1
+            else {}
+        )
+        options = answerable or named
+        if len(options) == 1 or (last and list(options)[:1] == [_name(catalog, key) for key in last.values]):
+            return next(iter(options.values()))
+        pronoun = _PRONOUN.findall(rest)[0]
+        return Choice("entity", pronoun, f'Which do you mean by "{pronoun.lower()}"?', options, remember=False)
+    if last and goes_on and rest.split(" ")[0].lower() not in QUESTION_WORDS:
+        wholes = list(_completed(parts, state, catalog, last, rest.strip(" ?.!")))[:MOST_TRIED]
+        return max(wholes, key=lambda whole: _chance(parts, state, whole)) if wholes[1:] else next(iter(wholes), rest)
+    return rest
 
 
-def readings(parts: Parts, state: State, text: str) -> tuple[str, dict[str, str]]:
-    """A pronoun that the text itself does not explain, and the text with each name that it may stand for."""
+def _narrowed(before: str, asks: str | None, rest: str) -> str:
+    before = before.rstrip(" ?.")
+    if asks and asks.lower() == "how many":
+        before = re.sub(
+            r"^(?:who(?:'s| is| are)|which|what|who)\b",
+            lambda word: "How many" + " are" * (len(word[0]) > 3 and word[0][2] in "oO"),
+            before,
+            flags=re.IGNORECASE,
+        )
+    return f"{before} {'and ' * bool(asks)}{rest.rstrip(' ?.')}?"
+
+
+def _completed(parts: Parts, state: State, catalog: Catalog, last: Exchange, rest: str) -> Iterable[str]:
+    """The last question of someone else, in place of the mention most like them; or another question of its subject."""
+    mentions = [mention for mention in last.mentions if last.text and mention in last.text]
+    found = parts.reader.analyse(catalog.view, rest, state.context()).mentions
+    newcomers = [one for one in found if one.weight > 0.7 or one.sort == "name"]
+    steps = {step for one in newcomers for id in one.entities[:1] for step in peers.own_steps(catalog, id)}
+
+    def unlikeness(mention: str) -> tuple[bool, int]:
+        return is_time(mention) != is_time(rest), -len(steps & _steps(catalog, last.mentions[mention]))
+
+    if newcomers and last.text:
+        said = re.sub(r"^(?:in|at|on|of|from) ", "", rest)
+        yield from (last.text.replace(mention, said, 1) for mention in sorted(mentions, key=unlikeness)[:1])
+    if mentions and not any(one.weight > 0.7 for one in newcomers):
+        yield f"What is the {rest.removeprefix('the ')} of {mentions[0]}?"
+
+
+def _chance(parts: Parts, state: State, question: str) -> float:
+    """That the graph answers it."""
+    found = parts.reader.read(parts.view(state.speaker), question, state.context()).candidates
+    return found[0].probability if found and found[0].has_values else 0.0
+
+
+def _with_names(parts: Parts, state: State, catalog: Catalog, text: str) -> dict[str, str]:
+    """The text with each name that an unexplained pronoun may stand for, the last answer first."""
     pronoun = _PRONOUN.search(text)
-    if pronoun is None or not state.topics or not _is_unresolved(parts, text):
-        return "", {}
-    view, word = parts.view(state.speaker), pronoun[0].lower()
-    candidates = [key for key in state.topics if not is_time(key)]
-    people = [key for key in candidates if _is_person(view, key)]
+    answered = state.exchange.values if state.exchange and state.exchange.answer else []
+    candidates = [key for key in dict.fromkeys([*answered[: len(answered) == 1], *state.topics]) if not is_time(key)]
+    if pronoun is None or not candidates or not _is_unresolved(parts, catalog, text):
+        return {}
+    word, people = pronoun[0].lower(), [key for key in candidates if _is_person(catalog, key)]
     if word in _PERSONAL:
-        candidates = people or [key for key in candidates[:1] if _name(view, key).istitle()]
+        candidates = people or [key for key in state.topics[:1] if _name(catalog, key).istitle()]
     elif word in ("it", "its"):
         candidates = [key for key in candidates if key not in people]
-    names = (_name(view, key) for key in candidates)
-    return pronoun[0], {name: _with_name(text, word, name) for name in names}
+    elif answered[1:]:
+        everyone = generation.join([_name(catalog, key) for key in answered[:6]], "or")
+        return {everyone: _with_name(text, word, everyone)} if len(answered) <= 6 else {}
+    names = (_name(catalog, key) for key in candidates[:MOST_TRIED])
+    return {name: _with_name(text, word, name) for name in names}
 
 
-def choice(pronoun: str, readings: dict[str, str]) -> Choice:
-    return Choice("entity", pronoun, f'Which do you mean by "{pronoun.lower()}"?', readings, remember=False)
-
-
-def completed(parts: Parts, state: State, exchange: Exchange, newcomer: str) -> str | None:
-    """The last question, of another relation or of someone else, in place of the mention most like them."""
-    mentions = [mention for mention in exchange.mentions if exchange.text and mention in exchange.text]
-    if not mentions or exchange.text is None:
-        return None
-    view, newcomer = parts.view(state.speaker), phrases.bare(newcomer)
-    subject, relation = (exchange.pattern or Pattern()).subject, view.graph.relations.find_key(newcomer)
-    if subject and relation is not None:
-        return generation.ask(_name(view, subject), view.graph.relations.name(relation), None)
-    key = parts.grounder.entity(view, newcomer, state.context())
-    steps = _steps(view, key) if isinstance(key, str) else set()
-
-    def likeness(mention: str) -> tuple[bool, int]:
-        return is_time(mention) == is_time(newcomer), len(steps & _steps(view, exchange.mentions[mention]))
-
-    return exchange.text.replace(max(sorted(mentions, key=exchange.text.index), key=likeness), newcomer, 1)
-
-
-def _is_unresolved(parts: Parts, text: str) -> bool:
-    clauses = [clause for sentence in parsing.parse(text, names=parts.grounder.is_name) for clause in sentence.clauses]
+def _is_unresolved(parts: Parts, catalog: Catalog, text: str) -> bool:
+    sentences = parsing.parse(text, names=lambda name: parts.reader.is_name(catalog.view, name))
+    clauses = [clause for sentence in sentences for clause in sentence.clauses]
     return not clauses or any(role.pronoun for clause in clauses for role in clause.roles)
 
 
@@ -92,24 +127,24 @@ def _with_name(text: str, pronoun: str, name: str) -> str:
     return _PRONOUN.sub(named, re.sub(r"\b(he|she|it)['\u2019]s\b", r"\1 is", text, flags=re.IGNORECASE))
 
 
-def _name(view: View, key: str) -> str:
-    id = view.graph.entities.find_key(key)
-    return key if id is None else view.graph.entities.name(id)
+def _name(catalog: Catalog, key: str) -> str:
+    id = catalog.graph.entities.find_key(key)
+    return key if id is None else catalog.graph.entities.name(id)
 
 
-def _steps(view: View, key: str) -> set[int]:
-    id = view.graph.entities.find_key(key)
-    return set() if id is None else set(np.unique(view.adjacency.of_node(id) >> 32).tolist())
+def _steps(catalog: Catalog, key: str) -> frozenset[int]:
+    id = catalog.graph.entities.find_key(key)
+    return frozenset() if id is None else peers.own_steps(catalog, id)
 
 
-def _is_person(view: View, key: str) -> bool:
+def _is_person(catalog: Catalog, key: str) -> bool:
     """Whether it has a proper name, and one would ask "who" for it, and never "where"."""
-    if not _name(view, key)[:1].isupper():
+    if not _name(catalog, key)[:1].isupper():
         return False
-    words = []
-    for step in sorted(_steps(view, key))[:STEPS_LOOKED_AT]:
-        relation = view.graph.relations.name(step // 2)
-        words.append(
+    asked = []
+    for step in sorted(_steps(catalog, key))[:STEPS_LOOKED_AT]:
+        relation = catalog.graph.relations.name(step // 2)
+        asked.append(
             (generation.ask("X", relation, None) if step % 2 else generation.ask(None, relation, "X")).split()[0]
         )
-    return "Who" in words and not {"Where", "When", "Which"}.intersection(words)
+    return "Who" in asked and not {"Where", "When", "Which"}.intersection(asked)

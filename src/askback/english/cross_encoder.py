@@ -94,7 +94,7 @@ def _as_onnx(weights: Weights) -> bytes:
     """The encoder's layers, in onnxruntime's fused operators."""
     from onnx import TensorProto, helper, numpy_helper
 
-    nodes, constants = [], []
+    nodes, constants = list[Any](), list[Any]()
 
     def node(operator: str, *inputs: str | np.ndarray, domain: str = "com.microsoft", **attributes: Any) -> str:
         names = []

@@ -94,7 +94,7 @@ def _moment(time: Any) -> datetime | None:
 
 
 def _inner(record: Record) -> list[Record]:
-    held = next((record[field] for field in _TURNS if isinstance(record.get(field), list)), [])
+    held: list[object] = next((record[field] for field in _TURNS if isinstance(record.get(field), list)), [])
     return [item for item in held if isinstance(item, dict)]
 
 

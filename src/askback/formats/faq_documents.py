@@ -110,7 +110,7 @@ def _pair_at(start: int, blocks: Sequence[Block], questions: dict[int, _Question
     """Where the pair that starts here ends, and its question, its answer and any alternative questions."""
     if (question := questions.get(start)) is None:
         return start + 1, []
-    end, alternatives = start + 1, []
+    end, alternatives = start + 1, list[str]()
     while (
         not question.rest
         and end in questions

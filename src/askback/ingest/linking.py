@@ -5,7 +5,7 @@ words.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from askback.graph import View
 from askback.ingest.sentences import Sentences
 from askback.ledger.schema import Schema
 from askback.qa.context import Choice, Context
-from askback.qa.grammar import Grounder
+from askback.qa.reader import QuestionReader
 from askback.search.name_index import Names, loose, plain
 from askback.values import Triple
 
@@ -51,7 +51,7 @@ class Linker:
     names: Names
     sentences: Sentences
     schema: Schema
-    grounder: Grounder
+    reader: QuestionReader
     exact: bool  # names that differ in any way are different things
     is_bulk: bool = False  # too many facts to link their relations by meaning
 
@@ -64,10 +64,7 @@ class Linker:
 
     def fact(self, triple: Triple) -> Triple:
         subject, object = self.key(triple[0]), self.key(triple[2])
-        return cast(
-            Triple,
-            self.grounder.fact(self.view, (subject, triple[1], object), Context(self.context.speaker), ask=False),
-        )
+        return self.reader.linked(self.view, (subject, triple[1], object), by_meaning=not (self.is_bulk or self.exact))
 
     def key(self, mention: str) -> str:
         """The key of the one thing that a mention names, or else the mention."""

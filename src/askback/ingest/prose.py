@@ -18,7 +18,7 @@ from askback.ingest.sentences import Sentences
 from askback.ledger import Draft, Records
 from askback.ledger.schema import Schema
 from askback.qa.context import Context
-from askback.qa.grammar import Grounder
+from askback.qa.reader import QuestionReader
 from askback.search.name_index import Names, loose
 from askback.values import Rejection, Speaker, Triple
 
@@ -52,16 +52,16 @@ class Noted:
 
 
 class Prose:
-    def __init__(self, records: Records, schema: Schema, names: Names, grounder: Grounder) -> None:
+    def __init__(self, records: Records, schema: Schema, names: Names, reader: QuestionReader) -> None:
         self.sentences = Sentences(records)
         self._records = records
-        self._grounder = grounder
+        self._reader = reader
         self._schema = schema
         self._exact = records.ledger.exact_names
         self._names = names
 
     def linker(self, view: View, context: Context) -> Linker:
-        return Linker(view, context, self._names, self.sentences, self._schema, self._grounder, self._exact)
+        return Linker(view, context, self._names, self.sentences, self._schema, self._reader, self._exact)
 
     def read(
         self,

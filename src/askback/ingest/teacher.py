@@ -15,19 +15,19 @@ from askback.ingest.pairs.parsing import Lesson
 from askback.ledger import Draft, Records
 from askback.ledger.forgetting import wholes_of
 from askback.qa.context import Context
-from askback.qa.grammar import Grounder
 from askback.qa.pairs import batches
 from askback.qa.pairs.index import PairIndex
 from askback.qa.pairs.recall import Recall, recall
 from askback.qa.pairs.selection import Selector
 from askback.qa.pairs.selection.terms import kind_of, terms_of
+from askback.qa.reader import QuestionReader
 from askback.values import Speaker, TaughtPair, Triple
 
 
 class Teacher:
-    def __init__(self, records: Records, grounder: Grounder, linker: Callable[[View, Context], Linker]) -> None:
+    def __init__(self, records: Records, reader: QuestionReader, linker: Callable[[View, Context], Linker]) -> None:
         self._records = records
-        self._grounder = grounder
+        self._reader = reader
         self._linker = linker
         self._start()
 
@@ -95,12 +95,12 @@ class Teacher:
         return self._index
 
     def _start(self) -> None:
-        self._index = PairIndex(self._records, self._grounder.wordings)
+        self._index = PairIndex(self._records, self._reader.induce)
         self._selector = Selector(self._index, self._is_name)
 
     def _is_name(self, text: str) -> bool:
         with self._records.lock:
-            return self._grounder.is_name(text)
+            return self._reader.is_name(self._records.graph.shared(), text)
 
 
 def _kind(question: str) -> set[str]:

@@ -22,7 +22,7 @@ def is_country(name: str) -> bool:
 
 @cache
 def _countries() -> tuple[set[str], dict[str, list[str]]]:
-    countries, aliases = set[str](), {}
+    countries, aliases = set[str](), dict[str, list[str]]()
     for line in files(__package__).joinpath("aliases.txt").read_text(encoding="utf-8").splitlines()[1:]:
         names, people = ([loose(name) for name in half.split(", ")] for half in line.split(": "))
         countries.update(names)

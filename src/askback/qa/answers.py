@@ -190,7 +190,7 @@ def _evidence(view: View, proofs: Iterable[list[Ids]]) -> list[Evidence]:
 
 
 def _sources(view: View, facts: list[Ids]) -> dict[Ids, str | None]:
-    table, rows = view.graph.assertions, view.assertions(facts) if facts else []
+    table, rows = view.graph.assertions, view.assertions(facts)
     origins = map(view.graph.origins.of, table["sequence"][rows].tolist())
     return {
         fact: origin.source or origin.speaker

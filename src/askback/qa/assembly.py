@@ -28,6 +28,7 @@ class Referent(NamedTuple):
     value: str
     entity: int | None = None
     rivals: tuple[int, ...] = ()
+    fits: bool = True  # false where neither it nor its peers ever play this part
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,13 @@ class _Assembly:
         _require(parse.via is None or self._via)
         self._join()
         conditions = [self._condition(mention, use) for mention, use in self._uses]
+        things = [one.entity for one in self._referents if one.entity is not None]
+        _require(
+            len(set(things)) == len(things)
+            or (len({one.path for one in conditions}) > 1
+            and self._root
+            and parse.mode == "list")
+        )
         query = Query(self._root, self._joined(conditions) + tuple(filter(None, map(self._test, self._tested))))
         query = self._ranked(
             self._grouped(self._selecting(query) if parse.mode == "list" else replace(query, exists=True))
@@ -178,6 +186,9 @@ class _Assembly:
         is_ordered = op not in ("=", "!=", *_TEXT_OPERATORS)
         if use.bearing == "value":
             _require(mention.is_literal or not is_ordered)
+            is_figure = bool(item.type) and column.kind in ("number", "amount", "date")
+            is_held = link(self._catalog, mention, item).is_value or op in _TEXT_OPERATORS
+            _require(is_held or (mention.is_literal if is_figure else mention.sort != "date" or not item.type))
             _require(op != "!=" or item.type or column.single_valued)  # a graph does not list all that is not so
             key = (
                 self._key_of(column.target) if column.target and (mention.is_literal or referent.entity is None) else ()
@@ -219,7 +230,13 @@ class _Assembly:
                 not own and bool(fuller) and mention.sort == "name" and not item.type and view.degree(best) < PROMINENT
             )
             rivals = (best, *others) if is_doubtful or not (is_clear or not (own or fuller)) else ()
-            found = Referent(mention, catalog.graph.entities.key(best), best, rivals)
+            found = Referent(
+                mention,
+                catalog.graph.entities.key(best),
+                best,
+                rivals,
+                bool(own or fuller) or self._is_usual(best, item, use),
+            )
         self._referents.append(found)
         return found
 
@@ -229,11 +246,7 @@ class _Assembly:
         if item.column is None and item.type:
             return [entity for entity in entities if is_row(catalog, entity, item.type)]
         if item.column is None:
-            steps = {
-                2 * column.relation + self._parse.parts[at].backward
-                for at in self._selected
-                if (column := self._items[at].column) and column.relation is not None
-            }
+            steps = self._selected_steps()
             return [
                 entity
                 for entity in entities
@@ -243,6 +256,22 @@ class _Assembly:
         if use.bearing in ("value", "same owner"):
             return [entity for entity, one in links if one.is_value or (item.type and one.like_value)]
         return [entity for entity, one in links if one.is_owner]
+
+    def _is_usual(self, entity: int, item: Item, use: Use) -> bool:
+        """Of an entity that lacks the fact: whether it is the sort of thing that could have it."""
+        catalog = self._catalog
+        if item.type:
+            return item.column is not None and any(step % 2 for step in peers.own_steps(catalog, entity))
+        usual = peers.usual_steps(catalog, entity)
+        if item.column is None or item.column.relation is None:
+            return not usual or not usual.keys().isdisjoint(self._selected_steps())
+        return not usual or 2 * item.column.relation + (use.bearing in ("value", "same owner")) in usual
+
+    def _selected_steps(self) -> set[int]:
+        columns = ((self._items[at].column, self._parse.parts[at].backward) for at in self._selected)
+        return {
+            2 * column.relation + backward for column, backward in columns if column and column.relation is not None
+        }
 
     def _joined(self, conditions: list[Condition]) -> tuple[Condition | Either, ...]:
         """Two values of a column that has one a row can only be alternatives, whatever joins them."""
@@ -266,6 +295,8 @@ class _Assembly:
             _require(type)
             return None  # the join itself sees to it
         _require(steps)
+        if test == "present" and column and any(use.item == at for _, use in self._uses):
+            return None  # as is whatever is compared
         if test in ("present", "missing"):
             return Condition(_path(steps), test)
         _require(column and column.kind in ("number", "amount"))

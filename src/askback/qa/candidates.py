@@ -5,7 +5,7 @@ from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import schema_linking
+from askback.qa import coverage, logic_words, schema_linking
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import likeliest
@@ -14,6 +14,7 @@ from askback.query import Catalog, Result, run
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 4
+FLAW = 2.0  # nats, for each way in which a reading is at odds with the question or the data
 FAR_BEHIND = 0.01  # a reading that is so much less likely than the first is not checked
 
 
@@ -25,6 +26,7 @@ class Candidate:
     parsed: float = 0.0  # the probability of its parses
     checked: float = 0.0  # the logit that it says what the question does
     probability: float = 0.0  # that it is what was meant
+    overlooked: int = 0  # headings and values that the question has, and it does not
     is_taught: bool = False
 
     @property
@@ -34,12 +36,15 @@ class Candidate:
 
 def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
     """Also the log-odds that the schema can answer the question at all."""
-    scores, likelihoods = matcher.parse(linked), dict[Reading, float]()
+    scores, likelihoods, flaws = matcher.parse(linked), dict[Reading, float](), dict[Reading, float]()
     for score, parse in islice(likeliest(scores), PARSES_TRIED):
         if likelihoods and exp(score) < FAR_BEHIND / 10 * max(likelihoods.values()):
             break
-        if reading := assemble(linked, parse):
-            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score + scores["fields"][parse.fields])
+        if reading := assemble(linked, logic_words.corrected(linked, parse)):
+            if reading not in flaws:
+                flaws[reading] = _flaws(linked, reading)
+            score += scores["fields"][parse.fields] - FLAW * flaws[reading]
+            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score)
     found = []
     for reading in sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_CHECKED]:
         if likelihoods[reading] >= FAR_BEHIND * max(likelihoods.values()):
@@ -47,22 +52,35 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
                 found.append(one := candidate(linked.catalog, reading))
             except InputError:  # too large to run
                 continue
+            one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
             one.parsed, one.checked = likelihoods[reading], matcher.check(linked.question, with_example(linked, one))
     return found, float(scores["answerable"][1] - scores["answerable"][0])
 
 
+def _flaws(linked: Linked, reading: Reading) -> float:
+    catalog, question, said = linked.catalog, linked.question, words_of(linked.catalog, reading)
+    # In a graph of many relations, most words are some relation's or entity's name by chance.
+    overlooked = coverage.overlooked(linked, reading, said) * (1 if is_small(catalog) else 0.25)
+    misfits = sum(not referent.fits for referent in reading.referents)
+    turned = coverage.is_turned_round(catalog, question, reading)
+    return logic_words.disagreements(question, reading, said) + overlooked + 0.75 * misfits + 2 * turned
+
+
+def is_small(catalog: Catalog) -> bool:
+    return len(catalog.examples()) <= schema_linking.MOST_COMPARED or bool(catalog.tables())
+
+
 def candidate(catalog: Catalog, reading: Reading) -> Candidate:
-    query = reading.query
-    if reading.mode in ("describe", "relate"):
-        names = " and ".join(
-            one.value if one.entity is None else catalog.graph.entities.name(one.entity) for one in reading.referents
-        )
-        return Candidate(
-            reading,
-            f"all that is known about {names}" if reading.mode == "describe" else f"how {names} are related",
-            None,
-        )
-    return Candidate(reading, describe(catalog, query), run(catalog, query))
+    is_query = reading.mode not in ("describe", "relate")
+    return Candidate(reading, words_of(catalog, reading), run(catalog, reading.query) if is_query else None)
+
+
+def words_of(catalog: Catalog, reading: Reading) -> str:
+    if reading.mode not in ("describe", "relate"):
+        return describe(catalog, reading.query)
+    name = catalog.graph.entities.name
+    names = " and ".join(one.value if one.entity is None else name(one.entity) for one in reading.referents)
+    return f"all that is known about {names}" if reading.mode == "describe" else f"how {names} are related"
 
 
 def with_example(linked: Linked, one: Candidate) -> str:

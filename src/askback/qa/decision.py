@@ -4,31 +4,30 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from math import log
+from math import exp, log
 
 import numpy as np
 
-from askback.qa.candidates import Candidate
-from askback.qa.mentions import Mention, Question
-from askback.qa.words import stem, stems
+from askback.qa import coverage, logic_words
+from askback.qa.candidates import Candidate, is_small
+from askback.qa.mentions import Question
 
 CALIBRATION = "calibration.json"
-FEATURES = ("bias", "parsed", "share", "checked", "passes", "lead", "answerable", "is empty", "unread", "unread names")
-FEATURES += ("is typed", "is yes or no", "is guessed name", "typed and checked", "typed and answerable")
 
-SURE = 0.75  # from here, a reading's answer is given as known
+SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
 
 def weigh(question: Question, candidates: list[Candidate], answerable: float) -> list[Candidate]:
     """Best first. Of readings that give the same answer, one stands for all."""
     kept = distinct(candidates)
-    for one, row in zip(kept, features(question, kept, answerable), strict=True):
-        one.probability = float(1 / (1 + np.exp(-row @ _weights())))
+    for one in kept:
+        logit = sum(_weights()[name] * value for name, value in features(question, one, kept, answerable).items())
+        one.probability = 1 / (1 + exp(-logit))
     total = max(1.0, sum(one.probability for one in kept))
     for one in kept:
         one.probability /= total
-        if unaccounted(question, one):
+        if is_barred(question, one):
             one.probability = min(one.probability, SURE / 2)
     return sorted(kept, key=lambda one: -one.probability)
 
@@ -45,67 +44,42 @@ def distinct(candidates: list[Candidate]) -> list[Candidate]:
     return list(kept.values())
 
 
-def features(question: Question, candidates: Sequence[Candidate], answerable: float) -> np.ndarray:
-    rows, total = [], sum(one.parsed for one in candidates)
-    for one in candidates:
-        checked, query = float(np.clip(one.checked, -6, 6)), one.reading.query
-        rival = max((other.checked for other in candidates if other is not one), default=-4.0)
-        is_typed, open_odds = query.type is not None, float(np.clip(answerable, -5, 6))
-        rows.append(
-            [
-                1,
-                log(max(one.parsed, 1e-4)),
-                one.parsed / total,
-                checked,
-                min(checked, 0),
-                float(np.clip(checked - rival, -4, 4)),
-                open_odds,
-                one.result is not None and not one.result.table and not query.exists,
-                min(3, _unread_words(question, one)),
-                sum(mention.weight for mention in _unused(question, one) if mention.weight > 0.7),
-                is_typed,
-                query.exists,
-                any(referent.mention.sort not in ("name", "number", "date") for referent in one.reading.referents),
-                is_typed * checked,
-                is_typed * open_odds,
-            ]
-        )
-    return np.array(rows, np.float64).reshape(-1, len(FEATURES))
+def features(question: Question, one: Candidate, candidates: Sequence[Candidate], answerable: float) -> dict[str, float]:
+    reading, query, checked = one.reading, one.reading.query, float(np.clip(one.checked, -6, 6))
+    rival = max((other.checked for other in candidates if other is not one), default=-4.0)
+    unread = coverage.unread(question, reading, one.text)
+    in_large_graph = one.result is not None and not is_small(one.result.filter.catalog)
+    return {
+        "bias": 1,
+        "parsed": log(max(one.parsed, 1e-4)),
+        "share": one.parsed / sum(other.parsed for other in candidates),
+        "checked": checked,
+        "lead": float(np.clip(checked - rival, -4, 4)),
+        "answerable": float(np.clip(answerable, -5, 6)),
+        "is empty": not one.has_values and not query.exists,
+        "is typed": query.type is not None,
+        "is grouped": query.group_by is not None,
+        "is yes or no": query.exists,
+        "has fields": len(query.select) > 1,
+        "in large graph": in_large_graph,
+        "checked in large graph": in_large_graph * checked,
+        "length": min(len(question.words), 30) / 10,
+        "misfits": sum(not referent.fits for referent in reading.referents),
+        "overlooked": min(2, one.overlooked),
+        "reads every word": not unread,
+        "reads every word of a short one": not unread and len(question.words) <= 10,
+    }
 
 
-def unaccounted(question: Question, one: Candidate) -> list[Mention]:
-    """The numbers, dates and proper names that a reading passes over. It may be offered, but is never sure."""
-    return [mention for mention in _unused(question, one) if _matters(question, mention)]
-
-
-def _matters(question: Question, mention: Mention) -> bool:
-    if mention.is_literal:
-        return mention.weight > 0.7
-    return mention.weight >= 0.9 and mention.start > 0 and mention.text.istitle() and not question.text.istitle()
-
-
-def _unused(question: Question, one: Candidate) -> list[Mention]:
-    used, said = [referent.mention for referent in one.reading.referents], stems(one.text)
-    apart = (mention for mention in question.mentions if not any(map(mention.overlaps, used)))
-    return [
-        mention
-        for mention in apart
-        if not (stems(mention.text) & said or stem(mention.literal) in said or _is_rank(mention, one))
-    ]
-
-
-def _is_rank(mention: Mention, one: Candidate) -> bool:
-    query = one.reading.query
-    return mention.literal == str(query.offset + 1 if mention.sort == "ordinal" else query.limit) and bool(query.limit)
-
-
-def _unread_words(question: Question, one: Candidate) -> int:
-    used, said = [referent.mention for referent in one.reading.referents], stems(one.text)
-    apart = (word for at, word in enumerate(question.words) if not any(m.start <= at < m.end for m in used))
-    return len({stem(word.text) for word in apart} - said - {""})
+def is_barred(question: Question, one: Candidate) -> bool:
+    """It may be offered, but is never sure."""
+    if one.result is None:
+        return one.overlooked > 0
+    catalog, values = one.result.filter.catalog, len(one.result.values)
+    is_short = coverage.bars_certainty(catalog, question, one.reading, one.text, values)
+    return is_short or logic_words.changes_negation(question, one.reading)
 
 
 @cache
-def _weights() -> np.ndarray:
-    weights = json.loads(files(__package__).joinpath(CALIBRATION).read_text(encoding="utf-8"))
-    return np.array([weights[name] for name in FEATURES])
+def _weights() -> dict[str, float]:
+    return json.loads(files(__package__).joinpath(CALIBRATION).read_text(encoding="utf-8"))

@@ -24,7 +24,7 @@ Steps = tuple[int, ...]
 
 SEARCHED = 4  # examples of a template in which to look for its path
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
-READ_SO = 2.0  # the matcher's logit from which a path needs no teaching
+READ_SO = 1.0  # the matcher's logit from which a path needs no teaching
 MOST_CHECKED = 200  # lone pairs in one batch; in bulk, the rest teach no wording
 MOST_WORDS = 30
 
@@ -53,9 +53,11 @@ class Induction:
         found = [Induced([], False)] * len(pairs)
         by_template = defaultdict[str, list[_Example]](list)
         for position, (text, answers) in enumerate(pairs):
-            question = analyse(text) if answers and text.count(" ") < MOST_WORDS else None
-            names = [one for one in question.mentions if one.entities and one.sort == "name"] if question else []
-            for slot in sorted(names, key=lambda one: (-one.weight, one.start - one.end))[:2] if question else ():
+            if not answers or text.count(" ") >= MOST_WORDS:
+                continue
+            question = analyse(text)
+            names = [one for one in question.mentions if one.entities and one.sort == "name"]
+            for slot in sorted(names, key=lambda one: (-one.weight, one.start - one.end))[:2]:
                 by_template[wordings.template(question, [slot])].append(_Example(position, question, slot, answers))
         for template, examples in sorted(by_template.items(), key=lambda item: -len(item[1])):
             examples = [example for example in examples if not found[example.position].is_yielded]
@@ -80,7 +82,7 @@ class Induction:
             [[graph.relations.key(step // 2), bool(step % 2)] for step in path],
             graph.entities.key(first.slot.entities[0]),
         )
-        is_again = earlier.get("steps") == steps and earlier.get("of") != topic
+        is_again = earlier.get("steps") == steps and (earlier["sure"] or earlier["of"] != topic)
         is_sure = is_again or len({example.answers for example in votes[path]}) > 1 or checks[path] >= READ_SO
         entries = [
             (template, json.dumps({"steps": steps, "sure": is_sure, "of": topic}, ensure_ascii=False), "template")

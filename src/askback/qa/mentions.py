@@ -135,7 +135,7 @@ class _Finder:
         if weight < 0.2 or (end - start > 1 and self._lower[start] in ARTICLES and not self._is_capitalised(start)):
             return None
         name, last = loose(text), self._lower[end - 1]
-        singular = lexicon.singular(last) if lexicon.is_known(last) else last.removesuffix("s")
+        singular = lexicon.singular(last) if lexicon.is_known(last) else re.sub(r"(?<=[a-z]{3})s$", "", last)
         entities = self._called(text) or (self._called(text[: -len(last)] + singular) if singular != last else ())
         fuller = self._holding(name, weight) if self._may_be_part(start, end) else ()
         fuller = tuple(id for id in fuller if id not in entities)
@@ -210,7 +210,8 @@ class _Finder:
 
     def _called(self, text: str) -> tuple[int, ...]:
         """Where the spelling is one entity's very name, others that differ in case are not meant: CO is not Co."""
-        ids = self._known(self._names.called(loose(text)))
+        spaced = loose(text.replace(".", ". ")) if re.match(r"\w\.\w", text) else ""  # C.S. Lewis
+        ids = self._known(self._names.called(loose(text))) or self._known(self._names.called(spaced))
         exact = tuple(id for id in ids if text in self._names.of(id)) if ids[1:] and not text.islower() else ()
         return exact or ids
 

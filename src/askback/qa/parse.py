@@ -23,9 +23,9 @@ OPERATORS: tuple[Operator, ...] = get_args(Operator)[:-2]
 GROUP_AGGREGATES: tuple[Aggregate | None, ...] = (None, "count", "sum", "average")
 JOBS = ("ignored", "limit", "nth")  # of a mention that is in no condition
 SELECTIONS: tuple[tuple[Aggregate | None, ...], ...] = (
-    *[(), (None,), ("count",), ("sum",), ("average",), ("min",), ("max",)],
-    *[("min", "max"), ("average", "max"), ("average", "min"), ("average", "min", "max"), ("sum", "average")],
-)
+    (), (None,), ("count",), ("sum",), ("average",), ("min",), ("max",),
+    ("min", "max"), ("average", "max"), ("average", "min"), ("average", "min", "max"), ("sum", "average"),
+)  # fmt: skip
 
 MOST_FIELDS = 5
 WITHIN = 8.0  # a choice that is this much less likely than the best, in nats, is not tried

@@ -31,7 +31,7 @@ class Readings:
     candidates: list[Candidate] = field(default_factory=list)  # the likeliest first
 
 
-class Reader:
+class QuestionReader:
     def __init__(self, records: Records, schema: Schema, names: Names) -> None:
         self._records, self._schema, self._names = records, schema, names
         self._wordings = Wordings(records)
@@ -62,7 +62,7 @@ class Reader:
         catalog = self.catalog(view)
         if text.count(" ") >= features.MOST_WORDS or not (catalog.examples() or catalog.tables()):
             return Readings(catalog, Question(text, [], []))
-        question, guesses = self.analyse(view, text, context), []
+        question, guesses = self.analyse(view, text, context), list[Candidate]()
         for reading, is_sure in self._wordings.readings(catalog, question, context):
             taught = replace(
                 candidates.candidate(catalog, reading), probability=1.0 if is_sure else GUESSED, is_taught=True
@@ -79,9 +79,9 @@ class Reader:
         is_sure = bool(found) and found[0].probability >= decision.SURE and found[0].has_values
         return Readings(catalog, question, found if is_sure else guesses[:1] or found)
 
-    def induce(self, view: View, pairs: Sequence[tuple[str, Sequence[str]]], speaker: Speaker | None) -> list[Induced]:
+    def induce(self, view: View, pairs: Sequence[tuple[str, Sequence[str]]]) -> list[Induced]:
         """The wordings that each pair teaches, and whether the graph already yields its answer."""
-        catalog, context = self.catalog(view), Context(speaker)
+        catalog, context = self.catalog(view), Context(Speaker(view.speaker) if view.speaker else None)
         found = (
             (question, [entities_called(catalog, answer)[:1] for answer in answers]) for question, answers in pairs
         )

@@ -93,7 +93,7 @@ def link(catalog: Catalog, mention: Mention, item: Item) -> Link:
     own = [peers.own_steps(catalog, entity) for entity in entities]
     is_value = any(forward + 1 in steps for steps in own)
     if item.type:
-        is_target = bool(column.target) and any(catalog.is_member(entity, column.target) for entity in entities)
+        is_target = any(catalog.is_member(entity, column.target) for entity in entities if column.target)
         is_row_of = any(is_row(catalog, entity, item.type) for entity in entities)
         return Link(is_value, is_row_of, float(is_target), float(is_row_of))
     usual = [peers.usual_steps(catalog, entity) for entity in entities[:3]]

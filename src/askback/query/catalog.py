@@ -18,7 +18,8 @@ from askback.ledger.schema.classes import relations_for_types
 from askback.ledger.schema.kinds import ColumnKind
 from askback.query.logical_form import Path
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 UNTYPED = ""  # the type of a column that belongs to no table
 _KINDS: list[tuple[type, ColumnKind]] = [(bool, "flag"), (date, "date"), (literals.Quantity, "number")]
@@ -85,7 +86,7 @@ class Catalog:
         """Its kind is that of its example, which costs no scan."""
         graph, example = self.graph, self.examples().get(relation)
         meaning = literals.parse(graph.entities.name(example[1])) if example else None
-        kind = next((kind for sort, kind in _KINDS if isinstance(meaning, sort)), "text")
+        kind: ColumnKind = next((kind for sort, kind in _KINDS if isinstance(meaning, sort)), "text")
         return Column(
             UNTYPED, graph.relations.key(relation), relation, kind, "value", None, graph.single_valued(relation)
         )
@@ -156,7 +157,7 @@ class Catalog:
         if step is None or step.backward or step.target:
             return None
         column = step.column
-        return self.schema.meaning(column if column.type else column.relation, self.text(node, step))
+        return self.schema.meaning(column if column.type or column.relation is None else column.relation, self.text(node, step))
 
     @memoised
     def _facts(self, relation: int) -> np.ndarray:

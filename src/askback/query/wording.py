@@ -94,8 +94,10 @@ class _Wording:
 
     def _verb(self, step: Step) -> str | None:
         name = name_of(self._catalog, step)
-        is_verbal = isinstance(relations.wording(name), relations.Verbal) and not relations.is_path(name)
-        return words(name) if is_verbal else None
+        form = relations.wording(name)
+        if not isinstance(form, relations.Verbal) or relations.is_path(name):
+            return None
+        return form.verb if form.verb.endswith(words(name)) else words(name)
 
     def _is_verbal(self, part: Field | Condition) -> bool:
         steps = self._steps(part.path)

@@ -1,4 +1,4 @@
-"""How many questions were known, inferred and unknown, by day."""
+"""How many questions were known, quoted, inferred and unknown, by day."""
 
 import secrets
 import threading

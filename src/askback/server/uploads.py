@@ -27,7 +27,8 @@ def load(
     named = formats.Contents(names=formats.read_names(upload, encoding=options["encoding"]) if names else [])
     source, who = source or f"{upload.name} (uploaded)", speaker and Speaker(*speaker)
     report = kb.load(named if names else upload, source=source, speaker=who, **options)
-    result = Report.of(report).model_dump(mode="json") | {"names": len(named.names), "dry_run": options["dry_run"]}
+    result: dict[str, Any] = Report.of(report).model_dump(mode="json")
+    result |= {"names": len(named.names), "dry_run": options["dry_run"]}
     if report.written and not options["dry_run"]:
         with kb.view() as view:
             differences = _differences(view.graph, *report.written)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from askback.english import generation
 from askback.entries import Kind
@@ -27,27 +28,27 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, linker: Linker, inde
             new.append((one, earlier[0] if earlier else None))
     draft.report.already_known += len(parsed) - len(new)
 
-    encoded = {}
-    wordings = index.wordings(linker.view, [(one.pair.question, one.pair.answers) for one, _ in new])
-    for ((pair, stated, vectors, _), previous), wording in zip(new, wordings, strict=True):
+    encoded: dict[int, Any] = {}
+    induced = index.induce(linker.view, [(one.pair.question, one.pair.answers) for one, _ in new])
+    for ((pair, stated, vectors, _), previous), (wordings, is_yielded) in zip(new, induced, strict=True):
         is_changed = previous is not None and index.pairs[previous].answers != pair.answers
         if previous and not is_changed and not index.is_from_the_graph(previous):
-            wording = None  # the graph yields it only because of that pair, which may be forgotten
-        whole = draft.add(Kind.PAIR, *pair.texts(is_from_the_graph=wording is not None))
+            wordings, is_yielded = [], False  # the graph yields it only because of that pair, which may be forgotten
+        whole = draft.add(Kind.PAIR, *pair.texts(is_from_the_graph=is_yielded))
         encoded |= {whole: vectors} if vectors else {}
         if (winner := latest[identity(pair)].pair) is not pair:
             draft.report.conflicts += _conflicts(winner, pair)
             continue
         if previous and is_changed:
             _supersede(previous, pair, draft, index)
-        if wording is None:
+        if not is_yielded:
             # "The price is 20" is true under one heading, and not under the next.
             is_general = topics[key_of(pair.question)] == 1 and not (pair.topic and _has_rival(pair, draft, index))
             _write_clauses(stated if is_general else [], whole, draft, linker)
         else:
             draft.report.already_known += 1
-            for texts in wording:
-                draft.add(Kind.WORDING, *texts, about=whole)
+        for texts in wordings:
+            draft.add(Kind.WORDING, *texts, about=whole)
     index.vectors.save(encoded)
 
 

@@ -11,14 +11,14 @@ from askback.formats import faq
 from askback.formats.faq import Pair
 from askback.graph import View, codes, fold
 from askback.ledger import Notes, Records
+from askback.qa.induction import Induced
 from askback.qa.pairs.paraphrase import Neighbour
 from askback.qa.pairs.vectors import QuestionVectors
-from askback.values import Fact, Speaker, Triple
+from askback.values import Fact, Speaker
 
 REWORDING = "question"  # a wording's third text, if it means a taught question
 
-# For each question and its answers, the wording entries that it teaches, or None if the graph does not yield it.
-Wordings = Callable[[View, Sequence[tuple[str, Sequence[str]]]], list[list[Triple] | None]]
+Induce = Callable[[View, Sequence[tuple[str, Sequence[str]]]], list[Induced]]
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
@@ -36,9 +36,9 @@ def identity(pair: Pair) -> tuple[str, str]:
 class PairIndex:
     """Pairs go by their entry's sequence. The indexes only grow: what was retracted is skipped on reading."""
 
-    def __init__(self, records: Records, wordings: Wordings) -> None:
+    def __init__(self, records: Records, induce: Induce) -> None:
         self.graph = records.graph
-        self.wordings = wordings
+        self.induce = induce
         self.pairs: dict[int, Pair] = {}
         self.clauses: list[Entry] = []
         self.vectors = QuestionVectors(records)
@@ -124,7 +124,7 @@ class PairIndex:
         """Without those whose facts have gone."""
         question, answers = self.pairs[pair].question, list(self.pairs[pair].answers)
         if self.is_from_the_graph(pair):
-            return [] if self.wordings(view, [(question, answers)])[0] is None else answers
+            return answers if self.induce(view, [(question, answers)])[0].entries else []
         fallen = [fold(entry.first) for entry in self.clauses_of(pair) if not self.stands(view, entry)]
         if fallen and len(answers) == 1:
             return []

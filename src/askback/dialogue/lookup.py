@@ -1,0 +1,124 @@
+"""Answers from the graph: a reading's stored result or, where it is one triple, what can be inferred or asked back."""
+
+import re
+from dataclasses import replace
+
+from askback.dialogue.inquiry import Inquiry, stored, wording
+from askback.dialogue.parts import Parts
+from askback.dialogue.state import Exchange, State
+from askback.qa import answers, decision, kinds, offers, open_patterns
+from askback.qa.candidates import Candidate
+from askback.qa.context import Choice
+from askback.qa.reader import Readings
+from askback.qa.words import stems
+from askback.query.filtering import entities_called
+from askback.values import Answer, Pattern
+
+UNKNOWN = Answer("unknown", "I don't know.")
+A_YEAR = "2000"  # as a sample answer, it makes "born in" be said back with "when"
+_MUTUAL = stems("spouse married sibling borders neighbour")
+BEYOND_DOUBT = 0.9  # a reading from which doubt is too small to show
+
+
+def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Readings, best: Candidate) -> Answer | Choice:
+    catalog, (query, referents) = readings.catalog, (best.reading.query, best.reading.referents)
+    if doubtful := next((referent for referent in referents if referent.rivals), None):
+        return offers.of_namesakes(catalog.view, doubtful)
+    exchange.reading, exchange.pattern, exchange.negated = best.text, None, False
+    exchange.mentions = {referent.mention.text: referent.value for referent in referents}
+    exchange.certainty = 1.0 if best.probability >= BEYOND_DOUBT else best.probability
+    if best.result is None:
+        return _about(parts, state, exchange, readings, best)
+    kind = kinds.check(catalog, readings.question, best)
+    found = answers.answer(catalog, query, best.result, kind)
+    exchange.values = [catalog.graph.entities.key(one.entity) for one in best.result.values if one.entity is not None]
+    exchange.pattern, exchange.negated = answers.as_pattern(catalog, query, best.result) or (None, False)
+    exchange.pattern = exchange.pattern and _either_way(readings, exchange.pattern)
+    is_settled_by_table = found.status == "known" and found.value is False
+    if exchange.pattern and not is_settled_by_table and not (kind and best.has_values):
+        found = inquire(parts, state, exchange)
+    elif any(referent.mention.sort == "unknown" for referent in referents) and found.value in (False, "0", None):
+        strangers = [referent.value for referent in referents if referent.mention.sort == "unknown"]
+        found = Answer("unknown", wording.never_heard_of(strangers, None), reading=best.text)
+    if found.status == "known" and best.probability < decision.SURE:
+        text = f"Probably, if you mean {best.text}: {found.text}"
+        return replace(found, status="inferred", text=text, probability=best.probability)
+    return found
+
+
+def of_own_words(parts: Parts, state: State, exchange: Exchange, readings: Readings) -> Answer | None:
+    """For a relation or a thing that the graph lacks: what was denied of it, or a question back."""
+    view = readings.catalog.view
+    read = open_patterns.read(exchange.text or "", lambda name: parts.reader.is_name(view, name))
+    if read is None:
+        return None
+    (subject, relation, object), keys = read[0], {}
+    for said in filter(None, (subject, object)):
+        named = [id for one in readings.question.mentions if one.text == said for id in one.entities]
+        meant = entities_called(readings.catalog, said) or named
+        keys[said] = view.graph.entities.key(meant[0]) if len(meant) == 1 else said
+    pattern = Pattern(keys.get(subject or ""), relation, keys.get(object or ""))
+    if None in pattern and (ids := view.ids(pattern)) and len(view.match(*ids)):
+        return None  # the matcher has seen these values, and found that they are not what is asked for
+    exchange.pattern, exchange.negated, exchange.mentions, exchange.certainty = pattern, read[1], keys, 1.0
+    return inquire(parts, state, exchange)
+
+
+def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
+    """Look the exchange's pattern up or infer it, going on from any questions back so far."""
+    assert exchange.pattern is not None
+    exchange.pair, exchange.recalled = None, False
+    if exchange.as_of is not None:  # nothing is inferred or asked about another time
+        then = stored.look_up(parts.view(state.speaker, exchange.as_of), exchange.pattern) or UNKNOWN
+        return _of_the_opposite(then) if exchange.negated else replace(then, reading=exchange.reading)
+    if exchange.inquiry is None:
+        limit = state.max_questions if state.may_write else 0
+        like = A_YEAR if (exchange.text or "").lower().startswith("when ") else None
+        exchange.inquiry = Inquiry(exchange.pattern, state.confidence, limit, like=like)
+    found = replace(parts.machine.advance(exchange.inquiry, state.speaker), reading=exchange.reading)
+    if found.status == "known" and len(found.values) > 1 and _has_one_value(parts, exchange.pattern):
+        found = replace(found, text=f"{found.text} These conflict: there is usually only one.")
+    found = _doubted(found, exchange.certainty) if found.status == "inferred" else found
+    return _of_the_opposite(found) if exchange.negated else found
+
+
+def _either_way(readings: Readings, pattern: Pattern) -> Pattern:
+    """A marriage is stored one way round, and holds both."""
+    view, turned = readings.catalog.view, Pattern(*pattern[::-1])
+    ids = view.ids(turned)
+    if ids is None or ids[1] is None or not stems(view.graph.relations.name(ids[1])) & _MUTUAL:
+        return pattern
+    return turned if len(view.match(*ids)) and not len(view.match(*ids[::-1])) else pattern
+
+
+def _about(parts: Parts, state: State, exchange: Exchange, readings: Readings, best: Candidate) -> Answer:
+    first, *others = best.reading.referents
+    ends = [one.entity for one in best.reading.referents if one.entity is not None]
+    if len(ends) == 2 and (found := answers.connection(readings.catalog.view, *ends)):
+        return replace(found, reading=best.text)
+    exchange.pattern = Pattern(first.value, None, others[0].value if others else None)
+    return inquire(parts, state, exchange)
+
+
+def _has_one_value(parts: Parts, pattern: Pattern) -> bool:
+    relation = parts.graph.relations.find(pattern.relation) if pattern.subject and pattern.relation else None
+    return relation is not None and parts.graph.single_valued(relation)
+
+
+def _doubted(found: Answer, certainty: float) -> Answer:
+    """An inference is no surer than the reading that it answers."""
+    if certainty == 1 or found.probability is None:
+        return found
+    is_no = found.value is False
+    right = certainty * (1 - found.probability if is_no else found.probability)
+    text = re.sub(r"\(\d+%\)", f"({wording.percent(right)})", found.text, count=1)
+    return replace(found, text=text, probability=1 - right if is_no else right)
+
+
+def _of_the_opposite(found: Answer) -> Answer:
+    """To "Is Sam not a doctor?", a bare yes or no would mislead, so the text gives the fact alone."""
+    if not isinstance(found.value, bool) or found.probability is None:
+        return found
+    text = found.text.removeprefix("Yes. ").removeprefix("No. ")
+    text = text.replace("Probably yes", "Probably it is so", 1).replace("Probably not", "Probably it is not so", 1)
+    return replace(found, text=text, value=not found.value, values=[not found.value], probability=1 - found.probability)

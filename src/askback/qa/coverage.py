@@ -1,0 +1,136 @@
+"""What a reading leaves out of its question, or gets the wrong way round. A word that is not accounted for matters."""
+
+import re
+
+from askback.english import lexicon, relations
+from askback.qa import schema_linking
+from askback.qa.assembly import Reading
+from askback.qa.mentions import Mention, Question
+from askback.qa.schema_linking import Linked
+from askback.qa.words import stem, stems
+from askback.query import Catalog, Step
+from askback.query.wording import name_of, words
+
+# Each asks for one of several things, where a relation holds the present one or them all.
+_QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
+_LESSER = lexicon.word_set("acting backup deputy former previous vice")
+_OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
+
+
+def unread(question: Question, reading: Reading, said: str) -> set[str]:
+    """The stems of the words that neither it nor its names have. `said` is the reading in words."""
+    return {stem(word) for word in _outside_names(question, reading)} - stems(said) - {""}
+
+
+def overlooked(linked: Linked, reading: Reading, said: str) -> int:
+    """How many headings and stored values the question has word for word, and the reading passes over."""
+    question, left = linked.question, unread(linked.question, reading, said)
+    labels = (schema_linking.label(linked.catalog, item) for item in linked.items if item.column)
+    whole = [stems(label.heading) for label in labels] + [
+        stems(one.text) for one in question.mentions if one.sort == "name"
+    ]
+    return len({min(some) for some in whole if some and some <= left})
+
+
+def unused(question: Question, reading: Reading, said: str) -> list[Mention]:
+    query, used = reading.query, [referent.mention for referent in reading.referents]
+    ranks = {str(query.offset + 1), str(query.limit)} if query.limit else set()
+    apart = (one for one in question.mentions if not any(map(one.overlaps, used)) and one.literal not in ranks)
+    return [one for one in apart if not stems(f"{one.text} {one.literal}") & stems(said)]
+
+
+def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said: str, values: int) -> bool:
+    """Whether it passes over a number, a date, a proper name or a qualifier, or has the wrong tense or direction."""
+    left = {word for word in _outside_names(question, reading) if stem(word) not in stems(said)}
+    return (
+        any(_matters(question, mention) for mention in unused(question, reading, said))
+        or (
+            not reading.query.order_by
+            and not reading.query.select[1:]
+            and bool(left & _QUALIFIERS)
+            and "name" not in question.text
+        )
+        or (values > 1 and bool(left & _OF_ONE_SEX))
+        or _says_more(question, reading, said)
+        or is_turned_round(catalog, question, reading)
+        or _is_past_for_present(catalog, question, reading)
+    )
+
+
+def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """ "Who does Ann manage?" is not `manager` of Ann, nor is "Who owns Volta?" what Volta `owns`."""
+    step = _only_step(catalog, reading)
+    if step is None:
+        return False
+    mention, name = reading.referents[0].mention, name_of(catalog, step)
+    own, lower = words(name).lower().split(), [word.text.lower() for word in question.words]
+    places = [at for at, word in enumerate(lower) if stem(word) in stems(" ".join(own)) and lexicon.verb_forms(word)]
+    places = [
+        at
+        for at in places
+        if at in (mention.end, mention.start - 1, mention.start - 2) and not mention.start <= at < mention.end
+    ]
+    if (
+        not places
+        or "by" in lower
+        or "of" in lower
+        or lower[0] not in ("who", "whom", "what")
+        or lower[1] in lexicon.BE | {"'s"}
+    ):
+        return False
+    is_verb = isinstance(relations.wording(name), relations.Verbal)
+    names_the_doer = own[-1] == "by" or (
+        not is_verb and bool(re.search("(?:er|or)s?$", own[-1])) and own[-1] != lower[places[0]]
+    )
+    if not names_the_doer and not (is_verb and own[0] not in lexicon.BE):
+        return False
+    is_doer = places[0] == mention.end
+    return is_doer != (step.backward == names_the_doer)
+
+
+def _says_more(question: Question, reading: Reading, said: str) -> bool:
+    """Whether it is of the deputy head where the head was asked for, or of a name whose words were in another order."""
+    asked, left = stems(question.text), set(map(stem, _outside_names(question, reading)))
+    names = " ".join(referent.value for referent in reading.referents).lower()
+    extra = {word for word in re.findall(r"[a-z]+", said.lower()) if stem(word) not in asked and word not in names}
+    parts = (one for one in reading.referents if one.mention.sort == "part" and len(one.value.split()) > 2)
+    return bool(extra & _LESSER) or any(len(stems(one.value) & left) > 1 for one in parts)
+
+
+def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """That Priya `worked at` Orbit does not say where she works."""
+    steps = (
+        [step for path in reading.query.paths for step in catalog.steps(None, path)] if not reading.query.type else []
+    )
+    verbs = [words(name_of(catalog, step)).lower().split() for step in steps]
+    asks = re.match(r"(?:\w+ ){0,2}?(does|do|is|are)\b(?!.* (?:by|of)\b)", question.text.lower())
+    bases = {word.text.lower() for word in question.words}
+    is_same_verb = (
+        verb == ["was"]
+        or (
+            "past" in (forms := lexicon.verb_forms(verb[0])) and verb[-1] != "by" and forms["past"] in bases - {verb[0]}
+        )
+        for verb in verbs
+    )
+    return bool(asks) and any(is_same_verb)
+
+
+def _only_step(catalog: Catalog, reading: Reading) -> Step | None:
+    """From its one name to its answer."""
+    query = reading.query
+    paths = [path for path in query.paths if path]
+    if len(reading.referents) != 1 or len(paths) != 1 or len(paths[0]) != 1 or query.exists:
+        return None
+    [step] = catalog.steps(query.type, paths[0])
+    return step if query.select[0].path else step.reversed
+
+
+def _matters(question: Question, mention: Mention) -> bool:
+    if mention.is_literal:
+        return mention.text.lower() not in ("one", "once")
+    return mention.weight >= 0.9 and mention.start > 0 and mention.text.istitle() and not question.text.istitle()
+
+
+def _outside_names(question: Question, reading: Reading) -> list[str]:
+    used = [referent.mention for referent in reading.referents]
+    return [word.text.lower() for at, word in enumerate(question.words) if not any(m.start <= at < m.end for m in used)]

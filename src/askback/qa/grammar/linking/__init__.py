@@ -1,1 +1,0 @@
-"""The indexes from words to one graph's entities and relations."""

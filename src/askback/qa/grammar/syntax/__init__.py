@@ -1,1 +1,0 @@
-"""From a question to every shape that its words can have."""

@@ -1,1 +1,0 @@
-"""What English words mean, whatever the graph."""

@@ -1,0 +1,135 @@
+"""The closed class of words that compare, rank, total and negate.
+
+A retrieval model finds "over" and "under" nearly alike, and a reading that swaps them is the worst kind of wrong. So
+these words overrule the matcher on direction, and a reading that disagrees with them counts as less likely.
+"""
+
+import re
+from dataclasses import replace
+
+from askback.english.lexicon import FINITE_AUXILIARIES, QUESTION_WORDS
+from askback.qa import schema_linking
+from askback.qa.assembly import Reading
+from askback.qa.mentions import Mention, Question
+from askback.qa.parse import Order, Parse, Ranking, Use
+from askback.qa.schema_linking import Item, Linked
+from askback.query.logical_form import Operator
+
+_HIGHER = "more|greater|higher|larger|bigger|longer|later|heavier|taller"
+_LOWER = "less|fewer|lower|smaller|shorter|earlier|cheaper|lighter"
+_THAN = r"(?: \w+){0,4} than"
+_BEFORE: list[tuple[str, Operator]] = [
+    (r"at least|not? (?:less|fewer|lower|earlier) than|since|between", ">="),
+    (r"at most|not? (?:more|higher|later) than|up to|until|between \S+(?: \S+){0,2} and", "<="),
+    (rf"(?:{_HIGHER}){_THAN}|over|above|after|exceed\w*", ">"),
+    (rf"(?:{_LOWER}){_THAN}|under|below|before", "<"),
+    (r"exactly", "="),
+]
+_AFTER: list[tuple[str, Operator]] = [
+    ("more|higher|above|later|over", ">="),
+    ("less|fewer|lower|below|earlier|under", "<="),
+]
+_HIGH = r"(?<!at )most|highest|largest|biggest|greatest|maximum|latest|newest|tallest|heaviest"
+_LOW = r"(?<!at )least|lowest|smallest|fewest|minimum|earliest|cheapest|lightest"
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|without|except|nobody|none|other than|lack\w*|missing|un[a-z]{2,}(?:ed|id|d))\b|(?<=.{6})n't"
+)
+_AVERAGE = r"\b(?:average|avg|mean)\b"
+
+
+def corrected(linked: Linked, parse: Parse) -> Parse:
+    """With each comparison and ranking in the direction that the question's words give."""
+    uses = (
+        use._replace(op=_operator(linked, mention, use) or use.op) if isinstance(use, Use) else use
+        for mention, use in zip(linked.question.mentions, parse.uses, strict=True)
+    )
+    ranking = parse.ranking and parse.ranking._replace(order=_order(linked, parse.ranking) or parse.ranking.order)
+    return replace(parse, uses=tuple(uses), ranking=ranking)
+
+
+def disagreements(question: Question, reading: Reading, said: str) -> int:
+    """How many of these words only one of the two has. `said` is the reading in words."""
+    query, text = reading.query, _outside_names(question, reading)
+    figures = {part.aggregate for part in (*query.select, *query.conditions, query.order_by) if part}
+    first, is_top = text.partition(" ")[0].removesuffix("n't"), bool(query.limit or figures & {"min", "max"})
+    extremes = re.findall(rf"\b(?:{_HIGH}|{_LOW}|oldest|youngest)\b", text)
+    counts = re.search(r"\bhow many\b|\bnumber\b|\bcount\b", text)
+    found = [
+        changes_negation(question, reading),
+        any(word not in said.lower() for word in extremes) and not is_top and not query.order_by,
+        any(one.aggregate == "count" for one in query.select) and not counts,
+        "average" in figures and not re.search(_AVERAGE, text),
+        bool(re.search(_AVERAGE, text)) and not re.search(r"average|avg|mean", said.lower()),
+        query.exists
+        and (first in QUESTION_WORDS or bool(re.match(r"(?:can|could) you (?!tell me (?:if|whether))", text))),
+        text.startswith("how many") and not figures and reading.item is not None and not _is_figure(reading.item),
+        reading.mode == "list"
+        and not query.exists
+        and first in FINITE_AUXILIARIES
+        and not re.match(r"\w+ (?:you|i|we)\b", text),
+    ]
+    return sum(map(bool, found))
+
+
+def changes_negation(question: Question, reading: Reading) -> bool:
+    """Whether the question negates and its reading does not, or the other way about."""
+    text, ops = _outside_names(question, reading), {one.op for one in reading.query.conditions}
+    if re.search(r"\b(?:not|never|without|except)\b(?! (?:\w+ than|sure)\b)|(?<=.{6})n't", text):
+        return not ops & {"!=", "missing"}
+    return (
+        "!=" in ops
+        and not _NEGATION.search(text)
+        and not re.search(r"\b(?:other|different|outside|besides|apart|non)", text)
+    )
+
+
+def _is_figure(item: Item) -> bool:
+    return item.column is not None and item.column.kind in ("number", "amount")
+
+
+def _outside_names(question: Question, reading: Reading) -> str:
+    names = [referent.mention for referent in reading.referents if not referent.mention.is_literal]
+    kept = (word.text for at, word in enumerate(question.words) if not any(m.start <= at < m.end for m in names))
+    return " ".join(kept).lower().replace("\u2019", "'")
+
+
+def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
+    question = linked.question
+    if not (mention.is_literal or use.bearing == "same value") or use.op in ("contains", "starts with", "ends with"):
+        return None
+    before = " ".join(word.text.lower() for word in question.words[: mention.start])
+    after = " ".join(word.text.lower() for word in question.words[mention.end :])
+    if aged := re.search(rf"\b(older|younger|newer){_THAN}$", before):
+        return ">" if (aged[1] == "older") != _is_time(linked, use.item) else "<"
+    if re.search(r"\b(?:not|never|n't)\b", before) and not re.search(r"\bnot? \w+ than$", before):
+        return None  # "not over 5"
+    ends = (op for words, op in _AFTER if re.match(rf"(?:\w+ )?(?:or|and) (?:{words})\b(?! than| \d)", after))
+    starts = (
+        op for words, op in _BEFORE if re.search(rf"\b(?:{words})(?: the)?(?: year| date| age of)?(?: [\"'])?$", before)
+    )
+    return next(ends, None) or next(starts, None)
+
+
+def _order(linked: Linked, ranking: Ranking) -> Order | None:
+    text, is_top = linked.question.text.lower(), ranking.order in ("lowest", "highest")
+    old, young = ("oldest|older", "youngest|younger")[
+        :: -1 if _is_time(linked, ranking.item) and not ranking.aggregate else 1
+    ]
+    high, low = (
+        (rf"{_HIGH}|{old}|{_HIGHER}", rf"{_LOW}|{young}|{_LOWER}")
+        if is_top
+        else ("descending|decreasing", "ascending|increasing")
+    )
+    if _is_time(linked, ranking.item) and is_top:
+        high, low = f"{high}|last(?! name)", f"{low}|first(?! name)"
+    is_high, is_low = (bool(re.search(rf"\b(?:{words})\b(?!{_THAN})", text)) for words in (high, low))
+    if is_high == is_low:
+        return None
+    return ("highest" if is_high else "lowest") if is_top else "descending" if is_high else "ascending"
+
+
+def _is_time(linked: Linked, at: int) -> bool:
+    """A date or a year, of which the oldest is the lowest."""
+    item = linked.items[at]
+    example = schema_linking.label(linked.catalog, item).example
+    return item.column is not None and (item.column.kind == "date" or bool(re.fullmatch(r"(?:1\d|20)\d\d", example)))

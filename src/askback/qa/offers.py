@@ -1,0 +1,44 @@
+"""What to ask when a question could mean several things: which reading, or which of several namesakes."""
+
+from askback.english import generation
+from askback.graph import View
+from askback.qa import decision, wordings
+from askback.qa.assembly import Referent
+from askback.qa.context import Choice, Context
+from askback.qa.reader import Readings
+from askback.search.name_index import loose
+
+MOST_READINGS, MOST_NAMESAKES = 3, 5
+
+
+def of_readings(readings: Readings, context: Context) -> Choice | None:
+    """Only those that have an answer. The one picked is remembered for the question's wording, whatever its names."""
+    offered = [one for one in readings.candidates if one.probability >= decision.OFFERED and one.has_values]
+    offered = offered[:MOST_READINGS]
+    if not offered:
+        return None
+    slots = wordings.slots_of([one.reading for one in offered])
+    options = {one.text: wordings.meaning(one.reading, slots) for one in offered}
+    text = "Do you mean one of these?" if offered[1:] else f"Do you mean {offered[0].text}?"
+    template = wordings.template(readings.question, slots)
+    return None if template in context.chosen else Choice("template", template, text, options)
+
+
+def of_namesakes(view: View, referent: Referent) -> Choice:
+    entities, ids, said = view.graph.entities, referent.rivals[:MOST_NAMESAKES], referent.mention.text
+    names = [entities.name(id) for id in ids]
+    labels = [
+        f"{name} ({detail(view, id)})" if names.count(name) > 1 else name for id, name in zip(ids, names, strict=True)
+    ]
+    if len(set(labels)) < len(ids):
+        labels = [f"{name} ({entities.key(id)})" for id, name in zip(ids, names, strict=True)]
+    text = f"Which {said} do you mean?" if ids[1:] else f'By "{said}", do you mean {names[0]}?'
+    return Choice("entity", loose(said), text, dict(zip(labels, map(entities.key, ids), strict=True)), remember=False)
+
+
+def detail(view: View, entity: int) -> str:
+    """What tells an entity from its namesakes."""
+    entities, relations = view.graph.entities, view.graph.relations
+    facts = [*view.match(entity, None, None)[:2].tolist(), *view.match(None, None, entity)[:1].tolist()][:2]
+    stated = (generation.state(entities.name(s), relations.name(r), entities.name(o)) for s, r, o in facts)
+    return entities.description(entity) or "; ".join(stated) or entities.key(entity)
