@@ -162,7 +162,6 @@ def test_after_a_wrong_answer_the_next_is_offered(kb):
         ("Kai lives in Rome or Milan.", "Does Kai live in Rome?"),
         ("Kai drinks tea or coffee.", "Does Kai drink tea?"),
         ("Bo worked at Orbit.", "Does Bo work at Orbit?"),
-        ("Priya was a nurse until 2015.", "Is Priya a nurse?"),
         ("Cork is south of Dublin.", "Is Dublin south of Cork?"),
         ("The flight from Oslo to Rome leaves at 9am.", "When does the flight from Rome to Oslo leave?"),
         ("All cats are mammals.", "Is a mammal a cat?"),
@@ -172,6 +171,12 @@ def test_after_a_wrong_answer_the_next_is_offered(kb):
 def test_a_sentence_with_all_of_a_questions_words_may_say_something_else(kb, text, question):
     kb.tell(text)
     assert kb.ask(question).status != "known"
+
+
+def test_what_held_until_a_past_year_is_known_not_to_hold(kb):
+    kb.tell("Priya was a nurse until 2015.")
+    answer = kb.ask("Is Priya a nurse?")
+    assert (answer.status, answer.value) == ("known", False)
 
 
 def test_what_must_not_be_done_cannot_be(kb):

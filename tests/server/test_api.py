@@ -23,7 +23,7 @@ def test_an_answer_has_the_librarys_fields(api, server):
     with askback.KnowledgeBase(server.location) as kb:
         expected = as_json(kb.ask(("Odile", "is a citizen of", None)))
     assert (answer["status"], answer["value"]) == ("inferred", "France")
-    assert answer == expected | {"total_values": 1}
+    assert answer == expected | {"total_values": 1, "total_rows": 0}
 
 
 def test_it_predicts_scores_suggests_and_doubts(api):

@@ -42,11 +42,11 @@ def complain(text: object) -> None:
 
 
 def answer_lines(text: str, answer: Answer | None, question: object) -> Iterator[str]:
-    """A reply's text, with its table and, where that differs from the words typed, how the question was read."""
+    """A reply's text, with its table and, where that adds to the words typed, how the question was read."""
     yield text
     if answer and len(answer.rows) > 1:
         yield from table(answer.columns, answer.rows)
-    if answer and answer.reading and isinstance(question, str) and _letters(answer.reading) != _letters(question):
+    if answer and answer.reading and isinstance(question, str) and _adds_words(answer.reading, question):
         yield f"(Read as: {answer.reading})"
 
 
@@ -69,8 +69,10 @@ def hit_lines(hit: Hit) -> str:
     return f"{row(f'{hit.score:.2f}', hit.kind, ', '.join(filter(None, where)))}\n{textwrap.indent(hit.text, '    ')}"
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+def _adds_words(reading: str, question: str) -> bool:
+    from askback.qa.words import stems
+
+    return reading != question and not stems(reading) <= stems(question)
 
 
 def show_candidates(candidates: list[Candidate], as_data: bool) -> None:

@@ -175,8 +175,8 @@ def with_sources(view: View, triples: np.ndarray) -> list[SourcedFact]:
             view.holds(codes.ids_of(table["code"].item(row)))
         ):
             sources[int(table["code"][row])][source] = None
-    pairs = zip(codes.as_ids(wanted), sources.values(), strict=True)
-    return [SourcedFact(graph.fact(triple), list(found), triple not in view.added) for triple, found in pairs]
+    pairs = zip(codes.as_ids(wanted), wanted.tolist(), strict=True)
+    return [SourcedFact(graph.fact(triple), list(sources[code]), triple not in view.added) for triple, code in pairs]
 
 
 def sources_of(view: View, facts: Iterable[Fact]) -> list[str]:

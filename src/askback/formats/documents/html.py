@@ -54,6 +54,7 @@ class _Reader(HTMLParser):
         self._inside: Counter[str] = Counter()  # open elements, by style
         self._line: int | None = None  # as the last element with a `LINE` gave it
         self._marker = ""
+        self._start = 0  # the line of the block in hand
         self._begin()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -115,7 +116,7 @@ class _Reader(HTMLParser):
         self._words: list[str] = []
         self._bold: list[str] = []
         self._opens_bold = self._is_asserted = True
-        self._start: int = 0
+        self._start = 0
 
     def _end_block(self) -> None:
         text = "".join(self._words)

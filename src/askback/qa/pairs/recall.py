@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from askback.english import generation
@@ -74,7 +74,9 @@ def recall(index: PairIndex, selector: Selector, view: View, question: str, cont
         if len(exact) > 1:
             either = [Match(one.answer, 1 / len(exact), one.pair, one.question) for one in reversed(exact)]
             return Recall(question, [] if chosen == "" else either, is_ambiguous=True)
-        return Recall(question, exact, not index.is_outgrown(view, exact[0].pair), rewording and rewording.sequence)
+        if index.is_outgrown(view, exact[0].pair):  # it is now one fact among several, and the graph has them all
+            return Recall(question, [replace(exact[0], question=None)], rewording=rewording and rewording.sequence)
+        return Recall(question, exact, True, rewording and rewording.sequence)
     reworded = [] if chosen == "" else list(_paraphrases(index, view, question, speaker))
     matches = [*reworded, *(_of_part(index, part) for part in selector.parts(view, question, speaker))]
     # "Did Oren sell barges?" is close to "How many barges did Oren sell?", and wants a yes before a number.

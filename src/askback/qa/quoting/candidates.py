@@ -74,7 +74,8 @@ def _sentences(query: Query, match: Match, subjects: Subjects) -> Iterator[Candi
     previous = 0
     for start, end in [(0, len(text))] if is_whole else sentences.spans(text):
         line = text.rfind("\n", 0, start) + 1
-        if not subjects.is_about_another(text[start:end], worded(item.context, text[line:end])):
+        is_a_question = item.kind == "passage" and text[start:end].rstrip().endswith("?")  # such as a FAQ's heading
+        if not is_a_question and not subjects.is_about_another(text[start:end], worded(item.context, text[line:end])):
             opening = previous if previous >= line and _REFERS_BACK.match(text, start, end) else start
             yield Candidate(query, match, start, end, opening, missing)
         previous = start

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field, StrictBool
 
 from askback import dialogue, values
+from askback.qa.words import stems
 from askback.search import entities
 from askback.server.replies import LISTED, Answer, Question, Value, shown, without_paths
 from askback.server.requests import Body, Id, Pattern, Settings, Text, Triple
@@ -48,6 +49,7 @@ class Turn(Value):
     said: str = Field(description="The user's side.")
     text: str
     answer: Answer | None
+    read_as: str | None = Field(default=None, description="The answer's `reading`, if it has a word that was not said.")
     question: Question | None = Field(description="What askback now waits for a reply to.")
     names: dict[str, str]
     can_undo: bool = Field(default=False, description='Whether saying "undo" takes this turn back.')
@@ -154,10 +156,12 @@ def _as_turn(visit: Visit, said: str, reply: values.Reply) -> Turn:
     with visit.kb.view(visit.speaker) as view:
         sources = [*(one.source for one in reasons if one.source), *entities.sources_of(view, cited)]
         names = entities.names_in(view.graph, [*cited, reply.question.pattern] if reply.question else cited)
+    reading = reply.answer.reading if reply.answer else None
     return Turn(
         said=said,
         text=without_paths(reply.text, reply.answer),
         answer=Answer.of(reply.answer, visit.speaker) if reply.answer else None,
+        read_as=reading if reading and not stems(reading) <= stems(said) else None,
         question=Question.model_validate(reply.question) if reply.question else None,
         names=names,
         can_undo=reply.can_undo,

@@ -22,7 +22,7 @@ export function exchange(turn) {
     h(
       `article.reply.${answer?.status ?? "plain"}`,
       answer && h("header", badge(answer.status), odds && h("span.odds", meter(odds), chance(odds))),
-      answer && reading(answer.reading, turn.said),
+      turn.read_as && h("p.reading.muted", "Read as: ", turn.read_as),
       answer?.status === "quoted" ? quotation(answer, text) : text && h("p", text),
       answer?.rows.length > 1 && results(answer),
       answer?.evidence.length > 0 && evidence(turn),
@@ -41,11 +41,6 @@ function quotation({ value, evidence: [first] }, text) {
   const after = text.slice(words.length);
   const rest = (after.includes(credit) ? after.slice(after.indexOf(credit) + credit.length) : after).trim();
   return [h("blockquote", value), rest && h("p", rest)];
-}
-
-function reading(understood, typed) {
-  const words = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  return understood && words(understood) !== words(typed) && h("p.reading.muted", "Read as: ", understood);
 }
 
 function results({ columns, rows, total_rows: total }) {
