@@ -56,6 +56,19 @@ def films(kb):
 
 
 @pytest.fixture
+def meant():
+    """The values that are known, at once or when the first reading offered is taken."""
+
+    def values(kb, question):
+        talk = kb.conversation(askback.Speaker("asker", "reader"))
+        reply = talk.ask(question)
+        reply = talk.reply(reply.question.options[0]) if reply.question and reply.question.options else reply
+        return set(reply.answer.values) if reply.answer.status == "known" else None
+
+    return values
+
+
+@pytest.fixture
 def known():
     """The values of an answer that is shown as known, in any order, or None."""
 

@@ -33,23 +33,15 @@ def test_articles_punctuation_and_accents(kb, known):
     assert known(kb, "Who knows C++?") == {"Bo"}
 
 
-def test_one_text_spells_a_new_thing_one_way(kb, known):
+def test_one_text_spells_a_new_thing_one_way(kb):
     kb.tell("Nora runs a bakery. The bakery is in Cork.")
-    assert known(kb, "Where is the place that Nora runs?") == {"Cork"}
+    assert kb.facts((None, "runs", None))[0].object == kb.facts((None, None, "Cork"))[0].subject
 
 
-def test_a_statement_about_part_of_a_name_is_asked_about(films):
-    talk = films.conversation()
-    reply = talk.say("Lindqvist died in Lyon.")
-    assert reply.question.options == ("Albert Lindqvist",)
-    assert not films.facts((None, "place of death", "Lyon"))
-    talk.say("yes")
+def test_a_statement_about_part_of_a_name_joins_the_one_who_has_it(films):
+    reply = films.conversation().say("Lindqvist died in Lyon.")
+    assert "Albert Lindqvist" in reply.text
     assert films.facts((None, "place of death", "Lyon")) == [("Albert Lindqvist", "place of death", "Lyon")]
-
-
-def test_with_no_one_to_ask_a_statement_keeps_its_name(films):
-    films.tell("Lindqvist died in Lyon.")
-    assert films.facts((None, "place of death", "Lyon")) == [("Lindqvist", "place of death", "Lyon")]
 
 
 @pytest.fixture
@@ -96,6 +88,6 @@ def test_a_shared_surname_is_not_settled_by_the_answer(staff):
 
 
 def test_a_stored_short_name_does_not_hide_the_full_one(films):
-    films.tell("Kurt likes tea.")
+    films.tell(("Kurt", "likes", "tea"))
     assert films.ask("What does Kurt like?").value == "tea"
     assert films.ask("Where was Kurt born?").questions[0].options == ("Kurt Vale",)

@@ -33,7 +33,13 @@ def scored(matcher: Matcher, asked: Iterator[Case]) -> Iterator[Scored]:
         linked = link_schema(catalog, question, withheld=withheld)
         found, answerable = candidates.candidates(matcher, linked) if linked.items else ([], 0.0)
         found = decision.distinct(found)
-        yield source, [decision.features(question, one, found, answerable) for one in found], list(map(is_right, found)), found, question
+        yield (
+            source,
+            [decision.features(question, one, found, answerable) for one in found],
+            list(map(is_right, found)),
+            found,
+            question,
+        )
 
 
 def fit(rows: list[Scored], out: Path) -> np.ndarray:

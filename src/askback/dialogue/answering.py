@@ -17,7 +17,7 @@ from askback.values import Answer
 
 __all__ = ["UNKNOWN", "answer", "can_answer", "inquire"]
 
-LIKELY = 0.5  # from here, a reading with no result is inferred or asked about
+LIKELY = 0.4  # from here, a reading with no result is inferred or asked about
 NEAR_MISS = 0.25  # a taught question that is less likely than this to be meant is another question
 BEFORE_A_GUESS = 0.9  # and from here, a quotation is better than an inference
 

@@ -33,7 +33,9 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
     found = answers.answer(catalog, query, best.result, kind)
     exchange.values = [catalog.graph.entities.key(one.entity) for one in best.result.values if one.entity is not None]
     exchange.pattern, exchange.negated = answers.as_pattern(catalog, query, best.result) or (None, False)
-    exchange.pattern = exchange.pattern and _either_way(readings, exchange.pattern)
+    if exchange.pattern and (turned := _either_way(readings, exchange.pattern)) != exchange.pattern:
+        exchange.pattern = turned
+        return inquire(parts, state, exchange)
     is_settled_by_table = found.status == "known" and found.value is False
     if exchange.pattern and not is_settled_by_table and not (kind and best.has_values):
         found = inquire(parts, state, exchange)
@@ -71,7 +73,7 @@ def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
     if exchange.as_of is not None:  # nothing is inferred or asked about another time
         then = stored.look_up(parts.view(state.speaker, exchange.as_of), exchange.pattern) or UNKNOWN
         return _of_the_opposite(then) if exchange.negated else replace(then, reading=exchange.reading)
-    if exchange.inquiry is None:
+    if exchange.inquiry is None or exchange.inquiry.pattern != exchange.pattern:
         limit = state.max_questions if state.may_write else 0
         like = A_YEAR if (exchange.text or "").lower().startswith("when ") else None
         exchange.inquiry = Inquiry(exchange.pattern, state.confidence, limit, like=like)

@@ -1,5 +1,6 @@
 """From a parse to the query that it stands for, if the schema allows one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
@@ -9,7 +10,7 @@ from askback.ledger.schema import Column
 from askback.qa import joins, peers
 from askback.qa.mentions import Mention
 from askback.qa.parse import Mode, Parse, Use
-from askback.qa.schema_linking import Item, Linked, is_row, link, name_column
+from askback.qa.schema_linking import Item, Linked, is_row, label, link, name_column
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step
 from askback.query.logical_form import Aggregate, Path
@@ -89,9 +90,7 @@ class _Assembly:
         things = [one.entity for one in self._referents if one.entity is not None]
         _require(
             len(set(things)) == len(things)
-            or (len({one.path for one in conditions}) > 1
-            and self._root
-            and parse.mode == "list")
+            or (len({one.path for one in conditions}) > 1 and self._root and parse.mode == "list")
         )
         query = Query(self._root, self._joined(conditions) + tuple(filter(None, map(self._test, self._tested))))
         query = self._ranked(
@@ -262,10 +261,13 @@ class _Assembly:
         catalog = self._catalog
         if item.type:
             return item.column is not None and any(step % 2 for step in peers.own_steps(catalog, entity))
-        usual = peers.usual_steps(catalog, entity)
+        usual, said = peers.usual_steps(catalog, entity), stems(self._linked.question.text)
+        if item.column and stems(label(catalog, item).heading) & said:
+            return True
         if item.column is None or item.column.relation is None:
             return not usual or not usual.keys().isdisjoint(self._selected_steps())
-        return not usual or 2 * item.column.relation + (use.bearing in ("value", "same owner")) in usual
+        is_alone = not usual and len(self._uses) == 1
+        return is_alone or 2 * item.column.relation + (use.bearing in ("value", "same owner")) in usual
 
     def _selected_steps(self) -> set[int]:
         columns = ((self._items[at].column, self._parse.parts[at].backward) for at in self._selected)
@@ -282,6 +284,8 @@ class _Assembly:
             is_choice = condition.op == "=" and not condition.aggregate and (has_one or self._parse.either)
             by_path.setdefault(condition.path if is_choice else condition, []).append(condition)
         groups = list(by_path.values())
+        is_listed = re.search(r"\b(?:or|and|nor|vs|versus)\b|[,/&]", self._linked.question.text.lower())
+        _require(is_listed or (len(groups) == len(set(conditions)) and not self._parse.either))
         if self._parse.either and all(len(group) == 1 for group in groups):
             groups = [[group[0] for group in groups if group[0].path]] + [
                 group for group in groups if not group[0].path

@@ -5,7 +5,7 @@ from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, schema_linking
+from askback.qa import coverage, logic_words, repairs, schema_linking
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import likeliest
@@ -14,7 +14,8 @@ from askback.query import Catalog, Result, run
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 4
-FLAW = 2.0  # nats, for each way in which a reading is at odds with the question or the data
+FLAW = 2.5  # nats, for each way in which a reading is at odds with the question or the data
+REPAIRED, REPAIR = 6, 1.0  # how many of the likeliest parses have their neighbours tried, and at what cost in nats
 FAR_BEHIND = 0.01  # a reading that is so much less likely than the first is not checked
 
 
@@ -37,14 +38,16 @@ class Candidate:
 def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
     """Also the log-odds that the schema can answer the question at all."""
     scores, likelihoods, flaws = matcher.parse(linked), dict[Reading, float](), dict[Reading, float]()
-    for score, parse in islice(likeliest(scores), PARSES_TRIED):
+    for rank, (score, parse) in enumerate(islice(likeliest(scores), PARSES_TRIED)):
         if likelihoods and exp(score) < FAR_BEHIND / 10 * max(likelihoods.values()):
             break
-        if reading := assemble(linked, logic_words.corrected(linked, parse)):
-            if reading not in flaws:
-                flaws[reading] = _flaws(linked, reading)
-            score += scores["fields"][parse.fields] - FLAW * flaws[reading]
-            likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(score)
+        repaired = repairs.neighbours(linked, parse) if rank < REPAIRED and is_small(linked.catalog) else ()
+        for cost, variant in [(0.0, parse), *((REPAIR, other) for other in repaired)]:
+            if reading := assemble(linked, logic_words.corrected(linked, variant)):
+                if reading not in flaws:
+                    flaws[reading] = _flaws(linked, reading)
+                whole = score + scores["fields"][variant.fields] - cost - FLAW * flaws[reading]
+                likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(whole)
     found = []
     for reading in sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_CHECKED]:
         if likelihoods[reading] >= FAR_BEHIND * max(likelihoods.values()):
@@ -53,8 +56,18 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
             except InputError:  # too large to run
                 continue
             one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
-            one.parsed, one.checked = likelihoods[reading], matcher.check(linked.question, with_example(linked, one))
+            one.parsed, one.checked = likelihoods[reading], matcher.check(linked.question, _as_typed(linked, one))
     return found, float(scores["answerable"][1] - scores["answerable"][0])
+
+
+def _as_typed(linked: Linked, one: Candidate) -> str:
+    """Whether "Swiss" names Switzerland is settled already, and is not the check's to doubt."""
+    text = with_example(linked, one)
+    for referent in one.reading.referents:
+        name = referent.value if referent.entity is None else linked.catalog.graph.entities.name(referent.entity)
+        if referent.mention.sort in ("alias", "slip") or not name.isascii():
+            text = text.replace(name, referent.mention.text, 1)
+    return text
 
 
 def _flaws(linked: Linked, reading: Reading) -> float:

@@ -51,6 +51,8 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
             and "name" not in question.text
         )
         or (values > 1 and bool(left & _OF_ONE_SEX))
+        or any(word.startswith("grand") for word in left)
+        or _swaps_ends(question.text.lower(), said.lower())
         or _says_more(question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
@@ -88,13 +90,18 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
     return is_doer != (step.backward == names_the_doer)
 
 
+def _swaps_ends(asked: str, said: str) -> bool:
+    """From Rome to Oslo is not from Oslo to Rome."""
+    ours, theirs = (set(re.findall(r"\b(from|to) (?:the )?(\w+)", text)) for text in (asked, said))
+    return any(("to" if end == "from" else "from", word) in theirs for end, word in ours - theirs)
+
+
 def _says_more(question: Question, reading: Reading, said: str) -> bool:
-    """Whether it is of the deputy head where the head was asked for, or of a name whose words were in another order."""
-    asked, left = stems(question.text), set(map(stem, _outside_names(question, reading)))
+    """Whether it is of the deputy head where the head was asked for."""
+    asked = stems(question.text)
     names = " ".join(referent.value for referent in reading.referents).lower()
     extra = {word for word in re.findall(r"[a-z]+", said.lower()) if stem(word) not in asked and word not in names}
-    parts = (one for one in reading.referents if one.mention.sort == "part" and len(one.value.split()) > 2)
-    return bool(extra & _LESSER) or any(len(stems(one.value) & left) > 1 for one in parts)
+    return bool(extra & _LESSER)
 
 
 def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from askback.qa import coverage, logic_words
 from askback.qa.candidates import Candidate, is_small
 from askback.qa.mentions import Question
+from askback.qa.words import stems
 
 CALIBRATION = "calibration.json"
 
@@ -27,7 +28,7 @@ def weigh(question: Question, candidates: list[Candidate], answerable: float) ->
     total = max(1.0, sum(one.probability for one in kept))
     for one in kept:
         one.probability /= total
-        if is_barred(question, one):
+        if is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept):
             one.probability = min(one.probability, SURE / 2)
     return sorted(kept, key=lambda one: -one.probability)
 
@@ -44,7 +45,9 @@ def distinct(candidates: list[Candidate]) -> list[Candidate]:
     return list(kept.values())
 
 
-def features(question: Question, one: Candidate, candidates: Sequence[Candidate], answerable: float) -> dict[str, float]:
+def features(
+    question: Question, one: Candidate, candidates: Sequence[Candidate], answerable: float
+) -> dict[str, float]:
     reading, query, checked = one.reading, one.reading.query, float(np.clip(one.checked, -6, 6))
     rival = max((other.checked for other in candidates if other is not one), default=-4.0)
     unread = coverage.unread(question, reading, one.text)
@@ -69,6 +72,15 @@ def features(question: Question, one: Candidate, candidates: Sequence[Candidate]
         "reads every word": not unread,
         "reads every word of a short one": not unread and len(question.words) <= 10,
     }
+
+
+def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool:
+    """The question's "phone" fits `work phone` and `home phone` alike."""
+    asked, ours, theirs = stems(question.text), stems(one.text), stems(other.text)
+    if other.result is None or not other.has_values or not is_small(other.result.filter.catalog):
+        return False
+    is_alike = one.reading.query.where == other.reading.query.where and len(ours - theirs) == len(theirs - ours) == 1
+    return is_alike and not (ours ^ theirs) & asked and not coverage.unread(question, one.reading, one.text)
 
 
 def is_barred(question: Question, one: Candidate) -> bool:

@@ -24,7 +24,7 @@ Steps = tuple[int, ...]
 
 SEARCHED = 4  # examples of a template in which to look for its path
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
-READ_SO = 1.0  # the matcher's logit from which a path needs no teaching
+READ_SO = 0.5  # the matcher's logit from which a path needs no teaching
 MOST_CHECKED = 200  # lone pairs in one batch; in bulk, the rest teach no wording
 MOST_WORDS = 30
 

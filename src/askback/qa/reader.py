@@ -18,7 +18,7 @@ from askback.query.filtering import entities_called
 from askback.search.name_index import Names, loose
 from askback.values import Speaker, Triple
 
-GUESSED = 0.7  # how often a wording that one pair taught is taken to be right
+GUESSED = 0.6  # how often a wording that one pair taught is taken to be right
 CATALOGS_KEPT = 4
 
 
@@ -96,6 +96,8 @@ class QuestionReader:
         step = relation_linking.link(self.catalog(view), subject, said, object, by_meaning=by_meaning)
         if step is None:
             return triple
+        if relation_linking.is_stray_year(self.catalog(view), step, said, object):
+            return subject, f"{said} the year", object
         relation = view.graph.relations.key(step // 2)
         return (object, relation, subject) if step % 2 else (subject, relation, object)
 

@@ -1,16 +1,23 @@
 """Which of the graph's relations a statement's words surely mean. A wrong link would store a guess as a fact."""
 
-from askback.english import generation, literals
+import re
+
+from askback.english import generation, literals, relations
+from askback.english.times import is_time
 from askback.qa import matcher, peers, schema_linking
 from askback.qa.mentions import Question
-from askback.qa.words import split
+from askback.qa.words import split, stems
 from askback.query import Catalog, Condition, Query, Step
 from askback.query.catalog import memoised
 from askback.query.wording import describe, words
 
-SAME, AHEAD = 2.5, 1.0  # the matcher's logit from which two wordings say the same, and its lead over the next
-CHECKED = 3
+A_KIND = -0.5
+SAME, AHEAD = 1.5, 1.0  # the matcher's logit from which two wordings say the same, and its lead over the next
+CHECKED, ENOUGH_FACTS = 3, 5
 MOST_COMPARED = 60
+# The commonest headings of a staff list, which the matcher does not link surely enough.
+_OF_WORK: dict[str, tuple[tuple[str, bool], ...]] = dict.fromkeys(["works at", "works for"], (("employer", False),))
+_OF_WORK |= {"reports to": (("manager", False), ("manages", True))}
 
 
 def link(catalog: Catalog, subject: str, said: str, object: str, *, by_meaning: bool) -> int | None:
@@ -22,9 +29,41 @@ def link(catalog: Catalog, subject: str, said: str, object: str, *, by_meaning: 
     for step in _worded_alike(catalog).get(generation.state("X", said, "Y"), ()):
         if _suits(catalog, object, step ^ 1, is_enough=True):
             return step
+    for name, backward in _OF_WORK.get(said, ()):
+        if (relation := graph.relations.find_key(name)) is not None and relation in catalog.examples():
+            return 2 * relation + backward
     steps = _candidates(catalog, subject, said, object) if by_meaning else []
-    scores = sorted(((_sameness(catalog, subject, said, object, step), step) for step in steps), reverse=True)
-    return scores[0][1] if scores and scores[0][0] >= max([SAME, *(score + AHEAD for score, _ in scores[1:])]) else None
+    doers = {step: _names_the_doer(graph.relations.name(step // 2), said) for step in steps}
+    if same_verb := [step for step in steps if doers[step] is not None and doers[step] == step % 2]:
+        return same_verb[0]
+    # The matcher finds "likes" close to "hates", so it may link words only to a noun, such as a column's heading.
+    nouns = [
+        step for step in steps if isinstance(relations.wording(graph.relations.name(step // 2)), relations.Nominal)
+    ]
+    scores = sorted(((_sameness(catalog, subject, said, object, step), step) for step in nouns), reverse=True)
+    rivals = (score + AHEAD for score, step in scores[1:] if step // 2 != scores[0][1] // 2)
+    is_known_kind = said in ("is", "was") and object.islower() and len(scores) == 1  # "is a composer"
+    return scores[0][1] if scores and scores[0][0] >= max([A_KIND if is_known_kind else SAME, *rivals]) else None
+
+
+def _names_the_doer(name: str, said: str) -> bool | None:
+    """Of "directed", `director` and `directed_by`: whether two wordings of one verb have its doer at opposite ends."""
+    ours, theirs = words(name).lower(), said.lower()
+    ends = [re.search(r"(?: by|[a-z]{3}[eo]r)$", text) is not None for text in (ours, theirs)]
+    is_plain = all(is_doer or " " not in text for is_doer, text in zip(ends, (ours, theirs), strict=True))
+    return (
+        ends[0] != ends[1]
+        if len(stems(ours)) == 1 and stems(ours) == stems(theirs) and is_plain and any(ends)
+        else None
+    )
+
+
+def is_stray_year(catalog: Catalog, step: int, said: str, object: str) -> bool:
+    """In a relation that holds only places, a year would mislead inference and count as a second birthplace."""
+    is_settled = said.endswith(" in") and is_time(object) and catalog.graph.counts[step // 2] >= ENOUGH_FACTS
+    return is_settled and not any(
+        is_time(catalog.graph.entities.name(end)) for end in catalog.edges(step // 2, False)[1][:50]
+    )
 
 
 def reading(catalog: Catalog, subject: str, step: int, object: str) -> str:
@@ -36,19 +75,19 @@ def reading(catalog: Catalog, subject: str, step: int, object: str) -> str:
 @memoised
 def _worded_alike(catalog: Catalog) -> dict[str, list[int]]:
     """`place of birth` is said as "was born in", and `directed_by` as "was directed by"."""
-    relations, found = list(catalog.examples()), dict[str, list[int]]()
-    for relation in relations if len(relations) <= 50 * MOST_COMPARED else ():
+    every, found = list(catalog.examples()), dict[str, list[int]]()
+    for relation in every if len(every) <= 50 * MOST_COMPARED else ():
         found.setdefault(generation.state("X", catalog.graph.relations.name(relation), "Y"), []).append(2 * relation)
     return found
 
 
 def _candidates(catalog: Catalog, subject: str, said: str, object: str) -> list[int]:
-    relations, entities = catalog.examples(), catalog.graph.entities
-    if len(relations) > MOST_COMPARED:
+    every, entities = catalog.examples(), catalog.graph.entities
+    if len(every) > MOST_COMPARED:
         ends = [(id, turn) for turn, key in enumerate((subject, object)) if (id := entities.find_key(key)) is not None]
         steps = [step ^ turn for id, turn in ends for step in sorted(peers.own_steps(catalog, id))][-MOST_COMPARED:]
     else:
-        steps = [step for relation in relations for step in (2 * relation, 2 * relation + 1)]
+        steps = [step for relation in every for step in (2 * relation, 2 * relation + 1)]
     steps = [
         step
         for step in dict.fromkeys(steps)

@@ -157,7 +157,9 @@ class Catalog:
         if step is None or step.backward or step.target:
             return None
         column = step.column
-        return self.schema.meaning(column if column.type or column.relation is None else column.relation, self.text(node, step))
+        return self.schema.meaning(
+            column if column.type or column.relation is None else column.relation, self.text(node, step)
+        )
 
     @memoised
     def _facts(self, relation: int) -> np.ndarray:

@@ -63,7 +63,7 @@ class _Run:
         self._result = Result(Filter(catalog, query, partial(_operands, catalog)))
         self._left_out = [id for text in query.without for id in entities_called(catalog, text)]
         self._rows = self._result.filter.rows()
-        if self._left_out:
+        if self._left_out and not any(one.path for one in query.select):
             self._rows = np.setdiff1d(self._rows, self._left_out)
 
     def result(self) -> Result:

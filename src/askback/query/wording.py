@@ -110,21 +110,35 @@ class _Wording:
             if step.backward:
                 start = f"those that {verbs.agree(verb, 'they')} {start}" if verb else f"those whose {noun} is {start}"
             else:
-                start = f"what {start} {verb}" if verb else f"the {noun} of {start}"
+                start = (
+                    f"what {start} {verbs.agree(verb, 'they') if start.startswith('those') else verb}"
+                    if verb
+                    else f"the {noun} of {start}"
+                )
         return start
 
     def _rows(self, parts: list[Condition | Either]) -> str:
         kind = f"the {_plural(words(self._query.type))}" if self._query.type else "those"
         for part in sorted(parts, key=lambda part: isinstance(part, Condition) and bool(part.path)):
             ones = part.any if isinstance(part, Either) else (part,)
-            if all(
-                one.op == "=" and not one.aggregate and not (one.path and (self._query.type or ones[1:]))
-                for one in ones
-            ):
+            if all(self._is_a_start(one, is_alone=not ones[1:]) for one in ones):
                 kind = self._reached(join(map(self._value, ones), "or"), back(self._steps(ones[0].path)))
                 parts.remove(part)
                 break
-        return " ".join([kind, " and ".join(map(self._clause, parts))]).strip()
+        return " ".join(
+            filter(
+                None,
+                [kind, "and" * (bool(parts) and kind.startswith("those ")), " and ".join(map(self._clause, parts))],
+            )
+        )
+
+    def _is_a_start(self, one: Condition, *, is_alone: bool) -> bool:
+        """Whether the rows are best said as reached from its value: "the manager of Ann"."""
+        steps = self._steps(one.path)
+        is_linked_to = len(steps) == 1 and steps[0].backward and bool(steps[0].column.target)
+        return (
+            one.op == "=" and not one.aggregate and (not steps or (is_alone and (is_linked_to or not self._query.type)))
+        )
 
     def _claim(self) -> str:
         parts = list(self._query.where)
