@@ -4,6 +4,7 @@ import re
 
 from askback.english import assertions, dates, lexicon, phrases, revising
 from askback.english.lexicon import AUXILIARIES, FINITE_AUXILIARIES, PREPOSITIONS, word_set
+from askback.english.times import is_time
 
 SURE = 0.9  # that what was said to be left, sold or stopped is over
 ENDING = word_set(
@@ -103,6 +104,20 @@ def ends(question: str, older: str, newer: str) -> bool:
         if since_to and (not ENDING.isdisjoint(since_to) or revising.is_negative(part)):
             return not (revising.is_negative(part) and not ENDING.isdisjoint(words))
     return False
+
+
+def adds_another_sort(question: str, older: str, newer: str) -> bool:
+    """Whether all that the newer sentence adds is a time where a place is asked for, or a place where a time is."""
+    asking, added = question.partition(" ")[0].lower(), _stems(newer) - _stems(older)
+    if asking not in ("where", "when") or not added or revising.is_negative(newer):
+        return False
+    for slot in revising.slots_in(newer):
+        before = newer[: slot.start]
+        is_a_time = is_time(slot.text) and before.endswith((" in ", " on ", " at "))
+        is_a_place = slot.sort == "name" and not is_a_time and before.endswith(" in ")
+        if is_a_time if asking == "where" else is_a_place:
+            added -= _stems(slot.text)
+    return not added
 
 
 def adds_a_value(older: str, newer: str) -> bool:

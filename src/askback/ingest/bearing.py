@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from askback.english import deixis, lexicon, phrases, revising, turns
+from askback.english import agreement, deixis, lexicon, phrases, revising, turns
 from askback.english.encoder import encode
 from askback.graph import View
 from askback.ingest.changes import CHANGING
@@ -78,7 +78,9 @@ class Bearing:
             return False
         if revising.is_negative(older.text) and not new.issuperset(phrases.stems_of(older.text)[-1:]):
             return False  # only a word on the very thing that it denies can overturn it
-        if self._is_of_someone_else(older, newer, new):
+        if self._is_of_someone_else(older, newer, new) or agreement.adds_another_sort(
+            self._question, older.text, newer.text
+        ):
             return False
         has_the_value = bool((old - self._topic - self._named - {"team"}) & new)
         covered = len(self._topic & new) / max(1, len(self._topic))

@@ -55,9 +55,9 @@ class Spellings:
         is_rare = (degrees == counts) & (counts <= max(1, min(3, degrees.max(initial=0) // 5)))
         if not is_rare.any() or degrees.max() < 2:
             return {}
-        common = self._words(values, largest(degrees, min(COMMON, np.count_nonzero(degrees > 1))))
+        common = self._words(values, largest(degrees, min(COMMON, int(np.count_nonzero(degrees > 1)))))
         rare = self._words(values, np.flatnonzero(is_rare)[-RARE:]) if common else {}
-        slips = {}
+        slips: dict[int, tuple[float, int]] = {}
         for one, other, distance in _near(rare, common):
             if degrees[other] >= (2 if counts[one] == 1 else 5 * counts[one]):
                 odds = counts[one] ** 2 * distance**3 * degrees[other] ** -0.5 * 8 / len(common[other])

@@ -1,7 +1,7 @@
 """How far counts can be trusted: what a rule that held so often has earned, and whether a group lacks a relation."""
 
 from math import exp, lgamma, log
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
@@ -13,9 +13,11 @@ EVENNESS = 8.0  # of groups in how many of their members have a relation: a Beta
 STRAYS = 0.02  # where a relation does not apply, it is still found at this share of its usual rate
 SELDOM_INAPPLICABLE = 0.02  # the prior odds that it does not apply to a given group
 
+Counts = TypeVar("Counts", float, np.ndarray)
+
 
 @register_jitable
-def succession(hits: float, cases: float) -> float:
+def succession(hits: Counts, cases: Counts) -> Counts:
     """The chance of a hit in the next case, under Jeffreys's prior: 1 of 1 gives 0.75, and 49 of 49 give 0.99."""
     return (hits + 0.5) / (cases + 1)
 

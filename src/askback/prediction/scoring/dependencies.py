@@ -91,7 +91,8 @@ def survey(
     """Of the entities `within` a mask. `steps` is how many kinds there are, and `chance` is `chance_of_agreeing`."""
     sums, rules = _survey(adjacency, step, steps, within, *spans(adjacency, np.arange(len(adjacency.start)), step))
     members, takers = sums[:2]
-    kept = np.sort(largest(members + (takers > 0) * len(adjacency.start), min(COLUMNS, np.count_nonzero(members))))
+    columns = min(COLUMNS, int(np.count_nonzero(members)))
+    kept = np.sort(largest(members + (takers > 0) * len(adjacency.start), columns))
     members, takers, covered, asked, agreed, compared, groups = sums[:, kept]
     tried = np.full(len(kept), SELDOM_DEPENDENT * np.count_nonzero(compared))
     real = significances(agreed, compared, np.full(len(kept), chance), tried)
@@ -157,7 +158,7 @@ def _survey(
                     edge += stride
             votes, pairs = 0, 0
             for i in range(distinct):
-                hits = np.int64(holders[met[i]])
+                hits: int = np.int64(holders[met[i]])  # type: ignore[assignment]
                 votes, pairs, holders[met[i]] = votes + hits, pairs + hits * (hits - 1), 0
                 if hits >= 2 and 2 * hits > voters:
                     rules.append((column << 32 | node, met[i], hits, voters, size))

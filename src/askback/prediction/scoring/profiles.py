@@ -154,7 +154,7 @@ def describe(
             if taken == step ^ 1:
                 table[i, 0] = past - low
             else:
-                at = first_at_least(usual, np.int64(0), len(usual), taken)  # type: ignore[arg-type]
+                at = first_at_least(usual, np.int64(0), len(usual), taken)
                 share = shares[at] if at < len(usual) and usual[at] == taken else 0.0
                 kinds, total, least = kinds + 1, total + share, min(least, share)
             low = past

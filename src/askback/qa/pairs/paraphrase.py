@@ -26,7 +26,9 @@ TEMPERATURE = 0.25  # of the weights in an intent's centroid: unrelated question
 SHORT_ANSWER = 4  # words. A longer answer says what its question is about; a shorter one is what it asks for
 ANSWER_ENCODED, ANSWER_READ = 200, 2000  # characters
 SPELT_ALIKE = 70  # per cent
+SAME = 0.95  # the least probability of a question that differs only in how it says "how to"
 
+_HOW_TO = re.compile(r"^how (?:do|can|could|would) (?:i|we) ")
 _NOT_LATIN = re.compile(r"[^\W\x00-\u024f\u1e00-\u1eff]+")
 
 Encode = Callable[[str], Encoded]
@@ -184,7 +186,15 @@ def probabilities(question: str, neighbours: Iterable[Neighbour]) -> list[tuple[
         (intent.nearest, min(probability, _ceiling(question, intent.nearest.wording)))
         for intent, probability in zip(intents, (odds / (1 + odds.sum())).tolist(), strict=False)
     ]
+    same = [neighbour for neighbour, _ in found if _plain(neighbour.wording) == _plain(question)]
+    if len(same) == 1:  # several are one question under different topics
+        found = [(neighbour, max(chance, SAME) if neighbour is same[0] else chance) for neighbour, chance in found]
     return sorted(found, key=lambda one: -one[1])
+
+
+def _plain(question: str) -> str:
+    """Alike for "How do I pay?", "How can we pay" and "how to pay", in which the auxiliary means nothing."""
+    return _HOW_TO.sub("how to ", question.casefold()).rstrip("?.! ")
 
 
 def _ceiling(question: str, wording: str) -> float:
