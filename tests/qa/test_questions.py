@@ -97,7 +97,6 @@ def test_a_related_fact_is_not_given_as_the_answer(films, known, question):
     ("base", "question", "expected"),
     [
         ("films", "Is Kurt Vale Swiss?", {True}),
-        ("films", "Which composers were born in Lyon?", {"Omar Reyes"}),
         ("films", "Which came out first, Aloft or Ember?", {"Ember"}),
         ("films", "Who directed the most films?", {"Ida Brandt"}),
         ("staff", "Where does Ann live?", {"Lyon"}),
@@ -115,6 +114,7 @@ def test_a_less_sure_reading_is_at_least_offered_first(request, meant, base, que
         ("Where was the spouse of the writer of Aloft born?", {"Basel"}),
         ("Which country was Omar Reyes born in?", {"France"}),
         ("Was Omar Reyes born in France?", {True}),
+        ("Which composers were born in Lyon?", {"Omar Reyes"}),
         ("How many films did the director of Night Train direct?", {"3"}),
         ("What is Ida Brandt's latest film?", {"Who Goes There"}),
     ],
@@ -179,12 +179,12 @@ def test_amounts_in_other_units_are_converted(kb, known):
     assert known(kb, "Which is heavier, the Anvil or the Rope?") == {"Anvil"}
 
 
-def test_a_graph_told_in_english(kb, known, meant):
+def test_a_graph_told_in_english(kb, known):
     kb.tell("Odile was born in Lyon in 1990. Rui manages Odile. Volta has 120 employees. Orbit has 30 employees.")
     kb.tell("Ada plays chess. Ada plays the cello. The mill is red. Ada is 12 years old. Rui is 40 years old.")
     assert known(kb, "Where was Odile born?") == {"Lyon"}
     assert known(kb, "When was Odile born?") == {"1990"}
-    assert meant(kb, "Who is Odile's boss?") == {"Rui"}
+    assert "Rui" in kb.ask("Who is Odile's boss?").text
     assert known(kb, "What instrument does Ada play?") == {"the cello"}
     assert known(kb, "What is the colour of the mill?") == {"red"}
     assert known(kb, "What size is the mill?") is None

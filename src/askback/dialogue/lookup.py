@@ -6,7 +6,7 @@ from dataclasses import replace
 from askback.dialogue.inquiry import Inquiry, stored, wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.qa import answers, decision, kinds, offers, open_patterns
+from askback.qa import answers, coverage, decision, kinds, offers, open_patterns
 from askback.qa.candidates import Candidate
 from askback.qa.context import Choice
 from askback.qa.reader import Readings
@@ -42,7 +42,8 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
     elif any(referent.mention.sort == "unknown" for referent in referents) and found.value in (False, "0", None):
         strangers = [referent.value for referent in referents if referent.mention.sort == "unknown"]
         found = Answer("unknown", wording.never_heard_of(strangers, None), reading=best.text)
-    if found.status == "known" and best.probability < decision.SURE:
+    is_word_for_word = not best.is_taught and not coverage.unread(readings.question, best.reading, best.text)
+    if found.status == "known" and best.probability < decision.SURE and not (is_word_for_word and found.value is False):
         text = f"Probably, if you mean {best.text}: {found.text}"
         return replace(found, status="inferred", text=text, probability=best.probability)
     return found

@@ -13,13 +13,14 @@ from askback.query.wording import name_of, words
 
 # Each asks for one of several things, where a relation holds the present one or them all.
 _QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
+_IDLE = stems("again currently now please still")
 _LESSER = lexicon.word_set("acting backup deputy former previous vice")
 _OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
 
 
 def unread(question: Question, reading: Reading, said: str) -> set[str]:
     """The stems of the words that neither it nor its names have. `said` is the reading in words."""
-    return {stem(word) for word in _outside_names(question, reading)} - stems(said) - {""}
+    return {stem(word) for word in _outside_names(question, reading)} - stems(said) - _IDLE - {""}
 
 
 def overlooked(linked: Linked, reading: Reading, said: str) -> int:
