@@ -77,7 +77,7 @@ def test_a_pair_whose_fact_has_gone_does_not_answer(kb, undo):
 
 def test_a_pair_that_the_graph_yields_adds_no_fact_and_follows_the_graph(kb):
     kb.tell([("Alder", "head", "Ann"), ("Birch", "head", "Bo")])
-    kb.teach([("Who is in charge of Alder?", "Ann")])
+    kb.teach([("Who is in charge of Alder?", "Ann"), ("Who is in charge of Birch?", "Bo")])
     assert len(kb.facts()) == 2
     assert kb.ask("Who is in charge of Alder?").value == "Ann"
     kb.tell(("Alder", "head", "Ann"), holds=False)

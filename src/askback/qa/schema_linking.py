@@ -135,8 +135,8 @@ def example(catalog: Catalog, item: Item, backward: bool) -> str:
         rows = catalog.members(item.type)[:20]
         ends = catalog.follow(rows, Step(column))[1] if column and not backward else rows
         return catalog.text(int(ends[0]), Step(column) if column and not backward else None) if len(ends) else ""
-    ends = catalog.examples().get(column.relation) if column else None
-    return catalog.graph.entities.name(ends[not backward]) if ends else ""
+    fact = catalog.examples().get(Step(column).number // 2) if column else None
+    return catalog.graph.entities.name(fact[not backward]) if fact else ""
 
 
 def _heading(catalog: Catalog, item: Item) -> str:

@@ -26,7 +26,7 @@ def stem(word: str) -> str:
     word = word.lower()
     if word in lexicon.FUNCTION_WORDS or word in ("'s", "\u2019s") or not any(map(str.isalnum, word)):
         return ""
-    base = lexicon.singular(word)
+    base = word if word.endswith("ves") and lexicon.verb_forms(word) else lexicon.singular(word)  # lives, leaves
     if base == word and (lexicon.verb_forms(word) or not lexicon.is_known(word)) and word != "born":
         base = lexicon.base_of(word)
     return re.sub(r"(?<=\w{3})(?:er|or|ion|ing|e)$", "", base)[:7]

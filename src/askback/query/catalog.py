@@ -43,6 +43,12 @@ class Step(NamedTuple):
         return (self.column.type or None) if self.backward else self.column.target
 
     @property
+    def number(self) -> int:
+        """As the graph's edges have it: 2r from subject to object, and 2r + 1 back. Not for a name or a key."""
+        assert self.column.relation is not None
+        return 2 * self.column.relation + self.backward
+
+    @property
     def reversed(self) -> "Step":
         return Step(self.column, not self.backward)
 

@@ -58,10 +58,10 @@ class Filter:
             return catalog.members(type)
         absent = {one.path for one in self.query.conditions if one.op == "missing"}
         firsts = [catalog.steps(None, path)[0] for path in self.query.paths if path and path not in absent]
-        steps = {2 * step.column.relation + step.backward for step in firsts}
+        steps = {step.number for step in firsts}
         for step in (catalog.steps(None, path)[0] for path in absent if path and not firsts):
             # With no type to say who should have it, take those that have what its holders have.
-            for holder in catalog.edges(step.column.relation, step.backward)[0][:HOLDERS_SAMPLED].tolist():
+            for holder in catalog.edges(step.number // 2, step.backward)[0][:HOLDERS_SAMPLED].tolist():
                 steps.update(one for one in (catalog.view.adjacency.of_node(holder) >> 32).tolist() if one % 2 == 0)
         if not any(self.query.paths):
             raise InputError("Say which rows the query is about: give it a type, or a condition on a relation.")
@@ -77,7 +77,7 @@ class Filter:
         ends = np.array(sorted(given.entities), np.int64)
         is_value = bool(steps) and not steps[-1].backward and not steps[-1].target
         if is_value and (not given.entities or given.meaning is not None):  # 7 may be spelt 7.0, and 2021 is a span
-            ends = np.unique(self.catalog.edges(steps[-1].column.relation, True)[0])
+            ends = np.unique(self.catalog.edges(steps[-1].number // 2, True)[0])
             ends = ends[np.array(self._verdicts(ends.tolist(), steps, condition), np.bool_)]
         self._seeds[condition] = Chains(steps, chains.walk(self.catalog, ends, chains.back(steps)).nodes[:, ::-1])
         return self._seeds[condition].rows
