@@ -59,7 +59,7 @@ class Review:
             return self._unless_newer(grounds, found)
         best = self._recollection
         if others := self._other_sources(told):
-            own = max(best.logits.get(one.id, -99.0) for one in told)
+            own = max(best.logits.get(id, -99.0) for id in self._ids(told))
             grounds = [*others, *(told if best.logits.get(others[0].id, own) < own + BETTER else [])]
             self._exchange.sentences = [one.id for one in grounds]
             found = self._quoted(grounds, best.probability)
@@ -69,7 +69,7 @@ class Review:
 
     def _other_sources(self, told: list[ToldSentence]) -> list[ToldSentence]:
         """Sentences that answer far better than these or, having given no fact, about as well."""
-        best, ids = self._recollection, {one.id for one in told}
+        best, ids = self._recollection, self._ids(told)
         own = max(best.logits.get(id, -99.0) for id in ids)
         others = (one for one in best.sentences if one.id not in ids and best.probability >= QUOTED)
         return [
@@ -82,6 +82,11 @@ class Review:
                 and _shared(self._question, one) > max(_shared(self._question, g) for g in told)
             )
         ]
+
+    def _ids(self, told: list[ToldSentence]) -> set[int]:
+        """An observation is recalled under its own entry, and not that of the sentence that was read from it."""
+        observed = {f"{one.details.observation}: {one.typed}" for one in told if one.details.observation}
+        return {one.id for one in told} | {one.id for one in self._recollection.sentences if one.text in observed}
 
     def _is_plain_in(self, sentence: ToldSentence, found: Answer) -> bool:
         """Whether the values are surely the part of their sentence that was asked for."""
