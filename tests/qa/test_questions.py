@@ -129,6 +129,11 @@ def test_a_kind_that_cannot_be_checked_is_said_to_be_unchecked(films, kind):
     assert answer.status != "known" or "could not check" in answer.text
 
 
+def test_a_kind_of_which_nothing_is_found(films):
+    assert films.ask("Which prizes did the director of Zardoz win?", max_questions=0).status == "unknown"
+    assert films.ask("Which town was Zeno born in?", max_questions=0).status == "unknown"
+
+
 def test_countries_are_told_from_cities(kb, known):
     kb.tell([(place, "is in", "South America") for place in ("Peru", "Chile", "Lima")])
     assert known(kb, "How many countries are in South America?") == {"2"}

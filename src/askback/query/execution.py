@@ -68,6 +68,8 @@ class _Run:
 
     def result(self) -> Result:
         query, result = self._query, self._result
+        for one in query.select:  # even if no row is left to select from
+            self._walked(one.path)
         groups = [group for group in self._groups() if all(self._passes(group, part) for part in query.where)]
         if query.order_by:
             groups = self._ranked(groups, query.order_by)
