@@ -210,8 +210,9 @@ class _Finder:
 
     def _called(self, text: str) -> tuple[int, ...]:
         """Where the spelling is one entity's very name, others that differ in case are not meant: CO is not Co."""
-        spaced = loose(text.replace(".", ". ")) if re.match(r"\w\.\w", text) else ""  # C.S. Lewis
-        ids = self._known(self._names.called(loose(text))) or self._known(self._names.called(spaced))
+        ids = self._known(self._names.called(loose(text)))
+        if not ids and re.match(r"\w\.\w", text):  # C.S. Lewis
+            ids = self._known(self._names.called(loose(text.replace(".", ". "))))
         exact = tuple(id for id in ids if text in self._names.of(id)) if ids[1:] and not text.islower() else ()
         return exact or ids
 
