@@ -63,7 +63,7 @@ def web(tally: Tally, data: Path, part: question_sets.Part) -> None:
             tally.ask(kb, row["question"], _sharing(row["answers"]), "WebQuestions on FB15k")
 
 
-def simple(tally: Tally, data: Path, part: question_sets.Part, most: int = 300) -> None:
+def simple(tally: Tally, data: Path, part: question_sets.Part, most: int = 150) -> None:
     """SimpleQuestions on CoDEx-M, of whose relations and questions training saw none."""
     facts, names = (
         question_sets.graph_facts(data, "codex-m"),

@@ -62,6 +62,10 @@ def test_namesakes_are_asked_about(namesakes):
     assert talk.say(str(options.index("Jo Smith (pilot)") + 1)).answer.value == "Cork"
 
 
+def test_a_new_relation_of_namesakes_is_unknown(namesakes):
+    assert namesakes.ask("Who conquered Salem?").status == "unknown"
+
+
 def test_the_namesake_that_fits_is_meant(namesakes, known):
     assert known(namesakes, "What is the population of Salem?") == {"9000"}
 

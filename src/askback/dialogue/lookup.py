@@ -59,7 +59,9 @@ def of_own_words(parts: Parts, state: State, exchange: Exchange, readings: Readi
     for said in filter(None, (subject, object)):
         named = [id for one in readings.question.mentions if one.text == said for id in one.entities]
         meant = entities_called(readings.catalog, said) or named
-        keys[said] = view.graph.entities.key(meant[0]) if len(meant) == 1 else said
+        if len(set(meant)) > 1:
+            return None  # namesakes: there is no one triple to ask about
+        keys[said] = view.graph.entities.key(meant[0]) if meant else said
     pattern = Pattern(keys.get(subject or ""), relation, keys.get(object or ""))
     if None in pattern and (ids := view.ids(pattern)) and len(view.match(*ids)):
         return None  # the matcher has seen these values, and found that they are not what is asked for
