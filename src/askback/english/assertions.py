@@ -1,15 +1,13 @@
 """Whether a sentence asserts anything, and whether its parse is sure enough to draw facts from."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from askback import limits
-from askback.english import lexicon, parsing, phrases
+from askback.english import lexicon, phrases
 from askback.english.clause import Clause, Modality, Role, Sentence
 from askback.english.facts import facts_of
 from askback.english.lexicon import FINITE_AUXILIARIES, PRONOUNS, word_set
-from askback.english.syntax.names import IsName
 from askback.english.syntax.predicates import FILLERS
 from askback.english.times import is_time
 from askback.values import Triple
@@ -89,14 +87,6 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
         "like",
     }
     return clauses if left_over <= set(map(phrases.stem, _SAID_OF_THE_CLAUSE)) else []
-
-
-def sure_facts(sentences: Iterable[str], is_name: IsName | None = None) -> list[list[Triple]]:
-    """For each clean sentence, the facts that it surely tells, as it words them."""
-    read = (
-        [clause for one in parsed for clause in sure_clauses(one)] for parsed in parsing.parse_many(sentences, is_name)
-    )
-    return [[triple for clause in clauses if clause.holds for triple in triples_of(clause)] for clauses in read]
 
 
 def triples_of(clause: Clause) -> list[Triple]:
