@@ -101,3 +101,11 @@ def test_a_year_does_not_join_a_relation_of_places(kb, known):
     assert not report.conflicts
     assert known(kb, "When was Al born?") == {"1990"}
     assert known(kb, "Where was Al born?") == {"Lyon"}
+
+
+def test_a_taught_phrase_leaves_other_relations_alone(kb, known):
+    made = [("Ember", "Kurt Vale", "heist"), ("Aloft", "Noor Amin", "aviation"), ("Tide", "Ida Brandt", "sailing")]
+    kb.tell([fact for film, who, tag in made for fact in [(film, "director", who), (film, "tag", tag)]])
+    kb.teach([("heist movies", "Ember"), ("aviation movies", "Aloft")])
+    assert known(kb, "sailing movies") == {"Tide"}
+    assert known(kb, "Which movies did Noor Amin direct?") == {"Aloft"}

@@ -73,7 +73,7 @@ class QuestionReader:
                 guesses.append(taught)
             if guesses and guesses[0].probability == 1 and guesses[0].has_values:
                 return Readings(catalog, question, guesses[:1])
-        if (reworded := self._wordings.reworded(catalog, text, context)) != text:
+        if (reworded := self._wordings.reworded(catalog, question, context)) != text:
             question = self.analyse(view, reworded, context)
         found = [one for one in self._matched(catalog, question) if one.text not in rejected]
         is_sure = bool(found) and found[0].probability >= decision.SURE and found[0].has_values

@@ -75,11 +75,15 @@ class Wordings:
                 with suppress(InputError, LookupError):  # its relation or its table has gone
                     yield _reading(catalog, taught, slots), taught["sure"]
 
-    def reworded(self, catalog: Catalog, text: str, context: Context) -> str:
-        """With a phrase that was taught to mean a relation put in that relation's own words."""
-        phrases = self._of_sort("asking")
+    def reworded(self, catalog: Catalog, question: Question, context: Context) -> str:
+        """With a phrase that was taught to mean a relation put in that relation's own words.
+
+        Only where it is all that is said of one name: "heist movies" shows nothing about "movies that Bo directed".
+        """
+        text, phrases = question.text, self._of_sort("asking")
+        asked = [stems(template(question, [name])) for name in question.mentions] if phrases else []
         said = [word for word in split(text) if stem(word.text)] if phrases else []
-        for phrase in (phrase for phrase in phrases if stems(phrase) and stems(phrase) <= stems(text)):
+        for phrase in (phrase for phrase in phrases if stems(phrase) and stems(phrase) in asked):
             steps = self.get("asking", phrase, context) or []
             relation = catalog.graph.relations.find_key(steps[0][0]) if steps else None
             found = [word for word in said if stem(word.text) in stems(phrase)]
