@@ -117,3 +117,12 @@ def test_a_contributor_can_neither_confirm_nor_withdraw_anothers_pair(kb):
             attempt(pair, speaker=KAI)
     kb.withdraw_pair(own, speaker=KAI)
     assert kb.pairs() == [experts]
+
+
+def test_a_long_answer_that_was_withdrawn_is_not_quoted(kb, tmp_path):
+    filler = " ".join(f"Check that step {n} of the packing list is done." for n in range(20))
+    (tmp_path / "faq.md").write_text(f"## How do I return a kettle?\n\nThe return label costs 7 euros. {filler}\n")
+    kb.load(tmp_path / "faq.md")
+    assert "7 euros" in kb.ask("How do I return a kettle?").value
+    kb.withdraw_pair("How do I return a kettle?")
+    assert "7 euros" not in kb.ask("How much does the return label cost?").text

@@ -10,7 +10,6 @@ from askback import limits
 from askback.formats.contents import Collector
 from askback.formats.documents.blocks import LINK, LOWEST_HEADING, Block
 
-LONG_ANSWER = 150  # words. A longer one stays a passage too, so that its details can be quoted
 LONGEST_QUESTION = 300  # characters
 
 _QUESTION_LABEL = re.compile(r"(?:Q|Question) ?\d*\s*[:)]\s*|Q ?\d+\.\s*|Q\.\s+|\? +", re.IGNORECASE)
@@ -41,11 +40,8 @@ def read_pairs(blocks: Sequence[Block], into: Collector) -> list[Block]:
             headings = [above for above in headings if above.level < block.level]
         if pair:
             into.add_pair(pair[0], [pair[1]], _topic(headings), pair[2:])
-            is_long = len(pair[1].split()) > LONG_ANSWER
             remaining += [
-                one
-                for one in blocks[start:end]
-                if is_long or one.kind == "table" or (one is block and one.kind == "heading")
+                one for one in blocks[start:end] if one.kind == "table" or (one is block and one.kind == "heading")
             ]
         else:
             remaining.append(block)
