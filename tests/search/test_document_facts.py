@@ -26,6 +26,38 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
     assert report.passages > 0
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ADD COLUMN, DROP COLUMN",
+        "Kestrel Motor Works, Welsh van maker",
+        "Upgrade Notes For Linto",
+        "GPG sign the archive.",
+        "Linto is part of Joist and",
+        "Caution is required with Linto.",
+        "Table B.2 lists Linto options.",
+        "Okafor finished the survey in 1998.",
+        "Okafor left on 3 May.",
+        "The Council met in Leeds.",
+        "Linto uses a more general parser.",
+        "Kestrel Moor is run by the Rivers and Forests Agency.",
+    ],
+)
+def test_a_fragment_or_a_sentence_that_leans_on_its_document_gives_no_fact(kb, load, text):
+    load(text)
+    assert kb.facts() == []
+
+
+def test_notes_with_no_full_stop_give_facts(kb, load):
+    load("- Nora lives in Cork\n- Ravi drinks cider\n- Ilse's manager is Odile\n- Linto is a type checker.")
+    assert {(fact.subject, fact.object) for fact in kb.facts()} == {
+        ("Nora", "Cork"),
+        ("Ravi", "cider"),
+        ("Ilse", "Odile"),
+        ("Linto", "a type checker"),
+    }
+
+
 def test_an_edit_takes_back_its_facts_and_leaves_the_others(kb, load):
     load("Nora lives in Cork. Ilse works at Volta. Ravi speaks Tamil.")
     load("Nora lives in Lima. Ilse works at Volta. Ravi speaks Tamil.")
