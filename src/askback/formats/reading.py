@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from askback.errors import InputError
+from askback.errors import FileError, InputError
 from askback.formats import (
     backup,
     conversations,
@@ -19,6 +19,7 @@ from askback.formats import (
     json_text,
     kinds,
     prose,
+    sheets,
     tables,
     workbooks,
 )
@@ -66,8 +67,8 @@ def read_names(source: Any, *, encoding: str | None = None) -> list[Name]:
     data = _bytes(source, into)
     format = kinds.stated_format(into.label, None)
     if kinds.is_workbook(data):
-        for _, rows in workbooks.read_sheets(data, into):
-            tables.read_name_rows(workbooks.padded(rows), into)
+        for sheet in workbooks.read_sheets(data, into):
+            tables.read_name_rows(workbooks.padded(sheet.rows), into)
     elif format in (None, "csv", "tsv", "excel"):
         tables.read_name_rows(delimited.read_rows(files.decode(data, encoding, into), into, tabs=format == "tsv"), into)
     else:
@@ -125,13 +126,17 @@ def _bytes(source: Any, into: Collector) -> bytes:
 
 
 def _read_in_folder(path: Path, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:
-    """A scan or a blank page does not hold up the rest. It is reported, and keeps what it gave before."""
+    """A scan, a blank page or cells that make no clear table hold up no other file.
+
+    Each is reported, and keeps what it gave before.
+    """
     try:
         return _read_one(path, options, kept_columns)
     except InputError as error:
         format = kinds.stated_format(path.name, options.format)
         is_blank = format in (None, "markdown") and "It is empty" in str(error)
-        if format not in ("pdf", "word", "html") and not is_blank:
+        is_unclear = isinstance(error, FileError) and error.option == "columns" and options.columns is None
+        if format not in ("pdf", "word", "html") and not is_blank and not is_unclear:
             raise
         remark = f"Left out. {str(error).removeprefix(str(path)).lstrip(':, ')}"
         return Contents(_collector(path, name=options.name).contents.source, remarks=[remark], only_adds=True)
@@ -175,7 +180,7 @@ def _read_text(text: str, format: str | None, columns: list[str], into: Collecto
     if format in ("json", "jsonl") and json_text.is_linked_data(text):
         format = "jsonld"
     if format in ("csv", "tsv"):
-        tables.read_table(delimited.read_rows(text, into, tabs=format == "tsv"), columns, into)
+        sheets.read_text(delimited.read_rows(text, into, tabs=format == "tsv"), columns, into)
     elif format in ("text", "markdown", "html"):
         prose.read_text(text, format, into)
     elif format == "yaml":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice, pairwise, product
 
 from askback import limits
@@ -18,21 +19,32 @@ _SAMPLE_ROWS = 2000
 
 
 def read_table(
-    rows: Iterator[Row], columns: Sequence[str], into: Collector, *, header: bool = False, title: str = ""
+    rows: Iterator[Row],
+    columns: Sequence[str],
+    into: Collector,
+    *,
+    header: bool = False,
+    title: str = "",
+    is_a_grid: bool = False,
 ) -> None:
-    """`header` says that the first row is surely one. `title` is the table's own, if it has one apart from its file."""
-    sample, title = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS)), title or into.title
+    """`header` says that the first row is surely one. `title` is the table's own, if it has one apart from its file.
+
+    `is_a_grid` says that no separator can have slipped, so that a cell past the last heading is in a column of its own.
+    """
+    sample, title = list(islice(filter(is_filled, rows), _SAMPLE_ROWS)), title or into.title
     if not sample:
         return
     if not columns and faq_records.read_table(sample, rows, into):
         return
     if not columns and (edges := graph_tables.as_triples(sample, rows, title, into)):
         rows, header = edges, True
-        sample = list(islice(filter(_is_filled, rows), _SAMPLE_ROWS))
+        sample = list(islice(filter(is_filled, rows), _SAMPLE_ROWS))
     layout = find_layout(sample, columns, into, title, header=header)
     into.contents.only_adds |= "accept" in layout.roles
     data = chain(sample[layout.start :], rows)
     if not layout.roles:
+        if is_a_grid and (width := len(sample[0][1])) > layout.width:
+            layout = replace(layout, width=width, header=layout.header + [""] * (width - layout.width))
         wide_rows.read(data, layout, title, into)
         return
     qualifying = _other_columns(layout, [cells for _, cells in sample[layout.start :]], into)
@@ -79,7 +91,7 @@ def _other_columns(layout: Layout, body: list[list[str]], into: Collector) -> Qu
 
 def read_name_rows(rows: Iterator[Row], into: Collector) -> None:
     """A names file: key, name and perhaps a description, in that order unless a header says otherwise."""
-    filled = filter(_is_filled, rows)
+    filled = filter(is_filled, rows)
     top = list(islice(filled, 10))
     start, roles, width = _find_name_columns(top)
     for line, cells in chain(top[start:], filled):
@@ -107,7 +119,7 @@ def _find_name_columns(top: list[Row]) -> tuple[int, Roles, int]:
     return start, {"key": 0, "name": 1, "description": 2}, 3
 
 
-def _is_filled(row: Row) -> bool:
+def is_filled(row: Row) -> bool:
     return bool("".join(row[1]).strip())
 
 

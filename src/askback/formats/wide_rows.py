@@ -1,18 +1,24 @@
-"""The rows of a wide table, gathered into columns without its units, its total and the rows that it strikes out."""
+"""The rows of a wide table, gathered into columns without its units, totals, notes and struck-out rows."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, islice
+from operator import itemgetter
 
 from askback import limits
 from askback.english import literals
 from askback.errors import InputError
-from askback.formats import graph_tables, headings, qualifiers
+from askback.formats import graph_tables, headings, qualifiers, summary_rows
 from askback.formats.cells import unguard
 from askback.formats.contents import Collector
 from askback.formats.layout import Layout, Row
 from askback.formats.wide import Settings, Table
 from askback.values import Rejection
+
+_HELD = 100  # rows
+_ASIDE = re.compile(r"[(\[]\D+[)\]]")
 
 
 class _Cells(dict[str, str]):
@@ -27,10 +33,10 @@ class _Cells(dict[str, str]):
 
 
 def read(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> None:
-    columns, last_line = _columns(rows, layout, into)
-    if len(columns[0]) > 2 and _is_total([column[-1] for column in columns]):
-        into.contents.rejected.append(Rejection(last_line, "The row is a total, not a thing."))
-        columns = [column[:-1] for column in columns]
+    columns, lines = _columns(_without_notes(rows, layout, into), layout, into)
+    if totals := set(summary_rows.totals(columns)):
+        into.contents.rejected += [Rejection(lines[row], "The row is a total, not a thing.") for row in sorted(totals)]
+        columns = [[cell for row, cell in enumerate(column) if row not in totals] for column in columns]
     first, *below = list(zip(*(column[:20] for column in columns), strict=True)) or [()]
     units = (
         [column.pop(0) for column in columns]
@@ -45,27 +51,45 @@ def read(rows: Iterable[Row], layout: Layout, title: str, into: Collector) -> No
         for at in used
     ]
     settings = Settings() if layout.name is None else Settings(name=[header[used.index(layout.name)]], joins_rows=True)
-    own_units = {place: units[at].strip("()[]") for place, at in enumerate(used) if units[at].strip("-")}
+    own_units = {place: unit for place, at in enumerate(used) if (unit := units[at].strip("()[]-").removeprefix("in "))}
     add(Table(title, header, [columns[at] for at in used], settings, into.decimal, own_units), into)
 
 
-def _columns(rows: Iterable[Row], layout: Layout, into: Collector) -> tuple[list[list[str]], int]:
-    """The cells of the rows that are neither empty nor bad, and the line of the last."""
-    clean, last_line = _Cells().__getitem__, 0
+def _without_notes(rows: Iterable[Row], layout: Layout, into: Collector) -> Iterator[Row]:
+    """The last rows are held back until it is known that they are the last."""
+    rest = iter(rows)
+    held = list(islice(rest, _HELD))
+    first = [[cell.strip() for cell in cells] for _, cells in held]
+    while len(more := list(islice(rest, _HELD))) == _HELD:
+        yield from held
+        held = more
+    last = [(line, cells) for line, cells in [*held, *more] if "".join(cells).strip()]
+    ending = [[cell.strip() for cell in cells] for _, cells in last[-summary_rows.MOST_NOTES :]]
+    end = len(last) - (summary_rows.count_notes(ending, first) if layout.width - layout.margin > 1 else 0)
+    for line, cells in last[end:]:
+        note = " ".join(filter(None, map(str.strip, cells)))
+        into.contents.rejected.append(Rejection(line, f"The row is a note under the table, not a thing: {note:.200}"))
+    yield from last[:end]
+
+
+def _columns(rows: Iterable[Row], layout: Layout, into: Collector) -> tuple[list[list[str]], Sequence[int]]:
+    """The cells of the rows that are neither empty nor bad, and their lines."""
+    clean, lines = _Cells().__getitem__, array("q")
     columns: list[list[str]] = [[] for _ in range(layout.width)]
     for batch, written in layout.batches(rows):
         parts: Sequence[Sequence[str]] = []
         with suppress(InputError):
             parts = [list(map(clean, cells)) for cells in written]
         if parts and any(map(all, parts)):  # so no row is empty
-            last_line = batch[-1][0]
+            lines.extend(map(itemgetter(0), batch))
         elif kept := [(line, cells) for line, row in batch if (cells := _cleaned(line, row, clean, layout, into))]:
-            parts, last_line = list(zip(*(cells for _, cells in kept), strict=True)), kept[-1][0]
+            parts = list(zip(*(cells for _, cells in kept), strict=True))
+            lines.extend(map(itemgetter(0), kept))
         else:
             continue
         for column, part in zip(columns, parts, strict=True):
             column += part
-    return columns, last_line
+    return columns, lines
 
 
 def _cleaned(line: int, row: list[str], clean: Callable[[str], str], layout: Layout, into: Collector) -> list[str]:
@@ -93,14 +117,10 @@ def add(table: Table, into: Collector) -> None:
     into.add_table(table)
 
 
-def _is_total(cells: list[str]) -> bool:
-    """Whether a table's last row only adds up the others."""
-    label, *sums = filter(None, cells)
-    return headings.plain(label) in ("total", "totals", "grandtotal") and not any(map(str.isalpha, "".join(sums)))
-
-
 def _are_units(cells: Sequence[str], below: Sequence[Sequence[str]], margin: int) -> bool:
-    """A second row of the header has nothing over the names, and only units over numbers."""
+    """A second row of the header has nothing over the names, and only units over numbers; or is all in brackets."""
+    if any(cells) and all(_ASIDE.fullmatch(cell) for cell in cells if cell):
+        return not any(_ASIDE.fullmatch(cell) for row in below for cell in row)
     if cells[margin] and headings.plain(cells[margin]) not in ("unit", "units", ""):
         return False
     units = {at: cell.strip("()[]") for at, cell in enumerate(cells) if cell.strip("-") and at > margin}

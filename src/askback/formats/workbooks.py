@@ -1,4 +1,4 @@
-"""Spreadsheets. Each visible sheet is a table."""
+"""Workbooks, as the cells that their users see."""
 
 import io
 import re
@@ -12,43 +12,35 @@ from typing import Any
 
 from askback import limits
 from askback.errors import AskbackError
-from askback.formats import files, tables, wide
+from askback.formats import files, sheets
 from askback.formats.cells import as_shown
 from askback.formats.contents import Collector
 from askback.formats.layout import Row
-from askback.values import Rejection
-
-Sheet = tuple[str, Iterator[list[str]]]
+from askback.formats.sheets import Sheet
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?:(?!t="str")[^<>])*><f\b[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>')
+_LOCATION = re.compile(rb'<(?:\w+:)?location [^<>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _MOST_ROWS = 2**20  # that a sheet can have
 
 
 def read_workbook(data: bytes, columns: Sequence[str], into: Collector) -> None:
-    sheets = read_sheets(data, into)
-    label, into.unit = into.label, "row"
-    for title, rows in sheets:
-        into.label = f"{label}, sheet {title}"
-        if len(sheets) > 1 and all(sum(map(bool, cells)) == 1 for _, cells in rows):
-            into.contents.rejected.append(Rejection(rows[0][0], f"The sheet {title} holds notes, not a table."))
-        else:
-            tables.read_table(padded(rows), columns, into, title="" if wide.is_unnamed(title) else title)
-    into.label = label
+    found = read_sheets(data, into)
+    into.unit = "row"
+    sheets.read(found, columns, into)
 
 
-def read_sheets(data: bytes, into: Collector) -> list[tuple[str, list[Row]]]:
-    """The filled rows of each visible sheet that has any."""
+def read_sheets(data: bytes, into: Collector) -> list[Sheet]:
+    """Each visible sheet that has a filled row."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             open_sheets = _xlsx_sheets if "xl/workbook.xml" in _parts(data, into) else _other_sheets
-            sheets = [(title, _filled(rows, into)) for title, rows in open_sheets(data, into)]
+            return [sheet for sheet in open_sheets(data, into) if sheet.rows]
     except AskbackError:
         raise
     except Exception as error:  # the libraries have no one type for a damaged file
         reason = f"It is not a workbook, or is damaged or has a password ({error!s:.100}). Save it again as .xlsx."
         raise into.error(reason) from None
-    return [(title, rows) for title, rows in sheets if rows]
 
 
 def padded(rows: list[Row]) -> Iterator[Row]:
@@ -100,15 +92,39 @@ def _xlsx_sheets(data: bytes, into: Collector) -> Iterator[Sheet]:
             [cell.decode() for cell in _UNCOMPUTED.findall(xml)],
         )
         del xml
-        yield (
-            sheet.title,
-            _filled_down(_xlsx_rows(sheet, into), [(top, bottom, left - 1) for left, top, _, bottom in merged]),
-        )
+        bold: set[int] = set()
+        rows = _without(_xlsx_rows(sheet, bold, into), _pivot_tables(sheet, into))
+        rows = _filled_down(rows, [(top, bottom, left - 1) for left, top, _, bottom in merged])
+        yield Sheet(sheet.title, _filled(rows, into), bold)
 
 
-def _xlsx_rows(sheet: Any, into: Collector) -> Iterator[list[str]]:
+def _pivot_tables(sheet: Any, into: Collector) -> list[tuple[int, int, int, int]]:
+    """Their areas. They only sum up other cells, and their rows would be taken for further things."""
+    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.utils import range_boundaries
+
+    archive, path = sheet.parent._archive, get_rels_path(sheet._worksheet_path)
+    parts = get_dependents(archive, path) if path in archive.namelist() else []
+    pivots = (archive.read(part.target) for part in parts if part.Type.endswith("/pivotTable"))
+    areas = [area.decode() for xml in pivots for area in _LOCATION.findall(xml)]
+    _remark(into, sheet.title, "pivot tables", areas)
+    return list(map(range_boundaries, areas))
+
+
+def _without(rows: Iterator[list[str]], areas: list[tuple[int, int, int, int]]) -> Iterator[list[str]]:
+    for line, cells in enumerate(rows, 1):
+        for left, top, right, bottom in areas:
+            if top <= line <= bottom:
+                cells[left - 1 : right] = [""] * len(cells[left - 1 : right])
+        yield cells
+
+
+def _xlsx_rows(sheet: Any, bold: set[int], into: Collector) -> Iterator[list[str]]:
+    """Notes in `bold` the lines that are all in bold."""
     errors = []
-    for row in sheet.iter_rows():
+    for line, row in enumerate(sheet.iter_rows(), 1):
+        if all(cell.font and cell.font.b for cell in row if cell.value is not None) and any(c.value for c in row):
+            bold.add(line)
         errors += [cell.coordinate for cell in row if cell.data_type == "e"]
         yield ["" if cell.data_type == "e" else as_shown(cell.value, cell.number_format) for cell in row]
     _remark(into, sheet.title, "errors such as #N/A", errors)
@@ -133,7 +149,7 @@ def _other_sheets(data: bytes, into: Collector) -> Iterator[Sheet]:
         merged = []
         with suppress(CalamineError, NotImplementedError):  # it knows the merged cells of only some formats
             merged = [(top + 1, bottom + 1, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
-        yield about.name, _filled_down(rows, merged)
+        yield Sheet(about.name, _filled(_filled_down(rows, merged), into))
 
 
 def _filled_down(rows: Iterator[list[str]], merged: list[tuple[int, int, int]]) -> Iterator[list[str]]:
