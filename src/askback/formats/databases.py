@@ -1,8 +1,10 @@
 """SQLite databases. Each table is read with the keys that it declares."""
 
+import re
 import sqlite3
 from contextlib import closing
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,11 @@ from askback.errors import InputError
 from askback.formats import files, tables
 from askback.formats.cells import as_text
 from askback.formats.contents import Collector
-from askback.formats.wide import Settings, Table
+from askback.formats.wide import TOGETHER, Settings, Table
 
 OPENING = b"SQLite format 3\0"
 
+_TIME = re.compile(r"(?i)year|month|date|time|semester|quarter")
 _OURS = "askback_entries"
 _TABLES = "SELECT name, sql LIKE 'CREATE VIRTUAL%' FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
 
@@ -94,14 +97,31 @@ def _declared(connection: sqlite3.Connection, table: str, columns: dict[str, lis
     ]
     ids = [" ".join(filter(None, row)) for row in zip(*(columns.get(heading, []) for heading in key), strict=False)]
     is_a_name = len(key) == 1 and key[0].lower().endswith(("name", "title"))
-    spelt = {heading.lower(): heading for heading in columns}
-    query = 'SELECT min("from"), "table", min("to") FROM pragma_foreign_key_list(?) GROUP BY id HAVING count(*) = 1'
-    links = {
-        spelt[column.lower()]: f"{target}.{heading}" if heading else target
-        for column, target, heading in connection.execute(query, [table])
-        if column.lower() in spelt
-    }
     return Settings(
         key=key if key and not is_a_name and len(set(ids)) == len(ids) and set(key) <= set(columns) else None,
-        links=links,
+        links=_foreign_keys(connection, table, list(columns)),
     )
+
+
+def _foreign_keys(connection: sqlite3.Connection, table: str, header: list[str]) -> dict[str, str]:
+    """One over several columns is carried by the last that has no link of its own and is no time."""
+    spelt, links, taken = {heading.lower(): heading for heading in header}, {}, set()
+    query = 'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id, seq'
+    keys = [
+        (target, [row[2:] for row in rows])
+        for (_, target), rows in groupby(connection.execute(query, [table]), itemgetter(0, 1))
+    ]
+    for target, pairs in sorted(keys, key=lambda key: len(key[1])):
+        free = [
+            pair for pair in pairs if len(pairs) == 1 or (pair[0].lower() not in taken and not _TIME.search(pair[0]))
+        ]
+        if not free or any(own.lower() not in spelt for own, _ in pairs):
+            continue
+        own, theirs = zip(*sorted(pairs, key=lambda pair: pair == free[-1]), strict=True)
+        if not all(theirs) and own != tuple(own for own, _ in pairs):
+            continue  # the order of the target's key is all that pairs them
+        taken.add(own[-1].lower())
+        links[TOGETHER.join(spelt[one.lower()] for one in own)] = (
+            f"{target}.{TOGETHER.join(theirs)}" if all(theirs) else target
+        )
+    return links

@@ -11,6 +11,7 @@ from askback import limits
 from askback.errors import InputError
 
 SEVERAL = "\0"  # parts the values of a cell that holds a list; no text may contain it
+TOGETHER = " + "  # joins the headings of a link over several columns
 UNTITLED = "row"
 
 _COPY = re.compile(r"^Copy of |( - Copy| copy( \d+)?| ?\(\d\d?\))+(?=\.|$)| \(uploaded\)$")

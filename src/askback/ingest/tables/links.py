@@ -1,16 +1,17 @@
 """Which columns point at the rows of a table, judged from headings and values. The order of arrival plays no part."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import count, takewhile
+from itertools import takewhile
 
 from askback.formats import headings
+from askback.formats.wide import TOGETHER
 from askback.graph import fold
 from askback.ingest.tables import words
+from askback.ingest.tables.composite_links import CompositeLinks
 from askback.ingest.tables.sheet import Sheet
+from askback.ingest.tables.targets import Target, normal
 
 _TOO_COMMON = 12  # a value or a word that so many tables share points at none of them
 _INDEXED = 2000  # rows
@@ -27,72 +28,12 @@ _MEASURES = {"age", "year", "salary", "time", "day", "hour", "score", "rating", 
 _NONE, _ROLE, _ABBREVIATION, _SAME_HEADING, _THE_TYPE = range(5)
 
 
-def normal(value: str) -> str:
-    """The form in which a link's cell and its target's are compared. A frame writes 7 as 7.0 beside an empty cell."""
-    return value if value.isdecimal() else fold(value).removesuffix(".0")
-
-
-@dataclass(eq=False)
-class Target:
-    """Columns whose values each pick out one row: a key, a name, or another id."""
-
-    sheet: Sheet
-    positions: list[int]
-
-    @property
-    def headings(self) -> list[str]:
-        return [self.sheet.header[at] for at in self.positions]
-
-    @property
-    def role(self) -> str:
-        return self.sheet.columns[self.positions[0]].role
-
-    @property
-    def is_telling(self) -> bool:
-        """Whether its values may show a link with no help from a heading."""
-        return self.role != "value" or words.words(self.headings[0])[:1] == ("email",)
-
-    @cached_property
-    def rows(self) -> dict[str, int | None]:
-        """None for a name that two rows have."""
-        values = list(map(normal, self.sheet.joined(self.positions)))
-        rows: dict[str, int | None] = dict(zip(values, count(), strict=False))
-        if len(rows) < len(values):
-            rows |= {value: None for value, times in Counter(values).items() if times > 1}
-        rows.pop("", None)
-        return rows
-
-    def row(self, value: str) -> int | None:
-        """Where two ids differ only in letter case, a value must be spelt as one of them."""
-        row = self.rows.get(normal(value))
-        return self._as_spelt.get(value) if row is None and self.role == "key" else row
-
-    @cached_property
-    def _as_spelt(self) -> dict[str, int]:
-        return {id: row for row, id in enumerate(self.sheet.ids)}
-
-    @cached_property
-    def is_unique(self) -> bool:
-        repeated = sum(row is None for row in self.rows.values())
-        return self.role == "key" or repeated <= (0.2 * len(self.rows) if self.role == "name" else 0)
-
-    @cached_property
-    def nouns(self) -> list[words.Words]:
-        """What its rows are called. A table whose key is named for something else only adds to those things."""
-        return [noun for noun in (words.noun(self.sheet.type), words.stem(self.headings[0])) if noun]
-
-    @cached_property
-    def is_home(self) -> bool:
-        """Whether the column is named for its own table, as `customer_id` is in `customers` and not in `orders`."""
-        stem = words.stem(self.headings[0])
-        return not stem or len(self.positions) > 1 or words.abbreviates(stem, words.noun(self.sheet.type))
-
-
 class Links:
     """Indexes every target by its words and its values, so that a column is compared with only a few."""
 
     def __init__(self, sheets: list[Sheet]) -> None:
         self._of_sheet = {sheet: list(_targets(sheet)) for sheet in sheets}
+        self._composite = CompositeLinks(sheets)
         self._by_word: dict[str, list[Target]] = defaultdict(list)
         self._by_type: dict[str, list[Sheet]] = defaultdict(list)
         self._by_value: dict[str, list[Target]] = defaultdict(list)
@@ -115,6 +56,10 @@ class Links:
         column = sheet.columns[at]
         if column.declared_link is not None:
             return self._declared(sheet, at, column.declared_link) if column.declared_link else None
+        return self._likeliest(sheet, at) or (self._composite.find(sheet, at) if column.single_valued else None)
+
+    def _likeliest(self, sheet: Sheet, at: int) -> Target | None:
+        column = sheet.columns[at]
         is_called_a_name = words.words(column.heading)[-1:] in (("name",), ("title",), ("description",))
         has_own_key = column.role == "name" and (
             len(sheet.name_columns) > 1
@@ -145,13 +90,22 @@ class Links:
         )
 
     def _declared(self, sheet: Sheet, at: int, link: str) -> Target | None:
-        """`link` is a type, and perhaps a heading after a full stop."""
+        """`link` is a type, and perhaps a heading or several after a full stop."""
         type, heading = (link, "") if headings.plain(link) in self._by_type else link.rpartition(".")[::2]
-        values, targets = set(map(normal, sheet.values(at))), []
+        leading = _positions(sheet, sheet.columns[at].declared_with)
+        values, targets = set(map(normal, sheet.joined([*leading, at]) if leading else sheet.values(at))), []
         for other in self._by_type.get(headings.plain(type), []):
-            named = [[at] for at, own in enumerate(other.header) if headings.plain(own) == headings.plain(heading)]
-            targets += [Target(other, named[0])] if heading and named else self._of_sheet[other]
+            named = _positions(other, heading.split(TOGETHER)) if heading else []
+            if leading and len(named := named or other.with_role("key")) == len(leading) + 1:
+                targets.append(Target(other, named, leading))
+            elif not leading:
+                targets += [Target(other, named[:1])] if named else self._of_sheet[other]
         return max(targets, key=lambda t: (len(values & t.rows.keys()), _nearness(sheet, t.sheet)), default=None)
+
+
+def _positions(sheet: Sheet, wanted: list[str]) -> list[int]:
+    own = list(map(headings.plain, sheet.header))
+    return [own.index(plain) for plain in map(headings.plain, wanted) if plain in own]
 
 
 def _targets(sheet: Sheet) -> Iterator[Target]:

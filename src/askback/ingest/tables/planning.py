@@ -15,9 +15,10 @@ from askback.graph.names import fold_relation
 from askback.graph.periods import ALWAYS
 from askback.ingest.reloading import Note
 from askback.ingest.tables.keys import Departed, Keys, is_renamed
-from askback.ingest.tables.links import Links, Target
+from askback.ingest.tables.links import Links
 from askback.ingest.tables.sheet import Sheet, StoredSheet
 from askback.ingest.tables.spelling import Spellings
+from askback.ingest.tables.targets import Target
 from askback.ledger import Draft
 from askback.ledger.schema import stored
 from askback.ledger.sources import Holdings
@@ -108,9 +109,10 @@ class Plan:
             said = {(sheet.keys[row], heading, value): place for place, row, value in sheet.assertions(at)}
             objects = zip(sheet.keys, repeat(heading), self._objects(sheet, at))
             return self._replace(draft, said, [fact for fact in objects if fact[2] and sheet.columns[at].is_fact])
-        keys = self._keys_for(sheet, at)
+        by_row = self._composite_keys(sheet, at)
+        keys = {} if by_row else self._keys_for(sheet, at)
         for place, row, value in sheet.assertions(at):
-            key = keys[sheet.as_written(at, value)]
+            key = by_row[row] if by_row else keys[sheet.as_written(at, value)]
             is_denied = codes.ids_of(table["code"].item(place)) in self._graph.denied
             if key != value and not table["retraction"][place] and not is_denied:
                 period = self._graph.standings.periods.get(place, ALWAYS)
@@ -144,7 +146,9 @@ class Plan:
     def _objects(self, sheet: Sheet, at: int) -> list[str]:
         """A column's cells, with keys in place of the values that link. Settles whether a name or a key is a fact."""
         column, cells, target = sheet.columns[at], sheet.cells(at), self._targets.get((sheet, at))
-        if target:
+        if target and target.leading:
+            cells = self._composite_keys(sheet, at)
+        elif target:
             keys = self._keys_for(sheet, at) | {"": ""}
             cells = [keys.get(cell) or SEVERAL.join(keys[value] for value in cell.split(SEVERAL)) for cell in cells]
         if column.role == "name" or (column.role == "key" and len(sheet.with_role("key")) == 1):
@@ -154,6 +158,13 @@ class Plan:
             elif isinstance(sheet, StoredSheet) and sheet.table.columns[at].target:
                 column.is_fact = False
         return cells
+
+    def _composite_keys(self, sheet: Sheet, at: int) -> list[str]:
+        """For a link over several columns, the row that each row points at, or else its own cell."""
+        if not (target := self._targets.get((sheet, at))) or not target.leading:
+            return []
+        rows = zip(map(target.row, sheet.joined([*target.leading, at])), sheet.cells(at), strict=True)
+        return [cell if row is None or not cell else target.sheet.keys[row] for row, cell in rows]
 
     def _keys_for(self, sheet: Sheet, at: int) -> dict[str, str]:
         """The row that each value points at, in its target or another table of that type. Failing that, itself."""
@@ -210,7 +221,8 @@ def _find_links(sheets: list[Sheet]) -> dict[tuple[Sheet, int], Target]:
         for at, column in enumerate(sheet.columns):
             if target := links.find(sheet, at):
                 targets[sheet, at] = target
-            column.target, column.target_headings = (target.sheet.type, target.headings) if target else (None, [])
+            column.target = target.sheet.type if target else None
+            column.target_headings = target.headings[len(target.leading) :] if target else []
     return targets
 
 

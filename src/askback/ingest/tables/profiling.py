@@ -7,7 +7,7 @@ from typing import Any
 
 from askback.errors import InputError
 from askback.formats import headings, qualifiers
-from askback.formats.wide import SEVERAL, Settings, Table
+from askback.formats.wide import SEVERAL, TOGETHER, Settings, Table
 from askback.graph import fold
 from askback.ingest.tables import naming, periods, words
 from askback.ingest.tables.sheet import Sheet
@@ -34,7 +34,10 @@ def profile(table: Table, source: str | None, overrides: Mapping[str, Any]) -> S
         if kind == "text":  # so it is taken as it stands
             cells[at] = table.columns[at]
     for heading, target in settings.links.items():
-        columns[_position(sheet, heading)].declared_link = target or ""
+        *leading, at = (
+            _position(sheet, own) for own in ([heading] if heading in sheet.header else heading.split(TOGETHER))
+        )
+        columns[at].declared_link, columns[at].declared_with = target or "", [sheet.header[own] for own in leading]
     _share_notation(sheet, table, settings)
     _find_roles(sheet, cells, settings)
     return sheet

@@ -26,6 +26,7 @@ class ColumnSpec:
     target: str | None = None  # the type that it links to
     target_headings: list[str] = field(default_factory=list)  # what its cells match there
     declared_link: str | None = None  # "type" or "type.heading", as the file or the user said; "" forbids a link
+    declared_with: list[str] = field(default_factory=list)  # the columns before it, in a declared link over several
 
 
 def as_json(columns: list[ColumnSpec]) -> str:
