@@ -27,7 +27,7 @@ class _Question(NamedTuple):
 
 
 def read_pairs(blocks: Sequence[Block], into: Collector) -> list[Block]:
-    """Add a document's pairs, and give the blocks that remain."""
+    """Add a document's pairs, and give the blocks that remain. None of an answer does, so it goes with its pair."""
     questions = _marked(blocks) or _unmarked(blocks)
     questions |= _statements(blocks, questions, is_faq=bool(_FAQ.search(PurePath(into.label).name)))
     remaining: list[Block] = []
@@ -40,9 +40,7 @@ def read_pairs(blocks: Sequence[Block], into: Collector) -> list[Block]:
             headings = [above for above in headings if above.level < block.level]
         if pair:
             into.add_pair(pair[0], [pair[1]], _topic(headings), pair[2:])
-            remaining += [
-                one for one in blocks[start:end] if one.kind == "table" or (one is block and one.kind == "heading")
-            ]
+            remaining += [block] if block.kind == "heading" else []
         else:
             remaining.append(block)
             headings += [block] if block.kind == "heading" else []
@@ -99,6 +97,7 @@ def _statements(blocks: Sequence[Block], questions: dict[int, _Question], *, is_
         at: _Question(_without(_NUMBER, blocks[at].text), level)
         for at, level, siblings, is_in_a_faq in leaves
         if (is_in_a_faq or asked[siblings] > 0) and not blocks[at].text.endswith(":")
+        if not any(block.rows for block in blocks[at + 1 : at + 2])  # the title of a table
     }
 
 

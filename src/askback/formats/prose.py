@@ -2,12 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
 
 from askback import limits
 from askback.errors import AskbackError, InputError
 from askback.formats import faq_documents, files, tables
-from askback.formats.contents import Collector
+from askback.formats.contents import Collector, Contents
 from askback.formats.documents import Block, html, markdown, passages_of, pdf, text, word
 
 _MARKUP = {"html": html.read, "markdown": markdown.read}
@@ -56,28 +55,28 @@ def read_binary(data: bytes, format: str, into: Collector) -> None:
 
 
 def _collect(blocks: list[Block], into: Collector) -> None:
-    rest = faq_documents.read_pairs(list(_with_tables_read(blocks, into)), into)
+    """A table is also kept as words, unless it is one of questions and answers. One in an answer is only that."""
+    kept = []
+    for block in blocks:
+        if (trial := _as_table(block)) and trial.pairs:
+            tables.read_table(iter(block.rows), (), into, header=True)
+        else:
+            kept.append(block)
+    rest, title = faq_documents.read_pairs(kept, into), ""
+    for block in rest:
+        title = block.text if block.kind == "heading" else title
+        if _as_table(block):
+            tables.read_table(iter(block.rows), (), into, header=True, title=title)
     into.contents.passages += passages_of(rest, into.unit)
 
 
-def _with_tables_read(blocks: list[Block], into: Collector) -> Iterator[Block]:
-    """A table is also kept as words, unless it is one of questions and answers."""
-    title = ""
-    for block in blocks:
-        title = block.text if block.kind == "heading" else title
-        pairs = len(into.contents.pairs)
-        if block.rows and _is_data(block):
-            tables.read_table(iter(block.rows), (), into, header=True, title=title)
-        if len(into.contents.pairs) == pairs:
-            yield block
-
-
-def _is_data(table: Block) -> bool:
+def _as_table(block: Block) -> Contents | None:
     """A table that cannot be read as data is no fault in a document."""
+    if not block.rows:
+        return None
     trial = Collector("")
     try:
-        tables.read_table(iter(table.rows), (), trial, header=True)
-        trial.finish()
+        tables.read_table(iter(block.rows), (), trial, header=True)
+        return trial.finish()
     except InputError:
-        return False
-    return True
+        return None

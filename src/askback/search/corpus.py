@@ -19,7 +19,9 @@ from askback.values import Speaker
 
 ItemKind = Literal["passage", "pair", "observation", "entity"]
 
-_KINDS = ("passage", "pair", "observation")
+LONG_ANSWER = 150  # characters, from which an answer may hold details that its question does not ask for
+
+_KINDS = ("passage", "pair", "observation", "long answer")  # the last are pairs too
 _EVERYONE, _NO_ONE = 0, -1
 
 
@@ -80,12 +82,15 @@ class Corpus:
     def visible(self, speaker: Speaker | None, kinds: Collection[str]) -> np.ndarray:
         own = self._audiences.get(speaker.name if speaker else None, _EVERYONE)
         audience = self._columns["audience"]
-        mask = np.array([kind in kinds for kind in _KINDS])[self._columns["kind"]]
-        mask &= (audience == _EVERYONE) | (audience == own)
+        mask = np.array([kind in kinds or (kind == "long answer" and "pair" in kinds) for kind in _KINDS])[
+            self._columns["kind"]
+        ]
+        serves = (audience == _EVERYONE) | (audience == own)
+        mask &= serves
         if len(observations := np.flatnonzero(mask & (self._columns["fact"] >= 0))):
             mask[observations] = _standing(self.view(speaker), self._columns["fact"][observations])
-        for question in self._contested if "pair" in kinds else ():
-            mask[[row for row in self._rivals[question] if mask[row]][:-1]] = False  # the latest answer wins
+        for question in self._contested if "pair" in kinds or "long answer" in kinds else ():
+            mask[[row for row in self._rivals[question] if serves[row]][:-1]] = False  # the latest answer wins
         return mask
 
     def source(self, item: Item) -> str | None:
@@ -100,11 +105,12 @@ class Corpus:
         return "{} {}".format(*self._place(item))
 
     def document(self, id: int, speaker: Speaker | None) -> list[Item]:
-        """The passages of the source that has this one, in order. Empty, unless the speaker can see it."""
+        """The passages of the source that has this one, in order, or a long answer alone, if the speaker sees it."""
         self.catch_up()
         mask, origins = self.visible(speaker, ["passage"]), self._records.graph.origins
         if id not in self._rows or not mask[self._rows[id]]:
-            return []
+            is_an_answer = id in self._rows and self.visible(speaker, ["long answer"])[self._rows[id]]
+            return [self.items[self._rows[id]]] if is_an_answer else []
         origin = origins.of(id)
         passages = (self.items[row] for row in np.flatnonzero(mask))
         same = (one for one in passages if origins.of(one.id).source == origin.source)
@@ -118,9 +124,8 @@ class Corpus:
     def _add(self, item: Item, audience: int, fact: int = -1) -> None:
         row = self._rows[item.id] = len(self.items)
         self.items.append(item)
-        self._columns.append(
-            1, kind=np.array(_KINDS.index(item.kind)), audience=np.array(audience), fact=np.array(fact)
-        )
+        kind = _KINDS.index("long answer" if item.kind == "pair" and len(item.text) > LONG_ANSWER else item.kind)
+        self._columns.append(1, kind=np.array(kind), audience=np.array(audience), fact=np.array(fact))
         if item.kind == "pair":
             self._rivals[question := tuple(map(fold, item.context))].append(row)
             if len(self._rivals[question]) > 1:

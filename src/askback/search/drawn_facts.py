@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from askback.entries import Entry, Kind
+from askback.formats.documents import sentences
 from askback.graph import View
 from askback.ledger import Records
 from askback.search.corpus import Item
@@ -12,7 +13,7 @@ from askback.search.corpus import Item
 def brought_up_to_date(records: Records, view: View, items: Sequence[Item]) -> list[Item]:
     """Each passage without its forgotten sentences, and with a note of those whose facts have ended or been denied."""
     parts: defaultdict[int | None, list[Entry]] = defaultdict(list)
-    level = [item.id for item in items if item.kind == "passage"]
+    level = [item.id for item in items if item.kind != "observation"]
     while level:
         found = records.ledger.entries_about(level)
         for entry in found:
@@ -28,7 +29,13 @@ def brought_up_to_date(records: Records, view: View, items: Sequence[Item]) -> l
 
     def current(item: Item) -> Item:
         for sentence in (part for part in parts[item.id] if part.kind == Kind.TEXT):
-            if any(entry.kind == Kind.RETRACTION for entry in parts[sentence.sequence]):
+            if item.kind == "pair":  # its clauses are worded anew, so they say nothing of any one sentence
+                item = (
+                    item._replace(outdated=tuple(sentences.split(item.text)))
+                    if any(map(is_reversed, below(sentence)))
+                    else item
+                )
+            elif any(entry.kind == Kind.RETRACTION for entry in parts[sentence.sequence]):
                 item = item._replace(text=item.text.replace(sentence.first, "").strip())
             elif any(map(is_reversed, below(sentence))):
                 item = item._replace(outdated=(*item.outdated, sentence.first))

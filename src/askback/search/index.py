@@ -49,9 +49,9 @@ class Index:
         self._vectors = vectors.Vectors(records)
         self._entities = EntityWords(records.graph)
 
-    def has(self, kind: str, speaker: Speaker | None) -> bool:
+    def has(self, kinds: Collection[str], speaker: Speaker | None) -> bool:
         self.corpus.catch_up()
-        return bool(self.corpus.visible(speaker, [kind]).any())
+        return bool(self.corpus.visible(speaker, kinds).any())
 
     def query(self, text: str, speaker: Speaker | None, kinds: Collection[str], top: int) -> Query:
         """The passages, pairs and observations that a speaker can see, by words and meaning together."""

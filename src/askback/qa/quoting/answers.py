@@ -77,7 +77,7 @@ def _joined(text: str, spans: list[tuple[int, int]]) -> str:
 
 def _evidence(index: Index, best: Candidate, words: str, chance: float) -> Evidence:
     item, corpus = best.item, index.corpus
-    kind: Literal["passage", "text"] = "passage" if item.kind == "passage" else "text"
+    kind: Literal["passage", "text"] = "text" if item.kind == "observation" else "passage"
     return Evidence(kind, words, (), chance, corpus.source(item), item.heading, corpus.place(item), item.id)
 
 

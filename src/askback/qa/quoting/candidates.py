@@ -11,7 +11,8 @@ from askback.search.corpus import Item, worded
 from askback.search.index import Index, Match, Query
 from askback.values import Speaker
 
-MATCHES = 8  # of each kind
+WRITTEN, TOLD = ("passage", "long answer"), ("observation",)  # the kinds that are searched together
+MATCHES = 8  # of each
 MOST_READ = 8  # sentences that the cross-encoder reads, which is most of the time taken
 LONGEST_WHOLE = 400  # characters of a told text that is never cut into sentences
 FIRST_STAGE = 10.0  # logits for each unit of the score of a sentence's passage
@@ -54,9 +55,9 @@ def candidates(index: Index, question: str, speaker: Speaker | None, kinds: Coll
     """Give the question as it was typed: documents say "you", but told sentences are kept with their speaker's name."""
     name, view = deixis.speakers_name(speaker.name if speaker else None), index.corpus.view(speaker)
     found: list[Candidate] = []
-    for kind in (kind for kind in kinds if index.has(kind, speaker)):
-        text = question if kind == "passage" else deixis.in_third_person(question, name)
-        query = index.query(text, speaker, [kind], MATCHES)
+    for group in (group for group in (WRITTEN, TOLD) if group[0] in kinds and index.has(group, speaker)):
+        text = question if group == WRITTEN else deixis.in_third_person(question, name)
+        query = index.query(text, speaker, group, MATCHES)
         subjects = Subjects(question, name, view, (match.item.wording for match in query.matches))
         found += (one for match in query.matches for one in _sentences(query, match, subjects))
     found = sorted(found, key=lambda one: -one.match.score - one.query.overlap(one.wording) / 2)[:MOST_READ]
@@ -68,13 +69,13 @@ def _sentences(query: Query, match: Match, subjects: Subjects) -> Iterator[Candi
     """Those that are not about somebody else. A passage may leave a name unsaid, but a told sentence stands alone."""
     item, text = match.item, match.item.text
     missing = subjects.missing_from(item.wording)
-    if missing and item.kind != "passage":
+    if missing and item.kind in TOLD:
         return
-    is_whole = item.kind != "passage" and len(text) <= LONGEST_WHOLE
+    is_whole = item.kind in TOLD and len(text) <= LONGEST_WHOLE
     previous = 0
     for start, end in [(0, len(text))] if is_whole else sentences.spans(text):
         line = text.rfind("\n", 0, start) + 1
-        is_a_question = item.kind == "passage" and text[start:end].rstrip().endswith("?")  # such as a FAQ's heading
+        is_a_question = item.kind not in TOLD and text[start:end].rstrip().endswith("?")  # such as a FAQ's heading
         if not is_a_question and not subjects.is_about_another(text[start:end], worded(item.context, text[line:end])):
             opening = previous if previous >= line and _REFERS_BACK.match(text, start, end) else start
             yield Candidate(query, match, start, end, opening, missing)

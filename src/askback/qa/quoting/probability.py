@@ -51,7 +51,11 @@ WEIGHTS = {
 
 
 def probability(candidate: Candidate) -> float:
-    return float(expit(np.dot(WEIGHTS[candidate.item.kind], features(candidate))))
+    return float(
+        expit(
+            np.dot(WEIGHTS["observation" if candidate.item.kind == "observation" else "passage"], features(candidate))
+        )
+    )
 
 
 def features(candidate: Candidate) -> Features:
