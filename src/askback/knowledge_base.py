@@ -11,7 +11,7 @@ import numpy as np
 from askback import arguments, ingest, limits
 from askback.dialogue import Conversation, Parts, State, inbox, notices
 from askback.dialogue.telling import tell_text
-from askback.english import lexicon
+from askback.formats.documents import sentences
 from askback.graph import View, When
 from askback.ingest.teacher import Teacher
 from askback.ledger import Draft, Records, Replicas, erasing, forgetting, history, identity, sources, telling, undoing
@@ -303,7 +303,7 @@ class KnowledgeBase:
         """As `forget`, but for good: from the file, the history and the models. A dry run only says what would go."""
         selection = _selection(pattern, source, speaker)
         with self._replicas.aside() as parts:
-            erased = erasing.erase(parts.records, selection, lexicon.is_known, ingest.unlink, dry_run=dry_run)
+            erased = erasing.erase(parts.records, selection, sentences.spans, ingest.unlink, dry_run=dry_run)
         if not dry_run:
             self._parts().teacher.reinstate()
         return erased

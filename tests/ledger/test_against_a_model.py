@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from askback import KnowledgeBase, Speaker
-from askback.ledger.sql import tables
+from tests.ledger.files import stored_bytes
 
 ENTITIES = ["Qann", "Qann McDonald", "9917040123456", "2024-01-9917040123456", "王伟", "王伟明", "two\nlines"]
 ALOOF = [(Speaker("ann", "contributor"), False), (Speaker("bot", "agent"), False), (Speaker("eve"), True)]
@@ -156,16 +156,7 @@ class Ledger(RuleBasedStateMachine):
         return kb.facts(speaker=speaker), kb.history(viewer=speaker), [(a.status, a.text, a.evidence) for a in answers]
 
     def stored(self):
-        if not self.postgresql:
-            return b"".join(path.read_bytes() for path in self.place.parent.glob("model.kb*")).lower()
-        import psycopg
-
-        with psycopg.connect(self.place, autocommit=True) as connection:
-            connection.execute("CHECKPOINT")
-            paths = [
-                connection.execute("SELECT pg_relation_filepath(%s)", [t]).fetchone()[0] for t in tables.metadata.tables
-            ]
-        return b"".join((self.postgresql.folder / "data" / path).read_bytes() for path in paths).lower()
+        return stored_bytes(self.place, self.postgresql)
 
     def teardown(self):
         self.kb.close()

@@ -8,6 +8,7 @@ import pytest
 
 from askback import KnowledgeBase, Speaker
 from askback.ledger.sql import deletion
+from askback.server.tokens import Tokens
 
 JAZZ = ("Sam", "likes", "jazz")
 
@@ -44,7 +45,13 @@ def test_a_relation_is_not_taken_with_a_person_of_its_name(kb):
 
 @pytest.mark.parametrize(
     "answer",
-    ["This week:\nIlse Brandt\nBo Lind", "Ask Ilse\nBrandt.", "Dinner With Ilse Brandt", "请联系Ilse Brandt经理"],
+    [
+        "This week:\nIlse Brandt\nBo Lind",
+        "Ask Ilse\nBrandt.",
+        "Dinner With Ilse Brandt",
+        "请联系Ilse Brandt经理",
+        "Ilse Brandt is.",
+    ],
 )
 def test_words_that_name_someone_go(location, tmp_path, answer):
     with KnowledgeBase(location) as kb:
@@ -63,6 +70,96 @@ def test_a_doubtful_mention_is_kept_and_listed(kb):
     assert kb.ask("Who is the treasurer?").status == "unknown"
     assert kb.facts(("Bo", None, None)) == []
     assert any("deliver on Sundays" in doubt for doubt in report.doubtful)
+
+
+HANDBOOK = """# Handbook
+
+## Payroll
+
+Payroll runs on the 25th. Ilse Brandt approves all expenses. She has asthma. Receipts are kept for six years.
+
+## Ilse Brandt
+
+Her home is at 14 Quayside.
+
+## Parking
+
+| Spot | Holder | Note |
+| --- | --- | --- |
+| P1 | Ilse Brandt | Narrow. Needs a wheelchair ramp |
+| P2 | Bo Lind | By the gate |
+| P3 | Cy Okafor | Covered |
+"""
+
+
+def passages(kb):
+    return "\n".join(hit.text for hit in kb.search("payroll, parking, home", kinds=["passage"]))
+
+
+def test_a_passage_loses_only_what_it_says_of_them(location, tmp_path):
+    (tmp_path / "handbook.md").write_text(HANDBOOK)
+    with KnowledgeBase(location) as kb:
+        kb.load(tmp_path / "handbook.md")
+        kb.export(tmp_path / "backup.jsonl")
+        report = kb.erase("Ilse Brandt")
+        kb.load(tmp_path / "backup.jsonl")
+        assert not [trace for trace in (b"brandt", b"asthma", b"quayside", b"expenses") if trace in stored(tmp_path)]
+        assert "Payroll runs on the 25th. Receipts are kept for six years." in passages(kb)
+        assert "Bo Lind" in passages(kb)
+        assert "wheelchair" not in passages(kb)
+        assert any("Receipts are kept" in doubt for doubt in report.doubtful)
+        assert "handbook.md" in report.remarks[-1]
+
+
+def test_a_fact_takes_the_sentence_or_the_row_that_states_it(kb, tmp_path):
+    (tmp_path / "handbook.md").write_text(HANDBOOK)
+    kb.load(tmp_path / "handbook.md")
+    assert kb.erase(("Ilse Brandt", "approves", None)).texts == ["Ilse Brandt approves all expenses."]
+    assert kb.erase(("P2", "Holder", None)).texts == ["Spot: P2; Holder: Bo Lind; Note: By the gate"]
+    left = passages(kb)
+    assert [word in left for word in ("expenses", "Bo Lind", "Receipts", "Cy Okafor")] == [False, False, True, True]
+
+
+def test_a_key_goes_from_the_rows_that_repeat_it(location, tmp_path):
+    (folder := tmp_path / "school").mkdir()
+    (folder / "students.csv").write_text("student_id,name\nS-7701,Ilse Brandt\nS-7802,Bo Lind\nS-7903,Cy Okafor\n")
+    grades = ["S-7701,C-1,A", "S-7701,C-2,B", "S-7802,C-1,C", "S-7802,C-2,A"]
+    (folder / "grades.csv").write_text("\n".join(["student_id,course_id,grade", *grades]))
+    with KnowledgeBase(location) as kb:
+        kb.load(folder)
+        kb.erase("Ilse Brandt")
+        kb.erase(("Cy Okafor", "student_id", None))
+        assert not [trace for trace in (b"s-7701", b"s-7903") if trace in stored(tmp_path)]
+        assert sorted(fact.object for fact in kb.facts((None, "grade", None))) == ["A", "C"]
+
+
+def test_a_notice_of_an_erased_answer_goes(location, tmp_path):
+    rita = Speaker("rita", "reader")
+    with KnowledgeBase(location) as kb:
+        kb.ask("What is the code of the alarm?", speaker=rita)
+        kb.answer("What is the code of the alarm?", "Press 48213 twice.", speaker="nora")
+        kb.tell(("Ada", "salary", "91234"))
+        kb.tell(("Bo", "office", "Cork"))
+        kb.ask("What is the salary of Bo?", speaker=rita)
+        kb.answer("What is the salary of Bo?", "85678")
+        kb.erase(("Bo", "salary", None))
+        assert b"85678" not in stored(tmp_path)
+        assert [notice.answer for notice in kb.notices(rita)] == ["Press 48213 twice."]
+
+
+def test_what_they_kept_private_goes_and_their_token_is_pointed_out(location, tmp_path):
+    with KnowledgeBase(location) as kb:
+        kb.tell(("Zelda", "works in", "Cork"), speaker="Zelda")
+        kb.tell(("locker 4", "code", "77419"), speaker="Zelda", private=True)
+        Tokens(kb).issue(Speaker("Zelda"))
+        assert "token" in kb.erase("Zelda").remarks[0]
+        assert b"77419" not in stored(tmp_path)
+
+
+def test_a_first_name_alone_in_a_cell_is_listed(kb):
+    kb.tell([("Ilse Brandt", "email", "ilse@volta.example"), ("Dee", "notes", "Was hired by Ilse last year")])
+    kb.tell([("Dee", "knows", "Bo Brandt"), ("Dee", "reports to", "Brandt, Ilse")])
+    assert kb.erase("Ilse Brandt").doubtful == ["The name 'Was hired by Ilse last year'", "The name 'Brandt, Ilse'"]
 
 
 def test_a_dry_run_foretells_and_changes_nothing(kb):

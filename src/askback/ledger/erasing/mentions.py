@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 
+from askback.english.lexicon import is_known as is_word
 from askback.graph import fold
 
-IsWord = Callable[[str], bool]
+Words = tuple[str, ...]
 
 SENTENCE_WORDS = 4
 
@@ -31,14 +32,14 @@ class Mention(IntEnum):
     SURE = 2
 
 
-def tokens(text: str) -> tuple[str, ...]:
+def tokens(text: str) -> Words:
     return tuple(_TOKEN.findall(fold(text)))
 
 
 class Mentions:
     """Ann's cat is a mention of Ann. Ann Arbor may not be; Ann McDonald, if known, is not; nor is "will" of Will."""
 
-    def __init__(self, names: Iterable[str], is_word: IsWord, shared: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str], shared: Iterable[str] = ()) -> None:
         """Names that are `shared` with something else are never sure."""
         self._names = {_plain(name) for name in names}
         self._shared = set(map(_plain, shared))
@@ -60,16 +61,29 @@ class Mentions:
         own = (one for one in found if not any(start <= one.start() and one.end() <= end for start, end in others))
         return max((self._weigh(text, match) for match in own), default=Mention.NONE)
 
+    def is_phrase(self, text: str) -> bool:
+        """Whether it is their name among ordinary words, as "Ann's old desk" is, and so no longer name."""
+        names = [match[0] for match in self._pattern.finditer(text)]
+        return self._pattern.sub("", text).islower() and not any(map(str.islower, names))
+
     def in_value(self, value: str) -> Mention:
         """A value that is no sentence names a thing, which is another thing unless it plainly is about them."""
         value = unicodedata.normalize("NFC", value)
-        matches = [match for match in self._pattern.finditer(value) if _plain(match[0]) in self._names]
+        found = list(self._pattern.finditer(value))
+        matches = [match for match in found if _plain(match[0]) in self._names]
+        if not matches:  # but perhaps a first name alone, or "Brandt, Ilse"
+            is_alone = any(not _runs_on(value[: match.start()], value[match.end() :]) for match in found)
+            return Mention.DOUBTFUL if is_alone and not self._is_another(value) else Mention.NONE
         words = value.split()
         is_sentence = len(words) >= SENTENCE_WORDS and sum(word.islower() and len(word) > 3 for word in words) > 0
-        if not matches or is_sentence or (len(words) > 1 and value.endswith((".", "!", "?")) and words[-1].islower()):
-            return self.in_text(value) if matches else Mention.NONE
+        if is_sentence or (len(words) > 1 and value.endswith((".", "!", "?")) and words[-1].islower()):
+            return self.in_text(value)
         weights = [(self._weigh(value, match), _is_set_apart(value, match)) for match in matches]
         return max(weight if apart else min(weight, Mention.DOUBTFUL) for weight, apart in weights)
+
+    def _is_another(self, value: str) -> bool:
+        """As "Bo Brandt" is: a name, with a part that is not theirs."""
+        return value.istitle() and bool(tokens(self._pattern.sub("", value)))
 
     def _weigh(self, text: str, match: re.Match[str]) -> Mention:
         name, before, after = (

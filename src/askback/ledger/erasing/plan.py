@@ -1,143 +1,83 @@
-"""What an erasure takes. Facts go by identity; only free text is judged by its spelling."""
+"""What an erasure takes: what was selected, the words that it came from, and whatever repeats it."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
 from askback.entries import Entry, Kind
-from askback.graph import codes, fold
-from askback.ledger.erasing.mentions import IsWord, Mention, Mentions
+from askback.graph import codes
+from askback.ledger.erasing import rows
+from askback.ledger.erasing.entity import EntitySearch
+from askback.ledger.erasing.findings import GROUPINGS, PROSE, QUOTABLE, SHOWN, Findings, strings_in, texts_of
+from askback.ledger.erasing.mentions import Mention, Mentions
+from askback.ledger.erasing.passages import Cells, Spans, is_within
 from askback.ledger.erasing.traces import Traces
 from askback.ledger.forgetting import Selection, rows_of, said_by, wholes_of
 from askback.ledger.records import Records
-from askback.ledger.sql.deletion import Deletion
-from askback.ledger.sql.documents import texts_in
-from askback.values import Erasure
+from askback.ledger.sql.documents import TOKENS, texts_in
+from askback.values import Erasure, Pattern
 
 LISTED = 1000  # of each list in the report
-SHOWN = 200  # characters of a text
-
-_PROSE = (Kind.TEXT, Kind.PAIR, Kind.PASSAGE, Kind.OPEN_QUESTION, Kind.WORDING)
-_QUOTABLE = (Kind.TEXT, Kind.PAIR, Kind.PASSAGE)
-_GROUPINGS = (Kind.MERGE, Kind.PARTING)
-_OBSERVATION = "observation"  # the relation whose values are an agent's sentences
+FILES_NAMED = 5
 
 
 class Plan:
-    def __init__(self, records: Records, selection: Selection, is_word: IsWord, links: Iterable[int] = ()) -> None:
+    def __init__(self, records: Records, selection: Selection, sentences: Spans, links: Iterable[int] = ()) -> None:
         """`links` are other sources' assertions that name the rows of a table which goes."""
         self._records, self._graph, self._selection = records, records.graph, selection
-        self.deletion = Deletion()
-        self._rows = np.union1d(selection.rows(self._graph), self._graph.assertions.rows_at(links))
-        self._notes = set(rows_of(records, selection) if selection.names_facts else said_by(records, selection))
-        self._doubts: dict[str, None] = {}
+        self._found = found = Findings(records, sentences)
+        self.deletion = found.deletion
+        found.take_rows(np.union1d(selection.rows(self._graph), self._graph.assertions.rows_at(links)))
+        found.notes.update(rows_of(records, selection) if selection.names_facts else said_by(records, selection))
         self._mentions: Mentions | None = None
-        if isinstance(selection.what, str) and not selection.names_origin:
-            self._take_entity(selection.what, is_word)
-        elif not selection.names_facts:
-            self._take_origins(is_word)
+        self._is_whole_entity = isinstance(selection.what, str) and not selection.names_origin
+        if self._is_whole_entity:
+            search = EntitySearch(found, str(selection.what))
+            search.take()
+            self._mentions = search.mentions
+        elif selection.names_facts:
+            self._take_cells()
+        else:
+            self._take_origins()
         self._take_words_behind()
         self._take_idle_groupings()
-        if self._mentions is None or selection.names_origin:
-            self._doubt_copies(is_word)
-        self._take_documents()
+        self._rewrite()
+        self._take_repeats()
+        if selection.names_facts and not self._is_whole_entity:
+            self._doubt_copies()
         self.deletion.sequences = self._with_dependants()
 
     def report(self) -> Erasure:
-        graph, table, deletion = self._graph, self._graph.assertions, self.deletion
-        is_private = graph.origins.mask(table["sequence"][self._rows], lambda origin: origin.private)
-        facts = graph.facts(codes.decode(codes.distinct(table["code"][self._rows[~is_private]])[:LISTED]))
-        wholes = (note for note in sorted(self._notes) if note.kind in _QUOTABLE and not self._is_private(note))
-        texts = list(dict.fromkeys(note.first[:SHOWN] for note in wholes if note.first))
+        graph, table, found, deletion = self._graph, self._graph.assertions, self._found, self.deletion
+        is_private = graph.origins.mask(table["sequence"][found.rows], lambda origin: origin.private)
+        facts = graph.facts(codes.decode(codes.distinct(table["code"][found.rows[~is_private]])[:LISTED]))
+        texts = dict.fromkeys(text[:SHOWN] for note, text in self._words() if text and not found.is_private(note))
         return Erasure(
-            retracted=len(self._rows) + len(self._notes) + len(deletion.cleared) + deletion.renamed,
-            remarks=[] if deletion else ["Nothing matches, so nothing was erased."],
+            retracted=len(found.rows) + len(found.notes) + len(deletion.rewritten) + deletion.renamed,
+            remarks=self._remains() if deletion else ["Nothing matches, so nothing was erased."],
             facts=facts,
-            texts=texts[:LISTED],
+            texts=list(texts)[:LISTED],
             conversations=len(deletion.documents),
-            doubtful=list(self._doubts)[:LISTED],
+            doubtful=found.doubts[:LISTED],
         )
 
-    def _take_entity(self, what: str, is_word: IsWord) -> None:
-        entities, id = self._graph.entities, self._graph.entities.find(what)
-        keys = {what} if id is None else set(map(entities.key, entities.members(id)))
-        names = keys | {what, *([] if id is None else entities.names(id))}
-        shared = [name for name in names if any(other != id for other in entities.named(name))]
-        self._mentions = mentions = Mentions(names, is_word, shared + self._alike(names, id))
-        keys |= self._take_values(mentions, id)
-        for note in self._every_note(*_PROSE):
-            if note.kind == Kind.WORDING and not keys.isdisjoint(_texts(note)):
-                self._notes.add(note)
-            else:
-                self._judge(note, max(map(mentions.in_text, _texts(note))))
-        for note in self._every_note(Kind.NAME, Kind.ALIAS):
-            if note.first in keys:
-                self._notes.add(note)
-            elif (mention := mentions.in_text(note.third)) == Mention.SURE:
-                self.deletion.cleared.append(note.sequence)
-            elif mention:
-                self._judge(note, mention, note.third)
-        for note in self._every_note(Kind.PASS, Kind.VETO, *_GROUPINGS):
-            ends = note[2:5:2] if note.kind == Kind.PASS else _texts(note) if note.kind == Kind.VETO else note[2:4]
-            if note.third != "relation" and any(end in keys or _is(entities.find_key(end), id) for end in ends):
-                self._notes.add(note)
-        self._take_speakers_and_sources(mentions, set(map(fold, names)) - set(map(fold, shared)))
-        for relation in self._graph.relations.spellings:
-            if mentions.in_text(relation):
-                self._doubts[f"The relation {_shown(relation)}"] = None
+    def _remains(self) -> list[str]:
+        """Outside the ledger."""
+        found, origins, remarks = self._found, self._graph.origins, []
+        sequences = [*self.deletion.sequences, *(note.sequence for note in self.deletion.rewritten)]
+        writes = np.unique(np.searchsorted(origins.starts, sequences, "right") - 1).tolist()
+        loaded = {note.first for note in found.every_note(Kind.SOURCE) if note not in found.notes}
+        if self._selection.names_facts and (files := sorted(loaded & {origins.all[n].source for n in writes})):
+            named = ", ".join(map(repr, files[:FILES_NAMED])) + " and others" * (len(files) > FILES_NAMED)
+            remarks.append(f"It was loaded from {named}. Take it out there too, or the next load brings it back.")
+        holders = {holder[0] for _, holder in self._records.ledger.documents(TOKENS).items() if type(holder) is list}
+        for name in sorted(name for name in holders if self._mentions and self._mentions.in_text(name) == Mention.SURE):
+            remarks.append(f"A token remains in the name {name!r}. Revoke it with `askback token KB NAME --revoke`.")
+        return remarks
 
-    def _alike(self, names: set[str], id: int | None) -> list[str]:
-        """The spellings of other things that differ from these names only in letter case."""
-        entities, folded = self._graph.entities, set(map(fold, names))
-        alike = (number for number, spelling in enumerate(entities.spellings) if fold(spelling) in folded)
-        return [entities.key(number) for number in alike if entities.root(number) != id]
-
-    def _take_values(self, mentions: Mentions, own: int | None) -> set[str]:
-        """Take the facts whose value is words about them. A thing with facts or a name of its own is never taken."""
-        graph, entities, table = self._graph, self._graph.entities, self._graph.assertions
-        named = {spelling: spelling for spelling in entities.spellings}
-        named |= {label.name: key for key, labels in graph.labels.of_key.items() for label in labels if label.name}
-        found = {name: entities.find_key(key) for name, key in named.items() if mentions.in_text(name)}
-        ids = {name: id for name, id in found.items() if id is not None and id != own}
-        touched = np.zeros(len(entities), np.bool_)
-        touched[list(ids.values())] = True
-        rows = np.flatnonzero(codes.touching(table["code"], touched))
-        subjects, relations, objects = codes.decode(table["code"][rows]).T
-        observed = set(objects[relations == graph.relations.find_key(_OBSERVATION)].tolist())
-        rows_of_tables = (entities.find_key(row.first) for row in self._every_note(Kind.ROW) if row.first in ids)
-        things = {*subjects[table["about"][rows] == 0].tolist(), *rows_of_tables}
-        things.update(id for name, id in ids.items() if named[name] != name)
-        observed -= things
-        weights = {name: mentions.in_value(name) for name, id in ids.items() if id not in observed}
-        mentions.spare(name for name, weight in weights.items() if weight != Mention.SURE)
-        taken = set()
-        for name, id in ids.items():
-            mention = weights[name] if name in weights else mentions.in_text(name)
-            if mention == Mention.SURE and id not in things:
-                taken.add(id)
-            elif mention and entities.is_known(id, None):
-                self._doubts[f"The {'observation' if id in observed else 'name'} {_shown(name)}"] = None
-        self._rows = np.union1d(self._rows, rows[np.isin(objects, list(taken)) | np.isin(subjects, list(taken))])
-        return {entities.key(number) for id in taken for number in entities.members(id)}
-
-    def _take_speakers_and_sources(self, mentions: Mentions, names: set[str]) -> None:
-        """A loaded source keeps its name, by which its next load finds it."""
-        origins = self._graph.origins
-        loaded = {note.first for note in self._every_note(Kind.SOURCE)}
-        speakers = {name for name in {origin.speaker for origin in origins.all} if name and fold(name) in names}
-        sources = set()
-        for source in sorted(filter(None, {origin.source for origin in origins.all})):
-            mention = mentions.in_text(source)
-            if mention == Mention.SURE and source not in loaded and not os.path.isabs(source):  # noqa: PTH117
-                sources.add(source)
-            elif mention:
-                self._doubts[f"The source {_shown(source)}"] = None
-        self._rename(speakers, sources)
-
-    def _take_origins(self, is_word: IsWord) -> None:
+    def _take_origins(self) -> None:
         """Their merges and retractions changed what others said, so those stay, under a name that says nothing."""
         selection, origins = self._selection, self._graph.origins.all
         chosen = [origin for origin in origins if selection.has_origin(origin)]
@@ -145,110 +85,113 @@ class Plan:
         speakers = {origin.speaker for origin in chosen} - {origin.speaker for origin in spared}
         sources = {origin.source for origin in chosen} - {origin.source for origin in spared}
         speakers, sources = speakers & {selection.speaker}, sources if selection.source else set()
-        self._rename(speakers - {None}, sources - {None})
+        self._found.rename(speakers, sources)
         if names := [name for name in speakers | sources if name]:
-            self._mentions = Mentions(names, is_word)
+            self._mentions = Mentions(names)
 
-    def _rename(self, speakers: set, sources: set) -> None:
-        """Each keeps a name of its own, so that two people still count as two."""
-        origins = self._graph.origins
-        for start, origin in zip(origins.starts, origins.all, strict=True):
-            if origin.speaker in speakers:
-                self.deletion.speakers.setdefault(origin.speaker or "", f"erased {start}")
-            if origin.source in sources:
-                self.deletion.sources.setdefault(origin.source or "", f"erased {start}")
+    def _take_cells(self) -> None:
+        """A table in a document is stored as facts, and again as lines of a passage."""
+        graph, found, what = self._graph, self._found, self._selection.what
+        if not (passages := found.every_note(Kind.PASSAGE)):
+            return
+        name, table, cells = graph.entities.name, graph.assertions, {}
+        is_of_everyone = isinstance(what, Pattern) and what.subject is None
+        for sequence, code in zip(
+            *(table[column][found.rows].tolist() for column in ("sequence", "code")), strict=True
+        ):
+            subject, relation, object = codes.ids_of(code)
+            own = cells.setdefault(graph.origins.of(sequence).source, Cells())
+            own.add(None if is_of_everyone else name(subject), graph.relations.name(relation), name(object))
+        for passage in passages:
+            own = cells.get(graph.origins.of(passage.sequence).source)
+            if own and any(map(own.are_in, passage.first.split("\n"))):
+                found.cutting(passage).take(own.are_in)
 
     def _take_words_behind(self) -> None:
-        """The sentences, pairs and passages that the facts came from, and their parts. Their other facts stay."""
-        ledger = self._records.ledger
-        above = {note.about for note in self._notes if note.about and note.kind in _QUOTABLE}
-        self._notes.update(wholes_of(ledger, above.union(np.unique(self._graph.assertions["about"][self._rows]))))
-        level = {note for note in self._notes if note.kind in _QUOTABLE}
+        """The sentences and pairs that the facts came from, and their parts. Their other facts stay."""
+        ledger, found = self._records.ledger, self._found
+        above = {note.about for note in found.notes if note.about and note.kind in QUOTABLE}
+        wholes = wholes_of(ledger, above.union(np.unique(self._graph.assertions["about"][found.rows])))
+        passages = {note.sequence: note for note in wholes if note.kind == Kind.PASSAGE and note not in found.notes}
+        found.notes.update(note for note in wholes if note.sequence not in passages)
+        for note in found.notes:
+            if note.kind == Kind.TEXT and note.about in passages:
+                found.cutting(passages[note.about]).take_sentence(note.first)
+        found.notes.update(passage for passage, cutting in found.cuttings.items() if not cutting.rest)
+        cut = {passage.sequence: cutting.cut for passage, cutting in found.cuttings.items()}
+        for part in ledger.entries_about(cut):
+            if part.kind == Kind.TEXT and any(is_within(part.first, piece) for piece in cut[part.about or 0]):
+                found.notes.add(part)
+        level = {note for note in found.notes if note.kind in QUOTABLE}
         while level:
             parts = ledger.entries_about(note.sequence for note in level)
-            level = {part for part in parts if part.kind in _PROSE} - self._notes
-            self._notes |= level
+            level = {part for part in parts if part.kind in PROSE} - found.notes
+            found.notes |= level
 
     def _take_idle_groupings(self) -> None:
         """A merge stands for as long as anything is said of what it joined."""
-        groupings = [note for note in self._every_note(*_GROUPINGS) if note.third != "relation"]
-        if groupings:
-            code = self._graph.assertions["code"]
-            gone, left = (set(np.unique(codes.decode(some)[:, ::2]).tolist()) for some in _split(code, self._rows))
-            self._notes.update(note for note in groupings if self._graph.entities.find_key(note.first) in gone - left)
+        found, code = self._found, self._graph.assertions["code"]
+        if groupings := [note for note in found.every_note(*GROUPINGS) if note.third != "relation"]:
+            gone, left = (
+                np.unique(codes.decode(some)[:, ::2]) for some in (code[found.rows], np.delete(code, found.rows))
+            )
+            idle = set(np.setdiff1d(gone, left).tolist())
+            found.notes.update(note for note in groupings if self._graph.entities.find_key(note.first) in idle)
 
-    def _doubt_copies(self, is_word: IsWord) -> None:
-        """Words that gave no fact may say the same as a fact that goes."""
-        if not self._selection.names_facts or len(self._rows) > LISTED:
-            return
-        notes = [note for note in self._every_note(*_QUOTABLE) if note not in self._notes]
-        name = self._graph.entities.name
-        for subject, _, object in set(codes.as_ids(self._graph.assertions["code"][self._rows])) if notes else ():
-            ends = [Mentions([name(end)], is_word) for end in (subject, object)]
-            for note in notes:
-                if all(any(map(end.in_text, _texts(note))) for end in reversed(ends)):
-                    self._judge(note, Mention.DOUBTFUL)
+    def _rewrite(self) -> None:
+        found, rewritten = self._found, self.deletion.rewritten
+        rewritten += [note._replace(first=cut.rest) for note, cut in found.cuttings.items() if note not in found.notes]
+        if self._selection.names_facts:
+            kept = [row for row in found.every_note(Kind.ROW) if row not in found.notes]
+            for row, erased in rows.without_cells(self._graph, kept, self._graph.assertions["code"][found.rows]):
+                rewritten.append(row)
+                if Mentions(erased).in_text(row.first):
+                    found.doubt("name", row.first)
 
-    def _take_documents(self) -> None:
-        """Conversations and the results of jobs are not knowledge, so here a doubt is enough."""
+    def _take_repeats(self) -> None:
+        """Conversations, notices of answers and the results of jobs are not knowledge, so here a doubt is enough."""
         documents = self._records.ledger.every_document()
-        if not documents:
+        notices = [note for note in self._found.every_note(Kind.OPEN_QUESTION) if "for" in json.loads(note.second)]
+        if not documents and not notices:
             return
-        mentions, name = self._mentions, self._graph.entities.name
-        is_whole_entity = mentions is not None and not self._selection.names_origin
-        facts = codes.as_ids(codes.distinct(self._graph.assertions["code"][[] if is_whole_entity else self._rows]))
-        quotable = [note.first for note in self._notes if note.kind in _QUOTABLE]
-        quotable += [answer for note in self._notes if note.kind == Kind.PAIR for answer in _strings(note.second)]
-        traces = Traces(((name(subject), name(object)) for subject, _, object in facts), quotable)
-        for place, body in documents.items():
-            texts = [place[1], *texts_in(body)]
-            if traces.are_in(texts) or (mentions and any(map(mentions.in_text, texts))):
-                self.deletion.documents.append(place)
+        mentions, words = self._mentions, self._words()
+        answers = [answer for note, _ in words if note.kind == Kind.PAIR for answer in strings_in(note.second)]
+        traces = Traces([] if self._is_whole_entity else self._ends, [*(text for _, text in words), *answers])
+
+        def repeats(texts: list[str]) -> bool:
+            return traces.are_in(texts) or bool(mentions and any(map(mentions.in_text, texts)))
+
+        self.deletion.documents += [place for place, body in documents.items() if repeats([place[1], *texts_in(body)])]
+        self._found.notes.update(notice for notice in notices if repeats(texts_of(notice)))
+
+    def _doubt_copies(self) -> None:
+        """Words that gave no fact may say the same as a fact that goes."""
+        found = self._found
+        notes = [note for note in found.every_note(*QUOTABLE, Kind.OPEN_QUESTION) if note not in found.notes]
+        traces = Traces(self._ends if notes else [], [])
+        for note in notes:
+            texts = [found.cuttings[note].rest] if note in found.cuttings else texts_of(note)
+            if traces.are_in(texts):
+                found.judge(note, Mention.DOUBTFUL, texts[0])
+
+    @cached_property
+    def _ends(self) -> list[tuple[str, str]]:
+        """The names of each fact's subject and object."""
+        name, facts = self._graph.entities.name, codes.distinct(self._graph.assertions["code"][self._found.rows])
+        return [(name(subject), name(object)) for subject, _, object in codes.as_ids(facts)]
+
+    def _words(self) -> list[tuple[Entry, str]]:
+        """Each sentence, question and passage that goes, and each piece that is cut from a passage."""
+        found = self._found
+        cut = [(note, piece) for note, one in found.cuttings.items() if note not in found.notes for piece in one.cut]
+        wholes = [(note, note.first) for note in found.notes if note.kind in QUOTABLE]
+        return sorted(cut + wholes, key=lambda words: words[0].sequence)
 
     def _with_dependants(self) -> list[int]:
         """With their retractions and periods, which mean nothing alone."""
-        sequences = {*self._graph.assertions["sequence"][self._rows].tolist(), *(n.sequence for n in self._notes)}
-        for note in self._every_note(Kind.RETRACTION, Kind.PERIOD):
+        found = self._found
+        sequences = {*self._graph.assertions["sequence"][found.rows].tolist(), *(n.sequence for n in found.notes)}
+        for note in found.every_note(Kind.RETRACTION, Kind.PERIOD):
             if note.about in sequences:
                 sequences.add(note.sequence)
         return sorted(sequences)
-
-    def _judge(self, note: Entry, mention: Mention, text: str | None = None) -> None:
-        if mention == Mention.SURE:
-            self._notes.add(note)
-        elif mention and self._is_private(note):
-            self._doubts[f"A private note of {self._graph.origins.of(note.sequence).speaker or 'the owner'}"] = None
-        elif mention and (note.about is None or note.kind != Kind.WORDING):
-            self._doubts[f"The {Kind(note.kind).name.lower().replace('_', ' ')} {_shown(text or note.first)}"] = None
-
-    def _is_private(self, note: Entry) -> bool:
-        return self._graph.origins.of(note.sequence).private
-
-    def _every_note(self, *kinds: Kind) -> list[Entry]:
-        return self._records.ledger.notes(kinds, 0, self._records.head.sequence)
-
-
-def _texts(note: Entry) -> list[str]:
-    """A sentence's parse only repeats its words, in pieces that may look like other names."""
-    if note.kind == Kind.TEXT:
-        return [note.first]
-    return [note.first, *_strings(note.second), *([] if note.kind == Kind.PASSAGE else _strings(note.third))]
-
-
-def _strings(text: str) -> list[str]:
-    with suppress(ValueError):
-        return texts_in(json.loads(text)) or [text]
-    return [text]
-
-
-def _split(column: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
-    yield column[rows]
-    yield np.delete(column, rows)
-
-
-def _is(id: int | None, other: int | None) -> bool:
-    return id is not None and id == other
-
-
-def _shown(text: str) -> str:
-    return repr(text if len(text) <= SHOWN else text[:SHOWN] + "...")

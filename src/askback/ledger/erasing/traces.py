@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from askback.ledger.erasing.mentions import tokens
+from askback.ledger.erasing.mentions import Words, tokens
 
 QUOTED_WORDS = 6  # in a row, at which a part of a longer text is taken to be quoted
-
-Words = tuple[str, ...]
 
 
 class Traces:

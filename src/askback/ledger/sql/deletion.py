@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, delete, exists, func, select, update
 
+from askback.entries import Entry
 from askback.errors import StoreError
 from askback.ledger.sql import tables
 from askback.ledger.sql.database import Database, among
@@ -14,9 +15,10 @@ ERASED = "erased"  # the source of a write that has no entry left
 PATIENCE = 3.0  # seconds, for readers that began before the erasure
 
 _AGAIN = "Erase again once that has ended."
+# A vacuum keeps no deleted row alive. Autovacuum's ANALYZE, of any table, does.
 _OLDER_TRANSACTIONS = """
     SELECT count(*) FROM pg_stat_activity, (SELECT age(xmin) AS age FROM askback_head) AS erasure
-    WHERE pid <> pg_backend_pid() AND coalesce(backend_type, '') <> 'autovacuum worker'
+    WHERE pid <> pg_backend_pid() AND pid NOT IN (SELECT pid FROM pg_stat_progress_vacuum)
     AND (datname = current_database() AND age(backend_xmin) >= erasure.age OR age(backend_xid) >= erasure.age)
 """
 
@@ -24,7 +26,7 @@ _OLDER_TRANSACTIONS = """
 @dataclass
 class Deletion:
     sequences: list[int] = field(default_factory=list)
-    cleared: list[int] = field(default_factory=list)  # names that lose their description
+    rewritten: list[Entry] = field(default_factory=list)  # entries that lose only some words
     speakers: dict[str, str] = field(default_factory=dict)  # each with its new name
     sources: dict[str, str] = field(default_factory=dict)
     documents: list[tuple[str, str]] = field(default_factory=list)  # collection, key
@@ -34,17 +36,19 @@ class Deletion:
         return len(self.speakers) + len(self.sources)
 
     def __bool__(self) -> bool:
-        return bool(self.sequences or self.cleared or self.renamed or self.documents)
+        return bool(self.sequences or self.rewritten or self.renamed or self.documents)
 
     def carry_out(self, connection: Connection) -> None:
         """Every checkpoint goes too, and the epoch is raised, so that all that follows the ledger starts again."""
         entries, writes, head = tables.entries, tables.writes, tables.head.c
         for some in among(entries.c.sequence, self.sequences):
             connection.execute(delete(entries).where(some))
-        for some in among(tables.vectors.c.sequence, self.sequences + self.cleared):
+        for some in among(tables.vectors.c.sequence, [*self.sequences, *(entry.sequence for entry in self.rewritten)]):
             connection.execute(delete(tables.vectors).where(some))
-        for some in among(entries.c.sequence, self.cleared):
-            connection.execute(update(entries).where(some).values(text3=""))
+        for sequence, _, first, second, third, _ in self.rewritten:
+            connection.execute(
+                update(entries).filter_by(sequence=sequence).values(text1=first, text2=second, text3=third)
+            )
         for column, names in [(writes.c.speaker, self.speakers), (writes.c.source, self.sources)]:
             for old, new in names.items():
                 connection.execute(update(writes).where(column == old).values({column: new}))
