@@ -24,6 +24,16 @@ def test_a_private_fact_is_its_speakers_alone(database, tmp_path):
         assert "flu" not in (tmp_path / "facts.csv").read_text()
 
 
+def test_what_is_taken_back_in_private_stays_for_everyone_else(kb):
+    kb.tell(FLU)
+    chat = kb.conversation("eve", private=True)
+    if chat.say("Forget what you know about Sam.").question:
+        chat.say("Yes.")
+    assert (kb.facts(speaker="eve"), kb.facts()) == ([], [FLU])
+    chat.say("Undo.")
+    assert kb.facts(speaker="eve") == [FLU]
+
+
 def test_an_unconfirmed_spelling_never_becomes_the_key(kb):
     kb.tell(("PROJECT_X ", "IsLedBy", "ADA"), speaker=ANN)
     assert kb.tell(("Project_X", "is led by", "Ada")).joined == []

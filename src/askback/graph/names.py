@@ -122,6 +122,10 @@ class Vocabulary:
         """False for what only other people's unconfirmed or private words have mentioned."""
         return id not in self._provisional or speaker in self._provisional[id]
 
+    def hidden_from(self, speaker: str | None) -> list[str]:
+        """The spellings that only other people's unconfirmed or private words have used."""
+        return [self.spellings[number] for number, speakers in self._provisional.items() if speaker not in speakers]
+
     def key(self, id: int) -> str:
         return self.spellings[id]
 

@@ -32,6 +32,7 @@ class Draft:
         self._unstored: list[Row] = []
         self._stored_batches = 0
         self._retracted: set[int] = set()
+        self._has_spared = False  # something that a private write could not take back
 
     def begin(self, origin: Origin) -> None:
         """The entries that follow have another origin."""
@@ -87,7 +88,10 @@ class Draft:
             self.tell([fact], holds=table["holds"].item(row), since=period.since, until=period.until)
 
     def retract(self, sequences: Iterable[int], *, parts: bool = True) -> None:
-        """Take back these entries, with all their parts. Any that were taken back before are left alone."""
+        """Take back these entries, with all their parts. Any that were taken back before are left alone.
+
+        A private write takes back only private entries. Other facts it denies, for its speaker alone.
+        """
         wanted, table = set(map(int, sequences)), self.graph.assertions
         rows = table.rows_at(wanted)
         wholes = wanted.difference(table["sequence"][rows].tolist())
@@ -97,9 +101,10 @@ class Draft:
             wanted.difference_update(entry.about for entry in related if entry.kind == Kind.RETRACTION)
             wholes = {entry.sequence for entry in related if parts and entry.kind != Kind.RETRACTION}
             wanted |= wholes
-        for sequence in sorted(wanted - self._retracted):
-            self.add(Kind.RETRACTION, about=sequence)
+        wanted -= self._retracted
         self._retracted |= wanted
+        for sequence in sorted(self._in_private(wanted) if self.origin.private else wanted):
+            self.add(Kind.RETRACTION, about=sequence)
 
     def use_exact_names(self) -> None:
         """Only before the base's first entry."""
@@ -107,6 +112,8 @@ class Draft:
         self.graph = Graph(exact_names=True)
 
     def finish(self) -> list[Batch]:
+        if self._has_spared and self.sequence < self.start:
+            raise InputError("That was said to everyone, so it cannot be taken back in private.")
         self._gather()
         self._store()
         entities: list[Collection[str]] = [keys for batch in self._batches for keys in (batch.entities, batch.rows)]
@@ -124,6 +131,15 @@ class Draft:
             self.report.joined += outcome.joined
         if outcomes:
             self.report.conflicts += conflicts.caused_by(self.graph, Outcome.of_all(outcomes))
+
+    def _in_private(self, sequences: set[int]) -> set[int]:
+        table = self.graph.assertions
+        shared = {sequence for sequence in sequences if not self.graph.origins.of(sequence).private}
+        rows = table.rows_at(shared)
+        told = codes.distinct(table["code"][rows[table["holds"][rows] & (table["retraction"][rows] == 0)]])
+        self.tell(self.graph.facts(codes.decode(told)), holds=False)
+        self._has_spared |= bool(shared)
+        return sequences - shared
 
     def _gather(self) -> None:
         if not self._entries:
