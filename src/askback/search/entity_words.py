@@ -1,6 +1,6 @@
 """Finds entities by the words of their names and descriptions. A graph may have millions, so they get no vectors."""
 
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -19,12 +19,15 @@ class EntityWords:
         self._graph = graph
         self._words = bm25.BM25()
         self._keys: list[str] = []  # of each text
+        self._row: dict[str, int] = {}  # the latest text of each key
         self._spellings = self._labels = 0  # how many of each are indexed
 
     def find(self, view: View, query: str, top: int) -> list[tuple[Item, float]]:
         """Those that have facts in this view. A score is 1 where the query is just a name, and falls as they part."""
         self._catch_up()
-        scores, rarities = self._words.scores(query, np.ones(len(self._keys), np.bool_))
+        among = np.ones(len(self._keys), np.bool_)
+        among[[self._row[key] for key in self._graph.entities.hidden_from(view.speaker)]] = False
+        scores, rarities = self._words.scores(query, among)
         rows = np.flatnonzero(scores)
         ids = (self._graph.entities.find_key(self._keys[row]) for row in rows[np.argsort(-scores[rows], kind="stable")])
         things = (id for id in ids if id is not None and _is_a_thing(view, id))
@@ -49,6 +52,7 @@ class EntityWords:
         keys = list(dict.fromkeys([*spellings[self._spellings :], *labels.changed[self._labels :]]))
         named = ((f"{label.name} {label.description}" for label in labels.of_key.get(key, ())) for key in keys)
         self._words.add(" ".join([key, *texts]) for key, texts in zip(keys, named, strict=True))
+        self._row.update(zip(keys, count(len(self._keys))))
         self._keys += keys
         self._spellings, self._labels = len(spellings), len(labels.changed)
 
