@@ -237,3 +237,11 @@ def test_no_word_is_lost_and_no_passage_is_too_long(parts):
     kept = " ".join(" ".join([*passage.headings, passage.text]) for passage in passages)
     assert set(kept.replace(".", " ").split()) - {"-"} == set(text.replace(".", " ").split()) - {"-", "#"}
     assert all(len(passage.text) <= LONGEST + 30 for passage in passages)
+
+
+@pytest.mark.parametrize("opening", ["Fan driver\n==========\n\nIt has these files:", "[[fans]]Fans"])
+def test_a_text_with_a_listing_is_no_table(file, opening):
+    listing = "fan1_input\tSpeed\nfan1_min\t\tThe least speed\n" * 6 if "=" in opening else "A fan cools."
+    [contents] = formats.read(file("driver.txt", f"{opening}\n\n{listing}"))
+    assert contents.passages
+    assert not contents.tables

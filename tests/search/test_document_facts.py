@@ -38,6 +38,13 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
         "Table B.2 lists Linto options.",
         "Okafor finished the survey in 1998.",
         "Okafor left on 3 May.",
+        "Volta unveils price cuts",
+        "LGBT rights in Peru",
+        "Only Linto supports YAML.",
+        "LINTO is in safe mode.",
+        "Linto provides a shortcut.",
+        "The Sound separates Zealand from Scania.",
+        "Sort Greek words before Latin ones.",
         "The Council met in Leeds.",
         "Linto uses a more general parser.",
         "Kestrel Moor is run by the Rivers and Forests Agency.",
@@ -49,7 +56,7 @@ def test_a_fragment_or_a_sentence_that_leans_on_its_document_gives_no_fact(kb, l
 
 
 def test_notes_with_no_full_stop_give_facts(kb, load):
-    load("- Nora lives in Cork\n- Ravi drinks cider\n- Ilse's manager is Odile\n- Linto is a type checker.")
+    load("- Nora lives in Cork\n- Ravi drinks cider.\n- Ilse's manager is Odile\n- Linto is a type checker.")
     assert {(fact.subject, fact.object) for fact in kb.facts()} == {
         ("Nora", "Cork"),
         ("Ravi", "cider"),

@@ -16,6 +16,7 @@ from askback.formats.layout import Row
 _SEPARATORS = "\t,;|"
 _SAMPLE_CHARACTERS = 2**16
 _SAMPLE_ROWS = 100
+_UNDERLINE = re.compile(r"^([=~-])\1{3,}\r?$", re.MULTILINE)
 _QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")(?:[^"]++|"")*+"(?![^\t\r\n])')
 
 
@@ -36,6 +37,8 @@ def is_table(text: str) -> bool:
         return False
     if any(find_roles(row) or (row[1:] and row_name_position(row) == 0) for row in rows[:5]):
         return True
+    if _UNDERLINE.search(text[:_SAMPLE_CHARACTERS]) or sum(len(row) == 1 and row[0].count(" ") > 6 for row in rows) > 3:
+        return False  # a document with a listing in it
     if separator in "\t|":
         return 2 * sum(len(row) > 1 for row in rows) >= len(rows)
     sentences = sum(not row or row[-1].rstrip("\"')”’").endswith((".", "!", "?", ":")) for row in rows)  # noqa: RUF001

@@ -30,7 +30,7 @@ _BY_WORD = _BY_ENDING | {format: format for format in _ENDINGS} | {"txt": "text"
 _READ = [format for format in _ENDINGS if format != "graphml"]
 _WRITTEN = ["csv", "tsv", "jsonl", "turtle", "ntriples", "graphml", "memory"]
 _OPENINGS = {
-    "jsonl": r'\{\s*["}]|\[\s*[\[{\]]|\[\s*"[^"\n]*"\s*,',
+    "jsonl": r'\{\s*["}]|\[\s*(\[(?![^\W\d])|[{\]])|\[\s*"[^"\n]*"\s*,',
     "html": r"(?i:(<\?xml[^>]*>\s*)?<(!DOCTYPE )?html)",
     "rdfxml": r"<\?xml|<rdf:RDF|<[^<>]*rdf-syntax-ns#[\"']|<!DOCTYPE",
     "turtle": r"(#.*\s+)*+(@prefix\s|@base\s|(?i:prefix \S*: *<|base <)|(<\w+:[^\s>]*>|_:\S+)\s+<\w+:.*[.;]\s*$)",
