@@ -119,7 +119,7 @@ def learn(parts: Parts, state: State, exchange: Exchange, reply: str) -> Heard:
 def withdraw_answer(parts: Parts, state: State, exchange: Exchange) -> str:
     """Of a taught answer that an expert has called wrong. Gives what was done, in words."""
     assert exchange.pair is not None and exchange.answer is not None
-    with parts.records.writing(state.speaker) as draft:
+    with parts.records.writing(state.speaker, private=state.private) as draft:
         if parts.records.ledger.entries([exchange.pair])[0].kind == Kind.PAIR:
             parts.teacher.withdraw(draft, exchange.pair)
         else:  # the question was only remembered to mean the pair's, or the answer was one of its clauses
