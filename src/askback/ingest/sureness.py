@@ -23,6 +23,10 @@ _LEFT_OUT = word_set("also now still")  # a fact says as much without them
 _RELATIVE = word_set(
     "additional bit different few further less little many more most much new next old previous several similar"
 )
+_OF_SOMETHING = word_set(  # these say little without the "of what" that the document gave before
+    "addition alternative case component enhancement example exception factor improvement instance member option part "
+    "possibility problem replacement subset successor variant variation version"
+)
 _CODE = re.compile(r"\S+@\S+|\d[\d -]{2,}")  # an address, or a number to ring
 _YEAR = re.compile(r"\b\d{4}\b")
 _PART_OF_THE_DOCUMENT = re.compile(r"(\w+) (?:[A-Z]|[A-Z]?[\d.-]+)")  # "Appendix B", "Table F.4"
@@ -62,7 +66,7 @@ def _is_a_list(clauses: Sequence[Clause]) -> bool:
 def _is_a_note(clause: Clause) -> bool:
     """A line with no full stop is more often a title or a headline. So it needs names, and a verb that is no noun."""
     verb, *particulars = clause.predicate.split()
-    is_a_verb = verb in lexicon.FINITE_AUXILIARIES or ("singular" in lexicon.verb_forms(verb) and not particulars)
+    is_a_verb = bool(clause.attribute) or clause.passive or ("singular" in lexicon.verb_forms(verb) and not particulars)
     are_names = all(_is_a_name(role.text) and not is_time(role.text.split()[0]) for role in clause.roles[1:])
     return is_a_verb and not may_be_a_noun(verb) and are_names
 
@@ -93,17 +97,26 @@ def _stands_alone(clause: Clause) -> bool:
     opening, *more = subject.text.split()
     if opening != "The" and lexicon.is_known(word := opening.lower()) and not opening.isupper():
         is_shown = bool(more) or not (clause.passive or clause.lemma.startswith("be"))
-        return is_shown and _may_open_a_name(word) and _is_definite(value)
-    return _is_definite(value) or (not settings and _is_a_kind(value) and _takes_a_kind(clause, value))
+        return is_shown and _may_open_a_name(word) and _relates_names(clause)
+    return _relates_names(clause) or (not settings and _is_a_kind(value) and _takes_a_kind(clause, value))
+
+
+def _relates_names(clause: Clause) -> bool:
+    """Not by a bare "is", which heads a title as often, nor by what may be the adjective of "Volta extended Basic"."""
+    subject, value, *settings = clause.roles
+    may_be_an_adjective = "participle" in lexicon.verb_forms(clause.predicate) and value.marker == "object"
+    is_unclear = clause.predicate in lexicon.BE or (may_be_an_adjective and not settings)
+    return _is_definite(value) and not is_unclear and "," not in subject.text
 
 
 def _takes_a_kind(clause: Clause, value: Role) -> bool:
     """The other nouns of an event are those of its story, and so are most of those that a manual says a thing has."""
     verb, *rest = f"{clause.predicate} {value.text}".split()
     if verb in ("is", "was"):
-        return rest[0] in ("a", "an")
+        return rest[0] in ("a", "an") and rest[-1] not in _OF_SOMETHING
     is_a_habit = "singular" in lexicon.verb_forms(verb) and len(rest) == 1 and value.marker == "object"
-    return is_a_habit or _is_an_ending(clause)
+    may_be_a_compound = may_be_a_noun(verb) and bool(lexicon.verb_forms(rest[-1]))  # "Huffman tables segment"
+    return (is_a_habit and not may_be_a_compound) or _is_an_ending(clause)
 
 
 def _is_an_ending(clause: Clause) -> bool:
@@ -131,7 +144,7 @@ def _is_definite(value: Role) -> bool:
     """One name, or a date with its year."""
     if is_time(value.text):
         return bool(_YEAR.search(value.text))
-    return _is_a_name(value.text) and bool(value.marker) and " and " not in value.text
+    return _is_a_name(value.text) and bool(value.marker) and " and " not in value.text and value.text.count(",") < 2
 
 
 def _is_a_name(text: str) -> bool:
