@@ -4,13 +4,20 @@ Everything here is a function of the checkpoint and the graph's log of changes, 
 whenever that process happens to ask.
 """
 
+import operator
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from joblib import cpu_count
 
 from askback.graph import Graph, View
+from askback.graph.adjacency import Adjacency
 from askback.prediction.denials import Denials
 from askback.prediction.scoring.budget import path_effort
 from askback.prediction.scoring.fusion import shipped
@@ -22,7 +29,8 @@ from askback.prediction.tables import Tables
 from askback.prediction.vetoes import Vetoes
 
 FEW_EXAMPLES = 16
-TINY, SMALL = 256, 20_000  # changes
+TINY, SMALL, LARGE = 256, 20_000, 100_000  # changes
+ROUGH = 0.08  # the effort of a rough study
 NEWER_STEPS = 8  # of one source, at most
 GROWTH = 0.25  # since training, before its paths give way
 
@@ -40,7 +48,9 @@ class CurrentModel:
         self._milestones: dict[int, int] = {}
         self._shared_milestone = self._last_first_told = self.trained_at
         self._first_told: dict[int, int] = {}
-        self._studies: dict[int, tuple[int, Study]] = {}
+        self._studies: dict[tuple[int, bool], tuple[int, Study]] = {}  # by step, and whether it is rough
+        self._past: tuple[tuple[int, int], Adjacency] | None = None  # the edges at a version, while no write comes
+        self._latest: tuple[object, Ranking] | None = None
         self._forgotten: dict[int, set[int]] = {}
 
     def follow(self) -> None:
@@ -58,9 +68,16 @@ class CurrentModel:
         self._mark_milestones(triples[:, 1])
         self._followed = self.graph.version
 
-    def rank(self, view: View, source: int, step: int) -> Ranking:
+    def rank(self, view: View, source: int, step: int, *, rough: bool = False) -> Ranking:
+        """The latest is kept, since one question often needs it twice."""
+        asked = view, source, step, rough, self.graph.sequence
+        if self._latest is None or self._latest[0] != asked:
+            self._latest = asked, self._rank(view, source, step, rough)
+        return self._latest[1]
+
+    def _rank(self, view: View, source: int, step: int, rough: bool) -> Ranking:
         hidden = (subject + object - source for subject, _, object in view.hidden if source in (subject, object))
-        reasoner = self._reasoner
+        reasoner = replace(self._reasoner, study=partial(self.study, rough=True)) if rough else self._reasoner
         if not self.graph.counts[step // 2]:  # the only examples are in the overlay, so nothing may be kept
             reasoner = Reasoner(lambda step: study(view.adjacency, step, steps=self._steps, effort=0, seed=0))
         forgotten = [*self._forgotten.get(source, ()), *hidden]
@@ -84,22 +101,47 @@ class CurrentModel:
     def _milestone(self, relation: int) -> int:
         return max(self._shared_milestone, self._milestones.get(relation, 0))
 
-    def study(self, step: int) -> Study:
-        """Made from the graph as it was at the relation's latest milestone."""
-        version = self._milestone(step // 2)
-        if step not in self._studies or self._studies[step][0] != version:
-            self._studies[step] = version, self._study(step, version)
-        return self._studies[step][1]
+    def study(self, step: int, *, rough: bool = False) -> Study:
+        """Made from the graph as it was at the relation's latest milestone.
 
-    def _study(self, step: int, version: int) -> Study:
-        if self.trained and version == self.trained_at and step in self.trained.studies:
-            return self.trained.studies[step]
-        adjacency = self.graph.as_of(version)
+        A `rough` one is for going through every relation: in a large, untrained graph it rests on a small sample.
+        """
+        if self._is_due(key := self._key(step, rough)):
+            self.prepare([step], rough=rough)
+        return self._studies[key][1]
+
+    def prepare(self, steps: Iterable[int], *, rough: bool = False) -> None:
+        """Make the studies of these steps that are missing: in a large graph, on every core."""
+        due = list(filter(self._is_due, dict.fromkeys(self._key(step, rough) for step in steps)))
+        jobs = (self._studying(*key) for key in due)
+        if len(due) > 1 and self.graph.version > LARGE:
+            with ThreadPoolExecutor(cpu_count()) as threads:
+                studies = list(threads.map(operator.call, jobs))
+        else:
+            studies = [job() for job in jobs]
+        self._studies |= {key: (self._milestone(key[0] // 2), made) for key, made in zip(due, studies, strict=True)}
+
+    def _key(self, step: int, rough: bool) -> tuple[int, bool]:
+        return step, rough and self.graph.version > LARGE and not self._is_trained(step)
+
+    def _is_due(self, key: tuple[int, bool]) -> bool:
+        return key not in self._studies or self._studies[key][0] != self._milestone(key[0] // 2)
+
+    def _is_trained(self, step: int) -> bool:
+        return bool(self.trained and step in self.trained.studies and self._milestone(step // 2) == self.trained_at)
+
+    def _studying(self, step: int, rough: bool) -> Callable[[], Study]:
+        """The part of the work that only reads, and so may be done on any thread."""
+        if (trained := self.trained) and self._is_trained(step):
+            return lambda: trained.studies[step]
+        version = self._milestone(step // 2)
+        if self._past is None or self._past[0] != (version, self.graph.sequence):
+            self._past = (version, self.graph.sequence), self.graph.as_of(version)
         since, added = self.graph.changes(version)
         net = np.where(added, 1, -1)
         facts, of_relation = self.graph.counts.sum() - net.sum(), self.graph.counts[step // 2]
-        effort = path_effort(of_relation - net[since[:, 1] == step // 2].sum(), facts)
-        return study(adjacency, step, steps=self._steps, effort=effort, seed=0)
+        effort = ROUGH if rough else path_effort(of_relation - net[since[:, 1] == step // 2].sum(), facts)
+        return partial(study, self._past[1], step, steps=self._steps, effort=effort, seed=0)
 
     @property
     def _steps(self) -> int:

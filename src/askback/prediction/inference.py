@@ -18,6 +18,7 @@ from askback.prediction.candidates import ScoredAnswer, guess_entities, guess_re
 from askback.prediction.current_model import CurrentModel
 from askback.prediction.evaluation import FUSED, Evaluation, evaluate
 from askback.prediction.evidence import Explainer
+from askback.prediction.scoring.paths import lengths
 from askback.prediction.tables import Tables
 from askback.prediction.verdicts import INAPPLICABLE, weigh
 from askback.prediction.vetoes import Vetoes
@@ -92,8 +93,8 @@ class Inference:
             {rule.path for rule in model.vetoes.of(relation) if rule.answer is None},
         )
         best = np.argsort(-found.precision, kind="stable")
-        paths = zip(found.paths[best].tolist(), found.precision[best].tolist(), strict=True)
-        trimmed = ((tuple(path[: path.index(-1)] if path[-1] < 0 else path), p) for path, p in paths)
+        paths = zip(found.paths[best].tolist(), lengths(found.paths[best]).tolist(), strict=True)
+        trimmed = zip([tuple(path[:length]) for path, length in paths], found.precision[best].tolist(), strict=True)
         return [(path, precision) for path, precision in trimmed if path and path not in vetoed]
 
     def skill(self, relation: int) -> float:

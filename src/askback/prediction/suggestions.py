@@ -23,7 +23,9 @@ WORTH_SUGGESTING = 0.01
 
 def suggest(model: CurrentModel, view: View, pattern: Blanks, top: int) -> list[ScoredAnswer]:
     found: dict[Ids, tuple[float, int, int, int]] = {}  # a ranking is too large to keep for each
-    for source, step in _queries(model, view, pattern, top):
+    queries = _queries(model, view, pattern, top)
+    model.prepare(step for _, step in queries if model.graph.counts[step // 2])
+    for source, step in queries:
         for guess in _supported(model, view, source, step, top):
             p = _discounted(model, guess) if guess.probability >= WORTH_SUGGESTING else 0
             if p >= WORTH_SUGGESTING and all(id in (None, own) for id, own in zip(pattern, guess.triple, strict=True)):
@@ -65,10 +67,13 @@ def _queries(model: CurrentModel, view: View, pattern: Blanks, top: int) -> list
 
 def _screened(model: CurrentModel, view: View, relations: list[int], count: int) -> list[tuple[int, int]]:
     counts, promise, random = view.graph.counts[relations] + 1, {}, np.random.default_rng(0)
-    for done, (relation, share) in enumerate(zip(relations, counts / counts.sum(), strict=True), 1):
-        step, sample = 2 * relation + model.study(2 * relation).profile.fans_out, int(20 + share * SCREENED)
-        for source, hope in screening.promise(view.adjacency, step, model.study(step), sample, random):
-            promise[source, step] = hope
+    model.prepare((2 * relation for relation in relations), rough=True)
+    steps = [2 * relation + model.study(2 * relation, rough=True).profile.fans_out for relation in relations]
+    model.prepare(steps, rough=True)
+    for done, (step, share) in enumerate(zip(steps, counts / counts.sum(), strict=True), 1):
+        study, sample = model.study(step, rough=True), int(20 + share * SCREENED)
+        sources, hopes = screening.promise(view.adjacency, step, study, sample, random)
+        promise.update(zip(((source, step) for source in sources.tolist()), hopes.tolist(), strict=True))
         progress.report("Looking for missing facts", done / len(relations))
     return sorted(promise, key=lambda query: -promise[query])[:count]
 

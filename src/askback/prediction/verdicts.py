@@ -135,8 +135,9 @@ class Verdict:
     def _as_an_answer(self) -> float:
         """The judge has met only false triples that were made up at random, and people ask harder ones. So near
         certainty is earned only by guesses like this that came true when the question was open."""
-        ends = ((end, np.array([other])) for end, other in self.ends())
-        return float(max(end.probabilities(other, end.weigh(other)[1])[0] for end, other in ends))
+        return float(
+            max(end.probabilities(np.array([other]), end.weigh_one(other)[1])[0] for end, other in self.ends())
+        )
 
     def _most(self) -> float:
         """What the evidence has earned, at an end that has one answer. A false question names some other value, so

@@ -8,7 +8,7 @@ from askback import progress
 from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.graph.view import Blanks
-from askback.prediction.current_model import CurrentModel
+from askback.prediction.current_model import LARGE, CurrentModel
 from askback.prediction.doubts import contradictions, outliers
 from askback.prediction.doubts.doubt import Doubt
 from askback.prediction.doubts.spelling import Spellings
@@ -37,6 +37,8 @@ def _doubts(model: CurrentModel, view: View, facts: np.ndarray, top: int) -> Ite
     facts = facts[np.argsort(facts[:, 1], kind="stable")]
     counts, spellings = np.bincount(facts[:, 1]), Spellings(view)
     ends, suspicion, relations = np.cumsum(counts), np.zeros(len(facts)), largest_relations(counts)
+    if view.graph.version > LARGE:  # where most are needed, and all at once are quicker
+        model.prepare((2 * relation for relation in relations if view.graph.counts[relation]), rough=True)
     for done, relation in enumerate(relations, 1):
         found, rows = Regularities(view, relation), slice(ends[relation] - counts[relation], ends[relation])
         yield from spellings.doubts(relation)

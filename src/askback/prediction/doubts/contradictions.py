@@ -1,6 +1,7 @@
 """Facts that the others speak against. Counts pick the suspects; each is then hidden, and asked about."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def suspicion(model: CurrentModel, found: Regularities, facts: np.ndarray) -> np
         sources = constants.exceptions(adjacency, row, step)[:, 0]
         by_source[sources] = np.maximum(by_source[sources], BROKEN - np.log(surprise[row]))
     if is_single and len(found.sources) > 2:
-        rules = model.study(step).rules
+        rules = model.study(step, rough=True).rules
         for path in largest_above_zero(rules.earned[:, 0] * (rules.earned[:, 0] >= CONVINCING), PATHS).tolist():
             ends = screening.sole_ends(adjacency, found.pairs[:, 0].copy(), rules.steps(path))
             sources = found.pairs[(ends >= 0) & (ends != found.pairs[:, 1]), 0]
@@ -53,7 +54,7 @@ def doubts(model: CurrentModel, view: View, facts: np.ndarray, suspicion: np.nda
         triple = subject, relation, object
         without = view.supposing(hidden=[triple])
         if without.degree(subject):
-            forward = model.rank(without, subject, 2 * relation)
+            forward = model.rank(without, subject, 2 * relation, rough=True)
             if doubt := _by_counts(without, triple, forward) or _by_the_judge(model, without, triple, forward):
                 yield doubt
         progress.report("Checking facts", done / len(suspects))
@@ -83,8 +84,7 @@ def _by_counts(view: View, triple: Ids, forward: Ranking) -> Doubt | None:
 def _by_the_judge(model: CurrentModel, view: View, triple: Ids, forward: Ranking) -> Doubt | None:
     if forward.query.earned(np.array(triple[2:])).max() >= BORNE_OUT:
         return None
-    asked = triple[0], 2 * triple[1]
-    verdict = weigh(model, view, triple, lambda *query: forward if query == asked else model.rank(view, *query))
+    verdict = weigh(model, view, triple, partial(model.rank, view, rough=True))
     if not verdict or not verdict.probability < 0.5:
         return None
     return Doubt(triple, UNEXPLAINED + 2 * verdict.belief, verdict.evidence())

@@ -75,8 +75,9 @@ class ConstantRules(NamedTuple):
         trait = int(self.traits[row])
         group = adjacency.neighbours(trait & NEIGHBOUR, trait >> 32 ^ 1)
         places, answers = pairs_of(adjacency, group, step)
-        breaks = ~np.isin(places, places[answers == self.answers[row]])
-        return np.column_stack([group[places], answers])[breaks]
+        keeps = np.zeros(len(group), bool)
+        keeps[places[answers == self.answers[row]]] = True
+        return np.column_stack([group[places], answers])[~keeps[places]]
 
 
 def chance_of_agreeing(pairs: np.ndarray) -> float:

@@ -1,12 +1,15 @@
 """What the embeddings make of one query."""
 
+import math
+
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.edges import largest
+from askback.prediction.scoring.edges import kernel, largest
 from askback.prediction.scoring.live_embeddings import ABSENT, LiveEmbeddings
 
 BEST = 64
+COLUMNS = 6  # of features, for each family
 
 
 class EmbeddingScores:
@@ -38,7 +41,9 @@ class EmbeddingScores:
             best = largest(logits, BEST)
             best = best[logits[best] > ABSENT / 2]
             highest = logits[best[0]] if len(best) else 0
-            unknown = highest + np.log(np.exp(np.maximum(logits - highest, -50)).sum())
+            gaps = np.maximum(logits, highest - 50)
+            gaps -= highest
+            unknown = highest + np.log(np.exp(gaps, out=gaps).sum())
             everyone = np.logaddexp.reduce(of_known, initial=unknown)
             self._logits.append(logits)
             self._levels.append(np.array([everyone, unknown, highest], np.float32))
@@ -53,16 +58,35 @@ class EmbeddingScores:
     def features(self, entities: np.ndarray) -> np.ndarray:
         covered = (entities < len(self._logits[0])) & (self._logits[0].take(entities, mode="clip") > ABSENT / 2)
         entities, fresh = entities * covered, self._vectors.fresh
-        columns = np.ones((16, len(entities)), np.float32)
+        rows = np.ones((len(entities), 2 * COLUMNS + 4), np.float32)
         for i, table in enumerate(self._vectors.tables):
-            logits, own = self._logits[i][entities], columns[6 * i :]
-            back = self._rivals[i][0] @ table.queries(entities, self._step ^ 1).T + self._rivals[i][1]
+            back = self._rivals[i][0] @ table.queries(entities, self._step ^ 1).T
+            back += self._rivals[i][1]
             back -= back.max(axis=0)
-            own[:3] = logits - self._levels[i][:, None]
-            own[3] = back[0] - np.log(np.exp(back).sum(axis=0))
-            own[4] = 2 * np.exp(np.minimum(own[1], 0) / 2)
-            own[:4] = np.maximum(own[:4], -18) / 4 + 1
-            own[5] = 2 - np.log1p((-self._logits[i][self.best[i]]).searchsorted(-logits)) / 2
-        columns[13], columns[14] = fresh[self._source], fresh[entities]
-        columns[:15, ~covered] = 0
-        return columns.T
+            points_back = back[0] - np.log(np.exp(back).sum(axis=0))
+            _describe(self._logits[i], self._levels[i], self.best[i], entities, points_back, rows, COLUMNS * i)
+        rows[:, -3], rows[:, -2] = fresh[self._source], fresh[entities]
+        rows[~covered, :-1] = 0
+        return rows
+
+
+@kernel
+def _describe(
+    logits: np.ndarray,
+    levels: np.ndarray,
+    best: np.ndarray,
+    entities: np.ndarray,
+    points_back: np.ndarray,
+    rows: np.ndarray,
+    at: int,
+) -> None:
+    """Fill one family's columns, from `at` on."""
+    for i, entity in enumerate(entities):
+        logit, rank = logits[entity], 0
+        for level in range(3):
+            rows[i, at + level] = max(logit - levels[level], -18) / 4 + 1
+        for other in best:
+            rank += logits[other] > logit
+        rows[i, at + 3] = max(points_back[i], -18) / 4 + 1
+        rows[i, at + 4] = 2 * math.exp(min(logit - levels[1], 0) / 2)
+        rows[i, at + 5] = 2 - math.log1p(rank) / 2

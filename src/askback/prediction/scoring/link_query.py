@@ -1,6 +1,6 @@
 """One query's evidence from every source, its shortlist of candidates, and their features."""
 
-from collections.abc import Sequence
+import math
 from functools import cached_property
 
 import numpy as np
@@ -10,17 +10,16 @@ from askback.prediction.scoring.dependencies import NO_ANSWER, UNMEASURED, earne
 from askback.prediction.scoring.domains import Domain
 from askback.prediction.scoring.edges import ANYWHERE, among, largest, largest_above_zero, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
-from askback.prediction.scoring.features import AT, FEATURES
+from askback.prediction.scoring.features import AT, FEATURES, LARGEST_COUNT, fill_best_paths, fill_evidence
 from askback.prediction.scoring.horn_rules import NOTHING_VETOED, Vetoed
 from askback.prediction.scoring.neighbours import EVERYONE, Group, common_share, count_group, vote
-from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, lengths, strength
+from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, strength
 from askback.prediction.scoring.profiles import COLUMNS_OF_WIDE, WIDE, Study, describe, relations_of
 from askback.prediction.scoring.tfidf import Likeness
 from askback.prediction.scoring.walks import BUCKETS
 
 SHORTLIST = 64
 FEW_FACTS = 5
-LARGEST_COUNT = 5000  # that the networks are shown: they have met none much larger
 _MERIT = 1 / (np.arange(SHORTLIST) + 4)  # of each place in one source's ranking
 
 
@@ -56,7 +55,8 @@ class LinkQuery:
         self._by_path[self.reach.row[self.known]] = 0
         self._by_vote = self.votes.table @ np.array([0.5, 0.25, 0.05, 0.5], np.float32)
         self._by_vote[self.votes.row[self.known]] = self._by_vote[self.votes.row[source]] = 0
-        self._totals = [f(scores) + 1e-4 for scores in (self._by_path, self._by_vote) for f in (np.max, np.sum)]
+        totals = self._by_path.max(), self._by_path.sum(), self._by_vote.max(), self._by_vote.sum()
+        self._totals = np.array(totals) + 1e-4
         self.shortlist = self._shortlist()
 
     @property
@@ -188,27 +188,16 @@ class LinkQuery:
         """Shape (entities, FEATURES), each about 1 in size. A row does not depend on which others are asked for."""
         rows = np.zeros((len(entities), FEATURES), np.float32)
         path_rows, vote_rows = self.reach.row[entities], self.votes.row[entities]
-        paths, votes = self.reach.table[path_rows], self.votes.table[vote_rows]
-        by_path, by_vote = self._by_path[path_rows, None], self._by_vote[vote_rows, None]
-        profile = self.profile
+        profile, reach, rules = self.profile, self.reach, self.rules
         own = describe(self.adjacency, self.source, self.step, entities, profile.usual_steps, profile.usual_shares)
-        shares = [by_path / self._totals[0], by_path / self._totals[1], by_vote / self._totals[2]]
-        shares += [by_vote / self._totals[3], own[:, :1] / profile.sizes[0].clip(1)]
-        rows[:, AT["shares"]] = (
-            np.log1p(np.concatenate([paths[:, :MERIT], votes, own[:, 3:], *shares], axis=1) * 300) / 4
-        )
-        rows[:, AT["counts"]] = np.log1p(np.minimum(own[:, :3], LARGEST_COUNT)) / 2
-        rows[:, AT["linear"]].T[:] = paths[:, 0], paths[:, 1], votes[:, 0], own[:, 0] == 0, entities == self.source
-        if len(self.rules.paths):
-            cells, reached, best = self.reach.cells[path_rows], path_rows > 0, self.rules.merit.max()
-            path, bucket = np.divmod(cells[:, 0], BUCKETS)
-            rows[:, AT["best path"]].T[:] = (
-                lengths(self.rules.paths[path]) * reached / 3,
-                (1 - bucket / BUCKETS) * reached,
-            )
-            recall = self.rules.recall[cells[:, MERIT_CELL] // BUCKETS] * reached
-            rows[:, AT["merit"]].T[:] = paths[:, MERIT] / best, recall, np.full(len(entities), best)
-        rows[:, AT["circumstances"]] = self._circumstances()
+        shares = np.empty((len(entities), 5), np.float32)
+        shares[:, :2], shares[:, 2:4] = self._by_path[path_rows, None], self._by_vote[vote_rows, None]
+        shares[:, :4] /= self._totals
+        shares[:, 4] = own[:, 0] / max(1, profile.sizes[0])
+        fill_evidence(rows, reach.table[path_rows], self.votes.table[vote_rows], own, shares, entities == self.source)
+        if len(rules.paths):
+            fill_best_paths(rows, path_rows, reach.table, reach.cells, rules.paths, rules.recall, rules.merit.max())
+        rows[:, AT["circumstances"]] = self._circumstances
         rows[:, AT["earned"]] = 2 * np.sqrt(self.earned(entities).T)
         if self.likeness:
             rows[:, AT["words"]] = self.likeness.features(entities)
@@ -216,14 +205,11 @@ class LinkQuery:
             rows[:, AT["embeddings"]] = self.opinion.features(entities)
         return rows
 
-    def _circumstances(self) -> Sequence[float]:
+    @cached_property
+    def _circumstances(self) -> np.ndarray:
         """The features that all candidates share."""
         profile = self.profile
         counts = [len(self.known), self.degree, profile.sizes[0], profile.per_source - 1, profile.per_answer - 1]
         counts += [30 * self._totals[0], 30 * self._totals[2]]
-        return [
-            *(np.log1p(np.minimum(counts, 4 * LARGEST_COUNT)) / 3),
-            len(self.known) > 0,
-            profile.novelty,
-            self.votes.fit,
-        ]
+        scaled = (math.log1p(min(count, 4 * LARGEST_COUNT)) / 3 for count in counts)
+        return np.array([*scaled, len(self.known) > 0, profile.novelty, self.votes.fit], np.float32)

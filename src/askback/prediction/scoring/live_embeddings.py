@@ -40,7 +40,9 @@ class QuantisedEmbedding(NamedTuple):
         return table
 
     def rows(self, entities: np.ndarray | int) -> np.ndarray:
-        return self.codes[entities] * self.scale[entities, None]
+        rows = self.codes[entities].astype(np.float32)  # quicker than a product of mixed types
+        rows *= self.scale[entities, None]
+        return rows
 
     def rows_and_bias(self, entities: np.ndarray) -> np.ndarray:
         rows = self.rows(entities)

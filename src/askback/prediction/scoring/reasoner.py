@@ -37,8 +37,10 @@ class Ranking:
         """`record` is what the step's guesses earned in training, and `by_example` that the user gave its triples."""
         self.query, self.fusion, self._record = query, fusion, record
         self.by_example = by_example
-        scores = fusion.ranker.score(query.features(query.shortlist))
+        features = query.features(query.shortlist)
+        scores = fusion.ranker.score(features)
         self._log_total = log_total(scores)
+        self._weighed: tuple[np.ndarray, ...] = query.shortlist, features, scores - self._log_total
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
         # Every held-out query has an answer, so the ranker cannot learn all of what makes one unlikely.
         allowed = self._allowances(query.shortlist)
@@ -99,6 +101,14 @@ class Ranking:
         features = self.query.features(entities)
         return features, self.fusion.ranker.score(features) - self._log_total
 
+    def weigh_one(self, entity: int) -> tuple[np.ndarray, np.ndarray]:
+        """As `weigh`, but it works nothing out twice."""
+        if not (self._weighed[0] == entity).any():
+            more = np.array([entity])
+            self._weighed = tuple(map(np.concatenate, zip(self._weighed, (more, *self.weigh(more)), strict=True)))
+        entities, features, log_shares = self._weighed
+        return features[entities == entity], log_shares[entities == entity]
+
     def best(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Entities and their probabilities, which never rise. Past the shortlist, the order is `beyond`'s."""
         entities, log_shares = self.entities[:count], self.log_shares[:count]
@@ -158,7 +168,7 @@ class Reasoner:
 
 def log_odds(forward: Ranking, backward: Ranking) -> float:
     """That one source leads to the other by the step of `forward`, if half of such questions are true."""
-    ends = [forward.weigh(np.array([backward.query.source])), backward.weigh(np.array([forward.query.source]))]
+    ends = [forward.weigh_one(backward.query.source), backward.weigh_one(forward.query.source)]
     features, log_shares = (np.concatenate(parts)[None] for parts in zip(*ends, strict=True))
     fusion, step = forward.fusion, forward.query.step
     best = np.array([[forward.best_log_share, backward.best_log_share]])

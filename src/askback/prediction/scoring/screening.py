@@ -1,14 +1,14 @@
 """Rough, cheap scores that pick which queries and facts deserve a full answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.edges import largest, largest_above_zero, spans
 from askback.prediction.scoring.live_embeddings import LiveEmbeddings
-from askback.prediction.scoring.paths import follow
 from askback.prediction.scoring.profiles import Profile, Study, describe
+from askback.prediction.scoring.walks import Walks, best_missing
 
 RELATIONS = 300  # the largest that are searched
 STRONGEST = 8  # paths
@@ -21,8 +21,8 @@ def largest_relations(counts: np.ndarray) -> list[int]:
 
 def promise(
     adjacency: Adjacency, step: int, study: Study, sample: int, random: np.random.Generator
-) -> Iterator[tuple[int, float]]:
-    """Up to `sample` sources, each with a guess at the confidence of its best missing answer."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `sample` sources, and for each a guess at the confidence of its best missing answer."""
     everyone, (rules, profile, dependencies) = np.arange(len(adjacency.start)), study
     strongest = rules.only(np.sort(largest(rules.precision, STRONGEST)))
     usual = largest_above_zero(dependencies.takers, 3)
@@ -36,10 +36,8 @@ def promise(
         (begun[column] * share for column, share in zip(dependencies.columns[usual], shares, strict=True)), 0 * able
     )
     hopes = 0.1 * fits * lacking * (1 - profile.novelty)
-    for source in sources.tolist():
-        reach = follow(adjacency, strongest, source)
-        reach.table[reach.row[adjacency.neighbours(source, step)], 0] = 0
-        yield source, float(reach.table[:, 0].max() + hopes[source])
+    best = best_missing(adjacency, Walks.at(0), strongest.paths, strongest.confidence.ravel(), sources, step)
+    return sources, best + hopes[sources]
 
 
 def sole_ends(adjacency: Adjacency, sources: np.ndarray, path: tuple[int, ...]) -> np.ndarray:

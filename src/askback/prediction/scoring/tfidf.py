@@ -57,13 +57,12 @@ class Likeness:
         self._most = self._cosines[self._row[self.best]].max(axis=0, initial=0) + 0.05
 
     def features(self, entities: np.ndarray) -> np.ndarray:
-        cosines = self._cosines[self._row[entities]]
         row, votes = np.zeros(len(self._row), np.int32), np.zeros((len(entities) + 1, 4), np.float32)[:, 3]
         row[entities] = np.arange(1, len(entities) + 1)
         add_votes(*self._voters, row, votes)
-        return np.column_stack(
-            [2 * np.sqrt(cosines), cosines / self._most, 2 * np.sqrt(votes[1:]), np.ones(len(cosines))]
-        )
+        cosines, rows = self._cosines[self._row[entities]], np.ones((len(entities), 10), np.float32)
+        rows[:, :4], rows[:, 4:8], rows[:, 8] = 2 * np.sqrt(cosines), cosines / self._most, 2 * np.sqrt(votes[1:])
+        return rows
 
 
 @kernel

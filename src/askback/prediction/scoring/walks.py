@@ -116,6 +116,24 @@ def tally(adjacency: Adjacency, walks: Walks, paths: np.ndarray, sources: np.nda
     return counts
 
 
+@kernel
+def best_missing(
+    adjacency: Adjacency, walks: Walks, paths: np.ndarray, worth: np.ndarray, sources: np.ndarray, step: int
+) -> np.ndarray:
+    """For each source, the greatest `worth` of a cell that leads to what is not yet one of its answers to `step`."""
+    start, end, edges = adjacency
+    best = np.zeros(len(sources), np.float32)
+    for n, source in enumerate(sources):
+        walks.node[0, 0] = source
+        cells, entities = _arrivals(adjacency, walks, paths)
+        for i in range(len(cells)):
+            if worth[cells[i]] > best[n]:
+                at = first_at_least(edges, start[source], end[source], step << 32 | entities[i])
+                if at == end[source] or edges[at] != step << 32 | entities[i]:
+                    best[n] = worth[cells[i]]
+    return best
+
+
 def arrivals(adjacency: Adjacency, paths: np.ndarray, source: int) -> tuple[np.ndarray, np.ndarray]:
     """Each entity that each path reaches, with its *cell*: `path * BUCKETS + bucket`.
 
