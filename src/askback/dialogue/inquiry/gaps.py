@@ -30,9 +30,11 @@ class Gap(NamedTuple):
 
 
 class Search:
-    """An end that the graph has never seen is any negative id."""
+    """An end that the graph has never seen is any negative id. Gaps whose `exists * effect` is under `least` may be
+    left out."""
 
-    def __init__(self, view: View, peers: Peers) -> None:
+    def __init__(self, view: View, peers: Peers, least: float = 0) -> None:
+        self._least = least
         self._adjacency = view.adjacency
         self._peers = peers
         self._frontiers: dict[tuple[int, Path], Frontier] = {}
@@ -45,15 +47,16 @@ class Search:
             path, precision = paths[rank]
             for at in range(len(path)):
                 for near, mass in self._frontier(source, path[:at]).items():
+                    if at and mass * precision**2 < self._least:
+                        break
                     if near != target and (at > 0 or path[0] >> 1 != role >> 1):  # not the user's own question
                         before = path[at - 1] ^ 1 if at else role
-                        beyond = None if target is None else self._frontier(target, reverse(path[at + 1 :]))
-                        yield from self._gaps_at(near, before, path[at], beyond, mass, precision)
+                        yield from self._gaps_at(near, before, path[at:], target, mass, precision)
 
     def _gaps_at(
-        self, near: int, role: int, step: int, beyond: Frontier | None, mass: float, precision: float
+        self, near: int, role: int, rest: Path, target: int | None, mass: float, precision: float
     ) -> Iterator[Gap]:
-        if (habit := self._peers.habits(role).get(step)) is None:
+        if (habit := self._peers.habits(role).get(step := rest[0])) is None:
             return
         known = self._neighbours(near, step)
         if len(known):
@@ -62,9 +65,11 @@ class Search:
             # A graph records less than people know, but what a description leaves out is less likely to exist.
             facts = len(self._adjacency.of_node(near)) if near >= 0 else 0
             exists = min(habit.share, self._share_of_its_like(near, step)) ** min(2, max(0.5, facts))
-            effect = mass * precision**2 if facts or beyond is None else max(precision**2, FIRST_FACT)
+            effect = mass * precision**2 if facts or target is None else max(precision**2, FIRST_FACT)
             yield Gap(near, step, None, exists, effect / habit.values, habit.like)
-        for far, share in (beyond or {}).items():
+        if target is None or exists * mass * precision**2 < self._least:
+            return
+        for far, share in self._frontier(target, reverse(rest[1:])).items():
             if far != near and far not in known:
                 yield Gap(near, step, far, exists * mass * share * precision, precision)
 

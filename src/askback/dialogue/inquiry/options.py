@@ -85,7 +85,7 @@ class Options:
             least = 0  # any path gives a first fact
         weakest = max(least**0.5, is_blank * case.inquiry.confidence / 2)  # a weaker path cannot single an answer out
         paths = [(path, precision) for path, precision in self._inference.paths(relation) if precision >= weakest]
-        gaps = self._gaps(case, relation, paths)
+        gaps = self._gaps(case, relation, paths, least / MOST_KNOWN)
         yield from filter(
             None, (self._option(case, gap) for gap in gaps if gap.exists * gap.effect >= least / MOST_KNOWN)
         )
@@ -93,11 +93,11 @@ class Options:
             yield Option(Pattern(subject, None, object), "direct link", f"unforeseen {key}", UNFORESEEN, 0.5)
             yield from (Option(Pattern(end), "anything", key, 1, FIRST_FACT) for end in case.strangers)
 
-    def _gaps(self, case: Case, relation: int, paths: list[tuple[Path, float]]) -> Iterator[Gap]:
+    def _gaps(self, case: Case, relation: int, paths: list[tuple[Path, float]], least: float = 0) -> Iterator[Gap]:
         subject, _, object = case.ids
         subject = NEW_SUBJECT if subject is None and case.frame.pattern.subject else subject
         object = NEW_OBJECT if object is None and case.frame.pattern.object else object
-        search = Search(case.view, case.peers)
+        search = Search(case.view, case.peers, least)
         if subject is not None:
             yield from search.gaps(subject, 2 * relation, object, paths)
         if object is not None:
