@@ -1,7 +1,7 @@
 """The public object. It checks arguments and wires the parts; the logic is theirs."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -46,6 +46,8 @@ Who = str | Speaker | None
 Blanks = tuple[str | None, str | None, str | None]
 File = str | os.PathLike[str]
 
+MANY_FACTS, LONG_TEXT, SEVERAL = 2000, 2000, 10  # past these, a call goes aside, where it keeps no question waiting
+
 
 class KnowledgeBase:
     """A file, a postgresql:// URL, or nothing for memory. Threads may share one object, and processes one location."""
@@ -87,7 +89,7 @@ class KnowledgeBase:
         """
         options = {"format": format, "columns": columns, "skip_bad_rows": skip_bad_rows}
         who = arguments.speaker(speaker)
-        with self._replicas.aside() as parts:
+        with self._replicas.working() as parts:
             files = ingest.read(path, names, encoding, source=source, records=parts.records, **options)
             report = ingest.load(
                 parts.records, parts.teacher, files, reload, who, prose=parts.prose, overrides=tables, dry_run=dry_run
@@ -97,7 +99,7 @@ class KnowledgeBase:
 
     def sources(self) -> list[Source]:
         """What was loaded or told, by whom and when, with what each source still contributes."""
-        with self._reading() as parts:
+        with self._replicas.reading(aside=True) as parts:
             return sources.listed(parts.records)
 
     def schema(self, *, speaker: Who = None) -> SchemaSummary:
@@ -124,15 +126,19 @@ class KnowledgeBase:
         who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
         how: dict[str, Any] = {"holds": holds, "since": since, "until": until, "at": at, "private": private}
         if (text := arguments.english(what)) is not None:
-            return tell_text(self._parts(), text, speaker=who, source=source, **how)
-        return telling.tell(self._records, arguments.triples(what), speaker=who, source=source, **how)
+            with self._replicas.working(aside=len(text) > LONG_TEXT) as parts:
+                return tell_text(parts, text, speaker=who, source=source, **how)
+        triples = arguments.triples(what)
+        with self._replicas.working(aside=len(triples) > MANY_FACTS) as parts:
+            return telling.tell(parts.records, triples, speaker=who, source=source, **how)
 
     def teach(
         self, pairs: Iterable[tuple[str, str | Sequence[str]]], source: str | None = None, *, speaker: Who = None
     ) -> Report:
         """Store (question, answer) pairs, with the facts that they state."""
         who, source = arguments.speaker(speaker), arguments.optional_name(source, "source")
-        return self._parts().teach(pairs, speaker=who, source=source)
+        with self._replicas.working(aside=not isinstance(pairs, Sized) or len(pairs) > SEVERAL) as parts:
+            return parts.teach(pairs, speaker=who, source=source)
 
     def pairs(self, *, speaker: Who = None) -> list[TaughtPair]:
         """The taught pairs that answer, oldest first. An expert also gets those that await one."""
@@ -222,7 +228,7 @@ class KnowledgeBase:
     def score(self, triples: Iterable[Triple], *, speaker: Who = None) -> np.ndarray:
         """P(true) of each triple: 1 if stored, 0 if denied, NaN if there is nothing to go on."""
         triples = arguments.triples(triples)
-        with self._viewing(speaker) as (parts, view):
+        with self._viewing(speaker, aside=len(triples) > SEVERAL) as (parts, view):
             return parts.inference.score(view, triples)
 
     def suggest(self, pattern: Blanks | None = None, top: int = 20, *, speaker: Who = None) -> list[Candidate]:
@@ -265,7 +271,7 @@ class KnowledgeBase:
     ) -> Any:
         """Fit the embeddings, the ranker and the probabilities. `held_out` and `negatives` are not stored."""
         true, false = (None if given is None else arguments.triples(given) for given in (held_out, negatives))
-        with self._replicas.aside() as parts:
+        with self._replicas.working() as parts:
             return parts.inference.train(held_out=true, negatives=false, seconds=seconds, seed=seed, device=device)
 
     def needs_training(self) -> bool:
@@ -283,7 +289,8 @@ class KnowledgeBase:
     ) -> Report:
         """Retract what fits a pattern or an entity, what a source said, or what a speaker said. History keeps it."""
         selection = _selection(pattern, source, speaker)
-        report = forgetting.forget(self._records, selection, arguments.speaker(by), ingest.unlink)
+        with self._replicas.working(aside=not selection.names_a_thing) as parts:
+            report = forgetting.forget(parts.records, selection, arguments.speaker(by), ingest.unlink)
         self._parts().teacher.reinstate()
         return report
 
@@ -302,7 +309,7 @@ class KnowledgeBase:
     ) -> Erasure:
         """As `forget`, but for good: from the file, the history and the models. A dry run only says what would go."""
         selection = _selection(pattern, source, speaker)
-        with self._replicas.aside() as parts:
+        with self._replicas.working() as parts:
             erased = erasing.erase(parts.records, selection, sentences.spans, ingest.unlink, dry_run=dry_run)
         if not dry_run:
             self._parts().teacher.reinstate()
@@ -317,8 +324,9 @@ class KnowledgeBase:
         viewer: Who = None,
     ) -> list[Event]:
         """Each time that these facts were told, denied, ended or retracted, oldest first, that `viewer` may see."""
-        with self.view() as view:
-            return history.events(view.graph, _selection(pattern, source, speaker), arguments.speaker(viewer))
+        selection = _selection(pattern, source, speaker)
+        with self._replicas.reading(aside=not selection.names_a_thing) as parts:
+            return history.events(parts.graph, selection, arguments.speaker(viewer))
 
     def merge(self, key: str, into: str, *, speaker: Who = None) -> Report:
         """Make two entities, or two relations, one. It goes by both names, and `into` is its key."""
@@ -336,7 +344,7 @@ class KnowledgeBase:
 
     def inbox(self, top: int = 100, *, kind: str | None = None) -> list[InboxItem]:
         """For the experts: open questions, the most asked first; facts that await confirmation; conflicts."""
-        with self._reading() as parts:
+        with self._replicas.reading(aside=True) as parts:  # each open question is asked again
             return inbox.items(parts, arguments.count(top, "top"), kind)
 
     def answer(
@@ -356,7 +364,7 @@ class KnowledgeBase:
 
     def export(self, path: File, *, format: str | None = None) -> None:
         """Write the facts to a file or, as JSON Lines, the whole ledger."""
-        with self._replicas.aside() as parts:
+        with self._replicas.working() as parts:
             ingest.export(parts.records, Path(path), format)
 
     def stats(self) -> dict[str, int]:

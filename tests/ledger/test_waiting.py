@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from askback import KnowledgeBase, progress
+from askback.dialogue import inbox
 from askback.prediction import Inference
 
 FACT = ("Sam", "likes", "jazz")
@@ -66,6 +67,26 @@ def test_a_load_in_progress_is_neither_waited_for_nor_seen(place, location, tmp_
         with paused(load):
             assert kb.facts() == [FACT]
         assert kb.stats()["facts"] == 51_001
+
+
+def test_a_large_tell_is_not_waited_for(kb):
+    def tell(pause):
+        with progress.listening(lambda stage, _: stage == "Storing" and pause()):
+            kb.tell((f"a{n % 300}", "next to", f"b{n // 300}") for n in range(51_000))
+
+    kb.tell(FACT)
+    with paused(tell):
+        assert kb.ask(FACT).value is True
+
+
+def test_the_inbox_is_not_waited_for(kb, monkeypatch):
+    def list_it(pause):
+        monkeypatch.setattr(inbox, "items", pause)
+        kb.inbox()
+
+    kb.tell(FACT)
+    with paused(list_it):
+        assert kb.ask(FACT).value is True
 
 
 def test_a_long_read_keeps_its_snapshot_while_others_write(kb, monkeypatch):

@@ -35,6 +35,11 @@ class Selection:
         return self.what not in (None, Pattern())
 
     @property
+    def names_a_thing(self) -> bool:
+        """Whether it is about one entity, and so is seldom large."""
+        return isinstance(self.what, str) or bool(self.what and any(self.what[::2]))
+
+    @property
     def names_origin(self) -> bool:
         return self.source is not None or self.speaker is not None
 

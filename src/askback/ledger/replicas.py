@@ -6,7 +6,7 @@ and no follower has to be safe for threads. The second is made only when both ki
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Generic, TypeVar
 
 from askback.ledger.records import TAIL_ALLOWED, Records
@@ -54,9 +54,9 @@ class Replicas(Generic[Followers]):
                 yield followers
 
     @contextmanager
-    def aside(self) -> Iterator[Followers]:
-        """For long work that takes `records.lock` only when it must: loading, training, exporting, erasing."""
-        with self._spare_replica() as replica:
+    def working(self, *, aside: bool = True) -> Iterator[Followers]:
+        """For work that takes `records.lock` only when it must: writing, training, exporting, erasing."""
+        with self._spare_replica() if aside else nullcontext(self._quick_replica()) as replica:
             with replica.held() as followers:
                 pass
             yield followers

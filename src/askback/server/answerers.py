@@ -1,6 +1,7 @@
 """More cores for questions. While questions queue, the server starts processes that answer some of them.
 
 Each opens the knowledge base and follows its ledger as any other process does, so it gives the same answers.
+They are reached by a bare pipe: a process pool (loky) costs seven times as much a question, a tenth of the whole.
 """
 
 import asyncio

@@ -48,8 +48,8 @@ class Service:
             self.tokens = Tokens(self.kb)
             self.activity = Activity(self.kb.documents(ACTIVITY))
             self.jobs = Jobs(location, self.kb.documents(JOBS))
-            queues = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(4 + TALKING))
-            self.reading, self.studying, self.writing, self.door, *self.talking = queues
+            queues = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(5 + TALKING))
+            self.reading, self.studying, self.sorting, self.writing, self.door, *self.talking = queues
             self.answerers = stack.enter_context(closing(Answerers(self.kb, self.reading, location, workers)))
             self._resources = stack.pop_all()
         self._chores = threading.Thread(target=self._do_chores)

@@ -28,6 +28,7 @@ class Holder(NamedTuple):
 class Tokens:
     def __init__(self, store: "Ledger | KnowledgeBase") -> None:
         self._documents = store.documents(TOKENS)
+        self.are_at_hand = self._documents.are_at_hand
 
     def issue(self, speaker: Speaker) -> str:
         """The token, which cannot be shown again. A person has one role, so their tokens for another are revoked."""

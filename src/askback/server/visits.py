@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
@@ -60,6 +60,11 @@ def studies(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
     return _queued(endpoint, lambda service, _: service.studying)
 
 
+def sorts(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
+    """Run an endpoint that both takes long and may wait to write, on a thread of its own."""
+    return _queued(endpoint, lambda service, _: service.sorting)
+
+
 def glances(endpoint: Endpoint) -> Callable[..., Awaitable[Any]]:
     """Run an endpoint that reads only documents, ahead of any questions."""
     return _queued(endpoint, lambda service, _: service.door)
@@ -94,7 +99,8 @@ def _identify(service: Service, token: str | None) -> Visit:
 def _admitting(*roles: Role) -> Any:
     async def admit(request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> Visit:
         service: Service = request.app.state.service
-        visit = await on(service.door, _identify, service, given.credentials if given else None)
+        identify = partial(_identify, service, given.credentials if given else None)
+        visit = identify() if service.tokens.are_at_hand else await on(service.door, identify)
         if visit.role not in roles:
             raise HTTPException(403, f"This needs the role of {' or '.join(roles)}, and yours is {visit.role}.")
         return visit

@@ -18,6 +18,11 @@ class Documents:
         self._backlog = backlog
         self._collection = collection
 
+    @property
+    def are_at_hand(self) -> bool:
+        """Whether `get` takes microseconds, and never waits for a network or another thread."""
+        return self._database.is_sqlite and not self._database.is_in_memory
+
     def get(self, key: str) -> Any:
         if (posted := self._backlog.documents.get((self._collection, key))) is not None:
             return json.loads(posted)

@@ -75,9 +75,10 @@ class Ledger:
 
     def origins(self, after: int, upto: int) -> list[tuple[int, Origin]]:
         """Of the writes between two heads' sequences, each with its start."""
-        query = select(tables.writes).where(_writes.start > after, _writes.start <= upto).order_by(_writes.start)
-        with self._database.connection() as connection:
-            return [(start, Origin(*origin)) for start, *origin in connection.execute(query)]
+        mark, columns = self._database.mark, ", ".join(f'"{column.name}"' for column in _writes)
+        query = f"SELECT {columns} FROM {tables.writes.name} WHERE start > {mark} AND start <= {mark} ORDER BY start"
+        rows = self._database.run(query, (after, upto))  # plain SQL, since every follower does this after each write
+        return [(row[0], Origin(row[1], row[2], row[3], row[4], bool(row[5]), row[6])) for row in rows]
 
     def pieces(self, after: int, upto: int) -> Iterator[tuple[int, Write]]:
         """Those writes, each with its start. A long one comes in several pieces."""

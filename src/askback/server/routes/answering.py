@@ -111,7 +111,7 @@ def predict(visit: Anyone, wanted: Annotated[GuessesWanted, Query()]) -> Candida
 
 
 @router.post("/score")
-@reads
+@studies
 def score(visit: Anyone, body: Scoring) -> Scores:
     """P(true) of each triple: 1 if stored, 0 if denied, null if there is nothing to go on."""
     return Scores(scores=values.as_json(visit.kb.score(body.triples, speaker=visit.speaker).tolist()))

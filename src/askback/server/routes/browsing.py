@@ -13,7 +13,7 @@ from askback.search import entities
 from askback.server import replies
 from askback.server.replies import LISTED, Event, Fact, Page, Value
 from askback.server.requests import Blanks, Name, Paged, Paging
-from askback.server.visits import Anyone, Visit, reads
+from askback.server.visits import Anyone, Visit, reads, studies
 
 DRAWN = 16  # facts of a neighbourhood
 
@@ -142,7 +142,7 @@ def relations(visit: Anyone, paging: Paged) -> Page[entities.Relation]:
 
 
 @router.get("/history")
-@reads
+@studies
 def history(visit: Anyone, wanted: Annotated[HistoryWanted, Query()]) -> Page[Event]:
     """Who told, denied, ended or retracted each fact, oldest first. Only an expert sees others' unconfirmed words."""
     if wanted.entity and any(wanted.pattern):

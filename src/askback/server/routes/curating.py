@@ -16,7 +16,7 @@ from askback import values
 from askback.search import Duplicate, entities
 from askback.server.replies import Erasure, Fact, Page, Report, Value
 from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
-from askback.server.visits import Expert, Writer, reads, studies, writes
+from askback.server.visits import Expert, Writer, sorts, studies, writes
 
 DISTINCT = "distinct entities"
 ENDINGS = {"jsonl": "jsonl", "csv": "csv", "tsv": "tsv", "turtle": "ttl", "ntriples": "nt", "graphml": "graphml"}
@@ -85,7 +85,7 @@ class Declaring(Body):
 
 
 @router.get("/inbox")
-@writes  # it closes the questions that have been answered since
+@sorts  # it closes the questions that have been answered since
 def inbox(visit: Expert, wanted: Annotated[InboxWanted, Query()]) -> Page[InboxItem]:
     """Open questions, the most asked first; what awaits confirmation; conflicts."""
     version = visit.version()
@@ -124,7 +124,7 @@ def dismiss_duplicate(visit: Expert, body: Dismissing) -> None:
 
 
 @router.get("/sources")
-@reads
+@studies
 def sources(visit: Expert, paging: Paged) -> Page[values.Source]:
     """What was loaded or told, by whom and when, with counts. To remove one, forget it."""
     found = sorted(visit.kb.sources(), key=lambda source: source.time, reverse=True)

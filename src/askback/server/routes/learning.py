@@ -6,7 +6,7 @@ from pydantic import Field
 from askback import english, values
 from askback.server.replies import Report, Value
 from askback.server.requests import LARGEST_BATCH, Body, Date, Name, Text, Triple
-from askback.server.visits import Anyone, Writer, reads, writes
+from askback.server.visits import Anyone, Writer, reads, studies, writes
 
 PREVIEW_CHARACTERS = 20_000
 
@@ -60,7 +60,7 @@ def teach(visit: Writer, body: Teaching) -> Report:
 
 
 @router.post("/extract")
-@reads
+@studies
 def extract(visit: Anyone, body: Passage) -> Extractions:
     """The triples that a text states. Nothing is stored."""
     return Extractions(items=english.extract(body.text))
