@@ -137,3 +137,15 @@ def test_a_pivot_table_is_left_out(kb, file):
     report = kb.load(file("staff.xlsx", stream.getvalue()))
     assert sizes(report) == {"staff": 4}
     assert "pivot tables" in report.remarks[0]
+
+
+def test_a_stray_value_is_reported_and_full_width_digits_are_read(kb, load):
+    wide = "\uff16\uff10\uff0e\uff15"
+    [table] = load([*STAFF, ["Ed", "Legal", "about 80"], ["Flo", "Legal", wide]]).tables
+    assert table.remarks == ["In Salary, values such as about 80 are kept, but cannot be compared."]
+    assert kb.query({"type": "staff", "where": [{"path": ["Salary"], "op": ">", "value": 60}]}).values == ["Cy", "Flo"]
+
+
+def test_a_table_in_a_document_may_have_its_title_in_a_row(loaded):
+    rows = "<tr><th colspan=2>Fees</th></tr><tr><th>Club</th><th>Fee</th></tr><tr><td>Chess</td><td>4</td></tr>"
+    assert loaded("fees.html", f"<table>{rows}</table>") == {("Chess", "Fee", "4")}

@@ -16,7 +16,7 @@ from askback.values import Speaker
 
 MOST_WORDS = 16
 
-_PLAIN = re.compile(r"(?:[\w'\u2019&@%$\u00a3\u20ac -]|[.,:](?=\w)|, (?=[A-Z]|and [A-Z]))+\.?")
+_PLAIN = re.compile(r"(?:[\w\u0300-\u036f'\u2019&@%$\u00a3\u20ac -]|[.,:](?=\w)|, (?=[A-Z]|and [A-Z]))+\.?")
 _NOTE = re.compile(r"(?:[^\W_]|['\u2019, -])+ [^\W_a-z]\w*")  # with no full stop, anything else is a title or a listing
 _PERSONAL = word_set("he him his she her")
 _FIRST_PERSON = word_set("i my")

@@ -194,9 +194,12 @@ def _table(blocks: list[Block], table: _Element) -> Block | None:
     texts = [[" ".join(map(_cell_text, cell)) for cell in row] for row in rows]
     if not texts:
         return None
-    is_bold = all(block.bold == block.text for cell in rows[0] for block in cell)
-    has_headings = is_bold or all(is_heading for _, is_heading in table.rows[0])
     caption = [block.text for block in blocks[table.start : starts[0]]]
+    has_a_title = len(rows[0]) == 1 < len(rows)  # in one cell over all the columns
+    if has_a_title:
+        caption, rows, texts = [*caption, *texts[0]], rows[1:], texts[1:]
+    is_bold = all(block.bold == block.text for cell in rows[0] for block in cell)
+    has_headings = is_bold or all(is_heading for _, is_heading in table.rows[has_a_title])
     if not has_headings or len(texts) < 2 or len(set(map(len, texts))) > 1:
         return Block("table", "\n".join([*caption, *map(" | ".join, texts)]), inside[0].line, is_asserted=False)
     worded = (

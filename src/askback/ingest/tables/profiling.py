@@ -76,6 +76,9 @@ def _share_notation(sheet: Sheet, table: Table, settings: Settings) -> None:
         own = column.notation
         day_first = next((day for day in (settings.day_first, own.day_first, order) if day is not None), None)
         column.notation = replace(own, decimal=settings.decimal or own.decimal or mark, day_first=day_first)
+        if column.kind != "text" and (strays := kinds.strays(sheet.values(at), column.kind, column.notation)):
+            listed = ", ".join(f"{value:.40}" for value in strays[:3])
+            sheet.remarks.append(f"In {column.heading}, values such as {listed} are kept, but cannot be compared.")
         if value := kinds.doubtful(sheet.cells(at), column.kind, column.notation):
             option = "day_first" if column.kind == "date" else "decimal"
             sheet.remarks.append(

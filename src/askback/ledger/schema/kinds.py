@@ -14,7 +14,10 @@ from askback.english.literals import Meaning, Notation, Quantity
 ColumnKind = Literal["number", "amount", "date", "flag", "text", "link"]
 
 SAMPLE = 300  # distinct values
+_CHECKED = 10_000
 _MAJORITY = 0.8
+_AS_ONES = str.maketrans("0123456789", "1" * 10)
+_NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0xA0: 0x20}  # full-width forms; the no-break space
 _YES, _NO = {"yes", "y", "true", "t", "✓", "✔"}, {"no", "n", "false", "f", "✗", "✘"}
 _IS_A_DATE = re.compile(r"(?i:(^|[\W_])(date|born|hired|due|created|updated|joined)($|[\W_]))|[a-z]Date")
 _CODE = re.compile(r"0\d+|\+?\d{16,}|\+\d{9,}")  # written in digits, but not counted with
@@ -24,7 +27,7 @@ _BARE_UNITS = {*"kg mg lb lbs oz km cm mm ft ml mph kwh usd eur gbp".split(), "%
 
 def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Notation]:
     """`values` are distinct. A field of the notation is None if no value shows it."""
-    sample = list(islice(values, 0, None, len(values) // SAMPLE + 1))
+    sample = list(map(_plain, islice(values, 0, None, len(values) // SAMPLE + 1)))
     words = {value.lower() for value in sample}
     if words and words <= _YES | _NO and (len(words) > 1 or len(sample[0]) > 1):
         return "flag", Notation()
@@ -44,6 +47,7 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
 
 
 def meaning(spelling: str, kind: ColumnKind, notation: Notation) -> Meaning:
+    spelling = _plain(spelling)
     if kind == "flag":
         return True if spelling.lower() in _YES else False if spelling.lower() in _NO else None
     if kind == "date":
@@ -60,6 +64,20 @@ def doubtful(values: Iterable[str], kind: ColumnKind, notation: Notation) -> str
     else:
         return None
     return next((v for v in values if meaning(v, kind, notation) is None and meaning(v, kind, settled)), None)
+
+
+def strays(values: Iterable[str], kind: ColumnKind, notation: Notation) -> list[str]:
+    """Values that are not of their column's kind, such as `about 5`. One stands for all that differ only in digits."""
+    if kind == "text":
+        return []
+    listed = list(islice(values, _CHECKED))
+    shapes = dict(zip("\0".join(listed).translate(_AS_ONES).split("\0"), listed, strict=False))
+    settled = replace(notation, decimal=notation.decimal or ".", day_first=notation.day_first is not False)
+    return [value for value in shapes.values() if meaning(value, kind, settled) is None]
+
+
+def _plain(value: str) -> str:
+    return value if value.isascii() else value.translate(_NARROW)
 
 
 _has_a_mark = re.compile(r"\d[.,]\d").search
