@@ -45,6 +45,8 @@ class QuestionReader:
         catalog = next((catalog for other, catalog in self._catalogs if other == state), None)
         if catalog is None:
             catalog = Catalog(view, self._schema)
+            if self._catalogs:
+                catalog.inherit(self._catalogs[-1][1])
             current = [kept for kept in self._catalogs if kept[0][0] == state[0]]  # type: ignore[index]
             self._catalogs = [*current[1 - CATALOGS_KEPT :], (state, catalog)]
         catalog.view = view

@@ -4,6 +4,7 @@ import re
 
 from askback.english import generation, literals, relations
 from askback.english.times import is_time
+from askback.formats import OBSERVATION
 from askback.qa import matcher, peers, schema_linking
 from askback.qa.mentions import Question
 from askback.qa.words import split, stems
@@ -88,9 +89,11 @@ def _candidates(catalog: Catalog, subject: str, said: str, object: str) -> list[
         steps = [step ^ turn for id, turn in ends for step in sorted(peers.own_steps(catalog, id))][-MOST_COMPARED:]
     else:
         steps = [step for relation in every for step in (2 * relation, 2 * relation + 1)]
+    observation = catalog.graph.relations.find_key(OBSERVATION)
     steps = [
         step
         for step in dict.fromkeys(steps)
+        if step // 2 != observation
         if _suits(catalog, object, step ^ 1) and _suits(catalog, subject, step, is_enough=True)
     ]
     meant = schema_linking.vector(said) if steps else None

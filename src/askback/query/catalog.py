@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from difflib import get_close_matches
 from functools import wraps
+from inspect import unwrap
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 UNTYPED = ""  # the type of a column that belongs to no table
 _KINDS: list[tuple[type, ColumnKind]] = [(bool, "flag"), (date, "date"), (literals.Quantity, "number")]
+MOST_FOLLOWED = 100  # changed facts; after more, the graph is scanned afresh
 FEW = 32  # nodes that are quicker to follow one by one
 
 
@@ -71,7 +73,24 @@ class Catalog:
 
     def __init__(self, view: View, schema: Schema) -> None:
         self.view, self.graph, self.schema = view, view.graph, schema
-        self.memo: dict[Hashable, Any] = {}
+        self.memo: dict[tuple[Hashable, ...], Any] = {}
+        self._version, self._overlay = view.graph.version, {*view.added, *view.hidden}
+        self._regroupings = view.graph.entities.regroupings, view.graph.relations.regroupings
+
+    def inherit(self, earlier: "Catalog") -> None:
+        """Take over the scans of a catalog from before some writes, but for the relations that those touched."""
+        if earlier._regroupings != self._regroupings or self._version - earlier._version > MOST_FOLLOWED:
+            return
+        written = self.graph.changes(earlier._version)[0][:, 1].tolist()
+        touched = {*written, *(relation for _, relation, _ in self._overlay ^ earlier._overlay)}
+        scans = [unwrap(Catalog.edges), unwrap(Catalog._facts)]
+        self.memo |= {key: kept for key, kept in earlier.memo.items() if key[0] in scans and key[1] not in touched}
+        if (known := earlier.memo.get(key := (unwrap(Catalog.examples),))) is not None:
+            stale = {
+                one for one in touched if one not in known or not self.view.holds((known[one][0], one, known[one][1]))
+            }
+            fresh = {one: (first[0], first[2]) for one in stale for first in self._facts(one)[:1].tolist()}
+            self.memo[key] = dict(sorted(({one: known[one] for one in known.keys() - stale} | fresh).items()))
 
     @memoised
     def tables(self) -> list[str]:
