@@ -149,3 +149,29 @@ def test_a_stray_value_is_reported_and_full_width_digits_are_read(kb, load):
 def test_a_table_in_a_document_may_have_its_title_in_a_row(loaded):
     rows = "<tr><th colspan=2>Fees</th></tr><tr><th>Club</th><th>Fee</th></tr><tr><td>Chess</td><td>4</td></tr>"
     assert loaded("fees.html", f"<table>{rows}</table>") == {("Chess", "Fee", "4")}
+
+
+@pytest.mark.parametrize("periods", [[2022, 2023], [2023, 2022, 2021], ["2024-01-01", "2024-02-01", "Total"]])
+def test_years_and_months_may_be_headings(kb, load, periods):
+    load([["Area", *periods], ["North", *range(5, 5 + len(periods))], ["South", *[9] * len(periods)]])
+    assert kb.facts((None, str(periods[1]), "6")) == [("North", str(periods[1]), "6")]
+
+
+def test_a_form_is_one_row(kb, load):
+    report = load([["Company name", "Kiln & Co"], ["VAT number", "GB 123"], ["Auditor", "Lane Ltd"]])
+    assert sizes(report) == {"staff": 1}
+    assert set(kb.facts()) == {("Kiln & Co", "VAT number", "GB 123"), ("Kiln & Co", "Auditor", "Lane Ltd")}
+
+
+def test_a_repeated_column_lists_values(kb, load):
+    load([["Key", "Labels", "Labels"], ["IT-1", "printer", "urgent"], ["IT-2", "network", ""]])
+    assert [fact.object for fact in kb.facts(("IT-1", "Labels", None))] == ["printer", "urgent"]
+    assert kb.inbox(kind="conflict") == []
+
+
+def test_a_sheet_of_notes_can_be_found_and_a_list_is_a_table(kb, file):
+    note = "Salaries are reviewed by the pay committee every April."
+    report = kb.load(file("staff.xlsx", as_xlsx(STAFF, About=[[note]], Offices=[["Office"], ["Cork"], ["Oslo"]])))
+    assert sizes(report) == {"staff": 4, "Offices": 2}
+    [hit] = kb.search("pay review", kinds=["passage"])
+    assert (hit.text, hit.heading, hit.place) == (note, "About", "row 1")

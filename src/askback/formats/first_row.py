@@ -19,19 +19,38 @@ _RELATION_LIKE = re.compile(
     re.VERBOSE,
 )
 _FIELD_LIKE = re.compile(r"(?i:(^|[\W_])(id|code|name|date|number|no|details|description|#)$)|[a-z](I[Dd]|Name|Code)$")
+_PERIOD = re.compile(r"(19|20)\d\d([-/]\d\d(\d\d|-\d\d)?)?")
 
 
 def judge(first: Sequence[str], body: Sequence[Sequence[str]]) -> Verdict:
     """`first` has two or more cells, and each row of `body` has as many."""
-    if _names_columns(first, body) or (len(first) != 3 and _are_common(first, body)):
+    if _are_periods(first) or _names_columns(first, body) or (len(first) != 3 and _are_common(first, body)):
         return "header"
     verdict = _weigh(first, body)
     doubt = _has_no_relations(body) if verdict == "data" else len(first) == 3 and _reads_as_triples(body)
     return "unsure" if doubt else verdict
 
 
+def are_labels(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether two columns are a form, with its headings down the left and one thing's values beside them."""
+    if len(rows) < 3 or any(len(row) != 2 for row in rows) or len({label for label, _ in rows}) < len(rows):
+        return False
+    are_headings = [looks_like_a_heading(label) or label.endswith(":") for label, _ in rows]
+    value = rows[0][1]
+    is_a_header = looks_like_a_heading(value) or (value.isalpha() and not rows[0][0].endswith(":"))
+    is_a_header |= {_style(cell) for _, cell in rows[1:]} == {"number"} and _style(value) != "number"
+    return are_headings[0] and sum(are_headings) >= max(2, len(rows) / 3) and not is_a_header
+
+
 def looks_like_a_heading(cell: str) -> bool:
     return is_common_heading(cell) or bool(_FIELD_LIKE.search(cell[:200]))
+
+
+def _are_periods(first: Sequence[str]) -> bool:
+    """Words, and then years or months in order: `Region, 2021, 2022`."""
+    periods = [cell for cell in first[1:] if not any(map(str.isalpha, cell))]
+    in_order = sorted(set(periods)) in (periods, periods[::-1])
+    return first[0][:1].isalpha() and len(periods) > 1 and in_order and all(map(_PERIOD.fullmatch, periods))
 
 
 def _are_common(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:

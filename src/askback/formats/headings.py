@@ -44,6 +44,7 @@ _COMMON = frozenset(
         product sku code company organisation organization team department project country city town place location
         book film movie firstname lastname surname email phone address age date year price
         status category type role colour color owner manager supplier vendor model brand office region group term
+        abbreviation acronym meaning definition explanation
     """)
 )
 _YES = frozenset(_words("yes y true 1 x ok accept accepted ✓ ✔"))

@@ -14,7 +14,7 @@ from askback.formats import graph_tables, headings, qualifiers, summary_rows
 from askback.formats.cells import unguard
 from askback.formats.contents import Collector
 from askback.formats.layout import Layout, Row
-from askback.formats.wide import Settings, Table
+from askback.formats.wide import SEVERAL, Settings, Table
 from askback.values import Rejection
 
 _HELD = 100  # rows
@@ -107,6 +107,11 @@ def _cleaned(line: int, row: list[str], clean: Callable[[str], str], layout: Lay
 def add(table: Table, into: Collector) -> None:
     if table.settings == Settings():
         table = graph_tables.as_nodes(table, into)
+    for at in range(len(table.header) - 1, 0, -1):  # a tracker's export repeats a column for each value of a list
+        if table.header[at] == table.header[at - 1] and not table.units:
+            pairs = zip(table.columns[at - 1], table.columns.pop(at), strict=True)
+            table.columns[at - 1] = [SEVERAL.join(filter(None, dict.fromkeys(pair))) for pair in pairs]
+            del table.header[at]
     for at, heading in enumerate(table.header):
         is_struck_out = qualifiers.is_struck_out(heading)
         if is_struck_out and not all(stays := [not is_struck_out(cell) for cell in table.columns[at]]):

@@ -58,6 +58,9 @@ def find_name(sheet: Sheet, key: list[int]) -> list[int]:
     }
     nouns = [words.noun(sheet.type), *(words.stem(sheet.columns[at].heading) for at in key if len(key) == 1)]
     names = {at: own[:-1] for at, own in usable.items() if own[-1:] in (("name",), ("title",), ("label",))}
+    names = {
+        at: stem for at, stem in names.items() if not sheet.header[at].lower().endswith("labels")
+    }  # these are tags
     given = [at for at, own in usable.items() if _is_part(own, _GIVEN, "forename")]
     family = [at for at, own in usable.items() if _is_part(own, _FAMILY, "surname")]
     stems = {at: stem for at, stem in names.items() if at not in given + family}
