@@ -36,10 +36,10 @@ def count_notes(rows: Sequence[list[str]], before: Sequence[Sequence[str]]) -> i
     for count, row in zip(range(len(sparse), 0, -1), reversed(sparse), strict=True):
         at, text = next((at, cell) for at, cell in enumerate(row) if cell)
         if at == lead:
-            is_a_note = _NOTE.match(text) and not any(map(_NOTE.match, leading))
+            is_a_note = bool(_NOTE.match(text)) and not any(map(_NOTE.match, leading))
             is_a_note = is_a_note or (all(map(str.isdecimal, leading)) and text[0].isalpha() and " " in text)
         else:  # a newcomer may have a name and no id yet
-            is_a_note = all(leading) and (_NOTE.match(text) or (text[0].islower() and " " in text))
+            is_a_note = all(leading) and bool(_NOTE.match(text) or (text[0].islower() and " " in text))
         if is_a_note:
             return count
     return 0
