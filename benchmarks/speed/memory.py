@@ -1,4 +1,4 @@
-"""The peak memory of one large load, by the command line, without the training that would follow."""
+"""The peak memory of one large load, by the command line with its defaults."""
 
 import argparse
 import resource
@@ -18,7 +18,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         file, base = Path(name) / "world.tsv", Path(name) / "world.kb"
         world.write(file, facts, seed=0)
-        subprocess.run([*ASKBACK, "load", base, file, "--no-train"], check=True, capture_output=True)
+        subprocess.run([*ASKBACK, "load", base, file], check=True, capture_output=True)
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     row = [f"{facts:,}", f"{used.ru_utime + used.ru_stime:.1f}", f"{used.ru_maxrss / 1e6:.2f}"]
     print_table(["Rows", "Processor, s", "Peak memory, GB"], [row])

@@ -23,6 +23,7 @@ from askback.cli.output import complain, row, show, show_report
 from askback.errors import InputError
 from askback.values import Report, Triple
 
+_TRAINED_UNASKED = 3_000_000  # facts, which take 2 GB. A process killed in training would look like a failed load
 _TABLES_LISTED = 20
 
 app = Typer()
@@ -44,7 +45,10 @@ def load(
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Say how it would be read, and store nothing.")] = False,
     exact_names: Annotated[bool, Option("--exact-names", help="In a new base, never join spellings.")] = False,
-    train: Annotated[bool, Option(help="Train afterwards, if enough has changed.")] = True,
+    train: Annotated[
+        bool | None,
+        Option(help="Train afterwards, if enough has changed. By default, up to 3,000,000 facts.", show_default=False),
+    ] = None,
     cluster: Cluster = None,
     speaker: Speaker = None,
     json: Json = False,
@@ -69,7 +73,10 @@ def load(
         report = base.load(given, names, encoding=encoding, dry_run=dry_run, **reading, **loading)
         _show_load(report, json, dry_run=dry_run)
         del given
-        if train and not dry_run and base.needs_training():
+        is_due = train is not False and not dry_run and base.needs_training()
+        if is_due and not train and base.stats()["facts"] > _TRAINED_UNASKED:
+            complain("All is loaded, and answers work. `askback train` improves guesses, but needs more memory.")
+        elif is_due:
             try:
                 complain(base.train())
             except MemoryError:  # the load has succeeded
