@@ -9,17 +9,19 @@ import pytest
 from platformdirs import user_cache_path
 
 import askback
+from askback.english.cross_encoder import rerank
 from askback.english.encoder import encode
 from askback.english.models import ENCODER, PARSER
 
 PARSE = "import askback; print(askback.declarative('Who built it?', 'Oren'))"
 ENCODE = "from askback.english.encoder import encode; print(encode(['a']).shape)"
+ASK = "kb = askback.KnowledgeBase(); kb.tell(('Ada', 'lives in', 'Cork')); print(kb.ask('Where does Ada live?').value)"
 
 
 def python(script, **settings):
     environment = {name: value for name, value in os.environ.items() if name != "ASKBACK_MODELS"}
     environment |= {name: str(value) for name, value in settings.items()}
-    command = [sys.executable, "-c", f"import sys; sys.modules['torch'] = None; {script}"]  # starts faster
+    command = [sys.executable, "-c", f"import sys; {script}"]
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
@@ -68,12 +70,13 @@ def test_an_intact_model_that_cannot_run_is_not_fetched_again():
 def test_cached_models_open_no_connection_and_write_no_telemetry(tmp_path):
     encode(["fetch it"])
     askback.extract("Fetch it.")
+    rerank("Fetch", ["it"])
     folder = os.environ.get("ASKBACK_MODELS") or user_cache_path("askback")
     script = (
         "import os; del os.environ['ORT_DISABLE_TELEMETRY']; "
         "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and print(event)); "
-        f"{PARSE}; {ENCODE}"
+        f"{PARSE}; {ENCODE}; {ASK}"
     )
     result = python(script, ASKBACK_MODELS=folder, HOME=tmp_path, XDG_CACHE_HOME=tmp_path)
-    assert result.stdout.splitlines() == ["Oren built it.", "(1, 384)"]
+    assert result.stdout.splitlines() == ["Oren built it.", "(1, 384)", "Cork"]
     assert list(tmp_path.iterdir()) == []

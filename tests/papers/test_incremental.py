@@ -1,4 +1,5 @@
 import math
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,8 @@ import pytest
 
 import askback
 from askback.papers import ComplEx, TransE
+
+WITH_EXTRAS = dict(os.environ)  # as it is before the `core_install` fixture hides PyTorch
 
 pytest.importorskip("torch")
 
@@ -147,7 +150,7 @@ def test_a_time_limit_cuts_the_epochs_short():
 def test_chat_takes_the_engine_by_name(run, tmp_path):
     with askback.KnowledgeBase(tmp_path / "a.kb") as kb:
         kb.tell([("Ada", "born in", "Cork"), ("Bo", "born in", "Lyon"), ("Odile", "likes", "jazz")])
-    result = run("chat", "a.kb", "--engine", "transe", input="Where was Odile born?\nIn Lyon.\n")
+    result = run("chat", "a.kb", "--engine", "transe", input="Where was Odile born?\nIn Lyon.\n", env=WITH_EXTRAS)
     assert result.returncode == 0, result.stderr
     with askback.KnowledgeBase(tmp_path / "a.kb", engine="transe") as kb:
         assert kb.facts(("Odile", "born in", None)) == [("Odile", "born in", "Lyon")]
