@@ -145,7 +145,7 @@ def _read_triples(rows: Iterable[Row], layout: Layout, into: Collector) -> None:
     for batch, columns in layout.batches(rows):
         if columns:
             with suppress(InputError):
-                facts.extend(zip(*(map(key, columns[layout.roles[role]]) for role in TRIPLE), strict=True))
+                facts.extend_by_columns(*(list(map(key, columns[layout.roles[role]])) for role in TRIPLE))
                 continue
         for line, cells in batch:
             _read_row(line, cells, layout, into)

@@ -19,6 +19,11 @@ class Triples(Sequence[Triple]):
         """All of them or, if making one fails, none."""
         self._keys += list(chain.from_iterable(triples))
 
+    def extend_by_columns(self, subjects: list[str], relations: list[str], objects: list[str]) -> None:
+        keys = subjects * 3
+        keys[::3], keys[1::3], keys[2::3] = subjects, relations, objects
+        self._keys += keys
+
     def __len__(self) -> int:
         return len(self._keys) // 3
 
