@@ -137,11 +137,15 @@ class Database:
 
     def insert(self, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str = "") -> None:
         """Plain tuples straight to the driver, many to a statement."""
-        marks = f"({', '.join([self.mark] * len(table.columns))})"
+        width = len(table.columns)
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[start : start + ROWS_A_STATEMENT]
-            statement = f"INSERT INTO {table.name} VALUES {', '.join([marks] * len(some))} {on_conflict}"
-            self.run(statement, tuple(chain.from_iterable(some)))
+            values, marks = list(chain.from_iterable(some)), [self.mark] * width
+            if values[width - 1 :: width].count(None) == len(some):  # sqlite3 is slow to bind a None
+                del values[width - 1 :: width]
+                marks[-1] = "NULL"
+            listed = ", ".join([f"({', '.join(marks)})"] * len(some))
+            self.run(f"INSERT INTO {table.name} VALUES {listed} {on_conflict}", tuple(values))
 
     def close(self) -> None:
         with self.turn:
