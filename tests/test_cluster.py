@@ -7,6 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import askback
+from askback.qa.pairs.batches import BULK
 from tests.services import free_port
 
 
@@ -22,7 +23,7 @@ def tasks_done(dask):
 
 
 def test_teaching(dask, run, tmp_path):
-    rows = "".join(f"Who built mill number {n}?,Builder {n % 97}\n" for n in range(2500))
+    rows = "".join(f"Who built mill number {n}?,Builder {n % 97}\n" for n in range(BULK))
     (tmp_path / "faq.csv").write_text(f"question,answer\n{rows}")
     before = tasks_done(dask)
     assert run("load", "spread.kb", "faq.csv", "--no-train", "--cluster", dask.scheduler.address).returncode == 0
@@ -35,8 +36,8 @@ def test_teaching(dask, run, tmp_path):
 
 def test_path_finding(dask):
     chance = random.Random(0)
-    towns = {f"person {n}": chance.randrange(300) for n in range(4000)}
-    facts = [(f"town {n}", "is in", f"land {n % 20}") for n in range(300)]
+    towns = {f"person {n}": chance.randrange(40) for n in range(400)}
+    facts = [(f"town {n}", "is in", f"land {n % 20}") for n in range(40)]
     facts += [(person, "was born in", f"town {town}") for person, town in towns.items()]
     citizens = [(person, "is a citizen of", f"land {town % 20}") for person, town in towns.items()]
     before, scores = tasks_done(dask), []

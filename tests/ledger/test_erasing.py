@@ -76,7 +76,7 @@ HANDBOOK = """# Handbook
 
 ## Payroll
 
-Payroll runs on the 25th. Ilse Brandt approves all expenses. She has asthma. Receipts are kept for six years.
+Payroll runs on the 25th. Ilse Brandt lives in Galway. She has asthma. Receipts are kept for six years.
 
 ## Ilse Brandt
 
@@ -103,7 +103,7 @@ def test_a_passage_loses_only_what_it_says_of_them(location, tmp_path):
         kb.export(tmp_path / "backup.jsonl")
         report = kb.erase("Ilse Brandt")
         kb.load(tmp_path / "backup.jsonl")
-        assert not [trace for trace in (b"brandt", b"asthma", b"quayside", b"expenses") if trace in stored(tmp_path)]
+        assert not [trace for trace in (b"brandt", b"asthma", b"quayside", b"galway") if trace in stored(tmp_path)]
         assert "Payroll runs on the 25th. Receipts are kept for six years." in passages(kb)
         assert "Bo Lind" in passages(kb)
         assert "wheelchair" not in passages(kb)
@@ -114,10 +114,10 @@ def test_a_passage_loses_only_what_it_says_of_them(location, tmp_path):
 def test_a_fact_takes_the_sentence_or_the_row_that_states_it(kb, tmp_path):
     (tmp_path / "handbook.md").write_text(HANDBOOK)
     kb.load(tmp_path / "handbook.md")
-    assert kb.erase(("Ilse Brandt", "approves", None)).texts == ["Ilse Brandt approves all expenses."]
+    assert kb.erase(("Ilse Brandt", "lives in", None)).texts == ["Ilse Brandt lives in Galway."]
     assert kb.erase(("P2", "Holder", None)).texts == ["Spot: P2; Holder: Bo Lind; Note: By the gate"]
     left = passages(kb)
-    assert [word in left for word in ("expenses", "Bo Lind", "Receipts", "Cy Okafor")] == [False, False, True, True]
+    assert [word in left for word in ("Galway", "Bo Lind", "Receipts", "Cy Okafor")] == [False, False, True, True]
 
 
 def test_a_key_goes_from_the_rows_that_repeat_it(location, tmp_path):

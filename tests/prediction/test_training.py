@@ -54,6 +54,18 @@ def test_an_interrupted_training_changes_nothing(trained, world):
     np.testing.assert_array_equal(trained.score(world.missing), before)
 
 
+def test_an_erasure_during_a_training_is_reported(kb, world):
+    kb.tell(world.facts)
+
+    def erase(stage, fraction):
+        if stage == "Fitting the ranker":
+            kb.erase("Person 1")
+
+    with pytest.raises(askback.StoreError, match="Train again"), progress.listening(erase):
+        kb.train(seconds=0.001)
+    assert kb.needs_training()
+
+
 def test_even_no_time_gives_a_working_model(kb, world):
     kb.tell(world.facts)
     kb.train(seconds=0.001)

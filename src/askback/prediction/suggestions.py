@@ -66,7 +66,8 @@ def _queries(model: CurrentModel, view: View, pattern: Blanks, top: int) -> list
 
 
 def _screened(model: CurrentModel, view: View, relations: list[int], count: int) -> list[tuple[int, int]]:
-    counts, promise, random = view.graph.counts[relations] + 1, {}, np.random.default_rng(0)
+    counts, random = view.graph.counts[relations] + 1, np.random.default_rng(0)
+    promise: dict[tuple[int, int], float] = {}
     model.prepare((2 * relation for relation in relations), rough=True)
     steps = [2 * relation + model.study(2 * relation, rough=True).profile.fans_out for relation in relations]
     model.prepare(steps, rough=True)

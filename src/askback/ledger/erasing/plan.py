@@ -1,6 +1,5 @@
 """What an erasure takes: what was selected, the words that it came from, and whatever repeats it."""
 
-import json
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -94,7 +93,7 @@ class Plan:
         graph, found, what = self._graph, self._found, self._selection.what
         if not (passages := found.every_note(Kind.PASSAGE)):
             return
-        name, table, cells = graph.entities.name, graph.assertions, {}
+        name, table, cells = graph.entities.name, graph.assertions, dict[str | None, Cells]()
         is_of_everyone = isinstance(what, Pattern) and what.subject is None
         for sequence, code in zip(
             *(table[column][found.rows].tolist() for column in ("sequence", "code")), strict=True
@@ -151,7 +150,7 @@ class Plan:
     def _take_repeats(self) -> None:
         """Conversations, notices of answers and the results of jobs are not knowledge, so here a doubt is enough."""
         documents = self._records.ledger.every_document()
-        notices = [note for note in self._found.every_note(Kind.OPEN_QUESTION) if "for" in json.loads(note.second)]
+        notices = [note for note in self._found.every_note(Kind.OPEN_QUESTION) if note.second.startswith('{"for"')]
         if not documents and not notices:
             return
         mentions, words = self._mentions, self._words()
