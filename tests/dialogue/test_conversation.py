@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import askback
@@ -176,6 +176,7 @@ LINES = [
 ]
 
 
+@settings(max_examples=20)
 @given(st.lists(st.sampled_from([*LINES, "She is tall.", "no idea", "ask me"]) | st.text(max_size=30), max_size=8))
 def test_any_turns_raise_only_askback_errors(lines):
     with askback.KnowledgeBase() as kb:

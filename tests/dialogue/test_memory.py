@@ -105,7 +105,7 @@ def test_it_asks_which_of_several_a_change_replaces(kb):
     reply = [conversation.say(line) for line in lines][-1]
     assert (len(reply.question.options), objects(kb, "Bea")) == (2, {"Vim", "Slack", "Zed"})
     conversation.say("Vim")
-    assert objects(kb, "Bea") == {"Slack", "Zed"}
+    assert objects(kb, "Bea") == set(kb.ask("What does Bea use?").values) == {"Slack", "Zed"}
 
 
 def test_a_fact_that_a_newer_sentence_may_bear_on_is_not_given_alone(kb):
@@ -115,6 +115,81 @@ def test_a_fact_that_a_newer_sentence_may_bear_on_is_not_given_alone(kb):
     assert answer.status == "quoted"
     assert answer.value.index("Initech") < answer.value.index("Hooli")
     assert kb.ask("What does Elena speak?").status == "known"
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "question"),
+    [
+        ("Greg is dating Simone.", "Greg and Simone split up.", "Is Greg dating Simone?"),
+        ("Sven works at Ikea.", "Sven retired.", "Does Sven work at Ikea?"),
+    ],
+)
+def test_what_a_newer_sentence_rules_out_is_a_probable_no_and_stays_stored(kb, older, newer, question):
+    talk(kb, older, newer)
+    answer = kb.ask(question)
+    assert (answer.status, answer.value, len(kb.facts())) == ("inferred", False, 1)
+    assert newer in answer.text
+
+
+def test_other_news_of_the_same_person_leaves_an_answer_known(kb):
+    talk(kb, "I like sushi and hiking.", "I live in Cork.", "I don't like sushi anymore.", "I sold my old sofa.")
+    assert [ask(kb, one).value for one in ("What do I like?", "Where do I live?")] == ["hiking", "Cork"]
+
+
+def test_one_persons_leaving_says_nothing_of_another(kb):
+    talk(kb, "Ann works at Volta.", "Bo works at Volta.", "Bo left Volta.")
+    assert kb.ask("Who works at Volta?").values == ["Ann"]
+
+
+@pytest.mark.parametrize("count", [13, 130])
+def test_a_long_list_is_checked_against_newer_sentences(kb, count):
+    kb.tell([(f"Worker {number}", "works at", "Volta") for number in range(count)] + [("Zola", "works at", "Volta")])
+    kb.tell("Zola plays chess.")
+    assert len(kb.ask("Who works at Volta?").values) == count + 1
+    kb.tell("Zola got the sack on Friday.")
+    answer = kb.ask("Who works at Volta?")
+    assert answer.status == "quoted"
+    assert answer.value.startswith("Zola got the sack")
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [("Lena hates coriander.", "Does Lena like coriander?"), ("Ivo will join Acme.", "Does Ivo work at Acme?")],
+)
+def test_a_fact_that_is_merely_close_is_no_yes(kb, told, question):
+    kb.tell(told)
+    assert kb.ask(question).value is not True
+
+
+def test_he_is_never_the_speaker(kb):
+    talk(kb, "Sunil lives in Pune.", "I met him at a fair, he is an optician.")
+    assert "an optician" not in objects(kb, "Dana")
+
+
+def test_numbers_stay_whole(kb):
+    reply = talk(kb, "Bill's mobile is 07700 900123.", "We have two kids, Aoife (9) and Cian (6)")
+    assert kb.facts() == [("Bill", "mobile", "07700 900123")]
+    assert "Aoife (9) and Cian (6)" in reply.text
+
+
+def test_the_owner_can_give_their_name(kb):
+    kb.tell("My name is Sam Reed.")
+    kb.tell("I live in Oslo.")
+    assert kb.ask("Where does Sam Reed live?").value == "Oslo"
+
+
+def test_a_value_alone_replaces_nothing_until_it_is_confirmed(kb):
+    conversation = kb.conversation()
+    for line in ["Ann's extension is 204.", "What is Ann's extension?", "1"]:
+        reply = conversation.say(line)
+    assert (reply.question.kind, objects(kb, "Ann")) == ("confirm", {"204"})
+    conversation.say("yes")
+    assert objects(kb, "Ann") == {"1"}
+
+
+def test_a_question_before_a_correction_names_what_was_wrong(kb):
+    talk(kb, "The conference is in Vienna.", "Did I say Vienna? I meant Venice.")
+    assert objects(kb, "the conference") == {"Venice"}
 
 
 @pytest.mark.parametrize("correction", ["Actually it's Goa.", "It's Goa, not Pune.", "No, that's wrong. It's Goa."])

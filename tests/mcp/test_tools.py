@@ -7,6 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from askback import KnowledgeBase, Speaker, demo
+from askback.ingest import observations
 
 pytestmark = pytest.mark.anyio
 
@@ -148,9 +149,26 @@ async def test_observations_answer_questions_until_they_are_deleted(location):
         assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Narvik"]
         await call("delete_observations", deletions=moved)
         assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Bergen"]
+        await call(
+            "add_observations", observations=[{"entityName": "Ola", "contents": ["Has emigrated, it's Perth now"]}]
+        )
+        answer = await call("ask", question="Where does Ola live?")
+        assert (answer["status"], "Perth" in answer["value"]) == ("quoted", True)
         await call("delete_entities", entityNames=["Ola"])
     with KnowledgeBase(location) as kb:
         assert (kb.facts(), kb.search("Bergen")) == ([], [])
+
+
+async def test_observations_that_a_server_left_unread_are_read_by_the_next(location):
+    with KnowledgeBase(location) as kb, kb.parts() as parts:
+        agent, fact = Speaker("agent", "expert"), ("Ola", "observation", "Lives in Bergen")
+        remark = observations.read(parts.prose, [fact[::2]], agent)[fact[::2]]
+        with kb.writing(agent) as draft:
+            observations.write(parts.prose, draft, fact, remark)
+        assert kb.facts() == [fact]
+    async with connected(location) as call:
+        assert (await call("ask", question=["Ola", "lives in", None]))["values"] == ["Bergen"]
+        assert (await call("read_graph"))["relations"] == []
 
 
 async def test_a_private_memory_and_an_unconfirmed_denial_show_to_no_one_else(location):

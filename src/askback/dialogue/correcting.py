@@ -15,7 +15,7 @@ from askback.english import choices, generation, phrases, revising
 from askback.english.turns import Meaning
 from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
-from askback.values import Pattern, Reply, Triple
+from askback.values import Pattern, Question, Reply, Triple
 
 SURE_READING = 0.9  # below it, "that's wrong" may be about how the question was read
 _SINCE_CHANGED = re.compile(
@@ -55,6 +55,13 @@ class Correcting:
             question = options(f'I took you to be asking: "{exchange.reading}". Which is wrong?', list(labels))
             return self.speak.ask(Waiting("blame", question, claims))
         return self.reject(exchange, claims, move.content)
+
+    def check(self, value: str) -> Reply:
+        """A value alone, after an answer, may be a correction, a follow-up or a slip."""
+        if not self.state.may_write:
+            return Reply(MAY_ONLY_ASK)
+        question = Question(None, None, None, f'Should the answer be "{value.rstrip(".")}" instead?', "confirm")
+        return self.speak.ask(Waiting("correction", question, retry=value, held_back=value))
 
     def misread(self, exchange: Exchange) -> Reply:
         """Nothing that is stored was wrong, so nothing changes."""
@@ -152,7 +159,8 @@ class Correcting:
             return self._replace_fact(written.told[0], move)
         if move.act == "take back":
             return self._after_taking_back(move)
-        return self._keep_beside(last[0], move) if last else self.inform.statement(move.text, may_object=True)
+        is_whole = not last or revising.has_a_verb(move.content)
+        return self.inform.statement(move.text, may_object=not last) if is_whole else self._keep_beside(last[0], move)
 
     def _correct_answer(self, exchange: Exchange, move: Meaning, claims: list[Triple]) -> Reply | None:
         answer = exchange.answer

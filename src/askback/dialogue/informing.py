@@ -7,7 +7,7 @@ from askback.dialogue.listening import Effects, Heard
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Exchange, State, Waiting
-from askback.english import generation, revising
+from askback.english import generation, phrases, revising
 from askback.english.turns import Meaning
 from askback.entries import Kind
 from askback.graph import fold
@@ -39,6 +39,7 @@ class Informing:
             return self.as_question(text) or Reply(MAY_ONLY_ASK)
         earlier = replace(self.state.earlier, bound=dict(self.state.earlier.bound))
         remarks = listening.read(self.parts, self.state, text)
+        remarks = [one for one in remarks if phrases.stems_of(one.typed)] or remarks  # not the "Nope." before them
         if not remarks:
             return self._not_stored(NOT_UNDERSTOOD, waiting)
         if may_object:

@@ -1,6 +1,7 @@
 """What a turn changes: worked out by reading, written in one transaction, and said back."""
 
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from askback.dialogue import telling
 from askback.dialogue.parts import Parts
@@ -80,7 +81,11 @@ def remember(state: State, draft: Draft, noted: Noted, removed: str = "") -> Non
 def said_back(parts: Parts, state: State, heard: Heard) -> str:
     """Exactly what was stored, so that a misreading shows at once."""
     noted, texts = heard.noted, []
-    if clauses := generation.listing(telling.clauses_of(parts, noted)):
+    every = telling.clauses_of(parts, noted)  # "Kim flies to Oslo on Monday" says that Kim flies to Oslo
+    fullest = [
+        one for one, following in zip_longest(every, every[1:], fillvalue="") if not following.startswith(f"{one} ")
+    ]
+    if clauses := generation.listing(fullest):
         is_news = heard.report.added or noted.ended
         texts.append(generation.sentence(f"Noted: {clauses}" if is_news else f"I already know that {clauses}"))
     kept = [remark for remark in noted.kept if not remark.details.is_heading] or noted.kept * (not clauses)

@@ -50,6 +50,9 @@ def _joined(first: Meaning, second: Meaning, gap: str) -> Meaning | None:
         return second
     if second.act in SMALL_TALK or (second.act in ("wrong", "no") and first.act in ("correction", *REMOVING)):
         return first
+    if first.act == "question" and second.act == "correction":  # "Did I say Vienna? I meant Venice."
+        values = [slot.text for slot in revising.slots_in(first.text) if revising.is_a_value(slot)]
+        return replace(second, text=text, target=second.target or (values[0] if len(values) == 1 else ""))
     if first.act in TELLING and (second.act in (*TELLING, "value", "unsure") or _is_a_fragment(second)):
         return Meaning("statement", text, objection=first.objection)
     if second.act in REMOVING and (first.act in (*REMOVING, "wrong", "no") or _is_a_comment(first)):

@@ -73,6 +73,7 @@ class Recalling:
     def _best(self, question: str, found: list[Candidate]) -> Recollection:
         logits = {one.item.id: one.logit for one in found}
         usable = [one for one in found if one.is_asserted or self._asks_after(self._sentence(one))]
+        usable = [one for one in usable if not _is_of_anothers(question, one.text)]
         if not usable:
             return Recollection(logits=logits)
         asked = set(phrases.stems_of(question.replace(deixis.TEAM, ""))) - set(phrases.stems_of(self._me)) - _IDLE
@@ -127,6 +128,15 @@ class Recalling:
             yield question.replace(f"{me}'s", "the").replace(me, "one"), []
         elif deixis.TEAM in question:
             yield question.replace(f"{deixis.TEAM}'s", "the").replace(deixis.TEAM, me), []
+
+
+def _is_of_anothers(question: str, sentence: str) -> bool:
+    """ "Ann's sister lives in Perth" does not say where Ann lives."""
+    subject = revising.subject_of(sentence)
+    owner, _, owned = subject.partition("'s ")
+    verb, asked = phrases.stems_of(" ".join(sentence[len(subject) :].split()[:1])), phrases.stems_of(question)
+    is_own_verb = bool(owned and verb) and re.search(rf"{re.escape(owner)} {re.escape(verb[0])}\b", question)
+    return bool(is_own_verb) and set(asked).isdisjoint(phrases.stems_of(owned))
 
 
 def _with_name_from(question: str, sentence: ToldSentence, me: str) -> str | None:

@@ -1,21 +1,25 @@
 """Checks each answer against what people have said. What a newer sentence may bear on is not given alone as known."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from askback.dialogue.bearing import FEW, Bearing, Ground, Update, as_sentence, ground_in
 from askback.dialogue.parts import Parts
 from askback.dialogue.recalling import Recalling, Recollection
 from askback.dialogue.state import Exchange, State
-from askback.english import agreement, dates, generation, phrases
+from askback.english import agreement, dates, generation, phrases, revising, supersession
+from askback.english.declaratives import declarative
 from askback.graph import periods
-from askback.ingest.bearing import Bearing
-from askback.ingest.sentences import Details, ToldSentence
+from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
 from askback.qa.quoting.answers import LONGEST, QUOTED, RELATED
 from askback.values import Answer, Evidence
 
-MOST_GROUNDS = 12  # an answer of more facts is a list or a count, and is left as it is
+MOST_SHOWN = 3  # newer sentences
+STILL_SO = 0.15  # the probability that is given with a "probably not"
+CONTRARY = 0.15  # that a sentence rules out what a question says, for a yes to be withheld
 BETTER = 2.5  # logits by which a sentence must answer better than the one behind a known answer, to be quoted instead
 
 
@@ -27,6 +31,7 @@ class Review:
         self._question = question
         self._sentences = parts.prose.sentences
         self._view = parts.view(state.speaker)
+        self._bearing = Bearing(parts, state.speaker)
 
     def of(self, found: Answer | Choice) -> Answer | Choice:
         self._exchange.sentences = []
@@ -39,7 +44,7 @@ class Review:
         if found.status == "known":
             return self._checked(found)
         if found.status == "quoted" and (cited := found.evidence[0]).kind == "passage":
-            return self._unless_newer([_as_sentence(cited.id or 0, cited.text)], found)
+            return self._unless_newer(self._in([as_sentence(cited.id or 0, cited.text)]), found)
         recalled = self._recalled()
         if recalled is None or (recalled.status == "unknown" and found.status == "inferred"):
             return found
@@ -50,22 +55,39 @@ class Review:
 
     def _checked(self, found: Answer) -> Answer:
         """The words are the truth and the facts only an index, so a known answer must agree with the words."""
-        grounds = self._grounds(found)
-        told = [one for one in grounds if one.typed]
+        if self._exchange.pair:
+            grounds = self._in([as_sentence(self._exchange.pair, one.text) for one in found.evidence[:1]])
+        else:
+            grounds = self._bearing.grounds_of(found)
+        told = list({one.sentence.id: one.sentence for one in grounds if one.sentence.typed}.values())
         self._exchange.sentences = [one.id for one in told]
-        if self._exchange.as_of is not None or not grounds or len(grounds) > MOST_GROUNDS:
+        if self._exchange.as_of is not None or not grounds:
             return found
-        if told != grounds or self._exchange.text is None or isinstance(found.value, bool):
+        is_long = len(grounds) > FEW or any(one.words for one in grounds)
+        if is_long or self._exchange.text is None or not all(one.sentence.typed for one in grounds):
             return self._unless_newer(grounds, found)
+        if found.value and not all(agreement.is_of_its_time(self._question, one.fact) for one in grounds if one.fact):
+            found = self._quoted(told, QUOTED)
+        if isinstance(found.value, bool):
+            return self._unless_newer(grounds, self._unless_contrary(told, found))
         best = self._recollection
         if others := self._other_sources(told):
             own = max(best.logits.get(id, -99.0) for id in self._ids(told))
-            grounds = [*others, *(told if best.logits.get(others[0].id, own) < own + BETTER else [])]
-            self._exchange.sentences = [one.id for one in grounds]
-            found = self._quoted(grounds, best.probability)
-        elif not all(self._is_plain_in(one, found) for one in told):
+            grounds = [*self._in(others), *(grounds if best.logits.get(others[0].id, own) < own + BETTER else [])]
+            sentences = _distinct(one.sentence for one in grounds)
+            self._exchange.sentences = [one.id for one in sentences]
+            found = self._quoted(sentences, best.probability)
+        elif found.status == "known" and not all(self._is_plain_in(one, found) for one in told):
             found = self._quoted(told, max(QUOTED, best.probability))
         return self._unless_newer(grounds, found)
+
+    def _unless_contrary(self, told: list[ToldSentence], found: Answer) -> Answer:
+        """ "Lena hates dill" is close to "Does Lena like dill?", and no yes to it."""
+        if not found.value or len(told) > 1 or agreement.verdict(self._question, told[0].text):
+            return found
+        claim = ground_in(told[0], self._question).claim
+        is_contrary = supersession.chances(declarative(self._question, "yes"), claim).ends >= CONTRARY
+        return self._quoted(told, QUOTED) if is_contrary else found
 
     def _other_sources(self, told: list[ToldSentence]) -> list[ToldSentence]:
         """Sentences that answer far better than these or, having given no fact, about as well."""
@@ -99,20 +121,8 @@ class Review:
             self._question, values, [self._parts.spoken(fact) for fact in facts]
         )
 
-    def _grounds(self, found: Answer) -> list[ToldSentence]:
-        """The sentence behind each of its facts or, where there is none, the fact or the pair in words."""
-        if self._exchange.pair:
-            return [_as_sentence(self._exchange.pair, found.evidence[0].text)] if found.evidence else []
-        table, grounds = self._parts.graph.assertions, {}
-        facts = list(dict.fromkeys(fact for evidence in found.evidence for fact in evidence.facts))
-        for fact in facts if len(facts) <= MOST_GROUNDS else []:
-            ids = self._view.ids(fact)
-            for row in sorted(self._view.assertions(ids).tolist())[-1:] if ids else []:  # type: ignore[arg-type]
-                told = self._sentences.get(self._sentences.whole_of(int(table["about"][row])), self._speaker)
-                spoken = generation.sentence(self._parts.spoken(fact, holds=bool(table["holds"][row])))
-                one = told or _as_sentence(int(table["sequence"][row]), spoken)
-                grounds[one.id] = one
-        return list(grounds.values())
+    def _in(self, sentences: list[ToldSentence]) -> list[Ground]:
+        return [ground_in(one, self._question) for one in sentences]
 
     @cached_property
     def _recollection(self) -> Recollection:
@@ -138,40 +148,49 @@ class Review:
             quoted = Answer("known", text, verdict, [verdict], float(verdict), self._evidence([first], 1.0))
         elif agreement.only_denies(self._question, first.text):
             quoted = self._beside_unknown([first])
-        return self._unless_newer(best.sentences, quoted)
+        return self._unless_newer(self._in(best.sentences), quoted)
 
-    def _unless_newer(self, grounds: list[ToldSentence], found: Answer) -> Answer:
-        facts_hold = found.status == "known" and any(one.facts or one.kind == "pair" for one in found.evidence)
-        bearing = Bearing(self._sentences, self._view, self._speaker, self._question, facts_hold=facts_hold)
-        newer, older = bearing.disagreeing(grounds)
+    def _unless_newer(self, grounds: list[Ground], found: Answer) -> Answer:
+        updates, own = self._bearing.updates(grounds), {one.sentence.id for one in grounds}
         if found.value is False:  # only a word on the very thing that was asked about can make it a yes
-            asked = phrases.stems_of(re.sub(r"(?i)\b(?:still|now|any ?more)\b", "", self._question))[-1:]
-            newer = [one for one in newer if set(asked) <= set(phrases.stems_of(one.text))]
-        if not older:  # each overtakes another, as where one was said to have been said earlier
-            newer, older = newer[:1], newer[1:]
-        if not newer or not older:
+            updates = [one for one in updates if agreement.affirms(self._question, one.newer.text)]
+        if overturning := [one for one in updates if one.chances.overturns >= one.chances.adds]:
+            return self._overturned(overturning, grounds, found)
+        added = _distinct(one.newer for one in updates if one.newer.id not in own)[:MOST_SHOWN]
+        if not added or len(own) > MOST_SHOWN or agreement.is_yes_or_no(self._question):
             return found
+        return self._quoted(self._rest_on([*_distinct(one.sentence for one in grounds), *added]), _chance(found))
+
+    def _overturned(self, updates: list[Update], grounds: list[Ground], found: Answer) -> Answer:
+        question, latest = self._question, updates[0]
+        newer = _distinct(one.newer for one in updates)[:MOST_SHOWN]
+        older = [one for one in _distinct(one.ground.sentence for one in updates) if one not in newer][:MOST_SHOWN]
+        if not older:
+            return found
+        rest = [one for one in _distinct(one.sentence for one in grounds) if one not in newer + older]
+        is_long = len(rest) > MOST_SHOWN or any(one.words for one in grounds)
+        shown = f"{self._cited(newer)} Earlier: {self._cited(older if is_long else older + rest)}"
+        cited = self._rest_on(newer + older + ([] if is_long else rest))
+        is_over = latest.is_sure and not agreement.is_of_the_past(question)
+        claim = latest.ground.claim
+        is_only_proof = found.value is True and len(found.evidence) == 1
+        is_yes = (is_only_proof or agreement.affirms(question, claim)) and not revising.is_negative(claim)
+        is_renewed = agreement.verdict(question, latest.newer.text) or _is_about(question, latest)
+        if is_over and is_yes and not is_renewed:
+            return Answer("inferred", f"Probably not. {shown}", False, [False], STILL_SO, self._evidence(cited, 1.0))
+        is_ended = is_over and latest.chances.ends > 2 * latest.chances.replaces and len(newer) == 1 and not rest
+        has_news = _names(newer[0].text) - _names(older[0].text) or len(revising.parts_of(newer[0].text)) > 1
+        if is_ended and not (has_news or is_renewed or agreement.is_yes_or_no(question)):
+            return Answer("unknown", f"I don't know. {shown}", evidence=self._evidence(cited, 1.0))
+        value = _joined(newer) + f" (Earlier: {found.text if is_long else _joined(rest + older)})" * (not is_ended)
+        text = f"That may have changed. {shown}" + f" Until then: {found.text}" * is_long
+        return Answer("quoted", text, value, [value], _chance(found), self._evidence(cited, _chance(found)))
+
+    def _rest_on(self, sentences: list[ToldSentence]) -> list[ToldSentence]:
+        """The answer is now these words, so an objection to it is about them."""
         self._exchange.pair, self._exchange.recalled = None, True
-        self._exchange.sentences = [one.id for one in [*newer, *older] if one.typed]
-        everything, latest = [*newer, *older], newer[0]
-        shown = f"{self._cited(newer)} Earlier: {self._cited(older)}"
-        if any(agreement.ends(self._question, one.text, latest.text) for one in older):
-            return Answer(
-                "inferred",
-                f"Probably not. {shown}",
-                False,
-                [False],
-                1 - agreement.SURE,
-                self._evidence(everything, 1.0),
-            )
-        is_over = not agreement.adds_a_value(older[0].text, latest.text)
-        if is_over and agreement.repeats_the_answer(self._question, older[0].text, latest.text):
-            return Answer("unknown", f"I don't know. {shown}", evidence=self._evidence(everything, 1.0))
-        value = latest.text if is_over else f"{_joined(newer)} (Earlier: {_joined(older)})"
-        chance = found.probability if found.status == "quoted" and found.probability else QUOTED
-        return Answer(
-            "quoted", f"That may have changed. {shown}", value, [value], chance, self._evidence(everything, chance)
-        )
+        self._exchange.sentences = [one.id for one in sentences if one.typed]
+        return sentences
 
     def _quoted(self, sentences: list[ToldSentence], chance: float) -> Answer:
         heading = sentences[0].details.heading
@@ -204,8 +223,22 @@ def _shared(question: str, sentence: ToldSentence) -> int:
     return len(set(phrases.stems_of(question)) & set(phrases.stems_of(sentence.text)))
 
 
-def _as_sentence(id: int, text: str) -> ToldSentence:
-    return ToldSentence(id, text, "", Details())
+def _is_about(question: str, update: Update) -> bool:
+    """Whether the question has a word that the newer sentence has and the older lacks: "Why did Bo leave?"."""
+    asked, newer, older = map(phrases.stems_of, (question, update.newer.text, update.ground.sentence.text))
+    return bool(set(asked) & set(newer) - set(older) - {"now", "still", "anymore"})
+
+
+def _names(text: str) -> set[str]:
+    return {name.text for name in phrases.names_in(text)}
+
+
+def _chance(found: Answer) -> float:
+    return found.probability if found.status == "quoted" and found.probability else QUOTED
+
+
+def _distinct(sentences: Iterable[ToldSentence]) -> list[ToldSentence]:
+    return list({one.id: one for one in sentences}.values())
 
 
 def _joined(sentences: list[ToldSentence]) -> str:

@@ -32,6 +32,7 @@ class Waiting:
         "choice",  # then `retry` is read again
         "check",  # whether to store `facts`
         "answer",  # whether `retry` is the answer to the user's own question
+        "correction",  # whether `retry` is to take the place of the last answer
         "replace",  # whether a new value ends `facts`
         "culprit",  # which of `facts` is wrong
         "blame",  # whether the answer is wrong, or the reading of the question

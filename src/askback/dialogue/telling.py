@@ -60,6 +60,6 @@ def clauses_of(parts: Parts, noted: Noted) -> list[str]:
 
 def _period(claim: Claim) -> str:
     since = None if isinstance(claim.since, datetime) else periods.bound(claim.since)  # that it begins now goes unsaid
-    bounds = [("since", since), ("until", periods.bound(claim.until))]
+    bounds = [("from" if claim.until else "since", since), ("until", periods.bound(claim.until))]
     said = " ".join(f"{word} {dates.spoken(bound)}" for word, bound in bounds if bound)
     return f" ({said})" if said else ""

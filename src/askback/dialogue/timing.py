@@ -65,6 +65,9 @@ def answer(parts: Parts, state: State, exchange: Exchange, ask: Ask) -> Answer |
             return Answer("unknown", f"I don't know how that was in {span}.")
     elif before := _BEFORE_A_NAME.search(text) or _BEFORE.search(text):
         ends = sorted({period.end for _, period in dated if period.end <= view.moment}, reverse=True)[:MOST_ENDS]
+        if before.lastindex:  # up to when that began
+            named = parts.names.called(loose(before[1]))
+            ends = [one.start for ids, one in dated if one.since and ids[2] in named][:1] + ends
         earlier = filter(None, (then(text.replace(before[0], "", 1), end - 1e-4) for end in ends))
         passed = before[1] if before.lastindex else "\0"
         found = next((one for one in earlier if _is_over(view, one) and passed not in str(one.value)), None)

@@ -184,10 +184,13 @@ class Turn:
         if exchange and exchange.answer:
             if move.act == "misread":
                 return self._correct.misread(exchange)
+            is_bare = move.content.strip(".") == move.text.strip(".")
+            is_a_value = move.act in ("correction", "value") and is_bare and not self._inform.is_sentence(move.content)
+            if exchange.answer.status != "unknown" and is_a_value:
+                return self._correct.check(move.text)
             if exchange.answer.status != "unknown" and move.act in ("wrong", "correction", "value"):
                 return self._correct.object_to(exchange, move)
             if move.act in ("value", "correction") and move.content and not move.target:
-                is_bare = move.content.strip(".") == move.text.strip(".")
                 return (is_bare and self._inform.as_answer(move.content)) or self._correct.supply(
                     exchange, move.content
                 )
@@ -243,6 +246,8 @@ class Turn:
     def _agreed(self, waiting: Waiting, rest: str) -> Reply:
         if waiting.purpose == "answer" and self._state.exchange:
             return self._correct.supply(self._state.exchange, waiting.retry, whole=True)
+        if waiting.purpose == "correction" and self._state.exchange and self._state.exchange.answer:
+            return self._correct.object_to(self._state.exchange, Meaning("correction", waiting.retry, waiting.retry))
         if waiting.purpose == "removal":
             return self._withdraw.remove(waiting.removals[0]) if waiting.removals else self._withdraw.undo()
         heard = self._inform.store(

@@ -2,14 +2,9 @@
 
 import re
 
-from askback.english import assertions, dates, lexicon, phrases, revising
+from askback.english import assertions, lexicon, phrases, relations, revising
 from askback.english.lexicon import AUXILIARIES, FINITE_AUXILIARIES, PREPOSITIONS, word_set
-from askback.english.times import is_time
-
-SURE = 0.9  # that what was said to be left, sold or stopped is over
-ENDING = word_set(
-    "leave quit resign retire sell cancel drop stop ditch end finish lose close return give rid from trade"
-)
+from askback.values import Triple
 
 _SILENT = (
     (AUXILIARIES - lexicon.HAVE - lexicon.MODALS)
@@ -85,59 +80,26 @@ def only_denies(question: str, sentence: str) -> bool:
     return revising.is_negative(sentence) and _stems(question) - {"now"} <= _stems(sentence)
 
 
-def ends(question: str, older: str, newer: str) -> bool:
-    """Whether the older sentence says yes, and the newer says that what was asked about is left, sold or stopped."""
-    asked = phrases.stems_of(re.sub(r"\b(?:still|now|currently|any ?more)\b", "", question))
-    if not is_yes_or_no(question) or question.split()[0].lower() in _PAST or revising.is_negative(older):
-        return False
-    if len(asked) < 2 or not {asked[0], asked[-1]} <= _stems(older) or not ENDING.isdisjoint(asked):
-        return False
-    ending = _stems(revising.parts_of(newer)[0].partition(" because")[0]) - {asked[0], "just", "get"}
-    if len(ending) == 1 and asked[0] in _stems(newer) and not revising.is_negative(newer):  # "Kate quit."
-        is_a_job = "work" in asked and ending <= {"quit", "resign", "retire", "fire"}
-        if is_a_job or (ending <= {"cancel", "postpone"} and question.split()[0].lower() in lexicon.BE):
-            return True
-    for part in revising.parts_of(newer):
-        words = [phrases.stem(word.lower()) for word in phrases.WORD.findall(part)]
-        before = words[: words.index(asked[-1])][-4:] if asked[-1] in words else []
-        since_to = before[len(before) - before[::-1].index("to") :] if "to" in before else before
-        if since_to and (not ENDING.isdisjoint(since_to) or revising.is_negative(part)):
-            return not (revising.is_negative(part) and not ENDING.isdisjoint(words))
-    return False
+def affirms(question: str, sentence: str) -> bool:
+    """Whether a yes/no question about the present asks after the first and the last thing that a sentence says."""
+    asked = _said(question.partition(" ")[2])
+    asked = [stem for stem in asked if stem not in lexicon.SMALL_WORDS]
+    return is_yes_or_no(question) and len(asked) > 1 and {asked[0], asked[-1]} <= _stems(sentence)
 
 
-def adds_another_sort(question: str, older: str, newer: str) -> bool:
-    """Whether all that the newer sentence adds is a time where a place is asked for, or a place where a time is."""
-    asking, added = question.partition(" ")[0].lower(), _stems(newer) - _stems(older)
-    if asking not in ("where", "when") or not added or revising.is_negative(newer):
-        return False
-    for slot in revising.slots_in(newer):
-        before = newer[: slot.start]
-        is_a_time = is_time(slot.text) and before.endswith((" in ", " on ", " at "))
-        is_a_place = slot.sort == "name" and not is_a_time and before.endswith(" in ")
-        if is_a_time if asking == "where" else is_a_place:
-            added -= _stems(slot.text)
-    return not added
-
-
-def adds_a_value(older: str, newer: str) -> bool:
-    """False of "Ann has left Volta" and "The party is off", which only end what the older sentence said."""
-    newer = re.sub(dates.WRITTEN_OUT, "", newer)
-    added = _stems(newer) - _stems(older) - word_set("longer more just recently finally job actually all off up out")
-    is_ended = (
-        not added.isdisjoint(ENDING | {"break", "die", "fire", "call"}) or revising.is_negative(newer) or not added
-    )
-    return not is_ended or len(added) > 1 - revising.is_negative(newer)
-
-
-def repeats_the_answer(question: str, older: str, newer: str) -> bool:
-    """Whether the newer sentence has the old answer in it, and the question is about the present."""
-    is_of_the_past = not _PAST.isdisjoint(question.lower().split()) or bool(
-        _stems(question) & (_stems(newer) - _stems(older))
-    )
+def is_of_the_past(question: str) -> bool:
     return (
-        not is_of_the_past and not is_yes_or_no(question) and bool((_stems(older) - _stems(question)) & _stems(newer))
+        not _PAST.isdisjoint(question.lower().split()) or re.search(r"(?i)\b(?:used to|ever)\b", question) is not None
     )
+
+
+def is_of_its_time(question: str, fact: Triple) -> bool:
+    """ "Will join Acme" and "visited Acme" do not say where someone works, but "got married" that they are."""
+    asked = next((word for word in question.lower().split() if word in FINITE_AUXILIARIES), "")
+    if asked not in ("do", "does", "is", "are"):
+        return True
+    is_reworded = _stems(fact[1]).isdisjoint(_stems(question))
+    return relations.auxiliary_of(fact[1]) != "will" and not (relations.is_past(fact[1]) and is_reworded)
 
 
 def _said(text: str) -> list[str]:

@@ -25,6 +25,8 @@ _CONSTRUCTIONS = [
         rf"|the same (?:person |thing )?as)|stands for) {_LONG}",
         rf"{_SHORT}'s (?:full|real|legal) name is {_LONG}",
         rf"{_LONG} and {_SHORT} are the same",
+        rf"{_LONG} (?:\w+ )?(?:changed (?:\w+|(?P=long)'s) name to|(?:was|been) renamed(?: to)?) {_SHORT}",
+        rf"{_LONG}(?:,| \() ?(?:formerly|previously|n[e\u00e9]e) {_SHORT}",
         rf"{_LONG} \({_SHORT} for short\)",
     )
 ]

@@ -109,10 +109,14 @@ def _with_times_marked(clause: Clause) -> Clause:
 
 
 def _mixes_a_list(clauses: list[Clause]) -> bool:
-    """ "has two daughters, Isla and Freya" lists two things, not three."""
-    values = [clause.roles[-1].text for clause in clauses if clause.predicate == clauses[0].predicate]
-    is_one_subject = len({clause.roles[0].text for clause in clauses}) == 1
-    return is_one_subject and len(values) > 2 and not values[0][0].isupper() and values[1][0].isupper()
+    """ "has two daughters, Isla and Freya" lists two things, not three. "at 2am and land" is no list."""
+    alike = [clause.roles for clause in clauses if clause.predicate == clauses[0].predicate]
+    if len({clause.roles[0].text for clause in clauses}) != 1:
+        return False
+    values = [roles[-1].text for roles in alike]
+    places = zip(*alike, strict=False)
+    is_half_timed = any(len({one.marker for one in some}) < len({one.is_time for one in some}) for some in places)
+    return is_half_timed or (len(values) > 2 and not values[0][0].isupper() and values[1][0].isupper())
 
 
 def _is_plain(clause: Clause) -> bool:

@@ -185,6 +185,7 @@ class Antecedents:
         if self.subject.partition("'s")[0] == speaker and people:  # "I met Tom" is about Tom
             self.subject = people[0]
         things = [one for one in map(_definite, found["it"]) if one not in people or len(found["it"]) == 1]
+        things += [self.subject] * ("'s " in self.subject and self.subject not in things)  # "Bo's car is a Golf"
         self.things = things or ([self.subject] if self.subject not in ("", speaker, TEAM) else self.things)
         self.groups = list(map(_definite, found["they"]))
 
@@ -213,15 +214,20 @@ def with_antecedents(text: str, earlier: Antecedents, speaker: str, chosen: dict
     names = [name for name in phrases.names_in(text) if name.text != speaker and not name.is_placed]
     earlier.catch_up(speaker)
     doubts: list[Resolved] = []
-    settled: set[str] = set()
+    settled: dict[str, list[str]] = {}
 
     def named(match: re.Match[str]) -> str:
         word, rest = match[1].lower(), text[match.end() :]
         kind = _GENDERS[word]
-        if kind in settled or match[1] == "IT" or not _points_outside(match, text, names):
+        # The parser takes later pronouns to a name before them, and does not know that "he" is never the speaker.
+        is_unsafe = kind.startswith(("he", "she")) and speaker in text[: match.start()] and word in ("he", "she")
+        inside = [name.text for name in names if name.end <= match.start()] or settled.get(kind, [])
+        if is_unsafe and len(inside) == 1:
+            candidates = inside
+        elif kind in settled or match[1] == "IT" or not _points_outside(match, text, names):
             return match[0]
-        settled.add(kind)  # the parser takes the later ones to this one
-        candidates = [chosen[word]] if chosen.get(word) else earlier.candidates(word)
+        else:
+            candidates = settled[kind] = [chosen[word]] if chosen.get(word) else earlier.candidates(word)
         if len(candidates) != 1:
             doubts.append(Resolved("", word, tuple(candidates)))
             return f"{match[0]} ({generation.join(candidates, 'or')})" if candidates else match[0]
@@ -235,10 +241,8 @@ def with_antecedents(text: str, earlier: Antecedents, speaker: str, chosen: dict
         if match[2]:
             is_perfect = match[2].endswith("ve") or _is_perfect(following)
             return f"{name} {[['is', 'are'], ['has', 'have']][is_perfect][is_plural]}"
-        owns = word in ("his", "its", "their", "hers") or (
-            word == "her" and following and following not in FUNCTION_WORDS
-        )
-        return f"{name}'s" if owns or (word == "its" and following not in FUNCTION_WORDS) else name
+        is_object = not following or following in FUNCTION_WORDS or re.search(r"\bcalls? $", text[: match.start()])
+        return f"{name}'s" if word in ("his", "its", "their", "hers") or (word == "her" and not is_object) else name
 
     resolved = _THIRD_PERSON.sub(named, text)
     return (doubts[0] if doubts else Resolved(""))._replace(
@@ -256,7 +260,9 @@ def _points_outside(match: re.Match[str], text: str, names: list[phrases.Name]) 
         return is_early and not _EMPTY_IT.match(text.replace("'s ", " is "), match.end(1))
     if word in ("they", "them", "their"):
         return len(phrases.stems_of(before)) <= 1
-    has_a_person = any(name.end <= match.start() for name in names) or not PERSON_NOUNS.isdisjoint(before.split())
+    has_a_person = any(name.end <= match.start() for name in names) or bool(
+        (PERSON_NOUNS | _CLOSE).intersection(phrases.WORD.findall(before))
+    )
     is_object = word == "him" or (
         word == "her" and not re.match(r" (?!to|at|in|on|for|with|a|the)\w", text[match.end() :])
     )

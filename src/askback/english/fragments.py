@@ -20,8 +20,10 @@ def as_predicate(text: str) -> str | None:
     is_subject = second in FINITE_AUXILIARIES or lexicon.verb_forms(second).keys() & {"singular", "past"}
     if first in FINITE_AUXILIARIES - {"will", "may", "do", "have", "are", "am", "were"}:
         return lowered
+    goes_on = PREPOSITIONS.union(lexicon.PARTICLES).intersection(words[adverbs + 2 : adverbs + 3])
     if (
         (is_subject and not lexicon.is_noun(second))
+        or (lexicon.is_plural(first) and second in lexicon.INTRANSITIVE and goes_on)  # "Bins go out on Monday"
         or second in ("of", *FINITE_AUXILIARIES)
         or phrases.is_first_name(first)
     ):

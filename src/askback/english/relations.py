@@ -18,7 +18,7 @@ from askback.english.lexicon import (
     verb_forms,
     word_set,
 )
-from askback.english.verbs import head_of
+from askback.english.verbs import head_of, split
 
 # Nouns of which a thing has just one: "is the capital of", but "is a citizen of".
 _UNIQUE = word_set(
@@ -98,6 +98,17 @@ def wording(relation: str) -> Verbal | Nominal:
             return Verbal(form.verb, " ".join(kind))
     is_column_head = relation[:1].isupper() and relation[1:].islower() and parts[-1] not in PREPOSITIONS
     return _wording(parts, is_column_head=is_column_head)
+
+
+def is_past(relation: str) -> bool:
+    """True of "joined", "was born in" and "has sold"."""
+    return auxiliary_of(relation) in ("did", "was", "had", "has")
+
+
+def auxiliary_of(relation: str) -> str:
+    """The word that gives its tense in a question: "does" for "works at", and "is" for a noun."""
+    form = wording(relation)
+    return split(form.verb)[0] if isinstance(form, Verbal) else "is"
 
 
 def _leads_to_its_object(parts: list[str]) -> bool:

@@ -197,7 +197,7 @@ def subject_of(text: str) -> str:
 
 def parts_of(text: str) -> list[str]:
     """Its clauses and the items of its lists."""
-    return [part for part in _JOINT.split(text.rstrip(".!")) if part]
+    return [part for part in _JOINT.split(text.rstrip(".!")) if part.strip()]
 
 
 def without(text: str, gone: list[str]) -> str:
@@ -216,7 +216,7 @@ def without(text: str, gone: list[str]) -> str:
         elif _is_finite(following[0]):
             lead = words[:verb]
         else:
-            lead = parts[0][: slots_in(parts[0])[-1].start].split()
+            lead = parts[0][: next((slot.start for slot in reversed(slots_in(parts[0]))), None)].split()
         kept[0] = " ".join([*lead, *following])
     return " and ".join(filter(None, [", ".join(kept[:-1]), kept[-1]])) + "." * text.endswith(".")
 
@@ -228,7 +228,7 @@ def has_a_verb(text: str) -> bool:
 def _core(value: str) -> str:
     """ "Friday", of "on Friday now." """
     words = value.strip(" .!*").split()
-    while len(words) > 1 and words[-1].lower() in FINITE_AUXILIARIES | _FILLERS | {"though"}:
+    while len(words) > 1 and words[-1].lower() in FINITE_AUXILIARIES | _FILLERS | {"though", "who", "that", "which"}:
         words.pop()
     return " ".join(words[len(words) > 1 and words[0].lower() in PREPOSITIONS :]).rstrip(",")
 

@@ -15,7 +15,7 @@ WRAPPED_LINE = 60  # characters; a shorter line was ended on purpose
 _MARK = re.compile(
     r"\s*(?:(?:[-*+>\u2022\u00b7\u2013\u2014]|#+|\d\d?[.)]|[a-z]\))\s+(?:\[[ xX]?\]\s+)?|[-\u2022](?=[^\W\d]))?"
 )
-_INNER_MARK = re.compile(r"\s+(?:\u2022|\(?[1-9]\))\s+")
+_INNER_MARK = re.compile(r"\s+(?:\u2022|\(?([1-9])\))\s+")
 _ENDED = re.compile(r"[.?!:][\"')\u201d]*$")
 _CELL = re.compile(r"[,;|\t]")
 _FIELD = re.compile(r"[:=]\s|\s[-\u2013\u2014]\s")
@@ -47,7 +47,7 @@ def segments_of(text: str) -> list[Segment]:
         for position, line in enumerate(lines):
             above = [heading for heading in above if _reaches(heading, line, lines[position - 1] if position else None)]
             heading = above[-1].text.strip("*_: ") if above else ""
-            sentences = [one for item in _INNER_MARK.split(line.text) for one in sentence_texts(item)]
+            sentences = [one for item in _items(line) for one in sentence_texts(item)]
             segments += [Segment(line.number, one, heading) for one in sentences if any(map(str.isalnum, one))]
             if segments and _is_heading(line, lines[position + 1 :], is_first=not position):
                 segments[-1] = segments[-1]._replace(is_heading=True)
@@ -69,6 +69,13 @@ def _line(number: int, text: str) -> _Line:
     mark = _MARK.match(text)
     assert mark is not None
     return _Line(number, text[mark.end() :].strip(), len(text) - len(text.lstrip()), mark[0].strip())
+
+
+def _items(line: _Line) -> list[str]:
+    """Numbers in brackets mark items only if they count from one: "Aoife (9) and Cian (6)" has none."""
+    pieces = _INNER_MARK.split(line.text)
+    numbers = [int(number) for number in [*re.findall(r"\d+", line.mark), *pieces[1::2]] if number]
+    return pieces[::2] if numbers == list(range(1, len(numbers) + 1)) != [1] else [line.text]
 
 
 def _rows(block: list[_Line]) -> list[Segment]:

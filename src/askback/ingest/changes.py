@@ -12,7 +12,7 @@ from askback.english import dates, lexicon, phrases, times, verbs
 from askback.english.assertions import triples_of
 from askback.english.clause import Clause, Role
 from askback.english.lexicon import word_set
-from askback.english.relations import Verbal, wording, words
+from askback.english.relations import is_past, words
 from askback.graph import When, fold
 from askback.graph.names import fold_relation
 from askback.ingest.linking import Linker
@@ -23,7 +23,6 @@ _LEAVING = word_set("leave quit resign retire depart step graduate")
 _GIVING_UP = word_set("stop quit sell cancel drop ditch give")
 _MOVING = word_set("move relocate transfer switch change migrate postpone reschedule push delay shift bring upgrade")
 _REPLACING = word_set("replace succeed take swap")
-CHANGING = (_LEAVING | _GIVING_UP | _MOVING | _REPLACING) - {"take", "give", "step", "bring"}
 # Words of the relations that such a change can end.
 _LIVING = word_set("live reside residence base city town address location locate")
 _BELONGING = _LIVING | word_set(
@@ -69,6 +68,7 @@ class Changes:
         self._now = now
         self._pending: list[Claim] = []
         self._gone: set[Triple] = set()
+        self._linked = cache(linker.fact)
 
     def of_sentence(self, clauses: Iterable[Clause]) -> list[Change]:
         """One clause never ends another of its own sentence: "Max now lives in Oslo and Lima"."""
@@ -88,9 +88,10 @@ class Changes:
         if clause.holds and (change := self._event(clause)):
             return change
         clause, since, until, is_over = self._with_period(_without_new(clause))
-        facts = self._linker.linked(filter(None, (self._dated(clause, triple) for triple in triples_of(clause))))
+        said = filter(None, (self._dated(clause, triple) for triple in triples_of(clause)))
+        facts = list(dict.fromkeys(map(self._linked, said)))
         if not clause.holds:
-            held = [old for fact in facts for old in self._holding(fact[0]) if _folded(old) == _folded(fact)]
+            held = [old for fact in facts for old in self._matching(fact)]
             if held and clause.change:
                 return Change(ended=held)
             return Change(
@@ -247,11 +248,10 @@ class Changes:
             else [_OBJECT, _SUBJECT][: 1 + is_taken_over]
         ):
             for said in triples_of(clause):
-                fact = self._linker.fact(said)
+                fact = self._linked(said)
                 is_reversed = fact[_SUBJECT] != fact[_OBJECT] and fact[_OBJECT] == self._linker.key(said[_SUBJECT])
-                rivals = self._others(fact, _OBJECT - end if is_reversed else end)
-                has_one = is_taken_over or self._has_one(clause, fact)
-                if rivals and (has_one or clause.change == "instead"):
+                has_one = is_taken_over or clause.change == "instead" or self._has_one(clause, fact)
+                if has_one and (rivals := self._others(fact, _OBJECT - end if is_reversed else end)):
                     is_vague = fact[1] in ("is", "is in", "is at", "is on") and not times.is_time(fact[2])
                     is_alike = not is_vague or self._like(fact[2], rivals, is_a_removal=False) == rivals
                     return rivals, clause.change is not None and len(rivals) == 1 and is_alike
@@ -295,19 +295,23 @@ class Changes:
 
     def _matching(self, pattern: tuple[str | None, str, str | None]) -> list[Triple]:
         subject, relation, object = pattern
-        held = self._holding(subject) if subject else self._holding(object or "", _OBJECT)
-        same = (fact for fact in held if fold_relation(fact[1]) == fold_relation(relation))
-        return [fact for fact in same if object is None or fold(fact[2]) == fold(object)]
+        held = self._holding(subject, _SUBJECT, relation) if subject else self._holding(object or "", _OBJECT, relation)
+        return [fact for fact in held if object is None or fold(fact[2]) == fold(object)]
 
-    def _holding(self, key: str, end: int = _SUBJECT) -> list[Triple]:
+    def _holding(self, key: str, end: int = _SUBJECT, relation: str | None = None) -> list[Triple]:
         """The facts with an entity at one end that hold, or are about to."""
-        id = self._view.graph.entities.find_key(key)
-        pattern = (id, None, None) if end == _SUBJECT else (None, None, id)
-        stored: list[Triple] = [] if id is None else [*self._view.graph.facts(self._view.match(*pattern))]
+        graph = self._view.graph
+        id, link = graph.entities.find_key(key), graph.relations.find_key(relation) if relation else None
+        pattern = (id, link, None) if end == _SUBJECT else (None, link, id)
+        is_new = id is None or (relation and link is None)
+        stored: list[Triple] = [] if is_new else [*graph.facts(self._view.match(*pattern))]
         pending = (
-            one.fact for one in self._pending if one.holds and not one.until and fold(one.fact[end]) == fold(key)
+            one.fact
+            for one in self._pending
+            if one.holds and not one.until and fold(one.fact[end]) == fold(key)
+            if relation is None or fold_relation(one.fact[1]) == fold_relation(relation)
         )
-        return [fact for fact in dict.fromkeys([*stored, *pending]) if _folded(fact) not in self._gone]
+        return [fact for fact in dict.fromkeys([*stored, *pending]) if not (self._gone and _folded(fact) in self._gone)]
 
     def _is(self, key: str, mention: str) -> bool:
         return bool(mention) and (
@@ -351,8 +355,7 @@ def _without_new(clause: Clause) -> Clause:
 
 def _is_one_of(relation: str, stems: frozenset[str]) -> bool:
     """Whether a relation has one of these words and is in the present. "Is in" stands for any."""
-    form = wording(relation)
-    if isinstance(form, Verbal) and verbs.split(form.verb)[0] in ("did", "was", "had"):
+    if is_past(relation) and not relation.startswith("has "):
         return False
     said = set(phrases.stems_of(words(relation)))
     return relation in ("is in", "is at", "is on", "is with") or (

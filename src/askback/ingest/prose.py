@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import zip_longest
 
@@ -10,8 +10,9 @@ from askback import limits
 from askback.english import deixis
 from askback.english.deixis import Antecedents
 from askback.entries import Kind
+from askback.formats import OBSERVATION
 from askback.graph import View, When
-from askback.ingest.changes import Changes, Claim
+from askback.ingest.changes import Change, Changes, Claim
 from askback.ingest.linking import Linker, Met, Named
 from askback.ingest.remarks import Reader, Remark
 from askback.ingest.sentences import Sentences
@@ -67,7 +68,6 @@ class Prose:
         self,
         texts: Iterable[tuple[int, str]],
         speaker: Speaker | None = None,
-        about: str | None = None,
         at: datetime | None = None,
         *,
         context: Context | None = None,
@@ -76,29 +76,37 @@ class Prose:
     ) -> list[Remark]:
         """Parse each text, given with its line number. This is the slow part, so call it with no transaction held.
 
-        With `about`, an entity's key, each text is one observation of it. `earlier` is brought up to date.
+        `earlier` is brought up to date.
         """
-        context = context or Context(speaker)
+        reader = self._remarks_reader(context or Context(speaker), at, earlier or Antecedents(), is_chat=is_chat)
+        texts = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
+        return [remark for line, text in texts for remark in reader.remarks(line, text)]
+
+    def observation(
+        self, text: str, key: str, speaker: Speaker, at: datetime | None = None, *, for_facts: bool = True
+    ) -> Remark:
+        """A note about the entity with this key."""
+        with self._records.lock:
+            name = self.linker(self._records.graph.view(speaker.name), Context(speaker)).name(key)
+        reader = self._remarks_reader(Context(speaker), at, Antecedents(), is_chat=False)
+        return reader.observation(text, key, name, for_facts=for_facts)
+
+    def _remarks_reader(self, context: Context, at: datetime | None, earlier: Antecedents, *, is_chat: bool) -> Reader:
+        speaker = context.speaker
 
         def linker() -> Linker:
             return self.linker(self._records.graph.view(speaker.name if speaker else None), context)
 
         def is_name(text: str) -> bool:
             with self._records.lock:
-                return bool(self._names.called(loose(text))) and linker().is_name(text)
+                return bool(self._names.called(loose(text))) and _is_a_name(linker(), text)
 
         def with_full_names(text: str, met: Met) -> Named:
             with self._records.lock:
                 return linker().with_full_names(text, met)
 
         name, now = deixis.speakers_name(speaker.name if speaker else None), at or datetime.now()
-        reader = Reader(name, now, is_name, with_full_names, earlier or Antecedents(), context.chosen, is_chat)
-        texts = [(line, limits.check_text(text, "text", limits.TEXT_CHARACTERS)) for line, text in texts]
-        if about is None:
-            return [remark for line, text in texts for remark in reader.remarks(line, text)]
-        with self._records.lock:
-            name = linker().name(about)
-        return [reader.observation(line, text, about, name) for line, text in texts]
+        return Reader(name, now, is_name, with_full_names, earlier, context.chosen, is_chat)
 
     def write(self, remarks: Sequence[Remark], draft: Draft, under: Sequence[int] | None = None) -> list[int]:
         """Add the remarks and their facts. Gives each one's entry: retracting that takes its facts too.
@@ -120,24 +128,17 @@ class Prose:
         """As `write`, and says what it did. `since` and `until` are for the facts that state no time of their own."""
         origin, noted = draft.origin, Noted()
         context = context or Context(Speaker(origin.speaker, origin.role) if origin.speaker else None)
-        linker, now = self.linker(draft.graph.view(origin.speaker), context), datetime.fromtimestamp(origin.said)
-        changes = Changes(linker, now.astimezone())
+        linker = self.linker(draft.graph.view(origin.speaker), context)
+        changes = Changes(linker, _now(draft))
         for remark, passage in zip_longest(remarks, under or ()):
             wording = "" if remark.wording == remark.typed else remark.wording
             found = changes.of_sentence(remark.clauses)
-            is_rival = remark.details.is_rival or any(change.rivals for change in found)
-            details = "" if passage else replace(remark.details, is_rival=is_rival).to_json()
+            details = "" if passage else remark.details.to_json()
             noted.sentences.append(whole := draft.add(Kind.TEXT, remark.typed, details, wording, passage))
             for clause, change in zip(remark.clauses, found, strict=True):
-                when = change.when or since or now
-                for fact in change.ended:
-                    draft.end(fact, when, about=whole)
                 stored = json.dumps(clause.to_json(), ensure_ascii=False)
-                part = draft.add(Kind.TEXT, remark.wording, stored, about=whole) if change.claims else None
-                for claim in change.claims:
-                    claim.since = claim.since or (when if change.is_new else since)
-                    claim.until = claim.until or until
-                    draft.tell([claim.fact], holds=claim.holds, about=part, since=claim.since, until=claim.until)
+                part = draft.add(Kind.TEXT, remark.wording, stored, about=whole) if change.claims else whole
+                _write_change(draft, change, whole, part, since, until)
                 noted.claims += change.claims
                 noted.ended += change.ended
                 noted.rivals += change.rivals
@@ -146,6 +147,36 @@ class Prose:
             if not any(change.claims or change.ended for change in found):
                 noted.kept.append(remark)
         return noted
+
+    def add_facts(self, remark: Remark, whole: int, draft: Draft) -> None:
+        """To a sentence that was stored without them."""
+        speaker = Speaker(draft.origin.speaker or "", draft.origin.role)
+        linker = self.linker(draft.graph.view(speaker.name), Context(speaker))
+        for change in Changes(linker, _now(draft)).of_sentence(remark.clauses):
+            _write_change(draft, change, whole, whole)
+
+
+def _is_a_name(linker: Linker, text: str) -> bool:
+    """An observation's text is an entity too, but "lives in Bergen" is no name."""
+    view = linker.view
+    id, observation = view.graph.entities.find_key(linker.key(text)), view.graph.relations.find_key(OBSERVATION)
+    if id is not None and observation is not None and view.adjacency.fan_out(id, 2 * observation + 1):
+        return view.adjacency.fan_out(id, 2 * observation + 1) < view.degree(id)
+    return linker.is_name(text)
+
+
+def _now(draft: Draft) -> datetime:
+    return datetime.fromtimestamp(draft.origin.said).astimezone()
+
+
+def _write_change(draft: Draft, change: Change, whole: int, part: int, since: When = None, until: When = None) -> None:
+    when = change.when or since or _now(draft)
+    for fact in change.ended:
+        draft.end(fact, when, about=whole)
+    for claim in change.claims:
+        claim.since = claim.since or (when if change.is_new else since)
+        claim.until = claim.until or until
+        draft.tell([claim.fact], holds=claim.holds, about=part, since=claim.since, until=claim.until)
 
 
 def rejections(noted: Noted) -> list[Rejection]:

@@ -54,27 +54,29 @@ class Reader:
         for segment in segments_of(text):
             yield self._remark(segment._replace(line=line + segment.line))
 
-    def observation(self, line: int, text: str, key: str, name: str) -> Remark:
+    def observation(self, text: str, key: str, name: str, *, for_facts: bool) -> Remark:
         """An agent's note about an entity is one remark, however many sentences it has."""
-        self.earlier = Antecedents([name], [name], [], name)
-        parts = [self._remark(segment._replace(heading=name), name) for segment in segments_of(text)]
+        self.earlier, segments = Antecedents([name], [name], [], name), segments_of(text)
+        parses = for_facts or len(segments) > 1  # a later sentence's pronouns need the parse of the earlier
+        parts = [self._remark(segment._replace(heading=name), name, parses=parses) for segment in segments]
         names = list(dict.fromkeys([name, *(one for part in parts for one in part.details.names)]))
         modes = [part.details.mode for part in parts]
         details = Details("asserted" if "asserted" in modes or not modes else modes[0], names, observation=key)
-        clauses = tuple(clause for part in parts for clause in part.clauses)
-        return Remark(line, text, " ".join(part.wording for part in parts), details, clauses)
+        clauses = tuple(clause for part in parts for clause in part.clauses if for_facts)
+        return Remark(0, text, " ".join(part.wording for part in parts), details, clauses)
 
-    def _remark(self, segment: Segment, owner: str = "") -> Remark:
+    def _remark(self, segment: Segment, owner: str = "", *, parses: bool = True) -> Remark:
         heading = deixis.in_third_person(segment.heading, self.speaker)
         owner = owner or _owner_of(heading)
         if owner and segment.heading != self._last.heading:
             self.earlier.people, self.earlier.things, self.earlier.subject = [owner], [owner], owner
         text = segment.wording or (turns.without_preamble(segment.text) if self.is_chat else segment.text)
         text = deixis.with_verbs_in_full(deixis.in_third_person(text, self.speaker))
+        text = re.sub(rf"^({re.escape(self.speaker)}) is \1(?:,? and|,) (?=\1\b)", "", text)  # "I'm Dana, I teach"
         text, is_guessed = self._with_subject(text, owner, heading)
         resolved = deixis.with_antecedents(text, self.earlier, self.speaker, self.chosen)
         named, given = self._with_names(aliases.marked(resolved.text))
-        sentences = self._parsed(named.text)
+        sentences = self._parsed(named.text) if parses else []
         mode, is_fragment = _mode(segment), not any(sentence.clauses for sentence in sentences)
         doubt = (
             turns.chance(segment.text, "hedge")
@@ -121,7 +123,11 @@ class Reader:
         ):
             return text, False
         is_past = verbs.split(predicate)[0] in ("did", "had")
-        subject = self.speaker if is_past and (not subject or self._last.line < 0) else subject
+        if self._last.line < 0 and (
+            is_past or subject not in self.earlier.people
+        ):  # a thing is the subject of one turn
+            subject = ""
+        subject = subject or self.speaker * is_past
         return (
             (f"{generation.capitalise(subject)} {predicate}", is_past or len(self.earlier.people) > 1)
             if subject
@@ -132,6 +138,8 @@ class Reader:
         """The text with its names in full, and the other names that it gives."""
         met = self._met._replace(recent=self.earlier.people)
         given = [[self.with_full_names(name, met).text, alias] for name, alias in aliases.aliases_in(text)]
+        if text.lower().startswith(f"{deixis.OWNER}'s name is "):
+            given += [[deixis.OWNER, name.text] for name in phrases.names_in(text)[:1]]
         named = self.with_full_names(text, met._replace(names=[*met.names, *(alias for _, alias in given)]))
         met.names.extend(named.names)
         met.aliases.extend(given)

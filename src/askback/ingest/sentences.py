@@ -3,13 +3,17 @@
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import takewhile
 from typing import Any
+
+import numpy as np
 
 from askback.english import phrases
 from askback.english.clause import Modality
 from askback.entries import Entry, Kind
+from askback.formats import OBSERVATION
 from askback.graph import View, codes
 from askback.ledger import Notes, Records
 from askback.search.name_index import loose
@@ -25,7 +29,6 @@ class Details:
     aliases: list[list[str]] = field(default_factory=list)  # a name, and another that it goes by
     heading: str = ""  # of the list that it is in
     is_heading: bool = False
-    is_rival: bool = False  # it may replace something that was known, and has not been taken to
     is_objection: bool = False  # it may correct or take back what its speaker said just before
     observation: str = ""  # the entity that an agent noted it of
 
@@ -54,6 +57,8 @@ class Sentences:
         self._aliases: defaultdict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         self._with_word: defaultdict[str, list[int]] = defaultdict(list)
         self._wholes: dict[int, int] = {}  # the sentence of each clause
+        self._rows: defaultdict[int, list[int]] = defaultdict(list)
+        self._rows_seen = 0
 
     def get(self, id: int, speaker: Speaker | None) -> ToldSentence | None:
         self._catch_up()
@@ -91,8 +96,8 @@ class Sentences:
             ):
                 yield sentence
 
-    def objections_to(self, sentence: ToldSentence, speaker: Speaker | None) -> list[ToldSentence]:
-        """Those of its speaker's next turn that may have been meant to correct it or take it back."""
+    def following(self, sentence: ToldSentence, speaker: Speaker | None) -> list[ToldSentence]:
+        """Those of its speaker's next turn."""
         origins, order = self._records.graph.origins, self._order
         origin, start = origins.of(sentence.id), bisect_right(order, sentence.id)
         later = [
@@ -100,12 +105,20 @@ class Sentences:
             for id in order[start : start + 50]
             if origins.of(id).speaker == origin.speaker and origins.of(id) != origin
         ]
-        turn = filter(None, (self.get(id, speaker) for id in later if origins.of(id) == origins.of(later[0])))
-        return [one for one in turn if one.details.is_objection]
+        turn = (self.get(id, speaker) for id in later if origins.of(id) == origins.of(later[0]))
+        return list(filter(None, turn))
 
-    def ends_something(self, sentence: ToldSentence) -> bool:
+    def behind(self, entry: int, speaker: Speaker | None) -> ToldSentence | None:
+        """The sentence that is this entry or, if that is an observation, that was read from it."""
         table = self._records.graph.assertions
-        return any(table["dated"][row] and not table["holds"][row] for row in self.rows_of(sentence))
+        row = int(table["sequence"].searchsorted(entry))
+        is_a_fact = row < len(table) and table["sequence"][row] == entry
+        return self.get(int(table["about"][row]) if is_a_fact else entry, speaker)
+
+    def has_all(self, stems: Sequence[str]) -> bool:
+        """Whether there are any, and each has been used in some sentence."""
+        self._catch_up()
+        return bool(stems) and all(stem in self._with_word for stem in stems)
 
     def names_with(self, name: str, speaker: Speaker | None) -> list[str]:
         """The names that people have used, and that have the first word of this one."""
@@ -125,12 +138,24 @@ class Sentences:
         return self._wholes.get(about, about)
 
     def rows_of(self, sentence: ToldSentence) -> list[int]:
-        """The rows of `graph.assertions` that were drawn from it. They directly follow it in the ledger."""
-        table = self._records.graph.assertions
-        start = end = int(table["sequence"].searchsorted(sentence.id))
-        while end < len(table) and self.whole_of(int(table["about"][end])) == sentence.id:
-            end += 1
-        return list(range(start, end))
+        """The rows of `graph.assertions` that were drawn from it."""
+        self._catch_up()
+        graph, start = self._records.graph, self._rows_seen
+        table, self._rows_seen = graph.assertions, len(graph.assertions)
+        if len(rows := start + np.flatnonzero(table["about"][start:])):
+            if (observation := graph.relations.find_key(OBSERVATION)) is not None:
+                rows = rows[~codes.matching(table["code"][rows], None, observation, None)]
+            for row, about in zip(rows.tolist(), table["about"][rows].tolist(), strict=True):
+                if (whole := self._wholes.get(about, about)) in self._told:
+                    self._rows[whole].append(row)
+        return self._rows.get(sentence.id, [])
+
+    def unread_observations(self, speaker: str) -> list[int]:
+        """A speaker's sentences since the last of their observations that gave a fact, oldest first."""
+        self._catch_up()
+        origins, told = self._records.graph.origins, reversed(self._told.values())
+        own = (one for one in told if one.details.observation and origins.of(one.id).speaker == speaker)
+        return [one.id for one in takewhile(lambda one: not self.rows_of(one), own)][::-1]
 
     def facts_of(self, sentence: ToldSentence) -> list[Fact]:
         """Those that it tells."""

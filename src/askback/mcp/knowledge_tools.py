@@ -126,7 +126,7 @@ def register(server: Server, agent: Agent) -> None:
         how: dict[str, Any] = {"since": since, "until": until, "at": at, "private": private or agent.private}
         return result(paged(as_json(kb.tell(what, source, holds, speaker=agent.speaker, **how))))  # type: ignore[arg-type]
 
-    @server.offer(READS)
+    @server.offer(READS, waits=False)
     def search(text: str, top: Top = 10, kinds: list[ItemKind] | None = None) -> Annotated[CallToolResult, Listed]:
         """Find passages, taught answers, observations and entities by words and meaning, best first."""
         return result({"items": as_json(kb.search(text, top, kinds=kinds, speaker=agent.speaker))})

@@ -16,6 +16,7 @@ from askback.ingest.prose import Prose
 from askback.ingest.remarks import Remark
 from askback.ledger import Draft
 from askback.mcp.agent import SOURCE, Agent
+from askback.mcp.drawing import Drawing
 from askback.mcp.nodes import Nodes, Texts
 from askback.values import Triple
 
@@ -34,18 +35,19 @@ class Outcome(NamedTuple):
 
 
 class Memory:
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+    def __init__(self, agent: Agent, drawing: Drawing) -> None:
+        self._agent, self._drawing = agent, drawing
         self._texts = Texts(None)
 
     @contextmanager
     def writing(self, observed: Iterable[tuple[str, str]] = ()) -> Iterator["Change"]:
-        """`observed` has each entity's name and text that may be added. They are parsed before the transaction."""
+        """`observed` has each entity's name and text that may be added. They are worded before the transaction."""
         speaker = self._agent.speaker
         with self._agent.kb.parts() as parts:
             remarks = observations.read(parts.prose, observed, speaker)
         with parts.records.writing(speaker, SOURCE, private=self._agent.private) as draft:
-            yield Change(draft, parts.prose, remarks)
+            yield (change := Change(draft, parts.prose, remarks))
+        self._drawing.add(change.sentences)
 
     def everything(self, offset: int) -> dict[str, Any]:
         with self._nodes() as nodes:
@@ -114,6 +116,7 @@ class Change:
         self._nodes = Nodes(self._view)
         self._added: set[Triple] = set()
         self._declared: set[str] = set()
+        self.sentences: list[int] = []  # of the observations that were added
 
     def has_type(self, name: str) -> bool:
         id, relation = self._id(name), self._nodes.type
@@ -148,7 +151,8 @@ class Change:
         remark = self._remarks.get((subject, value)) if relation == OBSERVATION else None
         if (id := self._view.graph.relations.find(relation)) is not None:
             relation = self._view.graph.relations.key(id)
-        observations.write(self._prose, self._draft, (self._key(subject), relation, self._key(value)), remark)
+        keys = self._key(subject), relation, self._key(value)
+        self.sentences += observations.write(self._prose, self._draft, keys, remark)
         return True
 
     def asserting(self, triple: Triple) -> list[list[int]]:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from askback.formats import ENTITY_TYPE, OBSERVATION, UNTYPED
 from askback.formats.memory import relation_key
-from askback.mcp.agent import Agent
 from askback.mcp.knowledge_tools import Offset
 from askback.mcp.memory import Memory, Outcome
 from askback.mcp.server import ADDS, GRAPH_URI, READS, REMOVES, Server, result
@@ -71,15 +70,13 @@ class Deleted(BaseModel):
     message: str
 
 
-def register(server: Server, agent: Agent) -> None:
-    memory = Memory(agent)
-
+def register(server: Server, memory: Memory) -> None:
     @server.resource(GRAPH_URI, name="knowledge-graph", title="Knowledge Graph", mime_type="application/json")
     def knowledge_graph() -> str:
         """Every entity and relation or, of a large graph, the first page: `read_graph` gives the rest."""
         return json.dumps(memory.everything(0), ensure_ascii=False)
 
-    @server.offer(ADDS)
+    @server.offer(ADDS, waits=False)
     def create_entities(entities: list[Entity]) -> Annotated[CallToolResult, Entities]:
         """Create entities. One that exists keeps its type, and gains any new observations."""
         new: dict[str, Entity] = {}
@@ -92,7 +89,7 @@ def register(server: Server, agent: Agent) -> None:
                     change.add((entity.name, OBSERVATION, text))
         return _listed("entities", [entity.model_dump() for entity in new.values()])
 
-    @server.offer(ADDS)
+    @server.offer(ADDS, waits=False)
     def create_relations(relations: list[Relation]) -> Annotated[CallToolResult, Relations]:
         """Create relations between entities, in the active voice."""
         with memory.writing() as change:
@@ -103,7 +100,7 @@ def register(server: Server, agent: Agent) -> None:
         note = hints and f"Stored, but no entity has the name {hints}. Create it, or delete the relation."
         return _listed("relations", [relation.model_dump(by_alias=True) for relation in new], note)
 
-    @server.offer(ADDS)
+    @server.offer(ADDS, waits=False)
     def add_observations(observations: list[Addition]) -> Annotated[CallToolResult, Additions]:
         """Add observations to entities that exist. `ask` answers from them."""
         results = []
@@ -114,33 +111,33 @@ def register(server: Server, agent: Agent) -> None:
                 results.append({"entityName": addition.entityName, "addedObservations": added})
         return _listed("results", results)
 
-    @server.offer(REMOVES)
+    @server.offer(REMOVES, waits=False)
     def delete_entities(entityNames: list[str]) -> Annotated[CallToolResult, Deleted]:
         """Delete entities, with their observations and relations."""
         return _deleted("Entities", memory.delete_entities(entityNames))
 
-    @server.offer(REMOVES)
+    @server.offer(REMOVES, waits=False)
     def delete_observations(deletions: list[Deletion]) -> Annotated[CallToolResult, Deleted]:
         """Delete some observations of entities."""
         texts = ((one.entityName, text) for one in deletions for text in one.observations)
         return _deleted("Observations", memory.delete({f"{name}: {t}": (name, OBSERVATION, t) for name, t in texts}))
 
-    @server.offer(REMOVES)
+    @server.offer(REMOVES, waits=False)
     def delete_relations(relations: list[Relation]) -> Annotated[CallToolResult, Deleted]:
         """Delete relations."""
         return _deleted("Relations", memory.delete({" / ".join(one.triple): one.triple for one in relations}))
 
-    @server.offer(READS)
+    @server.offer(READS, waits=False)
     def read_graph(offset: Offset = 0) -> Annotated[CallToolResult, Graph]:
         """Read every entity and relation. A large graph comes a page at a time."""
         return result(memory.everything(offset))
 
-    @server.offer(READS)
+    @server.offer(READS, waits=False)
     def search_nodes(query: str, offset: Offset = 0) -> Annotated[CallToolResult, Graph]:
         """Find the entities, observations and relation types that hold the query or, failing that, are like it."""
         return result(memory.search(query, offset))
 
-    @server.offer(READS)
+    @server.offer(READS, waits=False)
     def open_nodes(names: list[str], offset: Offset = 0) -> Annotated[CallToolResult, Graph]:
         """Read these entities, with their relations."""
         return result(memory.open(names, offset))

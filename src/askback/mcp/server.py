@@ -29,7 +29,9 @@ Function = Callable[..., CallToolResult]
 
 
 class Server(MCPServer):
-    def __init__(self) -> None:
+    def __init__(self, catch_up: Callable[[], None]) -> None:
+        """`catch_up` draws the facts of the observations that are still waiting for that."""
+        self._catch_up = catch_up
         self._updates = InMemorySubscriptionBus()
         self._writers: set[str] = set()
         super().__init__(
@@ -40,12 +42,14 @@ class Server(MCPServer):
             subscriptions=self._updates,
         )
 
-    def offer(self, annotations: ToolAnnotations) -> Callable[[Function], Function]:
-        """Make a function a tool."""
+    def offer(self, annotations: ToolAnnotations, *, waits: bool = True) -> Callable[[Function], Function]:
+        """Make a function a tool. One that shows no fact from an observation need not wait for them."""
 
         def register(function: Function) -> Function:
             @wraps(function)
             def call(**arguments: Any) -> CallToolResult:
+                if waits:
+                    self._catch_up()
                 try:
                     return function(**arguments)
                 except AskbackError as error:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from askback.english import lexicon
 from askback.english.lexicon import ARTICLES, FINITE_AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, word_set
@@ -36,7 +36,7 @@ def join_names(words: Words, is_name: IsName | None) -> Words:
     joined: Words = []
     i = 0
     while i < len(words):
-        end = _quotation_end(words, i) or (is_name and _name_end(words, i, is_name, is_cased))
+        end = _quotation_end(words, i) or _digits_end(words, i) or (is_name and _name_end(words, i, is_name, is_cased))
         if end:
             text = text_of(words[i:end])
             joined.append(Word(text, _PLAIN_NAME, words[i].spaced, _PLAIN_NAME, is_name=True))
@@ -129,6 +129,12 @@ def _quotation_end(words: Words, start: int) -> int | None:
     return None if is_everything else end
 
 
+def _digits_end(words: Words, start: int) -> int | None:
+    """A telephone's number is written in groups."""
+    groups = list(takewhile(lambda word: word.text.lstrip("+").isdigit(), words[start : start + _LONGEST]))
+    return start + len(groups) if len(groups) > 1 and sum(len(word.text) for word in groups) > 6 else None
+
+
 def _aside_end(words: Words, start: int) -> int | None:
     if words[start].text != "(":
         return None
@@ -146,11 +152,14 @@ def _name_end(words: Words, start: int, is_name: IsName, is_cased: bool) -> int 
     if first.is_punctuation or (not first.spaced and first.text[0] in APOSTROPHES):
         return None
     opens = start == 0 or words[start - 1].text in (".", "?", "!")
-    for end in range(min(start + _LONGEST, len(words)), start, -1):
+    pieces = (" " * word.spaced + word.text for word in words[start : start + _LONGEST])
+    for end, text in reversed(list(enumerate(accumulate(pieces), start + 1))):
         span, following = words[start:end], words[end : end + 1]
-        if opens and not _could_open_a_sentence(span, following):
-            continue
-        if _could_be_a_name(span, is_cased) and is_name(text_of(span)):
+        if (
+            is_name(text.lstrip())
+            and _could_be_a_name(span, is_cased)
+            and (not opens or _could_open_a_sentence(span, following))
+        ):
             return end
     return None
 
