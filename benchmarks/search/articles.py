@@ -61,7 +61,7 @@ def main() -> None:
     common.print_table(["Questions", "Asked", "Right", "Known", "Inferred", "Quoted"], rows)
     print()
     said, right = np.array(chances, float).T
-    bands = {f"{low} to {high}": (low <= said) & (said < high) for low, high in [(0.5, 0.7), (0.7, 0.9), (0.9, 1.0)]}
+    bands = {f"{low} to {high}": (low <= said) & (said < high) for low, high in [(0.35, 0.7), (0.7, 0.9), (0.9, 1.0)]}
     rows = [[name, band.sum(), said[band].mean(), right[band].mean()] for name, band in bands.items() if band.any()]
     common.print_table(["Probability", "Quotations", "Mean", "Right"], rows)
 

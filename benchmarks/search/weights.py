@@ -62,7 +62,7 @@ def main() -> None:
             chances[out] = expit(features[out] @ fit(features[~out], is_right[~out], weights[~out]))
         for name, wanted in dict.fromkeys(zip(names, has_answer, strict=True)):
             some = (names == name) & (has_answer == wanted)
-            quoted = chances[some] >= answers.QUOTED
+            quoted = chances[some] >= answers.least(kind)
             table.append([name, "yes" if wanted else "no", some.sum(), quoted.mean(), (quoted & is_right[some]).mean()])
     common.print_table(["Cross-validated", "Has an answer", "With a candidate", "Quoted", "Right"], table)
 

@@ -95,9 +95,9 @@ def test_a_new_agent_replaces_the_old_one(kb):
 def test_an_edited_file_keeps_only_its_new_sentences(kb, tmp_path):
     path = tmp_path / "notes.txt"
     for year in (1900, 1910):
-        path.write_text(f"Ada lives in Cork.\n\nBo lives in Oslo.\n\nOren built the mill in {year}.\n")
+        path.write_text(f"Ada lives in Cork.\n\nBo lives in Oslo.\n\nOren built Kiln Mill in {year}.\n")
         kb.load(path)
-    assert kb.ask("When did Oren build the mill?").values == ["1910"]
+    assert kb.ask("When did Oren build Kiln Mill?").values == ["1910"]
     assert kb.load(path).added == 0
 
 

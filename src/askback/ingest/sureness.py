@@ -144,7 +144,8 @@ def _is_definite(value: Role) -> bool:
     """One name, or a date with its year."""
     if is_time(value.text):
         return bool(_YEAR.search(value.text))
-    return _is_a_name(value.text) and bool(value.marker) and " and " not in value.text and value.text.count(",") < 2
+    is_a_list = value.text.count(",") > 1 or (" and " in value.text and value.text.count(" ") > 2)
+    return _is_a_name(value.text) and bool(value.marker) and not is_a_list
 
 
 def _is_a_name(text: str) -> bool:

@@ -11,6 +11,7 @@ from askback.values import Answer, Evidence, Speaker
 
 KINDS = ("passage", "observation")
 QUOTED = 0.45  # the least probability for an answer. A quotation shows its words, so a miss misleads little
+QUOTED_FROM_A_DOCUMENT = 0.35  # it also shows its heading, and a question on something else seldom comes near
 RELATED = 0.2  # and for being shown beside "I don't know"
 LONGEST = 400  # characters, unless one sentence is longer
 CLOSE = 6.0  # logits: a sentence of the same passage that is no further behind is quoted too
@@ -25,16 +26,21 @@ def quote(index: Index, question: str, speaker: Speaker | None) -> Answer | None
         return None
     best, chance = found[0], probability(found[0])
     sound = next((one for one in found if one.is_asserted), best)
-    if sound is not best and (its_chance := probability(sound)) >= QUOTED:
+    if sound is not best and (its_chance := probability(sound)) >= least(sound.item.kind):
         best, chance = sound, its_chance
     if chance < RELATED:
         return None
     words = excerpt(best, found)
     evidence = _evidence(index, best, words, chance)
     shown = f'"{words}"{_credit(evidence)}'
-    if chance < QUOTED or not best.is_asserted:
+    if chance < least(best.item.kind) or not best.is_asserted:
         return Answer("unknown", f"I don't know. The nearest I have is: {shown}", evidence=[evidence])
     return Answer("quoted", shown, words, [words], chance, [evidence])
+
+
+def least(kind: str) -> float:
+    """The probability from which an item of this kind is an answer."""
+    return QUOTED_FROM_A_DOCUMENT if kind == "passage" else QUOTED
 
 
 def excerpt(best: Candidate, others: list[Candidate]) -> str:
