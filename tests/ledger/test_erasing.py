@@ -162,6 +162,15 @@ def test_a_first_name_alone_in_a_cell_is_listed(kb):
     assert kb.erase("Ilse Brandt").doubtful == ["The name 'Was hired by Ilse last year'", "The name 'Brandt, Ilse'"]
 
 
+@pytest.mark.parametrize("name", ["Ilse Brandt", "Ilse Baker"])
+@pytest.mark.parametrize("cell", ["ask Dr {} about the dose", "Mrs. {}"])
+def test_a_surname_after_a_title_is_listed(kb, name, cell):
+    cell = cell.format(name.split()[-1])
+    kb.tell([(name, "email", "i@volta.example"), ("visit 4", "notes", cell), ("visit 5", "notes", "ask Dr Okoro")])
+    assert kb.erase(name).doubtful == [f"The name {cell!r}"]
+    assert len(kb.facts()) == 2
+
+
 def test_a_dry_run_foretells_and_changes_nothing(kb):
     kb.tell([JAZZ, ("Bo", "feeds", "Sam's cat"), ("Sam Hill", "likes", "folk")])
     preview = kb.erase("Sam", dry_run=True)

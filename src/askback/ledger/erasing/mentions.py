@@ -24,6 +24,7 @@ _LAST_WORD = re.compile(r"(\w+) \Z")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\n])[\W_]*\Z")
 _POSSESSIVE = re.compile(r"['\u2019]s ")
 _PREPOSITIONS = {"with", "for", "from", "to", "by", "about"}
+_TITLES = ("dr", "miss", "mr", "mrs", "ms", "mx", "prof")
 
 
 class Mention(IntEnum):
@@ -46,6 +47,9 @@ class Mentions:
         self._as_written = {" ".join(name.split()) for name in names}
         parts = {part for name in self._as_written if name.istitle() for part in _plain(name).split() if part.isalpha()}
         self._parts = {part for part in parts - self._names if len(part) > 2 and not is_word(part)}
+        surnames = {_plain(name).split()[-1] for name in self._as_written if name.istitle()} - self._names
+        titled = {f"{title}{stop} {surname}" for title in _TITLES for stop in ("", ".") for surname in surnames}
+        self._parts |= titled - self._names
         self._words = {name for name in self._names if name.isalpha() and name.isascii() and is_word(name)}
         self._pattern = _any_of(self._names | self._parts)
         self._others = _any_of([])
