@@ -33,6 +33,16 @@ def test_tell_forget_and_history(run, loaded):
     assert [line.split("\t")[1] for line in run("history", loaded, "Cy").stdout.splitlines()] == ["told", "retracted"]
 
 
+def test_removing_a_source_says_what_went_or_which_was_meant(run, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (rules := tmp_path / "docs" / "rules.md").write_text("# Rules\n\nPlease wash your own cup.\n")
+    with askback.KnowledgeBase(tmp_path / "team.kb") as kb:
+        kb.load(rules)
+    for command in ("forget", "erase"):
+        assert f"Did you mean --source {str(rules)!r}?" in run(command, "team.kb", "--source", "rules.md").stdout
+    assert run("forget", "team.kb", "--source", "docs").stdout == f"Removed the source {rules}: 1 passage.\n"
+
+
 def test_an_open_question_is_answered_from_the_inbox(run, loaded):
     assert "don't know" in run("ask", loaded, "What is the wifi password?").stdout
     [item] = json.loads(run("inbox", loaded, "--json").stdout)

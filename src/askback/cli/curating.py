@@ -8,9 +8,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer, confirm
 
 from askback.cli.options import Base, Format, Json, SaidBy, SaidIn, Selected, Speaker, Top, existing, selection
-from askback.cli.output import LISTED, complain, row, show, show_report
+from askback.cli.output import LISTED, complain, held, row, show, show_report
 from askback.errors import InputError
-from askback.values import Erasure, Event
+from askback.values import Erasure, Event, Source
 
 app = Typer()
 
@@ -59,11 +59,21 @@ def _period(event: Event) -> list[str]:
 def forget(kb: Base, terms: Selected = None, source: SaidIn = None, speaker: SaidBy = None, json: Json = False) -> None:
     """Retract facts, by pattern, entity, source or speaker. History keeps them."""
     with existing(kb) as base:
+        before = base.sources() if source else []
         report = base.forget(selection(terms), source=source, speaker=speaker)
-    if report.written or json:
+        left = {one.name for one in base.sources()} if source else set()
+    if removed := [one for one in before if one.name not in left]:
+        show(report, [row(f"Removed the source {one.name}: {held(one)}.") for one in removed], json)
+    elif report.written or json:
         show_report(report, json)
     else:
-        show(report, ["Nothing matches, so nothing was forgotten."], json)
+        show(report, ["Nothing matches, so nothing was forgotten.", *_files_called(source, before)], json)
+
+
+def _files_called(name: str | None, sources: list[Source]) -> list[str]:
+    """A quotation shows only its file's name, which selects nothing from another folder."""
+    paths = [one.name for one in sources if one.name and Path(one.name).name == name != one.name]
+    return [row(f"Did you mean --source {path!r}?") for path in paths]
 
 
 @app.command()
@@ -83,11 +93,13 @@ def erase(
             complain("\n".join(_erasure(preview, "would be erased")))
             confirm("This cannot be undone. Erase them?", abort=True, err=True)
         report = run(dry_run=dry_run)
-    show(report, _erasure(report, "would be erased" if dry_run else "erased", listing=dry_run), json)
+        hints = _files_called(source, base.sources()) if source and not report.retracted else []
+    show(report, _erasure(report, "would be erased" if dry_run else "erased", listing=dry_run) + hints, json)
 
 
 def _erasure(report: Erasure, outcome: str, *, listing: bool = True) -> list[str]:
-    lines = [f"{report.retracted:,} entries {outcome}."] if report.retracted else []
+    entries = "entry" if report.retracted == 1 else "entries"
+    lines = [f"{report.retracted:,} {entries} {outcome}."] if report.retracted else []
     if report.conversations:
         lines.append(f"{report.conversations:,} conversations and job results {outcome}.")
     taken = [row("", *fact) for fact in report.facts], [row("", text) for text in report.texts]

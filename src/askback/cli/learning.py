@@ -19,7 +19,7 @@ from askback.cli.options import (
     existing,
     writable,
 )
-from askback.cli.output import complain, row, show, show_report
+from askback.cli.output import complain, held, row, show, show_report
 from askback.errors import InputError
 from askback.values import Report, Triple
 
@@ -107,17 +107,7 @@ def sources(kb: Base, json: Json = False) -> None:
     """List what was loaded or told, by whom and when. `askback forget --source` removes one."""
     with existing(kb) as base:
         found = base.sources()
-    lines = []
-    for one in found:
-        counts = {
-            "facts": one.facts,
-            "rows": one.rows,
-            "pairs": one.pairs,
-            "passages": one.passages,
-            "texts": one.texts,
-        }
-        held = ", ".join(f"{count:,} {what[: -1 if count == 1 else None]}" for what, count in counts.items() if count)
-        lines.append(row(one.name or "(no source)", f"{one.time:%Y-%m-%d %H:%M}", held or "names", *one.speakers))
+    lines = [row(one.name or "(no source)", f"{one.time:%Y-%m-%d %H:%M}", held(one), *one.speakers) for one in found]
     show(found, lines, json)
 
 

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Any
 
 from askback import progress
-from askback.values import Answer, Candidate, Hit, Report, as_json
+from askback.values import Answer, Candidate, Hit, Report, Source, as_json
 
 LISTED = 10  # of each list in a report; --json has them all
 
@@ -73,6 +73,13 @@ def _adds_words(reading: str, question: str) -> bool:
     from askback.qa.words import stems
 
     return reading != question and not stems(reading) <= stems(question)
+
+
+def held(source: Source) -> str:
+    """What a source contributes, such as "3 pairs, 1 passage"."""
+    counts = {what: getattr(source, what) for what in ("facts", "rows", "pairs", "passages", "texts")}
+    parts = [f"{count:,} {what[: -1 if count == 1 else None]}" for what, count in counts.items() if count]
+    return ", ".join(parts) or "names"
 
 
 def show_candidates(candidates: list[Candidate], as_data: bool) -> None:
