@@ -161,6 +161,22 @@ def test_a_fact_that_is_merely_close_is_no_yes(kb, told, question):
     assert kb.ask(question).value is not True
 
 
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "I don\u2019t like jazz any more.",
+        "Delete the old photos from my phone.",
+        "Remove the walnuts from the cake recipe.",
+        "Cancel my gym membership tomorrow.",
+        "Forget what I said about knitting",
+    ],
+)
+def test_a_turn_about_something_else_removes_nothing(kb, turn):
+    told = ["I like jazz.", "I am allergic to walnuts.", "I like sailing.", "My phone number is 07700 900456."]
+    talk(kb, *told, turn)
+    assert objects(kb, "Dana") >= {"walnuts", "sailing", "07700 900456"}
+
+
 def test_he_is_never_the_speaker(kb):
     talk(kb, "Sunil lives in Pune.", "I met him at a fair, he is an optician.")
     assert "an optician" not in objects(kb, "Dana")

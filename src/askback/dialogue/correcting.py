@@ -116,7 +116,8 @@ class Correcting:
             return Reply(MAY_ONLY_ASK)
         target = targets.resolved(self.parts, self.state, move.target) if move.target else ""
         if not self.inform.is_sentence(move.content):
-            return self._correct_value(move, target)
+            is_unframed = move.content.strip(".") == move.text.strip(".") and len(move.text.split()) > 3
+            return self.inform.statement(move.text) if is_unframed else self._correct_value(move, target)
         new = targets.resolved(self.parts, self.state, move.content)
         if revising.is_negative(new) and (removal := self._denied_by(new)):
             return self.withdraw.remove(removal, Effects(self.inform.read(move.content)))

@@ -127,7 +127,10 @@ def _by_meaning(pieces: list[Piece], words: set[str], target: str, names: set[st
     likeness = vectors[1:] @ vectors[0] + 0.3 * shared
     order = [row for row in np.argsort(-likeness, kind="stable")[:OPTIONS].tolist() if likeness[row] >= ALIKE]
     close = [row for row in order if likeness[row] > likeness[order[0]] - LEAD]
-    return [[pieces[row]] for row in close], len(close) == 1 and likeness[close[0]] >= SURELY_ALIKE
+    # "The photos on my old phone" shares a word with "my phone number", and is something else.
+    is_sure = len(close) == 1 and likeness[close[0]] >= SURELY_ALIKE
+    is_named = is_sure and len(words - _stems(pieces[close[0]].text)) <= 1 + (not shared[close[0]])
+    return [[pieces[row]] for row in close], is_named
 
 
 def _pieces(sentence: ToldSentence) -> list[Piece]:

@@ -148,6 +148,11 @@ class Turn:
     def _remove(self, move: Meaning) -> Reply:
         if not self._state.may_write:
             return Reply(MAY_ONLY_ASK)
+        other = self._withdraw.other_subject(move)
+        is_doubtful = move.act == "forget" and move.probability < SURE_QUESTION and move.rival in TELLING
+        is_an_order = "base" in lexicon.verb_forms(move.text.split()[0].lower())
+        if (other or is_doubtful) and not move.target and not is_an_order and self._inform.is_sentence(move.text):
+            return self._inform.statement(move.text)
         is_restated = self._inform.is_sentence(move.content) or revising.has_a_value(move.content)
         if (
             move.act == "take back"
@@ -158,7 +163,7 @@ class Turn:
             return self._correct.correct(move)
         if move.act == "forget" and move.target:
             reply = self._withdraw.forget(move)
-            if reply is None and move.probability < SURE_QUESTION and move.rival in TELLING:
+            if reply is None and is_doubtful:
                 return self._inform.statement(move.text, may_object=True)
             if reply is None and phrases.stems_of(move.target):
                 return Reply(f'I have nothing like "{move.target}" that you can take back, so I have changed nothing.')
@@ -167,6 +172,10 @@ class Turn:
                     not reply.question and self._inform.is_sentence(move.content) and phrases.names_in(move.content)
                 )
                 return self._inform.after(reply.text, move.content) if is_told else reply
+        if other:
+            return self._withdraw.forget(replace(move, target=other, probability=0)) or self._withdraw.take_back(
+                replace(move, probability=0)
+            )
         return self._withdraw.undo() if move.act == "undo" else self._withdraw.take_back(move)
 
     def _unprompted(self, move: Meaning) -> Reply:
@@ -199,9 +208,10 @@ class Turn:
         if move.act in ("wrong", "correction") and self._state.may_write:
             if move.target:
                 return self._withdraw.forget(move) or self._inform.statement(move.text, may_object=True)
-            if written and written.is_fresh:
+            if written and written.is_fresh and not self._withdraw.other_subject(move):
                 return self._withdraw.take_back(move)
-        if move.act == "value" or len(phrases.stems_of(move.content)) > 1:
+        is_told = move.act == "wrong" and self._withdraw.other_subject(move)
+        if is_told or move.act == "value" or len(phrases.stems_of(move.content)) > 1:
             return self._inform.statement(move.text if move.act != "yes" else move.content)
         return Reply(f'{ALL_RIGHT} If I got something wrong, say "that\'s wrong".' if move.act == "no" else ALL_RIGHT)
 

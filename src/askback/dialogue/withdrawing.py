@@ -1,5 +1,6 @@
 """Turns that take something back: the last change, the last thing said, or one thing that the user names."""
 
+import re
 from dataclasses import dataclass, replace
 
 from askback.dialogue import listening, targets
@@ -8,7 +9,8 @@ from askback.dialogue.listening import Effects
 from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Removal, State, Waiting
-from askback.english import generation
+from askback.english import generation, phrases, revising, turns
+from askback.english.segments import segments_of
 from askback.english.turns import Meaning
 from askback.errors import InputError
 from askback.ingest.prose import Noted
@@ -89,6 +91,16 @@ class Withdrawing:
         heard.noted.kept = [remark for remark in heard.noted.kept if remark not in rest]
         noted = listening.said_back(self.parts, self.state, heard) if also else ""
         return Reply(joined(generation.ended(f"I have removed {removal.text}"), noted or kept, HOW_TO_UNDO))
+
+    def other_subject(self, move: Meaning) -> str:
+        """The words by which a turn of one clause is about something else than the last change, if there are any."""
+        last = set(phrases.stems_of(f"{self.last_words()} {self.state.written.removed if self.state.written else ''}"))
+        is_one_clause = len(revising.parts_of(move.text)) == 1 == len(segments_of(move.text))
+        text = re.sub(r"\w+['\u2019]\w+", "", move.text)  # "don't" is no content word
+        words = phrases.WORD.findall(text) if is_one_clause and len(move.text.split()) > 2 else []
+        was_told = self.parts.prose.sentences.has_all
+        own = (word for word in words if not turns.is_framing(word) or was_told(phrases.stems_of(word)))
+        return " ".join(word for word in own if set(phrases.stems_of(word)) - last)
 
     def last_words(self) -> str:
         written = self.state.written

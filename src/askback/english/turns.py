@@ -122,6 +122,11 @@ def without_preamble(text: str) -> str:
     return text[start:] if is_set_off and not assertions.hedge_of(preamble) else text
 
 
+def is_framing(word: str) -> bool:
+    """Whether it was ever seen outside a turn's content and target."""
+    return plain(word) in _model().framing
+
+
 def plain(word: str) -> str:
     return word.lower().replace("'", "").replace("\u2019", "")
 

@@ -155,7 +155,7 @@ class Reader:
         """The parser would take the second Dana of "Dana likes tea and Dana rows" for something that she likes."""
         text = (
             re.sub(rf"(?<=\w)(?:,? and|,) (?={re.escape(self.speaker)}\b.)", ". ", text)
-            if self.speaker in text[:20]
+            if self.speaker.lower() in text[:20].lower()
             else text
         )
         return parsing.parse(text, lambda span: span == self.speaker != deixis.OWNER or self.is_name(span))
