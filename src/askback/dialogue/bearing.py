@@ -11,6 +11,7 @@ from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.english import deixis, generation, phrases, relations, revising, supersession
 from askback.english.supersession import Chances
+from askback.english.times import is_time
 from askback.ingest.sentences import Details, ToldSentence
 from askback.values import Answer, Speaker, Triple
 
@@ -97,7 +98,7 @@ class Bearing:
             yield from (
                 Update(one, ground, _REPLACED if self._sentences.facts_of(one) else _ENDED, True) for one in sure
             )
-        for one in (one for one in later if one.id not in overturning):
+        for one in (one for one in later if one.id not in overturning and not self._is_another_sort(ground, one)):
             chances, odds = self._chances(ground, one), self._least_odds(ground, one) * caution
             if chances.leaves * odds <= 1 - chances.leaves and not self._is_settled(ground, one):
                 yield Update(one, ground, chances, chances.overturns >= SURE_ODDS * caution * (1 - chances.overturns))
@@ -153,6 +154,14 @@ class Bearing:
     def _takes_away(self, sentence: ToldSentence) -> bool:
         """Whether it ended or denied a fact, so that it is known what it was aimed at."""
         return len(self._sentences.rows_of(sentence)) > len(self._sentences.facts_of(sentence))
+
+    def _is_another_sort(self, ground: Ground, newer: ToldSentence) -> bool:
+        """All that it adds is a time beside a place, or a place beside a time: "born in Rome", "born in 1990"."""
+        facts = self._sentences.facts_of(newer)
+        if ground.fact is None or not facts or any(is_time(one.object) == is_time(ground.fact[2]) for one in facts):
+            return False
+        known = phrases.stems_of(" ".join([ground.claim, *(one.object for one in facts)]))
+        return set(phrases.stems_of(newer.text)) <= set(known)
 
     def _is_settled(self, ground: Ground, newer: ToldSentence) -> bool:
         """It gave the same relation a value, and another fact than this one was ended for it."""
