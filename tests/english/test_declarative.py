@@ -42,6 +42,8 @@ PAIRS = [
     ("Can Sam swim?", "no", "Sam cannot swim."),
     ("Is the mill red or blue?", "blue", "The mill is blue."),
     ("Where does Nora live?", "She lives in Cork.", "Nora lives in Cork."),
+    ("What did Jack write?", "Call of the Wild", "Jack wrote Call of the Wild."),
+    ("Who built the mill?", "Mark Lee.", "Mark Lee built the mill."),
     ("Who manages Tess?", "Rui manages Tess.", "Rui manages Tess."),
 ]
 
@@ -76,6 +78,10 @@ def test_a_condition_stays_in_the_fact():
         ("What is the mill?", "It is old.\n\nIt grinds corn.", "It is old.\n\nIt grinds corn."),
         ("Can Ada return the lamp?", "Yes, with a receipt", "Can Ada return the lamp? Yes, with a receipt."),
         ("Is the mill red or blue?", "yes", "Is the mill red or blue? yes."),
+        ("Who books the hall?", "Ask Nora.", "Ask Nora."),
+        ("Who books the hall?", "Call the office", "Call the office"),
+        ("Who orders the clay?", "Ines orders it every Monday.", "Ines orders it every Monday."),
+        ("Who orders the clay?", "Ines Roy handles the orders", "Ines Roy handles the orders"),
         ("Opening hours", "9 to 5", "Opening hours: 9 to 5."),
     ],
 )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from askback import limits
 from askback.english import answers, generation, lexicon, parsing, verbs
 from askback.english.clause import Sentence, Statement
-from askback.english.lexicon import DETERMINERS, FUNCTION_WORDS, QUESTION_WORDS
+from askback.english.lexicon import DETERMINERS, FUNCTION_WORDS, PRONOUNS, QUESTION_WORDS, word_set
 from askback.english.syntax.clauses import clauses_of
 from askback.english.syntax.names import IsName
 from askback.english.syntax.predicates import without_do
@@ -18,6 +18,7 @@ from askback.english.syntax.words import Word, Words, norms, supplied, text_of
 _VERDICT = re.compile(
     r"(?P<yes>yes|yeah|yep|true|correct)|no|nope|false|(?:do|does|did|is|are|was|were) not", re.IGNORECASE
 )
+_REFERRING = word_set("ask call check consult contact email message phone ping ring see speak talk tell text try visit")
 _ABBREVIATED = re.compile(r"\b(?:[A-Za-z]\.[A-Za-z]|Inc|Ltd|Jr|Sr|Co|etc)\.$")
 
 
@@ -50,7 +51,7 @@ def _statement(question: str, words: Words, answer: str) -> Statement:
     reading = read_question(words) if parsing.is_readable(words) else None
     asked = Sentence(question, parsing.asked_clauses(reading), is_question=True)
     essence = answers.essence(answer, reading) if reading else answer
-    if answers.stands_alone(essence, reading):
+    if answers.stands_alone(essence, reading) or _is_an_order(essence) or _has_its_own_verb(essence, reading):
         return Statement(answer, (), asked)
     stated = _answered(reading, _bare(essence)) if reading and reading.frame else None
     if stated is None or stated.frame is None:
@@ -59,6 +60,37 @@ def _statement(question: str, words: Words, answer: str) -> Statement:
     # An answer is its teacher's word. A "might" or an "if" of the question stays in the facts' own wording.
     clauses = [replace(clause, modality="asserted") for clause in clauses_of(stated.frame)]
     return Statement(_sentence(stated), parsing.resolved_within(clauses, stated), asked)
+
+
+def _is_an_order(answer: str) -> bool:
+    """ "Ask Nora" says where to turn, and not who it is. "Call of the Wild" and "Phone bills" are things."""
+    first, *rest = answer.rstrip(".!").split() or [""]
+    if (
+        not rest
+        or not first[0].isupper()
+        or rest[0] in ("of", "and")
+        or "base" not in lexicon.verb_forms(verb := first.lower())
+    ):
+        return False
+    if verb in _REFERRING:
+        return not rest[0].islower() or not lexicon.is_noun(verb) or rest[0] in FUNCTION_WORDS
+    is_only_a_verb = not lexicon.is_noun(verb) and not lexicon.is_adjective(verb)
+    return is_only_a_verb and rest[0].islower() and answer.endswith((".", "!"))
+
+
+def _has_its_own_verb(answer: str, reading: WordOrder | None) -> bool:
+    """As "Ines orders them" has. A plural is shown to be a verb by its object, or by the question."""
+    words = answer.rstrip(".!").split()
+    if not answer[:1].isupper() or (reading and reading.blank and reading.blank.asks == "why"):
+        return False
+    asked = {word.norm for word in reading.frame.verbs} if reading and reading.frame else set()
+    for word, following in zip(words[1:], [*words[2:], ""], strict=False):
+        if word in QUESTION_WORDS | lexicon.PREPOSITIONS | {"that"}:
+            break
+        has_an_object = following in (PRONOUNS | DETERMINERS) - {"that", "i"}
+        if "singular" in lexicon.verb_forms(word) and (has_an_object or word in asked or word == "does"):
+            return True
+    return False
 
 
 def _bare(answer: str) -> str:
