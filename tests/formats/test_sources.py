@@ -65,3 +65,15 @@ def test_a_pandas_index_names_the_rows_and_default_headings_are_none(kb):
     kb.load(pandas.DataFrame({"city": ["Cork"]}, index=["Ada"]))
     kb.load(pandas.DataFrame([("Ada", "knows", "Bo")]))
     assert set(kb.facts()) == {("Ada", "city", "Cork"), ("Ada", "knows", "Bo")}
+
+
+@pytest.mark.parametrize("source", [None, "team"])
+def test_a_file_that_has_left_its_folder_is_reported_and_stays(kb, file, source):
+    kb.tell(("Cy", "knows", "Di"))
+    first, second = file("data/a.csv", "Ada,knows,Bo\n"), file("data/b.csv", "Bo,knows,Cy\n")
+    assert kb.load(first.parent, source=source).remarks == []
+    second.unlink()
+    [remark] = kb.load(first.parent, source=source).remarks
+    assert "no longer in the folder" in remark
+    assert "b.csv" in remark
+    assert len(kb.facts()) == 3

@@ -47,7 +47,19 @@ def read(
             if file.source is None or file.source not in sources:
                 sources.add(file.source)
                 files.append(file)
+        if records and (folder := _source(one)) and Path(folder).is_dir():
+            files += _gone(Register(records).within(source or folder), source or folder, Path(folder))
     return files
+
+
+def _gone(sources: list[str], prefix: str, folder: Path) -> list[Contents]:
+    """A file that has left its folder may only have been moved, so what it said stays until its source is forgotten."""
+    names = [name for source in sources if not (folder / (name := source[len(prefix) + 1 :])).exists()]
+    remark = (
+        f"These files are no longer in the folder, and what they said is still stored: {', '.join(names):.500}. "
+        "To remove that, forget each one's source."
+    )
+    return [Contents(remarks=[remark], only_adds=True)] if names else []
 
 
 def load(

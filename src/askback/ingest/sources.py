@@ -43,6 +43,10 @@ class Register:
                 return spelling if spelling in self._kept else self._taken_over[spelling] or name
         return name
 
+    def within(self, folder: str) -> list[str]:
+        """The sources that came from a folder, given its real path or its name."""
+        return [name for name in self._kept if name and name.startswith((folder + os.sep, f"{folder}/"))]
+
     def kept(self, source: str | None) -> Kept:
         return self._kept.get(source) or Kept() if source else Kept()
 
