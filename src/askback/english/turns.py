@@ -223,10 +223,15 @@ def _shape(word: str) -> str:
 def _chances(text: str, situation: Situation) -> np.ndarray:
     model = _model()
     rows = model.rows(act_features(text, situation, model.vocabulary), model.act_names)
-    logits = model.acts[rows].sum(axis=0) + encode([text])[0] @ model.meanings
+    logits = model.acts[rows].sum(axis=0) + _by_meaning(text)
     logits[[act in _barred(text, model) for act in ACTS]] = -np.inf
     chances = np.exp(logits - logits.max())
     return chances / chances.sum()
+
+
+@lru_cache(maxsize=16)
+def _by_meaning(text: str) -> np.ndarray:
+    return encode([text])[0] @ _model().meanings
 
 
 def _clauses(words: list[str]) -> list[range]:
