@@ -3,20 +3,14 @@
 import random
 import statistics
 import time
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import askback
-from benchmarks.common import parser, print_table, read_jsonl
+from benchmarks.common import parser, print_table
+from benchmarks.question_sets import film_questions, part_of_template
 
 HOPS = (1, 2, 3)
-
-
-def part_of(row: dict) -> str:
-    """Each template belongs wholly to one part."""
-    template = row["question"].replace(row["topic"], "X", 1)
-    return "report" if zlib.crc32(template.encode()) % 2 else "tune"
 
 
 def measure(kb: askback.KnowledgeBase, rows: list[dict]) -> list[float]:
@@ -33,22 +27,24 @@ def measure(kb: askback.KnowledgeBase, rows: list[dict]) -> list[float]:
     return [right / len(rows), wrong / len(rows), statistics.median(times)]
 
 
-def results(folder: Path, part: str, asked: int, taught: int, seed: int) -> Iterator[list[object]]:
+def results(data: Path, part: str, asked: int, taught: int, seed: int) -> Iterator[list[object]]:
     tests, others = {}, {}
     for hops in HOPS:
-        rows = read_jsonl(folder / f"dev-{hops}hop.jsonl.gz")
+        rows = film_questions(data, hops)
         random.Random(seed).shuffle(rows)
-        tests[hops] = [row for row in rows[len(rows) // 2 :] if part_of(row) == part][:asked]
+        tests[hops] = [row for row in rows[len(rows) // 2 :] if part_of_template(row) == part][:asked]
         questions = {row["question"] for row in tests[hops]}
         others[hops] = [row for row in rows[: len(rows) // 2] if row["question"] not in questions]
     lessons = {
         "nothing": {hops: [] for hops in HOPS},
         "pairs of any template": others,
-        "pairs of other templates": {hops: [row for row in others[hops] if part_of(row) != part] for hops in HOPS},
+        "pairs of other templates": {
+            hops: [row for row in others[hops] if part_of_template(row) != part] for hops in HOPS
+        },
     }
     for title, rows in lessons.items():
         with askback.KnowledgeBase() as kb:
-            kb.load(folder / "kb.tsv.gz")
+            kb.load(data / "text" / "metaqa" / "kb.tsv.gz")
             kb.teach((row["question"], row["answers"]) for hops in HOPS for row in rows[hops][:taught])
             for hops in HOPS:
                 yield [title, hops, *measure(kb, tests[hops])]
@@ -56,11 +52,11 @@ def results(folder: Path, part: str, asked: int, taught: int, seed: int) -> Iter
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--part", choices=["tune", "report"], default="report", help="whose templates to ask")
+    arguments.add_argument("--part", choices=["validation", "test"], default="test", help="whose templates to ask")
     arguments.add_argument("--asked", type=int, default=1000, help="questions for each number of hops")
     arguments.add_argument("--taught", type=int, default=1000, help="pairs for each number of hops")
     options = arguments.parse_args()
-    rows = results(options.data / "text" / "metaqa", options.part, options.asked, options.taught, options.seed)
+    rows = results(options.data, options.part, options.asked, options.taught, options.seed)
     print_table(["Taught", "Hops", "Hits@1", "Wrong, as known", "Median ms"], rows)
 
 

@@ -63,6 +63,18 @@ def web_questions(data: Path, part: Part) -> list[dict[str, Any]]:
     return [row for row in rows if part_of(row["subject"], 35, 17) == part]
 
 
+def film_questions(data: Path, hops: int, part: Part | None = None) -> list[dict[str, Any]]:
+    """MetaQA's, of one part or of all."""
+    rows = read_jsonl(data / "text" / "metaqa" / f"dev-{hops}hop.jsonl.gz")
+    return [row for row in rows if part in (None, part_of_template(row))]
+
+
+def part_of_template(row: dict[str, Any]) -> Part:
+    """Each of MetaQA's templates belongs wholly to one part."""
+    number = zlib.crc32(row["question"].replace(row["topic"], "X", 1).encode())
+    return "test" if number % 2 else "train" if number % 8 else "validation"
+
+
 def graph_base(data: Path, name: str, without: Iterable[tuple[str, str, str]] = ()) -> askback.KnowledgeBase:
     """All three splits of a graph, with its names."""
     folder, kb = data / "kg" / name, askback.KnowledgeBase()

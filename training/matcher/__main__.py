@@ -13,11 +13,17 @@ from askback.english.models import CROSS_ENCODER
 from askback.qa.decision import CALIBRATION
 from askback.qa.matcher import ADAPTER, WORD_TOKENS, Matcher
 from benchmarks.common import parser
-from training.matcher import calibration, domains, fitting, graphs, spider
+from training.matcher import calibration, domains, films, fitting, freebase, spider
 from training.matcher.examples import Examples
 from training.matcher.network import Network
 
-SOURCES = {"Spider": spider.add, "Freebase": graphs.add_freebase, "MetaQA": graphs.add_films, "domains": domains.add}
+SOURCES = {
+    "Spider": spider.add,
+    "Freebase": freebase.add,
+    "plain": freebase.add_plain,
+    "MetaQA": films.add,
+    "domains": domains.add,
+}
 
 
 def examples_of(source: str, data: Path, seed: int) -> Examples:

@@ -15,7 +15,7 @@ from askback.qa.mentions import Question
 from askback.qa.schema_linking import Item, link_schema
 from askback.query import Catalog
 from benchmarks import question_sets
-from training.matcher import domains, graphs
+from training.matcher import domains, freebase
 from training.matcher.bases import Base
 
 RIDGE = 1.0
@@ -92,7 +92,7 @@ def _web(data: Path) -> Iterator[Case]:
         question = base.analyse(row["question"])
         yield "WebQuestions", catalog, question, [], is_right
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
-        twins = {step, *graphs.twins(catalog, graph.entities.find(row["subject"]), step)}
+        twins = {step, *freebase.twins(catalog, graph.entities.find(row["subject"]), step)}
         if number % 3 == 0:
             yield "withheld", catalog, question, [Item("", catalog.untyped(one // 2)) for one in twins], is_right
 

@@ -16,13 +16,13 @@ from askback.english import generation, relations
 from askback.qa import relation_linking
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Ranking, Use
+from askback.qa.paths import Hop
 from askback.qa.schema_linking import Item, vector
 from askback.qa.words import split
 from askback.query.wording import words
 from benchmarks.common import read_jsonl
 from benchmarks.question_sets import Part, part_of
-from training.matcher.examples import Annotation, Examples
-from training.matcher.graphs import Hop, chain
+from training.matcher.examples import Annotation, Examples, chain
 from training.matcher.worlds import FOLDER, Relation, World, read_domain
 
 _SLOT = re.compile(r"\{(~|#th|#|count \*)?(\w*)(?::(year|month))?([<>!]?=?)\}")
@@ -104,11 +104,16 @@ def _add_statement(examples: Examples, world: World) -> None:
     own = vector(words(world.names[stored.id]))
     others = [name for one in alike if one is not stored for name in one.names if name not in stored.names]
     nearest = sorted(rng.sample(others, min(12, len(others))), key=lambda name: -vector(words(name)) @ own)[:1]
-    turned = [(rng.choice(stored.names), step ^ 1, 0.0)] * (rng.random() < 0.3 and stored.values != [stored.type])
-    for name, way, label in [(rng.choice(stored.names), step, 1.0), *((name, step, 0.0) for name in nearest), *turned]:
+    turned = [(rng.choice(stored.names), step ^ 1, False)] * (rng.random() < 0.3 and stored.values != [stored.type])
+    for name, way, is_same in [
+        (rng.choice(stored.names), step, True),
+        *((name, step, False) for name in nearest),
+        *turned,
+    ]:
         ends = (value, thing) if name[0] == "^" else (thing, value)
         text = generation.sentence(generation.state(ends[0], name.lstrip("^"), ends[1]))
-        examples.add_check(Question(text, split(text), []), relation_linking.reading(catalog, thing, way, value), label)
+        reading = relation_linking.reading(catalog, thing, way, value)
+        examples.add_check(Question(text, split(text), []), [reading], has_right=is_same)
 
 
 def _framed(world: World, rng: random.Random) -> tuple[str, str]:

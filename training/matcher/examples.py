@@ -3,8 +3,7 @@
 import random
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from math import exp
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from askback.qa.mentions import Mention, Question
 from askback.qa.parse import (
     BEARINGS,
     GROUP_AGGREGATES,
-    JOBS,
     MODES,
     OPERATORS,
     ORDERS,
@@ -26,14 +24,16 @@ from askback.qa.parse import (
     Mode,
     Parse,
     Part,
-    Ranking,
     Use,
+    job_number,
 )
-from askback.qa.schema_linking import Item, Linked, link_schema
+from askback.qa.paths import Hop, start_of
+from askback.qa.schema_linking import Item, Linked, is_large_graph, link_schema
 from askback.query import Catalog
+from training.matcher.negative_sampling import alike, changed, other_path, put
 
 NO_LABEL = -100
-NEGATIVES = 2
+NEGATIVES = 3
 
 
 @dataclass
@@ -84,12 +84,19 @@ class Annotation:
         return reading and candidate(linked.catalog, reading)
 
 
+class Rivals(NamedTuple):
+    """One question beside each of several readings. If one is right, it is the first."""
+
+    readings: list[Sequence]
+    has_right: bool
+
+
 @dataclass
 class Examples:
     tokenise: Tokenise
     rng: random.Random
     parses: list[tuple[Input, dict[str, np.ndarray]]] = field(default_factory=list)
-    checks: list[tuple[Sequence, float]] = field(default_factory=list)
+    checks: list[Rivals] = field(default_factory=list)
 
     def add(self, catalog: Catalog, annotation: Annotation, *, most: int, checked: float) -> None:
         """An answerable question. `checked` is the chance that its readings become examples too."""
@@ -112,9 +119,7 @@ class Examples:
         )
         if is_whole and self.rng.random() < checked:
             right = candidate(linked.catalog, reading)
-            self._check(linked, right, 1.0)
-            for wrong in self._near_misses(linked, parse, right):
-                self._check(linked, wrong, 0.0)
+            self._check(linked, [right, *self._near_misses(linked, parse, right)], has_right=True)
 
     def add_unanswerable(
         self,
@@ -132,110 +137,79 @@ class Examples:
         if not linked.items:
             return
         self.parses.append((_small(features.for_parsing(linked, self.tokenise)), {"answerable": np.array(0)}))
-        texts = set()
-        for _ in range(NEGATIVES if spare else not withheld and not is_guess):
-            parse = nearest.parse(
-                linked, {item: linked.items[self._alike(linked, spare, 20)] for item in withheld if spare}
-            )
+        found = {}
+        for _ in range(_negatives(linked) + 1 if spare else not withheld and not is_guess):
+            stand_ins = {item: linked.items[alike(self.rng, linked, spare, 20)] for item in withheld if spare}
+            parse = nearest.parse(linked, stand_ins)
             if is_guess and parse.mode == "list":
                 on_value = any(isinstance(use, Use) and linked.items[use.item].column for use in parse.uses)
-                at = 0 if on_value and self.rng.random() < 0.7 else self._alike(linked, spare, 20)
-                parse = replace(parse, parts=_put(parse.parts, at, Part((None,))))
-            if (reading := assemble(linked, parse)) and (wrong := candidate(linked.catalog, reading)).text not in texts:
-                texts.add(wrong.text)
-                self._check(linked, wrong, 0.0)
+                at = 0 if on_value and self.rng.random() < 0.7 else alike(self.rng, linked, spare, 20)
+                parse = replace(parse, parts=put(parse.parts, at, Part((None,))))
+            if is_large_graph(catalog):
+                parse = other_path(self.rng, linked, parse) or parse
+            if wrong := _run(linked, parse):
+                found[wrong.text] = wrong
+        self._check(linked, list(found.values()), has_right=False)
 
-    def _check(self, linked: Linked, one: Candidate, label: float) -> None:
-        self.add_check(linked.question, with_example(linked, one), label)
+    def _check(self, linked: Linked, readings: list[Candidate], *, has_right: bool) -> None:
+        self.add_check(linked.question, [with_example(linked, one) for one in readings], has_right=has_right)
 
-    def add_check(self, question: Question, reading: str, label: float) -> None:
-        sequence = features.for_checking(question, reading, self.tokenise)
-        self.checks.append((replace(sequence, features=sequence.features.astype(np.float16)), label))
+    def add_check(self, question: Question, readings: list[str], *, has_right: bool) -> None:
+        sequences = (features.for_checking(question, reading, self.tokenise) for reading in readings)
+        if small := [replace(one, features=one.features.astype(np.float16)) for one in sequences]:
+            self.checks.append(Rivals(small, has_right))
 
     def _near_misses(self, linked: Linked, parse: Parse, right: Candidate) -> Iterator[Candidate]:
-        texts = {right.text}
-        for _ in range(8 * NEGATIVES):
-            reading = assemble(linked, self._changed(linked, parse))
-            if not reading or (not reading.query.type and not reading.referents and right.reading.referents):
+        rng, texts, most = self.rng, {right.text}, _negatives(linked)
+        for _ in range(8 if is_large_graph(linked.catalog) else 5 * most):
+            path = (
+                other_path(rng, linked, parse)
+                if rng.random() < (0.7 if is_large_graph(linked.catalog) else 0.25)
+                else None
+            )
+            wrong = _run(linked, path or changed(rng, linked, parse))
+            if wrong is None or wrong.text in texts or _agree(wrong, right):
                 continue
-            try:
-                wrong = candidate(linked.catalog, reading)
-            except InputError:  # too large to run
-                continue
-            is_easy = bool(wrong.result and not wrong.result.table) and not reading.query.exists
-            if wrong.text not in texts and not _agree(wrong, right) and self.rng.random() < (0.3 if is_easy else 1):
+            is_easy = not path and not wrong.has_values and not wrong.reading.query.exists
+            if rng.random() < (0.4 if is_easy else 1):
                 texts.add(wrong.text)
                 yield wrong
-            if len(texts) > NEGATIVES:
+            if len(texts) > most:
                 return
 
-    def _alike(self, linked: Linked, places: list[int], sharpness: float = 10) -> int:
-        """Mostly one of those nearest to the question, as the parser's own mistakes are."""
-        return self.rng.choices(
-            places,
-            [
-                exp(sharpness * linked.likeness[at] + 1.5 * any(any(links[at][:2]) for links in linked.links))
-                for at in places
-            ],
-        )[0]
 
-    def _changed(self, linked: Linked, parse: Parse) -> Parse:
-        rng, other = self.rng, self._alike(linked, list(range(len(linked.items))))
-        used = [at for at, use in enumerate(parse.uses) if use != "ignored"]
-        played = [at for at, part in enumerate(parse.parts) if part != Part()]
-        changes = []
-        for at in rng.sample(played, len(played[:1])):
-            part, rest = parse.parts[at], _put(parse.parts, at, Part())
-            changes += 5 * [replace(parse, parts=_put(rest, other, part))] + [replace(parse, parts=rest)]
-            changes.append(
-                replace(
-                    parse,
-                    parts=_put(
-                        parse.parts,
-                        at,
-                        part._replace(select=rng.choice(SELECTIONS[1 : 7 if _is_numeric(linked.items[at]) else 3])),
-                    ),
-                )
-            )
-            changes.append(replace(parse, parts=_put(parse.parts, at, part._replace(backward=not part.backward))))
-            if part.test:
-                changes.append(replace(parse, parts=_put(parse.parts, at, part._replace(test=rng.choice(TESTS[1:])))))
-        changes.append(replace(parse, parts=_put(parse.parts, other, Part((None,)))))
-        for at in rng.sample(used, len(used[:1])):
-            changes += 2 * [replace(parse, uses=_put(parse.uses, at, "ignored"))]
-            if isinstance(use := parse.uses[at], Use):
-                ops = [rng.choice(OPERATORS[:6]) for _ in range(2 if use.op != "=" else rng.random() < 0.5)]
-                uses = [use._replace(item=other), use._replace(item=other), use._replace(bearing=rng.choice(BEARINGS))]
-                changes += (
-                    replace(parse, uses=_put(parse.uses, at, one))
-                    for one in [*uses, *(use._replace(op=op) for op in ops)]
-                )
-                changes += _turned_round(linked, parse, at, other)
-        if ranking := parse.ranking:
-            rankings = [
-                None,
-                ranking._replace(item=other),
-                *(ranking._replace(order=rng.choice(ORDERS[1:])) for _ in "12"),
-            ]
-            rankings.append(ranking._replace(aggregate=rng.choice(GROUP_AGGREGATES)))
-            changes += (replace(parse, ranking=one, group=one and parse.group) for one in rankings)
-        elif rng.random() < 0.2:
-            changes.append(replace(parse, ranking=Ranking(other, rng.choice(ORDERS[1:]))))
-        changes += [replace(parse, via=None)] * 2 * (parse.via is not None) + [
-            replace(parse, either=False)
-        ] * parse.either
-        changes += [replace(parse, mode="describe")] * (rng.random() < 0.3)
-        return rng.choice(changes)
+def chain(
+    question: Question, mention: Mention, hops: list[Hop], rows: Item, aggregate: str | None = None
+) -> Annotation:
+    """The one way to label a path from a mention, the same for a table as for a graph."""
+    (first, is_backward), (bearing, rest) = hops[0], start_of(hops)
+    found = Annotation(question, {mention: Use(first, bearing) if bearing else Use(rows)})
+    if rest[1:]:
+        found.via = rest[0][0]
+    for item, backward in rest:
+        found.play(item, backward=backward)
+    home = first.column.target if first.column and first.type and not is_backward and len(hops) != 2 else first.type
+    found.select(rest[-1][0] if rest else Item(first.type if len(hops) == 2 else home or first.type), aggregate)
+    return found
 
 
-def _turned_round(linked: Linked, parse: Parse, at: int, other: int) -> Iterator[Parse]:
-    """One hop from a mention, either way: "Who manages Ann?" for "Who does Ann manage?", or by another relation."""
-    uses, nothing = [use for use in parse.uses if isinstance(use, Use)], (Part(),) * len(parse.parts)
-    own = [place for place, part in enumerate(parse.parts) if part.select] + [uses[0].item]
-    for column in [place for place in [*own, other] if linked.items[place].column] if len(uses) == 1 else ():
-        rows = linked.items.index(Item(linked.items[column].type))
-        for pointed, selected in ((rows, column), (column, rows)):
-            yield Parse(_put(parse.uses, at, Use(pointed)), _put(nothing, selected, Part((None,))))
+def mention_of(question: Question, entity: int) -> Mention | None:
+    found = (mention for mention in question.mentions if entity in (*mention.entities, *mention.fuller))
+    return max(found, key=lambda mention: (entity in mention.entities, mention.end - mention.start), default=None)
+
+
+def _negatives(linked: Linked) -> int:
+    return NEGATIVES + is_large_graph(linked.catalog)
+
+
+def _run(linked: Linked, parse: Parse) -> Candidate | None:
+    reading = assemble(linked, parse)
+    if not reading or (is_large_graph(linked.catalog) and not reading.referents):  # it would list the whole graph
+        return None
+    try:
+        return candidate(linked.catalog, reading)
+    except InputError:  # too large to run
+        return None
 
 
 def _agree(one: Candidate, right: Candidate) -> bool:
@@ -246,8 +220,7 @@ def _agree(one: Candidate, right: Candidate) -> bool:
     is_other_test = (
         one.reading.query.select == right.reading.query.select and one.reading.query.paths == right.reading.query.paths
     )
-    is_large_graph = len(right.result.filter.catalog.graph.relations) > 200
-    if is_large_graph:
+    if is_large_graph(right.result.filter.catalog):
         return 4 * len(ours & theirs) >= len(ours) + len(theirs)
     return (
         ours == theirs
@@ -255,14 +228,6 @@ def _agree(one: Candidate, right: Candidate) -> bool:
         and len(one.reading.query.where) == len(right.reading.query.where)
         and bool(one.reading.query.order_by) == bool(right.reading.query.order_by)
     )
-
-
-def _is_numeric(item: Item) -> bool:
-    return bool(item.column) and item.column.kind in ("number", "amount", "date")
-
-
-def _put(items: tuple[Any, ...], at: int, item: Any) -> tuple[Any, ...]:
-    return (*items[:at], item, *items[at + 1 :])
 
 
 def _small(given: Input) -> Input:
@@ -274,7 +239,6 @@ def _labels(parse: Parse) -> dict[str, np.ndarray]:
         return [number(use) if isinstance(use, Use) else NO_LABEL for use in parse.uses]
 
     ranking = parse.ranking
-    jobs = of_uses(lambda use: len(JOBS) + use.item * len(BEARINGS) + BEARINGS.index(use.bearing))
     labels = {
         "answerable": 1,
         "mode": MODES.index(parse.mode),
@@ -288,7 +252,7 @@ def _labels(parse: Parse) -> dict[str, np.ndarray]:
         "fields": parse.fields,
         "group": 0 if parse.group is None else 1 + parse.group,
         "via": 0 if parse.via is None else 1 + parse.via,
-        "job": [JOBS.index(use) if job == NO_LABEL else job for use, job in zip(parse.uses, jobs, strict=True)],
+        "job": list(map(job_number, parse.uses)),
         "op": of_uses(lambda use: OPERATORS.index(use.op)),
         "having": of_uses(lambda use: GROUP_AGGREGATES.index(use.aggregate)),
         "select": [SELECTIONS.index(part.select) for part in parse.parts],

@@ -12,23 +12,23 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from askback.qa import heads
 from askback.qa.features import Sequence
-from training.matcher.examples import NO_LABEL, Examples
+from training.matcher.examples import NO_LABEL, Examples, Rivals
 from training.matcher.network import Network
 
 PARSES_A_STEP, WARM_UP = 12, 0.02
 # By the start of a weight's name. A token has a dozen features, whose sum would swamp its word at the adapters' rate.
 RATES = {"head": 1.2e-3, "features": 1.2e-4, "bert": 4.5e-4, "classifier": 5e-4}
-CHECK_WEIGHT = 2.0
 REPORT_EVERY = 100
 
 
 def fit(network: Network, examples: Examples, out: Path, device: str) -> None:
     rng, steps = examples.rng, len(examples.parses) // PARSES_A_STEP
     parses = _batches(examples.parses, steps, lambda one: len(one[0].sequence.tokens), rng)
-    checks = _batches(examples.checks, steps, lambda one: len(one[0].tokens), rng)
+    checks = _batches(examples.checks, steps, lambda one: len(one.readings[0].tokens), rng)
     groups = [
         {"params": [weight for name, weight in network.trained.items() if name.startswith(start)], "lr": rate}
         for start, rate in RATES.items()
@@ -107,9 +107,14 @@ def _parse_losses(network: Network, batch: list[Any], device: str) -> dict[str, 
     return losses
 
 
-def _check_losses(network: Network, batch: list[Any], device: str) -> dict[str, torch.Tensor]:
-    sequences, labels = zip(*batch, strict=True)
-    logits = network.logit(_states(network, list(sequences), device, first_only=True))
+def _check_losses(network: Network, batch: list[Rivals], device: str) -> dict[str, torch.Tensor]:
+    """A question's readings compete with each other and with "none", whose logit is 0. Each is also judged alone."""
+    sequences = [reading for one in batch for reading in one.readings]
+    logits = network.logit(_states(network, sequences, device, first_only=True))
+    groups = pad_sequence(logits.split([len(one.readings) for one in batch]), True, heads.IMPOSSIBLE)
+    right = torch.tensor([int(one.has_right) for one in batch], device=device)
+    labels = [float(one.has_right and not at) for one in batch for at in range(len(one.readings))]
     return {
-        "check": CHECK_WEIGHT * functional.binary_cross_entropy_with_logits(logits, torch.tensor(labels, device=device))
+        "choice": 1.5 * functional.cross_entropy(functional.pad(groups, (1, 0)), right),
+        "check": functional.binary_cross_entropy_with_logits(logits, torch.tensor(labels, device=device)),
     }

@@ -71,6 +71,11 @@ class Network:
         pooled = torch.tanh(self._linear(states[:, 0], "bert.pooler.dense"))
         return functional.linear(pooled, self._whole("classifier.weight"), self._whole("classifier.bias"))[:, 0]
 
+    def resume(self, path: Path) -> None:
+        with np.load(path, allow_pickle=False) as arrays:
+            for name, weight in self.trained.items():
+                weight.data.copy_(torch.from_numpy(arrays[name]) / (SCALE if name.endswith(".up") else 1))
+
     def save(self, path: Path) -> None:
         arrays = {
             name: (SCALE if name.endswith(".up") else 1) * weight.detach().cpu().numpy()

@@ -100,7 +100,9 @@ class _Assembly:
         _require(query.type or any(query.paths))
         is_named = [one for one in query.conditions if not one.path and one.op == "=" and not one.aggregate]
         is_idle = query.select in ((Field(),), (Field((), "count"),)) and not query.exists and not query.order_by
-        _require(not (is_named and is_idle and len(query.where) == 1))  # it would only say the name back
+        _require(
+            not (is_named and is_idle and (len(query.where) == 1 or not query.type))
+        )  # it would only say the name back
         _require(not query.exists or len(query.where) > bool(is_named))
         item = self._items[self._selected[-1]] if self._selected else None
         return Reading(query, parse.mode, tuple(self._referents), item)

@@ -1,21 +1,24 @@
 """A question's likeliest readings, each run on the data and checked against the question's words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, repairs, schema_linking
+from askback.qa import coverage, logic_words, paths, repairs, schema_linking
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
-from askback.qa.parse import likeliest
+from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
 from askback.query import Catalog, Result, run
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 4
+ONE_HOP_CHECKED = 5  # in a graph, however unlikely the parser finds them
 FLAW = 2.5  # nats, for each way in which a reading is at odds with the question or the data
 REPAIRED, REPAIR = 6, 1.0  # how many of the likeliest parses have their neighbours tried, and at what cost in nats
+SAMPLED = 30  # values, of which one is shown to the matcher
 FAR_BEHIND = 0.01  # a reading that is so much less likely than the first is not checked
 
 
@@ -37,27 +40,60 @@ class Candidate:
 
 def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
     """Also the log-odds that the schema can answer the question at all."""
-    scores, likelihoods, flaws = matcher.parse(linked), dict[Reading, float](), dict[Reading, float]()
+    scores = matcher.parse(linked)
+    beam = _Beam(linked, scores)
     for rank, (score, parse) in enumerate(islice(likeliest(scores), PARSES_TRIED)):
-        if likelihoods and exp(score) < FAR_BEHIND / 10 * max(likelihoods.values()):
+        if exp(score) < FAR_BEHIND / 10 * beam.best:
             break
-        repaired = repairs.neighbours(linked, parse) if rank < REPAIRED and is_small(linked.catalog) else ()
-        for cost, variant in [(0.0, parse), *((REPAIR, other) for other in repaired)]:
-            if reading := assemble(linked, logic_words.corrected(linked, variant)):
-                if reading not in flaws:
-                    flaws[reading] = _flaws(linked, reading)
-                whole = score + scores["fields"][variant.fields] - cost - FLAW * flaws[reading]
-                likelihoods[reading] = likelihoods.get(reading, 0.0) + exp(whole)
+        beam.add(score, parse)
+        for other in repairs.neighbours(linked, parse) if rank < REPAIRED and is_small(linked.catalog) else ():
+            beam.add(score - REPAIR, other)
+    single, *longer = paths.listed(linked, scores)
+    one_hop = [reading for score, parse in single[: 2 * ONE_HOP_CHECKED] if (reading := beam.add(score, parse))]
+    for score, parse in (one for some in longer for one in some):
+        if exp(score) >= FAR_BEHIND * beam.best:
+            beam.add(score, parse)
+    likely = [
+        reading for reading in beam.ranked(beam.likelihoods) if beam.likelihoods[reading] >= FAR_BEHIND * beam.best
+    ]
     found = []
-    for reading in sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_CHECKED]:
-        if likelihoods[reading] >= FAR_BEHIND * max(likelihoods.values()):
-            try:
-                found.append(one := candidate(linked.catalog, reading))
-            except InputError:  # too large to run
-                continue
-            one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
-            one.parsed, one.checked = likelihoods[reading], matcher.check(linked.question, _as_typed(linked, one))
+    for reading in dict.fromkeys([*likely[:MOST_CHECKED], *beam.ranked(one_hop)[:ONE_HOP_CHECKED]]):
+        try:
+            found.append(one := candidate(linked.catalog, reading))
+        except InputError:  # too large to run
+            continue
+        one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
+        one.parsed, one.checked = beam.likelihoods[reading], matcher.check(linked.question, _as_typed(linked, one))
     return found, float(scores["answerable"][1] - scores["answerable"][0])
+
+
+class _Beam:
+    """Readings, and the probability of the parses that give each, less what its flaws cost."""
+
+    def __init__(self, linked: Linked, scores: Scores) -> None:
+        self._linked, self._scores = linked, scores
+        self._readings: dict[Parse, Reading | None] = {}
+        self._counted: dict[Parse, float] = {}
+        self._flaws: dict[Reading, float] = {}
+        self.likelihoods: dict[Reading, float] = {}
+        self.best = 0.0
+
+    def add(self, score: float, parse: Parse) -> Reading | None:
+        """A parse that is reached in several ways counts once, at its best."""
+        if parse not in self._readings:
+            self._readings[parse] = assemble(self._linked, logic_words.corrected(self._linked, parse))
+        if reading := self._readings[parse]:
+            if reading not in self._flaws:
+                self._flaws[reading] = _flaws(self._linked, reading)
+            counted = self._counted.get(parse, 0.0)
+            gain = max(0.0, exp(score + self._scores["fields"][parse.fields] - FLAW * self._flaws[reading]) - counted)
+            self._counted[parse] = counted + gain
+            self.likelihoods[reading] = self.likelihoods.get(reading, 0.0) + gain
+            self.best = max(self.best, self.likelihoods[reading])
+        return reading
+
+    def ranked(self, readings: Iterable[Reading]) -> list[Reading]:
+        return sorted(dict.fromkeys(readings), key=lambda reading: -self.likelihoods[reading])
 
 
 def _as_typed(linked: Linked, one: Candidate) -> str:
@@ -76,7 +112,8 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     overlooked = coverage.overlooked(linked, reading, said) * (1 if is_small(catalog) else 0.25)
     misfits = sum(not referent.fits for referent in reading.referents)
     turned = coverage.is_turned_round(catalog, question, reading)
-    return logic_words.disagreements(question, reading, said) + overlooked + 0.75 * misfits + 2 * turned
+    astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
+    return logic_words.disagreements(question, reading, said) + overlooked + astray
 
 
 def is_small(catalog: Catalog) -> bool:
@@ -102,11 +139,13 @@ def with_example(linked: Linked, one: Candidate) -> str:
     if one.result is None or item is None or len(query.select) > 1 or query.select[0].aggregate:
         return one.text
     if one.result.table:
-        return f"{one.text}: {one.result.table[0][0][0].text[:30]}"
+        sample = (value.text for row in one.result.table[:SAMPLED] for value in row[0][:SAMPLED])
+        if text := max(sample, key=schema_linking.is_telling, default=""):
+            return f"{one.text}: {text[:30]}"
     # So that an empty result looks like any other.
     steps = linked.catalog.steps(query.type, query.select[0].path)
     if not item.type and not item.column and (steps := linked.catalog.steps(query.type, query.paths[0])):
         item = schema_linking.Item(steps[0].column.type, steps[0].column)
         steps = (steps[0].reversed,)
     backward = bool(steps) and steps[-1].backward
-    return f"{one.text}: {schema_linking.example(linked.catalog, item, backward)[:30]}"
+    return f"{one.text}: {schema_linking.example(linked.catalog, item, backward, len(one.text))[:30]}"

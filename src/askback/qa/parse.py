@@ -72,10 +72,11 @@ class Parse:
 
 
 Options = list[tuple[float, Any]]
+Scores = Mapping[str, np.ndarray]  # the log-probabilities of each head's choices
 
 
-def likeliest(scores: Mapping[str, np.ndarray]) -> Iterator[tuple[float, Parse]]:
-    """Parses and their log-probabilities, best first. `scores` are the log-probabilities of each head's choices."""
+def likeliest(scores: Scores) -> Iterator[tuple[float, Parse]]:
+    """Parses and their log-probabilities, best first."""
     mentions, items = len(scores["job"]), len(scores["select"])
     choices = [_uses(scores, at, items) for at in range(mentions)] + [_parts(scores, at) for at in range(items)]
     pointed = [None, *range(items)]
@@ -94,6 +95,28 @@ def likeliest(scores: Mapping[str, np.ndarray]) -> Iterator[tuple[float, Parse]]
                 heapq.heappush(heap, (cost + loss, (*picks[:at], pick, *picks[at + 1 :]), at))
 
 
+def log_probability(scores: Scores, parse: Parse) -> float:
+    """Of a parse that only follows a path: it lists, and has no comparison, test, ranking or group."""
+    total = scores["mode"][0] + scores["either"][0] + scores["order"][0] + scores["group"][0]
+    total += scores["via"][0 if parse.via is None else 1 + parse.via]
+    for at, use in enumerate(parse.uses):
+        is_used = isinstance(use, Use)
+        total += scores["job"][at, job_number(use)] + is_used * (scores["op"][at, 0] + scores["having"][at, 0])
+    total += (scores["select"][:, 0] + scores["test"][:, 0] + scores["backward"][:, 0]).sum()
+    for at, part in enumerate(parse.parts):
+        for head, is_chosen in (("select", part.select), ("backward", part.backward)):
+            if is_chosen:
+                total += scores[head][at, 1] - scores[head][at, 0]
+    return float(total)
+
+
+def job_number(use: Use | str) -> int:
+    """Among the choices of the head that gives each mention its job."""
+    if isinstance(use, Use):
+        return len(JOBS) + use.item * len(BEARINGS) + BEARINGS.index(use.bearing)
+    return JOBS.index(use)
+
+
 def _best(scores: np.ndarray, values: Sequence[Any]) -> Options:
     order = np.argsort(-scores)[:OPTIONS].tolist()
     return _pruned([(float(scores[at]), values[at]) for at in order])
@@ -104,7 +127,7 @@ def _pruned(options: Options) -> Options:
     return [option for option in options[:OPTIONS] if option[0] > options[0][0] - WITHIN]
 
 
-def _uses(scores: Mapping[str, np.ndarray], at: int, items: int) -> Options:
+def _uses(scores: Scores, at: int, items: int) -> Options:
     options: Options = []
     ops, aggregates = _best(scores["op"][at], OPERATORS), _best(scores["having"][at], GROUP_AGGREGATES)
     for score, job in _best(scores["job"][at], range(len(JOBS) + items * len(BEARINGS))):
@@ -118,7 +141,7 @@ def _uses(scores: Mapping[str, np.ndarray], at: int, items: int) -> Options:
     return _pruned(options)
 
 
-def _parts(scores: Mapping[str, np.ndarray], at: int) -> Options:
+def _parts(scores: Scores, at: int) -> Options:
     selects, tests = _best(scores["select"][at], SELECTIONS), _best(scores["test"][at], TESTS)
     ways = _best(scores["backward"][at], (False, True))
     return _pruned(
@@ -126,7 +149,7 @@ def _parts(scores: Mapping[str, np.ndarray], at: int) -> Options:
     )
 
 
-def _rankings(scores: Mapping[str, np.ndarray]) -> Options:
+def _rankings(scores: Scores) -> Options:
     options: Options = []
     items = _best(scores["ranked"], range(len(scores["ranked"])))
     figures = [(a + b, item, how) for a, item in items for b, how in _best(scores["ranked by"][item], GROUP_AGGREGATES)]

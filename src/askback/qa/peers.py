@@ -8,7 +8,7 @@ import numpy as np
 from askback.query import Catalog
 from askback.query.catalog import memoised
 
-STEPS_TRIED, PEERS_A_STEP = 8, 4
+STEPS_TRIED, PEERS_A_STEP, ENDS_SAMPLED = 8, 4, 40
 
 
 @memoised
@@ -27,6 +27,13 @@ def usual_steps(catalog: Catalog, entity: int) -> dict[int, float]:
     peers.discard(entity)
     counts = Counter(step for peer in peers for step in own_steps(catalog, peer))
     return {step: count / len(peers) for step, count in counts.items()}
+
+
+@memoised
+def steps_after(catalog: Catalog, step: int) -> frozenset[int]:
+    """Those that the ends of a step have."""
+    ends = _spread(catalog.edges(step // 2, not step % 2)[0], ENDS_SAMPLED)
+    return frozenset[int]().union(*(own_steps(catalog, end) for end in ends.tolist()))
 
 
 def _spread(items: Any, most: int) -> Any:

@@ -4,6 +4,7 @@ They come from the schema and from what an entity's peers have, not from its own
 would be answered by its nearest neighbour.
 """
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -24,6 +25,8 @@ from askback.query.wording import name_of, words
 
 MOST_ITEMS = 16  # shown to the matcher, besides their tables
 MOST_COMPARED = 100  # by meaning; the rest are passed over on their words and links alone
+MANY_ENTITIES = 3_000
+EXAMPLES_TRIED = 200
 LARGEST_KEY_INDEX = 200_000
 
 
@@ -83,6 +86,12 @@ def link_schema(
     return Linked(catalog, question, items, [likeness.get(item, 0.0) for item in items])
 
 
+def is_large_graph(catalog: Catalog) -> bool:
+    """Whether it is a graph so large that most words are some relation's or entity's name by chance."""
+    is_large = len(catalog.examples()) > MOST_COMPARED or len(catalog.graph.entities) > MANY_ENTITIES
+    return is_large and not catalog.tables()
+
+
 def link(catalog: Catalog, mention: Mention, item: Item) -> Link:
     column, entities = item.column, (*mention.entities, *mention.fuller[:2])
     if column is None:
@@ -128,15 +137,22 @@ def label(catalog: Catalog, item: Item) -> Label:
     )
 
 
-def example(catalog: Catalog, item: Item, backward: bool) -> str:
+def example(catalog: Catalog, item: Item, backward: bool, skipped: int = 0) -> str:
     """One of its values or, backward, something that has one."""
     column = item.column
     if item.type:
         rows = catalog.members(item.type)[:20]
         ends = catalog.follow(rows, Step(column))[1] if column and not backward else rows
         return catalog.text(int(ends[0]), Step(column) if column and not backward else None) if len(ends) else ""
-    fact = catalog.examples().get(Step(column).number // 2) if column else None
-    return catalog.graph.entities.name(fact[not backward]) if fact else ""
+    ends = catalog.edges(Step(column).number // 2, backward)[1] if column else np.zeros(0, int)
+    names = map(catalog.graph.entities.name, np.roll(ends[:EXAMPLES_TRIED], -skipped).tolist())
+    first = next(names, "")
+    return first if is_telling(first) else next(filter(is_telling, names), first)
+
+
+def is_telling(name: str) -> bool:
+    """An identifier such as Q42 or /m/02mjmr does not show what kind of thing it stands for."""
+    return not re.fullmatch(r"[A-Za-z]{1,2}\d{2,}|/\w/\w+", name)
 
 
 def _heading(catalog: Catalog, item: Item) -> str:
