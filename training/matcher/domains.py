@@ -68,7 +68,7 @@ def asked(part: Part, worlds: int, each: int, rng: random.Random) -> Iterator[As
                     yield one
 
 
-def add(examples: Examples, data: Path, worlds: int = 19, each: int = 34) -> None:
+def add(examples: Examples, data: Path, worlds: int = 16, each: int = 34) -> None:
     rng, chatter = examples.rng, [row["question"] for row in read_jsonl(data / "text" / "clinc150" / "train.jsonl.gz")]
     for one in asked("train", worlds, each, rng):
         base = one.world.base
