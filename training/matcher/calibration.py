@@ -4,61 +4,73 @@ import json
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import logsumexp, softmax
 
-from askback.qa import candidates, decision
+import askback
+from askback.qa import candidates, coverage, decision, signals
 from askback.qa.candidates import Candidate
 from askback.qa.matcher import Matcher
 from askback.qa.mentions import Question
 from askback.qa.schema_linking import Item, link_schema
+from askback.qa.signals import Signals
 from askback.query import Catalog
 from benchmarks import question_sets
 from training.matcher import domains, freebase
 from training.matcher.bases import Base
+from training.matcher.examples import mention_of
 
 RIDGE = 1.0
 Judge = Callable[[Candidate], bool]
 Case = tuple[str, Catalog, Question, list[Item], Judge]  # the items are withheld
-Scored = tuple[str, list[dict[str, float]], list[bool], list[Candidate], Question]
+
+
+class Scored(NamedTuple):
+    source: str
+    signals: list[Signals]
+    is_right: list[bool]
+    candidates: list[Candidate]
+    question: Question
 
 
 def calibrate(matcher: Matcher, data: Path, out: Path, seed: int) -> None:
-    fit(list(scored(matcher, cases(data, random.Random(seed)))), out)
+    weights = fit(list(scored(matcher, cases(data, random.Random(seed)))))
+    out.write_text(json.dumps(weights, indent=2) + "\n")
 
 
 def scored(matcher: Matcher, asked: Iterator[Case]) -> Iterator[Scored]:
     for source, catalog, question, withheld, is_right in asked:
         linked = link_schema(catalog, question, withheld=withheld)
         found, answerable = candidates.candidates(matcher, linked) if linked.items else ([], 0.0)
-        found = decision.distinct(found)
-        yield (
-            source,
-            [decision.features(question, one, found, answerable) for one in found],
-            list(map(is_right, found)),
-            found,
-            question,
-        )
+        if found := decision.shortlist(found):
+            yield Scored(source, signals.of(linked, found, answerable), list(map(is_right, found)), found, question)
 
 
-def fit(rows: list[Scored], out: Path) -> np.ndarray:
-    named = [features for row in rows for features in row[1]]
-    x, y = np.array([list(one.values()) for one in named], float), np.array([label for row in rows for label in row[2]])
+def fit(rows: list[Scored]) -> dict[str, float]:
+    """The weights that give most probability to each question's right readings or, failing any, to none."""
+    names = list(rows[0].signals[0])
+    x, is_right = np.zeros((len(rows), decision.MOST_WEIGHED + 1, len(names))), []
+    for at, row in enumerate(rows):
+        x[at, : len(row.signals)] = [[one[name] for name in names] for one in row.signals]
+        is_right.append([*row.is_right, *[False] * (decision.MOST_WEIGHED - len(row.is_right)), not any(row.is_right)])
+    is_option = x.any(-1) | (np.arange(x.shape[1]) == decision.MOST_WEIGHED)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = x @ weights
-        gradient = x.T @ (1 / (1 + np.exp(-logits)) - y) + 2 * RIDGE * weights
-        return (np.logaddexp(0, logits) - y * logits).sum() + RIDGE * weights @ weights, gradient
+        every, right = (np.where(mask, x @ weights, -np.inf) for mask in (is_option, is_right))
+        gradient = np.einsum("qr,qrs->s", softmax(every, 1) - softmax(right, 1), x) + 2 * RIDGE * weights
+        return (logsumexp(every, 1) - logsumexp(right, 1)).sum() + RIDGE * weights @ weights, gradient
 
-    weights = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
-    out.write_text(json.dumps(dict(zip(named[0], weights.round(4).tolist(), strict=True)), indent=2) + "\n")
-    return weights
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, weights.round(4).tolist(), strict=True))
 
 
 def cases(data: Path, rng: random.Random) -> Iterator[Case]:
     yield from _spider(data)
-    yield from _web(data)
+    yield from _web(data, rng)
+    yield from _films(data, rng)
     yield from _domains(rng)
 
 
@@ -78,27 +90,47 @@ def _spider(data: Path) -> Iterator[Case]:
 
             source = "plain" if row["plain"] else "nested" if question_sets.is_nested(row["sql"]) else "Spider"
             yield source, base.catalog, base.analyse(row["question"]), [], is_right
+            if row["plain"] and row["reworded"] != row["question"]:
+                yield "reworded", base.catalog, base.analyse(row["reworded"]), [], is_right
 
 
-def _web(data: Path) -> Iterator[Case]:
-    """Each as it is, and a third of them again with the relation that answers it withheld."""
+def _web(data: Path, rng: random.Random) -> Iterator[Case]:
+    """Each as it is. Some again with the relation that answers it withheld, or of someone who lacks the fact."""
     base = Base(question_sets.graph_base(data, "fb15k"))
     catalog, graph = base.catalog, base.catalog.graph
     for number, row in enumerate(question_sets.web_questions(data, "validation")):
-
-        def is_right(one: Candidate, right: list[str] = row["answers"]) -> bool:
-            return question_sets.f1((value.text for value in one.result.values) if one.result else [], right) > 0.3
-
-        question = base.analyse(row["question"])
-        yield "WebQuestions", catalog, question, [], is_right
+        question, subject = base.analyse(row["question"]), graph.entities.find(row["subject"])
+        yield "WebQuestions", catalog, question, [], _sharing(row["answers"], 0.3)
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
-        twins = {step, *freebase.twins(catalog, graph.entities.find(row["subject"]), step)}
+        twins = {step, *freebase.twins(catalog, subject, step)}
         if number % 3 == 0:
-            yield "withheld", catalog, question, [Item("", catalog.untyped(one // 2)) for one in twins], is_right
+            withheld = [Item("", catalog.untyped(one // 2)) for one in twins]
+            yield "withheld", catalog, question, withheld, _sharing(row["answers"], 0.3)
+        peer, mention = freebase.peer_without(catalog, subject, step, rng), mention_of(question, subject)
+        if number % 3 == 1 and peer != subject and mention:
+
+            def is_right(one: Candidate, steps: set[int] = twins) -> bool:
+                return (step := coverage.only_step(catalog, one.reading)) is not None and step.number in steps
+
+            text = question.text.replace(mention.text, graph.entities.name(peer).lower(), 1)
+            yield "missing", catalog, base.analyse(text), [], is_right
+
+
+def _films(data: Path, rng: random.Random, each: int = 50) -> Iterator[Case]:
+    kb = askback.KnowledgeBase()
+    kb.load(data / "text" / "metaqa" / "kb.tsv.gz")
+    base = Base(kb)
+    for hops in (1, 2, 3):
+        for row in rng.sample(question_sets.film_questions(data, hops, "validation"), each):
+            yield "MetaQA", base.catalog, base.analyse(row["question"]), [], _sharing(row["answers"], 0.7)
+
+
+def _sharing(answers: list[str], least: float) -> Judge:
+    return lambda one: bool(one.result) and question_sets.f1((v.text for v in one.result.values), answers) > least
 
 
 def _domains(rng: random.Random) -> Iterator[Case]:
-    for asked in domains.asked("validation", 14, 18, rng):
+    for asked in domains.asked("validation", 14, 22, rng):
         catalog = asked.world.base.catalog
         right = asked.annotation.reading(catalog) if asked.is_answerable else None
 

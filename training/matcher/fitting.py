@@ -35,7 +35,7 @@ def fit(network: Network, examples: Examples, out: Path, device: str) -> None:
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1, 1.6 * (1 - step / steps))
+        optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1, 1.2 * (1 - step / steps))
     )
     start, totals = time.time(), defaultdict(float)
     for step, (parse_batches, check_batches) in enumerate(zip(parses, checks, strict=True), 1):

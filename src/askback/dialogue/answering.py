@@ -81,7 +81,7 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str) -> Iter
         from_graph = lookup.of_own_words(parts, state, exchange, readings)
     is_asking = isinstance(from_graph, Answer) and bool(from_graph.questions) and from_graph.status == "unknown"
     yield from filter(None, [offer, from_graph] if is_asking and _is_stranger(readings) else [from_graph, offer])
-    if recall.choice:
+    if recall.choice and not (offer and best and all(best.probability > one.probability for one in recall.matches)):
         yield recall.choice
 
 

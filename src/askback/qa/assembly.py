@@ -26,10 +26,15 @@ class Referent(NamedTuple):
     """What a mention was taken to mean. With `rivals`, that is only one of several that it may be."""
 
     mention: Mention
-    value: str
+    value: str  # an entity's key, or the words themselves
+    name: str
     entity: int | None = None
     rivals: tuple[int, ...] = ()
     fits: bool = True  # false where neither it nor its peers ever play this part
+
+    @staticmethod
+    def as_said(mention: Mention) -> "Referent":
+        return Referent(mention, mention.literal or mention.text, mention.literal or mention.text)
 
 
 @dataclass(frozen=True)
@@ -220,7 +225,7 @@ class _Assembly:
         )
         is_cell = item.column and item.column.relation is None and not item.column.target
         if use.op in _TEXT_OPERATORS or is_text or is_cell or use.aggregate or not mention.entities:
-            found = Referent(mention, mention.literal or mention.text)
+            found = Referent.as_said(mention)
         else:
             own, fuller = (self._fitting(some, mention, item, use) for some in (mention.entities, mention.fuller))
             _require(own or fuller or item.column or not item.type or mention.weight > 0.7)
@@ -234,6 +239,7 @@ class _Assembly:
             found = Referent(
                 mention,
                 catalog.graph.entities.key(best),
+                catalog.graph.entities.name(best),
                 best,
                 rivals,
                 bool(own or fuller) or self._is_usual(best, item, use),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import exp
 
@@ -14,7 +15,7 @@ from askback.qa.schema_linking import Linked
 from askback.query import Catalog, Result, run
 from askback.query.wording import describe
 
-PARSES_TRIED, MOST_CHECKED = 150, 4
+PARSES_TRIED, MOST_CHECKED = 150, 5
 ONE_HOP_CHECKED = 5  # in a graph, however unlikely the parser finds them
 FLAW = 2.5  # nats, for each way in which a reading is at odds with the question or the data
 REPAIRED, REPAIR = 6, 1.0  # how many of the likeliest parses have their neighbours tried, and at what cost in nats
@@ -28,6 +29,7 @@ class Candidate:
     text: str  # in plain English
     result: Result | None  # None where it asks about entities, and is no query
     parsed: float = 0.0  # the probability of its parses
+    sampled: str = ""  # the text with a sample answer, as the matcher sees it
     checked: float = 0.0  # the logit that it says what the question does
     probability: float = 0.0  # that it is what was meant
     overlooked: int = 0  # headings and values that the question has, and it does not
@@ -36,6 +38,12 @@ class Candidate:
     @property
     def has_values(self) -> bool:
         return self.result is None or bool(self.result.table)
+
+    @cached_property
+    def cells(self) -> frozenset[tuple[str, ...]]:
+        """The rows of its answer. None for a yes or a no."""
+        table = self.result.table if self.result and not self.reading.query.exists else []
+        return frozenset(tuple(value.text for cell in row for value in cell) for row in table)
 
 
 def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
@@ -63,7 +71,8 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
         except InputError:  # too large to run
             continue
         one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
-        one.parsed, one.checked = beam.likelihoods[reading], matcher.check(linked.question, _as_typed(linked, one))
+        one.parsed, one.sampled = beam.likelihoods[reading], _as_typed(linked, one)
+        one.checked = matcher.check(linked.question, one.sampled)
     return found, float(scores["answerable"][1] - scores["answerable"][0])
 
 
@@ -100,9 +109,8 @@ def _as_typed(linked: Linked, one: Candidate) -> str:
     """Whether "Swiss" names Switzerland is settled already, and is not the check's to doubt."""
     text = with_example(linked, one)
     for referent in one.reading.referents:
-        name = referent.value if referent.entity is None else linked.catalog.graph.entities.name(referent.entity)
-        if referent.mention.sort in ("alias", "slip") or not name.isascii():
-            text = text.replace(name, referent.mention.text, 1)
+        if referent.mention.sort in ("alias", "slip") or not referent.name.isascii():
+            text = text.replace(referent.name, referent.mention.text, 1)
     return text
 
 
@@ -128,8 +136,7 @@ def candidate(catalog: Catalog, reading: Reading) -> Candidate:
 def words_of(catalog: Catalog, reading: Reading) -> str:
     if reading.mode not in ("describe", "relate"):
         return describe(catalog, reading.query)
-    name = catalog.graph.entities.name
-    names = " and ".join(one.value if one.entity is None else name(one.entity) for one in reading.referents)
+    names = " and ".join(one.name for one in reading.referents)
     return f"all that is known about {names}" if reading.mode == "describe" else f"how {names} are related"
 
 

@@ -20,16 +20,16 @@ _OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
 
 def unread(question: Question, reading: Reading, said: str) -> set[str]:
     """The stems of the words that neither it nor its names have. `said` is the reading in words."""
-    return {stem(word) for word in _outside_names(question, reading)} - stems(said) - _IDLE - {""}
+    return {stem(word) for word in outside_names(question, reading)} - stems(said) - _IDLE - {""}
 
 
 def overlooked(linked: Linked, reading: Reading, said: str) -> int:
     """How many headings and stored values the question has word for word, and the reading passes over."""
     question, left = linked.question, unread(linked.question, reading, said)
     labels = (schema_linking.label(linked.catalog, item) for item in linked.items if item.column)
-    whole = [stems(label.heading) for label in labels] + [
-        stems(one.text) for one in question.mentions if one.sort == "name"
-    ]
+    lightest = 0.5 * schema_linking.is_large_graph(linked.catalog)  # there, "film" is sure to be some entity's name
+    names = (one for one in question.mentions if one.sort == "name" and one.weight > lightest)
+    whole = [*(stems(label.heading) for label in labels), *(stems(one.text) for one in names)]
     return len({min(some) for some in whole if some and some <= left})
 
 
@@ -42,7 +42,7 @@ def unused(question: Question, reading: Reading, said: str) -> list[Mention]:
 
 def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said: str, values: int) -> bool:
     """Whether it passes over a number, a date, a proper name or a qualifier, or has the wrong tense or direction."""
-    left = {word for word in _outside_names(question, reading) if stem(word) not in stems(said)}
+    left = {word for word in outside_names(question, reading) if stem(word) not in stems(said)}
     return (
         any(_matters(question, mention) for mention in unused(question, reading, said))
         or (
@@ -62,7 +62,7 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
 
 def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> bool:
     """ "Who does Ann manage?" is not `manager` of Ann, nor is "Who owns Volta?" what Volta `owns`."""
-    step = _only_step(catalog, reading)
+    step = only_step(catalog, reading)
     if step is None:
         return False
     mention, name = reading.referents[0].mention, name_of(catalog, step)
@@ -123,7 +123,7 @@ def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading)
     return bool(asks) and any(is_same_verb)
 
 
-def _only_step(catalog: Catalog, reading: Reading) -> Step | None:
+def only_step(catalog: Catalog, reading: Reading) -> Step | None:
     """From its one name to its answer."""
     query = reading.query
     paths = [path for path in query.paths if path]
@@ -139,6 +139,6 @@ def _matters(question: Question, mention: Mention) -> bool:
     return mention.weight >= 0.9 and mention.start > 0 and mention.text.istitle() and not question.text.istitle()
 
 
-def _outside_names(question: Question, reading: Reading) -> list[str]:
+def outside_names(question: Question, reading: Reading) -> list[str]:
     used = [referent.mention for referent in reading.referents]
     return [word.text.lower() for at, word in enumerate(question.words) if not any(m.start <= at < m.end for m in used)]

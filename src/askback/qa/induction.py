@@ -25,15 +25,15 @@ Steps = tuple[int, ...]
 SEARCHED = 4  # examples of a template in which to look for its path
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
 READ_SO = 0.5  # the matcher's logit from which a path needs no teaching
-MOST_CHECKED = 200  # lone pairs in one batch; in bulk, the rest teach no wording
 MOST_WORDS = 30
 
 
 class Induced(NamedTuple):
-    """The texts of the wording entries that a pair teaches. If the graph yields it, it states no new fact."""
+    """The texts of the wording entries that a pair teaches, and whether the graph surely yields it."""
 
     entries: list[Triple]
     is_yielded: bool
+    has_facts: bool = True  # not if it is yielded, or is about a path of several relations
 
 
 class _Example(NamedTuple):
@@ -42,11 +42,14 @@ class _Example(NamedTuple):
     slot: Mention
     answers: frozenset[int]
 
+    @property
+    def others(self) -> frozenset[int]:
+        return self.answers - {self.slot.entities[0]}
+
 
 class Induction:
     def __init__(self, catalog: Catalog, known: Wordings, context: Context) -> None:
         self._catalog, self._known, self._context = catalog, known, context
-        self._checks_left = MOST_CHECKED
 
     def of(self, pairs: Sequence[tuple[str, frozenset[int]]], analyse: Callable[[str], Question]) -> list[Induced]:
         """Each pair has its answers as entities, or none if the graph lacks any of them."""
@@ -60,7 +63,7 @@ class Induction:
             for slot in sorted(names, key=lambda one: (-one.weight, one.start - one.end))[:2]:
                 by_template[wordings.template(question, [slot])].append(_Example(position, question, slot, answers))
         for template, examples in sorted(by_template.items(), key=lambda item: -len(item[1])):
-            examples = [example for example in examples if not found[example.position].is_yielded]
+            examples = [example for example in examples if found[example.position].has_facts]
             for example, induced in self._of_template(template, examples):
                 found[example.position] = induced
         return found
@@ -68,11 +71,10 @@ class Induction:
     def _of_template(self, template: str, examples: list[_Example]) -> Iterator[tuple[_Example, Induced]]:
         """Each example that the path explains carries the entries, so that forgetting one leaves the rest."""
         earlier = self._known.get("template", template, self._context) or {}
-        longest = connections.LONGEST if examples[1:] or earlier else 1
-        paths = dict.fromkeys(path for example in examples[:SEARCHED] for path in self._paths(example, longest))
-        votes = {path: [example for example in examples if self._yields(example, path)] for path in paths}
+        paths = dict.fromkeys(path for example in examples[:SEARCHED] for path in self._paths(example))
+        votes = {path: [one for one in examples if self._ends(one, path) == one.others] for path in paths}
         most = max(map(len, votes.values()), default=0)
-        if most < max(1, AGREEING * len(examples)) or (most == 1 and self._checks_left <= 0):
+        if most < max(1, AGREEING * len(examples)):
             return
         tied = sorted((path for path in votes if len(votes[path]) == most), key=len)[:SEARCHED]
         checks = {path: self._check(votes[path][0], path) for path in tied} if tied[1:] or most == 1 else {tied[0]: 0.0}
@@ -94,28 +96,30 @@ class Induction:
             and not stems(phrase[0]) & stems(graph.relations.name(path[0] // 2))
         ):
             entries.append((phrase[0], json.dumps(steps, ensure_ascii=False), "asking"))
-        yield from ((example, Induced(entries, is_sure)) for example in votes[path])
+        for example in examples:
+            if example in votes[path]:
+                yield example, Induced(entries, is_sure, has_facts=not is_sure and not path[1:])
+            elif is_sure:  # it gives some of the answers, or more than the graph has
+                is_part = example.others <= self._ends(example, path)
+                yield example, Induced([], is_part, has_facts=not is_part and not path[1:])
 
-    def _paths(self, example: _Example, longest: int) -> list[Steps]:
+    def _paths(self, example: _Example) -> list[Steps]:
         view = self._catalog.view
         answer = min(example.answers, key=view.degree)
         found = (
             hops
-            for n in range(1, longest + 1)
+            for n in range(1, min(connections.LONGEST, len(example.question.words) // 2) + 1)
             for hops in connections.of_length(view, example.slot.entities[0], answer, n)
         )
-        return sorted(
-            {tuple(step for step, _ in hops) for hops in found if len(hops) <= len(example.question.words) // 2}
-        )
+        return sorted({tuple(step for step, _ in hops) for hops in found})
 
-    def _yields(self, example: _Example, path: Steps) -> bool:
+    def _ends(self, example: _Example, path: Steps) -> set[int]:
         catalog, topic = self._catalog, example.slot.entities[0]
         steps = tuple(Step(catalog.untyped(step // 2), bool(step % 2)) for step in path)
-        return set(chains.walk(catalog, np.array([topic]), steps).ends.tolist()) - {topic} == example.answers - {topic}
+        return set(chains.walk(catalog, np.array([topic]), steps).ends.tolist()) - {topic}
 
     def _check(self, example: _Example, path: Steps) -> float:
         catalog = self._catalog
-        self._checks_left -= 1
         query = wordings.path_query(catalog, catalog.graph.entities.key(example.slot.entities[0]), path)
         return matcher.shipped().check(
             example.question, f"{describe(catalog, query)}: {catalog.graph.entities.name(min(example.answers))}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from askback.english import lexicon, literals
+from askback.english import lexicon, literals, phrases
 from askback.english.lexicon import ARTICLES, SMALL_WORDS
 from askback.formats import OBSERVATION
 from askback.graph import View
@@ -141,7 +141,8 @@ class _Finder:
         fuller = tuple(id for id in fuller if id not in entities)
         if entities:
             return Mention(start, end, text, "name", weight, entities, fuller)
-        if others := self._known(id for alias in aliases.of(name) for id in self._names.called(alias)):
+        meant = aliases.of(name) or aliases.of(name.removesuffix("s"))
+        if others := self._known(id for alias in meant for id in self._names.called(alias)):
             return Mention(start, end, text, "alias", max(weight, 0.5), others, fuller)
         if fuller:
             return Mention(start, end, text, "part", 0.9 * weight if weight > 0.5 else weight / 2, fuller)
@@ -164,9 +165,24 @@ class _Finder:
         names = (
             [name for name in self._names.containing(part) if name.count(" ") <= part.count(" ") + 3] if part else []
         )
+        names = names or (self._shortened(*part.split()) if " " in part else [])
         if weight <= 0.5:  # an everyday word is part of too many titles
             names = [name for name in names if name.count(" ") == 1] if len(names) <= 3 else []
         return self._known(id for name in names[:300] for id in self._names.called(name))
+
+    def _shortened(self, *words: str) -> list[str]:
+        """ "Ben Franklin", "Bill Gates" and "H. E. Edgerton": the last name is whole, and the others are cut short."""
+        *given, last = words
+        if not SMALL_WORDS.isdisjoint(word for word in given if word[1:]) or _is_everyday(last):
+            return []
+        starts = [(word, *phrases.long_forms(word.title())) for word in given]
+        return [
+            name
+            for name in self._names.containing(last)[:300]
+            if name.endswith(f" {last}")
+            and name.count(" ") >= len(given)
+            and all(word.startswith(some) for word, some in zip(name.split(), starts, strict=False))
+        ]
 
     def _slips(self, start: int, end: int) -> tuple[int, ...]:
         """Short names, and names that differ at an end, are too often other names: Odile, Odise; Albert, Alberta."""

@@ -107,7 +107,7 @@ class QuestionReader:
         linked = schema_linking.link_schema(catalog, question)
         if not linked.items or not question.words:
             return []
-        return decision.weigh(question, *candidates.candidates(matcher.shipped(), linked))
+        return decision.weigh(linked, *candidates.candidates(matcher.shipped(), linked))
 
 
 def _narrowed(view: View, mention: Mention, context: Context) -> Mention:

@@ -123,9 +123,10 @@ def _relation(catalog: Catalog, key: str) -> int:
 
 def _referent(catalog: Catalog, slot: Mention, steps: list[int]) -> Referent:
     if not slot.entities or (slot.is_literal and not steps):
-        return Referent(slot, slot.literal or slot.text)
+        return Referent.as_said(slot)
     fitting = [id for id in slot.entities if peers.own_steps(catalog, id).issuperset(steps)] or [slot.entities[0]]
-    return Referent(slot, catalog.graph.entities.key(fitting[0]), fitting[0], tuple(fitting) if fitting[1:] else ())
+    entities, first = catalog.graph.entities, fitting[0]
+    return Referent(slot, entities.key(first), entities.name(first), first, tuple(fitting) if fitting[1:] else ())
 
 
 def _with_values(part: Any, values: dict[str, str], is_value: bool = False) -> Any:

@@ -30,10 +30,10 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, linker: Linker, inde
 
     encoded: dict[int, Any] = {}
     induced = index.induce(linker.view, [(one.pair.question, one.pair.answers) for one, _ in new])
-    for ((pair, stated, vectors, _), previous), (wordings, is_yielded) in zip(new, induced, strict=True):
+    for ((pair, stated, vectors, _), previous), (wordings, is_yielded, has_facts) in zip(new, induced, strict=True):
         is_changed = previous is not None and index.pairs[previous].answers != pair.answers
         if previous and not is_changed and not index.is_from_the_graph(previous):
-            wordings, is_yielded = [], False  # the graph yields it only because of that pair, which may be forgotten
+            wordings, is_yielded, has_facts = [], False, True  # only that pair yields it, and it may be forgotten
         whole = draft.add(Kind.PAIR, *pair.texts(is_from_the_graph=is_yielded))
         encoded |= {whole: vectors} if vectors else {}
         if (winner := latest[identity(pair)].pair) is not pair:
@@ -44,7 +44,7 @@ def write_pairs(parsed: Sequence[ParsedPair], draft: Draft, linker: Linker, inde
         if not is_yielded:
             # "The price is 20" is true under one heading, and not under the next.
             is_general = topics[key_of(pair.question)] == 1 and not (pair.topic and _has_rival(pair, draft, index))
-            _write_clauses(stated if is_general else [], whole, draft, linker)
+            _write_clauses(stated if is_general and has_facts else [], whole, draft, linker)
         else:
             draft.report.already_known += 1
         for texts in wordings:

@@ -101,6 +101,8 @@ def _paraphrases(index: PairIndex, view: View, question: str, speaker: Speaker |
     for neighbour, probability in paraphrase.probabilities(question, neighbours):
         if _verdict(index.pairs[neighbour.pair]) is not None and _opening(question) in QUESTION_WORDS:
             probability = min(probability, 0.5)  # a bare yes does not say how, or when
+        if index.is_from_the_graph(neighbour.pair):
+            probability = min(probability, 0.5)  # the graph answers its rewordings, and tells its near misses apart
         if probability >= WORTH_OFFERING and (match := _of_pair(index, view, speaker, neighbour.pair, probability)):
             yield match
 
