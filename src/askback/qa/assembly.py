@@ -363,7 +363,8 @@ class _Assembly:
             or (not plain and not query.exists)
         )
         _require(group is not None or not has_figure)
-        _require(group is None or all(one.path != group for one in query.select if one.aggregate))
+        figures = (one for one in (*query.select, *query.conditions) if one.aggregate)
+        _require(group is None or all(one.path != group for one in figures))
         return replace(query, group_by=group)
 
     def _ranked(self, query: Query) -> Query:
@@ -377,6 +378,7 @@ class _Assembly:
         _require(not ranking.aggregate or _path(steps) != query.group_by)
         is_top = ranking.order in ("lowest", "highest") or bool(self._numbers)
         _require(not is_top or ranking.aggregate or column or self._items[ranking.item].type)
+        _require(ranking.order not in ("lowest", "highest") or ranking.aggregate or not (column and column.target))
         return replace(
             query,
             order_by=Field(_path(steps), ranking.aggregate),

@@ -12,7 +12,7 @@ from askback.qa import schema_linking
 from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Order, Parse, Ranking, Use
-from askback.qa.schema_linking import Item, Linked
+from askback.qa.schema_linking import Linked
 from askback.query.logical_form import Operator
 
 _HIGHER = "more|greater|higher|larger|bigger|longer|later|heavier|taller"
@@ -34,6 +34,7 @@ _LOW = r"(?<!at )least|lowest|smallest|fewest|minimum|earliest|cheapest|lightest
 _NEGATION = re.compile(
     r"\b(?:not|no|never|without|except|nobody|none|other than|lack\w*|missing|un[a-z]{2,}(?:ed|id|d))\b|(?<=.{6})n't"
 )
+_COUNTS = re.compile(r"how many|count |(?:\w+ ){0,2}the (?:total )?number of ")
 _AVERAGE = r"\b(?:average|avg|mean)\b"
 
 
@@ -62,7 +63,7 @@ def disagreements(question: Question, reading: Reading, said: str) -> int:
         bool(re.search(_AVERAGE, text)) and not re.search(r"average|avg|mean", said.lower()),
         query.exists
         and (first in QUESTION_WORDS or bool(re.match(r"(?:can|could) you (?!tell me (?:if|whether))", text))),
-        text.startswith("how many") and not figures and reading.item is not None and not _is_figure(reading.item),
+        bool(_COUNTS.match(text)) and not any(one.aggregate for one in query.select) and not _gives_a_figure(reading),
         reading.mode == "list"
         and not query.exists
         and first in FINITE_AUXILIARIES
@@ -83,8 +84,9 @@ def changes_negation(question: Question, reading: Reading) -> bool:
     )
 
 
-def _is_figure(item: Item) -> bool:
-    return item.column is not None and item.column.kind in ("number", "amount")
+def _gives_a_figure(reading: Reading) -> bool:
+    column = reading.item and reading.item.column
+    return reading.item is None or len(reading.query.select) > 1 or bool(column and column.kind in ("number", "amount"))
 
 
 def _outside_names(question: Question, reading: Reading) -> str:
@@ -95,12 +97,16 @@ def _outside_names(question: Question, reading: Reading) -> str:
 
 def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
     question = linked.question
+    before = " ".join(word.text.lower() for word in question.words[: mention.start])
+    if edge := re.search(r"\b(?:(start|begin)|end)\w* with(?: the| a)?(?: letter| word)?(?: [\"'])?$", before):
+        return "starts with" if edge[1] else "ends with"
     if not (mention.is_literal or use.bearing == "same value") or use.op in ("contains", "starts with", "ends with"):
         return None
-    before = " ".join(word.text.lower() for word in question.words[: mention.start])
     after = " ".join(word.text.lower() for word in question.words[mention.end :])
     if aged := re.search(rf"\b(older|younger|newer){_THAN}$", before):
         return ">" if (aged[1] == "older") != _is_time(linked, use.item) else "<"
+    if aged := re.match(r"(?:\w+ ){0,2}(?:or|and) (older|younger)\b(?! than)", after):
+        return ">=" if (aged[1] == "older") != _is_time(linked, use.item) else "<="
     if re.search(r"\b(?:not|never|n't)\b", before) and not re.search(r"\bnot? \w+ than$", before):
         return None  # "not over 5"
     ends = (op for words, op in _AFTER if re.match(rf"(?:\w+ )?(?:or|and) (?:{words})\b(?! than| \d)", after))

@@ -7,7 +7,7 @@ from askback.entries import Kind
 from askback.graph import View
 from askback.ledger import Notes, Records
 from askback.ledger.schema import Schema
-from askback.qa import candidates, decision, features, matcher, mentions, relation_linking, schema_linking
+from askback.qa import candidates, decision, features, matcher, mentions, precedents, relation_linking, schema_linking
 from askback.qa.candidates import Candidate
 from askback.qa.context import Context
 from askback.qa.induction import Induced, Induction
@@ -77,7 +77,9 @@ class QuestionReader:
                 return Readings(catalog, question, guesses[:1])
         if (reworded := self._wordings.reworded(catalog, question, context)) != text:
             question = self.analyse(view, reworded, context)
-        found = [one for one in self._matched(catalog, question) if one.text not in rejected]
+        found = [
+            one for one in self._matched(catalog, question, is_disputed=bool(rejected)) if one.text not in rejected
+        ]
         is_sure = bool(found) and found[0].probability >= decision.SURE and found[0].has_values
         return Readings(catalog, question, found if is_sure else guesses[:1] or found)
 
@@ -103,11 +105,16 @@ class QuestionReader:
         relation = view.graph.relations.key(step // 2)
         return (object, relation, subject) if step % 2 else (subject, relation, object)
 
-    def _matched(self, catalog: Catalog, question: Question) -> list[Candidate]:
+    def _matched(self, catalog: Catalog, question: Question, *, is_disputed: bool) -> list[Candidate]:
+        if not is_disputed and (precedent := next(precedents.find(catalog, question), None)):
+            return [precedent]
         linked = schema_linking.link_schema(catalog, question)
         if not linked.items or not question.words:
             return []
-        return decision.weigh(linked, *candidates.candidates(matcher.shipped(), linked))
+        found = decision.weigh(linked, *candidates.candidates(matcher.shipped(), linked))
+        if found:
+            precedents.note(catalog, question, found[0])
+        return found
 
 
 def _narrowed(view: View, mention: Mention, context: Context) -> Mention:

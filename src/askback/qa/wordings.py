@@ -33,6 +33,13 @@ def template(question: Question, slots: Sequence[Mention]) -> str:
     return " ".join(word for word in said if word == SLOT or (word not in ARTICLES and any(map(str.isalnum, word))))
 
 
+def templates(question: Question) -> Iterator[tuple[str, tuple[Mention, ...]]]:
+    """Each way to leave some of its mentions out, the fewest first."""
+    for slots in (slots for size in range(MOST_SLOTS + 1) for slots in combinations(question.mentions, size)):
+        if not any(a.overlaps(b) for a, b in combinations(slots, 2)):
+            yield template(question, slots), slots
+
+
 def slots_of(readings: Sequence[Reading]) -> list[Mention]:
     """The mentions that any of these readings uses, as far as they do not overlap."""
     slots: list[Mention] = []
@@ -68,12 +75,10 @@ class Wordings:
 
     def readings(self, catalog: Catalog, question: Question, context: Context) -> Iterator[tuple[Reading, bool]]:
         """Those of the templates that fit, and whether each is sure."""
-        sizes = range(MOST_SLOTS + 1) if self._of_sort("template") or context.chosen else ()
-        for slots in (slots for size in sizes for slots in combinations(question.mentions, size)):
-            is_apart = not any(a.overlaps(b) for a, b in combinations(slots, 2))
-            if is_apart and (taught := self.get("template", template(question, slots), context)):
+        for phrase, slots in templates(question) if self._of_sort("template") or context.chosen else ():
+            if taught := self.get("template", phrase, context):
                 with suppress(InputError, LookupError):  # its relation or its table has gone
-                    yield _reading(catalog, taught, slots), taught["sure"]
+                    yield filled(catalog, taught, slots), taught["sure"]
 
     def reworded(self, catalog: Catalog, question: Question, context: Context) -> str:
         """With a phrase that was taught to mean a relation put in that relation's own words.
@@ -103,7 +108,8 @@ class Wordings:
         return self._entries.setdefault("asking" if entry.third == "relation" else entry.third, {})
 
 
-def _reading(catalog: Catalog, taught: dict[str, Any], slots: Sequence[Mention]) -> Reading:
+def filled(catalog: Catalog, taught: dict[str, Any], slots: Sequence[Mention]) -> Reading:
+    """A template's meaning, with these mentions in its slots."""
     steps = [2 * _relation(catalog, key) + backward for key, backward in taught.get("steps", [])]
     referents = tuple(_referent(catalog, slot, steps[:1]) for slot in slots)
     if steps:
