@@ -1,12 +1,15 @@
 """A small BERT that reads two texts together (ms-marco-MiniLM-L6-v2), served by onnxruntime with no PyTorch."""
 
+import hashlib
 import threading
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from askback.english.models import CROSS_ENCODER
 
@@ -41,17 +44,15 @@ class CrossEncoder:
         from safetensors.numpy import load_file
         from tokenizers import Tokenizer
 
-        weights = {
-            name: _adapted(name, base, adapter or {}) for name, base in load_file(folder / "model.safetensors").items()
-        }
+        base, changes = load_file(folder / "model.safetensors"), adapter or {}
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self.weights = {name: weight for name, weight in weights.items() if ".encoder." not in name}
+        self.weights = {name: _adapted(name, base[name], changes) for name in base if ".encoder." not in name}
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
-        self._session = onnxruntime.InferenceSession(_as_onnx(weights), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(_graph(base, changes), options, providers=["CPUExecutionProvider"])
 
     def tokens(self, text: str, most: int) -> list[int]:
         text = text[: most * _CHARACTERS_A_TOKEN].encode(errors="replace").decode()  # it refuses lone surrogates
@@ -88,6 +89,23 @@ def _adapted(name: str, weight: np.ndarray, adapter: Weights) -> np.ndarray:
     if f"{name}.up" in adapter:
         return weight + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
     return weight + adapter[name] if name in adapter else weight
+
+
+def _graph(base: Weights, adapter: Weights) -> bytes:
+    """Building it takes seconds, so the last one built is kept, under a digest of all that it is made from."""
+    digest = hashlib.sha256(Path(__file__).read_bytes() + repr(CROSS_ENCODER.checksums).encode())
+    for weight in adapter.values():
+        digest.update(weight.tobytes())
+    path = user_cache_path("askback") / ("adapted.graph" if adapter else "unadapted.graph")
+    with suppress(OSError):
+        kept = path.read_bytes()
+        if kept[:32] == hashlib.sha256(digest.digest() + kept[32:]).digest():  # so a half-written one is not used
+            return kept[32:]
+    built = _as_onnx({name: _adapted(name, weight, adapter) for name, weight in base.items()})
+    with suppress(OSError):  # with nowhere to write, each process builds its own
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(hashlib.sha256(digest.digest() + built).digest() + built)
+    return built
 
 
 def _as_onnx(weights: Weights) -> bytes:

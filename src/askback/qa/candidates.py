@@ -1,6 +1,5 @@
 """A question's likeliest readings, each run on the data and checked against the question's words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -16,7 +15,7 @@ from askback.query import Catalog, Result, run
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 5
-ONE_HOP_CHECKED = 5  # in a graph, however unlikely the parser finds them
+ONE_HOP_CHECKED = 4  # in a graph, however unlikely the parser finds them
 FLAW = 2.5  # nats, for each way in which a reading is at odds with the question or the data
 REPAIRED, REPAIR = 6, 1.0  # how many of the likeliest parses have their neighbours tried, and at what cost in nats
 SAMPLED = 30  # values, of which one is shown to the matcher
@@ -51,21 +50,21 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
     scores = matcher.parse(linked)
     beam = _Beam(linked, scores)
     for rank, (score, parse) in enumerate(islice(likeliest(scores), PARSES_TRIED)):
-        if exp(score) < FAR_BEHIND / 10 * beam.best:
+        if not beam.may_take(score):
             break
         beam.add(score, parse)
         for other in repairs.neighbours(linked, parse) if rank < REPAIRED and is_small(linked.catalog) else ():
             beam.add(score - REPAIR, other)
-    single, *longer = paths.listed(linked, scores)
-    one_hop = [reading for score, parse in single[: 2 * ONE_HOP_CHECKED] if (reading := beam.add(score, parse))]
-    for score, parse in (one for some in longer for one in some):
-        if exp(score) >= FAR_BEHIND * beam.best:
-            beam.add(score, parse)
-    likely = [
-        reading for reading in beam.ranked(beam.likelihoods) if beam.likelihoods[reading] >= FAR_BEHIND * beam.best
-    ]
+    one_hop = list[Reading | None]()
+    for length, some in enumerate(paths.listed(linked, scores), 1):
+        for score, place, hops in some:
+            if length == 1 and len(one_hop) < ONE_HOP_CHECKED:
+                one_hop.append(beam.add(score, paths.parse_of(linked, place, hops)))
+            elif beam.may_take(score):
+                beam.add(score, paths.parse_of(linked, place, hops))
+    likely = [one for one in beam.ranked() if beam.likelihoods[one] >= FAR_BEHIND * beam.best]
     found = []
-    for reading in dict.fromkeys([*likely[:MOST_CHECKED], *beam.ranked(one_hop)[:ONE_HOP_CHECKED]]):
+    for reading in dict.fromkeys([*likely[:MOST_CHECKED], *filter(None, one_hop)]):
         try:
             found.append(one := candidate(linked.catalog, reading))
         except InputError:  # too large to run
@@ -101,8 +100,13 @@ class _Beam:
             self.best = max(self.best, self.likelihoods[reading])
         return reading
 
-    def ranked(self, readings: Iterable[Reading]) -> list[Reading]:
-        return sorted(dict.fromkeys(readings), key=lambda reading: -self.likelihoods[reading])
+    def may_take(self, score: float) -> bool:
+        """Whether a parse that is so likely could be among those checked."""
+        last = sorted(self.likelihoods.values(), reverse=True)[MOST_CHECKED - 1 : MOST_CHECKED]
+        return exp(score) >= max([FAR_BEHIND / 2 * self.best, *last])
+
+    def ranked(self) -> list[Reading]:
+        return sorted(self.likelihoods, key=lambda reading: -self.likelihoods[reading])
 
 
 def _as_typed(linked: Linked, one: Candidate) -> str:

@@ -3,9 +3,7 @@
 import json
 from functools import cache
 from importlib.resources import files
-from math import log
-
-from scipy.special import softmax
+from math import exp, log
 
 from askback.qa import coverage, logic_words, signals
 from askback.qa.candidates import Candidate, is_small
@@ -15,7 +13,7 @@ from askback.qa.words import stems
 
 CALIBRATION = "calibration.json"
 
-MOST_WEIGHED = 5
+MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promising
 SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
@@ -24,8 +22,8 @@ def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> lis
     """Best first. The readings compete with each other and with "none of these", whose logit is 0."""
     question, kept = linked.question, shortlist(candidates)
     found = signals.of(linked, kept, answerable) if kept else []
-    logits = [sum(_weights()[name] * value for name, value in some.items()) for some in found]
-    for one, probability in zip(kept, softmax([*logits, 0.0]).tolist(), strict=False):
+    odds = [exp(sum(_weights()[name] * value for name, value in some.items())) for some in found]
+    for one, probability in zip(kept, (own / (1 + sum(odds)) for own in odds), strict=True):
         is_doubted = is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
         one.probability = min(probability, SURE / 2) if is_doubted else probability
     return sorted(kept, key=lambda one: -one.probability)
@@ -34,9 +32,14 @@ def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> lis
 def shortlist(candidates: list[Candidate]) -> list[Candidate]:
     """Of readings that give the same answer, the best stands for all."""
     kept: dict[object, Candidate] = {}
-    for one in sorted(candidates, key=lambda one: -one.checked - log(one.parsed + 1e-9) / 2):
-        kept.setdefault(one.cells or one.text, one)
+    for one in (ranked := sorted(candidates, key=_promise, reverse=True)):
+        if _promise(one) >= _promise(ranked[0]) - OUT_OF_REACH:
+            kept.setdefault(one.cells or one.text, one)
     return list(kept.values())[:MOST_WEIGHED]
+
+
+def _promise(one: Candidate) -> float:
+    return one.checked + log(one.parsed + 1e-9) / 2 + 3 * one.has_values
 
 
 def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from askback.english import lexicon, literals, phrases
@@ -98,9 +99,7 @@ class _Finder:
         return self._has_case and word != word.lower() and word != "I" and (not opens or word[1:] != word[1:].lower())
 
     def _is_rare(self, at: int) -> bool:
-        word = self._lower[at]
-        is_everyday = all(map(_is_everyday, re.sub(r"n?['\u2019]\w*$", "", word).split("-")))
-        return word[0].isalnum() and not is_everyday and word not in _SPELT and not word.endswith(("n't", "n\u2019t"))
+        return _is_rare(self._lower[at])
 
     def _weight(self, start: int, end: int) -> float:
         if self._is_quoted(start, end) or any(map(self._is_capitalised, range(start, end))):
@@ -240,6 +239,12 @@ class _Finder:
     def _is_observation(self, id: int) -> bool:
         relation = self._view.graph.relations.find_key(OBSERVATION)
         return relation is not None and 0 < self._view.adjacency.fan_out(id, 2 * relation + 1) == self._view.degree(id)
+
+
+@lru_cache(maxsize=65_536)
+def _is_rare(word: str) -> bool:
+    is_everyday = all(map(_is_everyday, re.sub(r"n?['\u2019]\w*$", "", word).split("-")))
+    return word[0].isalnum() and not is_everyday and word not in _SPELT and not word.endswith(("n't", "n\u2019t"))
 
 
 def _is_everyday(word: str) -> bool:

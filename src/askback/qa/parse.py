@@ -95,21 +95,6 @@ def likeliest(scores: Scores) -> Iterator[tuple[float, Parse]]:
                 heapq.heappush(heap, (cost + loss, (*picks[:at], pick, *picks[at + 1 :]), at))
 
 
-def log_probability(scores: Scores, parse: Parse) -> float:
-    """Of a parse that only follows a path: it lists, and has no comparison, test, ranking or group."""
-    total = scores["mode"][0] + scores["either"][0] + scores["order"][0] + scores["group"][0]
-    total += scores["via"][0 if parse.via is None else 1 + parse.via]
-    for at, use in enumerate(parse.uses):
-        is_used = isinstance(use, Use)
-        total += scores["job"][at, job_number(use)] + is_used * (scores["op"][at, 0] + scores["having"][at, 0])
-    total += (scores["select"][:, 0] + scores["test"][:, 0] + scores["backward"][:, 0]).sum()
-    for at, part in enumerate(parse.parts):
-        for head, is_chosen in (("select", part.select), ("backward", part.backward)):
-            if is_chosen:
-                total += scores[head][at, 1] - scores[head][at, 0]
-    return float(total)
-
-
 def job_number(use: Use | str) -> int:
     """Among the choices of the head that gives each mention its job."""
     if isinstance(use, Use):

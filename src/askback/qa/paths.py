@@ -5,26 +5,39 @@ from itertools import pairwise
 from typing import Any
 
 from askback.qa import peers
-from askback.qa.parse import Bearing, Parse, Part, Scores, Use, log_probability
+from askback.qa.parse import Bearing, Parse, Part, Scores, Use, job_number
 from askback.qa.schema_linking import Item, Linked
 from askback.query import Catalog, Query, Step
 from askback.query.chains import back
 
 Hop = tuple[Any, bool]  # an item or its number, and whether it is walked backward
 
-LONGEST, BEAM = 3, 12
+LONGEST, BEAM = 3, 8
 NAMESAKES = 3  # of a mention, whose relations are listed
+_HEADS = ("mode", "either", "order", "group", "via", "job", "select", "test", "backward")
 
 
-def listed(linked: Linked, scores: Scores) -> Iterator[list[tuple[float, Parse]]]:
-    """The likeliest paths of each length, with their log-probabilities, by a beam search."""
+def listed(linked: Linked, scores: Scores) -> Iterator[list[tuple[float, int, list[Hop]]]]:
+    """By a beam search, the likeliest paths of each length: the log-probability, the mention's place and the hops."""
     paths = [(place, [hop]) for place in range(len(linked.question.mentions)) for hop in first_hops(linked, place)]
-    for _ in range(LONGEST):
-        parses = [parse_of(linked, *path) for path in paths]
-        found = [log_probability(scores, parse) for parse in parses]
-        best = sorted(range(len(paths)), key=lambda at: -found[at])[:BEAM]
-        yield [(found[at], parses[at]) for at in best]
-        paths = [(paths[at][0], [*paths[at][1], hop]) for at in best for hop in next_hops(linked, paths[at][1])]
+    if not paths:
+        return
+    # A path's parse differs in a few choices from the one in which nothing plays any part.
+    plain = sum(float(scores[head][..., 0].sum()) for head in _HEADS)
+    gains = {head: (some - some[..., :1]).tolist() for head, some in scores.items()}
+    rows = linked.items.index(Item(""))
+
+    def score(place: int, hops: list[Hop]) -> float:
+        bearing, rest = start_of(hops)
+        job = gains["job"][place][job_number(Use(hops[0][0], bearing) if bearing else Use(rows))]
+        total = plain + job + scores["op"][place, 0] + scores["having"][place, 0]
+        total += gains["select"][rest[-1][0] if rest else rows][1] + (gains["via"][1 + rest[0][0]] if rest[1:] else 0)
+        return float(total + sum(gains["backward"][item][backward] for item, backward in set(rest)))
+
+    for length in range(1, LONGEST + 1):
+        yield (best := sorted(((score(*path), *path) for path in paths), reverse=True)[:BEAM])
+        extended = best if length < LONGEST else []
+        paths = [(place, [*hops, hop]) for _, place, hops in extended for hop in next_hops(linked, hops)]
 
 
 def start_of(hops: Sequence[Hop]) -> tuple[Bearing | None, Sequence[Hop]]:
