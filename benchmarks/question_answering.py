@@ -43,10 +43,10 @@ class Tally:
             ]
 
 
-def spider(tally: Tally, data: Path, part: question_sets.Part) -> None:
+def spider(tally: Tally, data: Path, part: question_sets.Part, step: int = 1) -> None:
     for database, rows in question_sets.spider_questions(data, part).items():
         with question_sets.spider_base(data, database) as kb:
-            for row in (row for row in rows if not question_sets.is_nested(row["sql"])):
+            for row in [row for row in rows if not question_sets.is_nested(row["sql"])][::step]:
 
                 def judge(answer: askback.Answer, row: dict[str, Any] = row) -> bool:
                     is_top = " limit " in row["sql"].lower() and " with the " in (answer.reading or "")
@@ -76,13 +76,13 @@ def simple(tally: Tally, data: Path, part: question_sets.Part, most: int = 150) 
     rows = read_jsonl(data / "text" / "simplequestions-wikidata" / "train.jsonl.gz")
     rows = [row for row in rows if names.get(row["subject"]) and (row["subject"], row["property"]) in values]
     rows = [row for row in rows if question_sets.part_of(row["question"], 60, 40) == part]
-    rows = random.Random(0).sample(rows, min(most, len(rows)))
+    inverse = random.Random(0).sample([row for row in rows if row["property"][0] == "R"], most)
+    rows = [row for row in rows if row["property"][0] == "P"]
     with question_sets.graph_base(data, "codex-m") as kb:
-        for row in rows:
+        for row in inverse + rows:
             ends = (fact[0 if row["property"][0] == "R" else 2] for fact in values[row["subject"], row["property"]])
-            tally.ask(
-                kb, row["question"], _sharing(names.get(end) or end for end in ends), "SimpleQuestions on CoDEx-M"
-            )
+            title = "SimpleQuestions on CoDEx-M, " + ("from a value" if row in inverse else "of a subject")
+            tally.ask(kb, row["question"], _sharing(names.get(end) or end for end in ends), title)
     with question_sets.graph_base(
         data, "codex-m", (fact for row in rows for fact in values[row["subject"], row["property"]])
     ) as kb:

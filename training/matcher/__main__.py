@@ -37,6 +37,7 @@ def examples_of(source: str, data: Path, seed: int) -> Examples:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--out", type=Path, default=Path(qa.__file__).parent / ADAPTER)
+    arguments.add_argument("--resume", type=Path, help="an adapter to go on from, in place of a new one")
     options = arguments.parse_args()
     whole = examples_of("Spider", options.data, options.seed)
     for some in (examples_of(source, options.data, options.seed) for source in list(SOURCES)[1:]):
@@ -44,7 +45,10 @@ def main() -> None:
         whole.checks += some.checks
     torch.manual_seed(options.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    fitting.fit(CROSS_ENCODER.load(lambda folder: Network(folder, device)), whole, options.out, device)
+    network = CROSS_ENCODER.load(lambda folder: Network(folder, device))
+    if options.resume:
+        network.resume(options.resume)
+    fitting.fit(network, whole, options.out, device)
     matcher = CROSS_ENCODER.load(lambda folder: Matcher(folder, options.out))
     calibration.calibrate(matcher, options.data, options.out.with_name(CALIBRATION), options.seed)
 

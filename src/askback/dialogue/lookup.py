@@ -10,13 +10,11 @@ from askback.qa import answers, coverage, decision, kinds, offers, open_patterns
 from askback.qa.candidates import Candidate
 from askback.qa.context import Choice
 from askback.qa.reader import Readings
-from askback.qa.words import stems
 from askback.query.filtering import entities_called
 from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")
 A_YEAR = "2000"  # as a sample answer, it makes "born in" be said back with "when"
-_MUTUAL = stems("spouse married sibling borders neighbour")
 BEYOND_DOUBT = 0.9  # a reading from which doubt is too small to show
 
 
@@ -33,9 +31,6 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
     found = answers.answer(catalog, query, best.result, kind)
     exchange.values = [catalog.graph.entities.key(one.entity) for one in best.result.values if one.entity is not None]
     exchange.pattern, exchange.negated = answers.as_pattern(catalog, query, best.result) or (None, False)
-    if exchange.pattern and (turned := _either_way(readings, exchange.pattern)) != exchange.pattern:
-        exchange.pattern = turned
-        return inquire(parts, state, exchange)
     is_settled_by_table = found.status == "known" and found.value is False
     if exchange.pattern and not is_settled_by_table and not (kind and best.has_values):
         found = inquire(parts, state, exchange)
@@ -85,15 +80,6 @@ def inquire(parts: Parts, state: State, exchange: Exchange) -> Answer:
         found = replace(found, text=f"{found.text} These conflict: there is usually only one.")
     found = _doubted(found, exchange.certainty) if found.status == "inferred" else found
     return _of_the_opposite(found) if exchange.negated else found
-
-
-def _either_way(readings: Readings, pattern: Pattern) -> Pattern:
-    """A marriage is stored one way round, and holds both."""
-    view, turned = readings.catalog.view, Pattern(*pattern[::-1])
-    ids = view.ids(turned)
-    if ids is None or ids[1] is None or not stems(view.graph.relations.name(ids[1])) & _MUTUAL:
-        return pattern
-    return turned if len(view.match(*ids)) and not len(view.match(*ids[::-1])) else pattern
 
 
 def _about(parts: Parts, state: State, exchange: Exchange, readings: Readings, best: Candidate) -> Answer:

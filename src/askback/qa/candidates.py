@@ -1,12 +1,12 @@
 """A question's likeliest readings, each run on the data and checked against the question's words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, paths, repairs, schema_linking
+from askback.qa import coverage, logic_words, paths, repairs, schema_linking, symmetry
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
@@ -133,8 +133,14 @@ def is_small(catalog: Catalog) -> bool:
 
 
 def candidate(catalog: Catalog, reading: Reading) -> Candidate:
-    is_query = reading.mode not in ("describe", "relate")
-    return Candidate(reading, words_of(catalog, reading), run(catalog, reading.query) if is_query else None)
+    text = words_of(catalog, reading)
+    if reading.mode in ("describe", "relate"):
+        return Candidate(reading, text, None)
+    result = run(catalog, reading.query)
+    if not any(result.groups) and (turned := symmetry.turned(catalog, reading.query)) != reading.query:
+        other = run(catalog, turned)
+        reading, result = (replace(reading, query=turned), other) if any(other.groups) else (reading, result)
+    return Candidate(reading, text, result)
 
 
 def words_of(catalog: Catalog, reading: Reading) -> str:

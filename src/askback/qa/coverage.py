@@ -55,6 +55,8 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
         or any(word.startswith("grand") for word in left)
         or _swaps_ends(question.text.lower(), said.lower())
         or _says_more(question, reading, said)
+        or _drops_a_conjunct(question, reading, said)
+        or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
     )
@@ -78,7 +80,7 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
         or "by" in lower
         or "of" in lower
         or lower[0] not in ("who", "whom", "what")
-        or lower[1] in lexicon.BE | {"'s"}
+        or lower[1] in lexicon.BE
     ):
         return False
     is_verb = isinstance(relations.wording(name), relations.Verbal)
@@ -103,6 +105,21 @@ def _says_more(question: Question, reading: Reading, said: str) -> bool:
     names = " ".join(referent.value for referent in reading.referents).lower()
     extra = {word for word in re.findall(r"[a-z]+", said.lower()) if stem(word) not in asked and word not in names}
     return bool(extra & _LESSER)
+
+
+def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:
+    """ "Who plays the cello and was born in Lyon?" has two conditions, or two fields."""
+    query = reading.query
+    is_single = len(query.conditions) <= 1 and len(query.select) == 1 and query.group_by is None and not query.order_by
+    return is_single and "and" in outside_names(question, reading) and "and" not in said.split()
+
+
+def _is_any_place(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """That Dee's `city` is Cork does not say whether she works there, or lives there."""
+    query, left = reading.query, unread(question, reading, said)
+    last = [words(name_of(catalog, catalog.steps(query.type, path)[-1])).lower() for path in query.paths if path]
+    is_bare = query.exists and any(name in lexicon.PLACE_NOUNS for name in last)
+    return is_bare and question.words[0].text.lower() in ("do", "does", "did") and bool(left)
 
 
 def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:

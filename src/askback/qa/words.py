@@ -17,7 +17,10 @@ class Word(NamedTuple):
 
 
 def split(text: str) -> list[Word]:
-    return [Word(match[0], match.start(), match.end()) for match in _WORD.finditer(text)]
+    words = [Word(match[0], match.start(), match.end()) for match in _WORD.finditer(text)]
+    if words[1:] and words[0].text.lower() in lexicon.QUESTION_WORDS and words[1].text in ("'s", "\u2019s"):
+        words[1] = words[1]._replace(text="is")  # "who's Ann" is no possessive
+    return words
 
 
 @lru_cache(maxsize=65_536)

@@ -69,10 +69,12 @@ class Query(_Strict):
 
 def from_json(given: Any) -> Query:
     """From a dict, or its JSON text."""
-    from pydantic import ValidationError
+    from pydantic import TypeAdapter, ValidationError
 
     try:
-        query = _adapter().validate_json(given) if isinstance(given, str) else _adapter().validate_python(given)
+        query = _adapter().validate_python(
+            _with_flags_as_text(TypeAdapter(Any).validate_json(given) if isinstance(given, str) else given)
+        )
     except ValidationError as error:
         first = max(error.errors(), key=lambda problem: problem["type"] not in ("missing", "string_type"))
         place = ".".join(str(part) for part in first["loc"] if not str(part)[0].isupper())
@@ -87,6 +89,15 @@ def to_json(value: Any) -> Any:
         given = ((field, getattr(value, field.name)) for field in fields(value))
         return {field.name: to_json(item) for field, item in given if item != field.default}
     return [to_json(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _with_flags_as_text(part: Any, key: str = "") -> Any:
+    """JSON's own true and false may be a condition's value."""
+    if isinstance(part, dict):
+        return {name: _with_flags_as_text(item, name) for name, item in part.items()}
+    if isinstance(part, list):
+        return [_with_flags_as_text(item) for item in part]
+    return str(part).lower() if key == "value" and isinstance(part, bool) else part
 
 
 def _check(query: Query, room: int) -> int:
