@@ -39,6 +39,10 @@ class Candidate:
         return self.result is None or bool(self.result.table)
 
     @cached_property
+    def values(self) -> frozenset[str]:
+        return frozenset(text for row in self.cells for text in row)
+
+    @cached_property
     def cells(self) -> frozenset[tuple[str, ...]]:
         """The rows of its answer. None for a yes or a no."""
         table = self.result.table if self.result and not self.reading.query.exists else []

@@ -23,7 +23,8 @@ def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> lis
     question, kept = linked.question, shortlist(candidates)
     found = signals.of(linked, kept, answerable) if kept else []
     odds = [exp(sum(_weights()[name] * value for name, value in some.items())) for some in found]
-    for one, probability in zip(kept, (own / (1 + sum(odds)) for own in odds), strict=True):
+    for one in kept:
+        probability = sum(own for other, own in zip(kept, odds, strict=True) if bears_out(other, one)) / (1 + sum(odds))
         is_doubted = is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
         one.probability = min(probability, SURE / 2) if is_doubted else probability
     return sorted(kept, key=lambda one: -one.probability)
@@ -38,6 +39,15 @@ def shortlist(candidates: list[Candidate]) -> list[Candidate]:
     return list(kept.values())[:MOST_WEIGHED]
 
 
+def bears_out(other: Candidate, one: Candidate) -> bool:
+    """Whether its answer stands if the other was meant: the official language is one of those that are spoken."""
+    is_one_hop = all(
+        some.result and not some.reading.query.type and coverage.only_step(some.result.filter.catalog, some.reading)
+        for some in (one, other)
+    )
+    return other is one or (is_one_hop and bool(one.cells) and 2 * len(one.values & other.values) > len(one.values))
+
+
 def _promise(one: Candidate) -> float:
     return one.checked + log(one.parsed + 1e-9) / 2 + 3 * one.has_values
 
@@ -45,7 +55,7 @@ def _promise(one: Candidate) -> float:
 def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool:
     """The question's "phone" fits `work phone` and `home phone` alike."""
     asked, ours, theirs = stems(question.text), stems(one.text), stems(other.text)
-    if other.result is None or not other.has_values or not is_small(other.result.filter.catalog):
+    if one.result is None or other.result is None or not other.has_values or not is_small(other.result.filter.catalog):
         return False
     is_alike = one.reading.query.where == other.reading.query.where and len(ours - theirs) == len(theirs - ours) == 1
     return is_alike and not (ours ^ theirs) & asked and not coverage.unread(question, one.reading, one.text)
