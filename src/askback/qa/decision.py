@@ -23,8 +23,9 @@ def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> lis
     question, kept = linked.question, shortlist(candidates)
     found = signals.of(linked, kept, answerable) if kept else []
     odds = [exp(sum(_weights()[name] * value for name, value in some.items())) for some in found]
-    for one in kept:
-        probability = sum(own for other, own in zip(kept, odds, strict=True) if bears_out(other, one)) / (1 + sum(odds))
+    for one, own in zip(kept, odds, strict=True):
+        lesser = (some for other, some in zip(kept, odds, strict=True) if some < own and bears_out(other, one))
+        probability = (own + sum(lesser)) / (1 + sum(odds))
         is_doubted = is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
         one.probability = min(probability, SURE / 2) if is_doubted else probability
     return sorted(kept, key=lambda one: -one.probability)
@@ -45,7 +46,7 @@ def bears_out(other: Candidate, one: Candidate) -> bool:
         some.result and not some.reading.query.type and coverage.only_step(some.result.filter.catalog, some.reading)
         for some in (one, other)
     )
-    return other is one or (is_one_hop and bool(one.cells) and 2 * len(one.values & other.values) > len(one.values))
+    return is_one_hop and 2 * len(one.values & other.values) > len(one.values)
 
 
 def _promise(one: Candidate) -> float:
