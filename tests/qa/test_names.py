@@ -95,3 +95,9 @@ def test_a_stored_short_name_does_not_hide_the_full_one(films):
     films.tell(("Kurt", "likes", "tea"))
     assert films.ask("What does Kurt like?").value == "tea"
     assert films.ask("Where was Kurt born?").questions[0].options == ("Kurt Vale",)
+
+
+def test_a_first_name_cut_short_rules_out_other_holders_of_the_last(kb, known):
+    kb.tell([("Benjamin Okonjo", "place of birth", "Boston"), ("Aretha Okonjo", "place of birth", "Memphis")])
+    assert known(kb, "where was ben okonjo born?") == {"Boston"}
+    assert known(kb, "Where was B. Okonjo born?") == {"Boston"}

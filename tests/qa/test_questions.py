@@ -156,6 +156,11 @@ def test_a_column_is_not_taken_for_its_neighbour(staff, known):
         assert known(staff, question) is None
 
 
+def test_a_city_does_not_say_what_one_does_there(staff, known):
+    assert known(staff, "Does Dev work in Cork?") is None
+    assert known(staff, "Does Dev live in Cork?") is None
+
+
 def test_each_hop_is_in_the_evidence(films):
     answer = films.ask("Where was the director of Ember born?")
     assert answer.evidence[0].facts == (("Ember", "directed_by", "Kurt Vale"), ("Kurt Vale", "place of birth", "Basel"))

@@ -109,3 +109,14 @@ def test_a_taught_phrase_leaves_other_relations_alone(kb, known):
     kb.teach([("heist movies", "Ember"), ("aviation movies", "Aloft")])
     assert known(kb, "sailing movies") == {"Tide"}
     assert known(kb, "Which movies did Noor Amin direct?") == {"Aloft"}
+
+
+def test_a_pair_about_a_path_stores_no_fact(films):
+    before = films.facts()
+    films.teach([("Which genres do the films that share a director with Night Train have?", ["drama", "comedy"])])
+    assert films.facts() == before
+
+
+def test_a_wording_that_was_met_gives_each_name_its_own_answer(films, known):
+    born = {"Ida Brandt": {"Lyon"}, "Kurt Vale": {"Basel"}, "Lena Fox": None, "Ember": None, "Omar Reyes": {"Lyon"}}
+    assert {name: known(films, f"Where was {name} born?") for name in born} == born
