@@ -40,6 +40,7 @@ def condition(path, op="=", value=None, **more):
         ([condition("team", "!=", "Sales")], ["Cleo Park", "Dev Rao"]),  # an empty cell is not known to differ
         ([condition("team", "missing")], ["Eli Moss"]),
         ([condition("remote", "present")], ["Ann Lee", "Dev Rao"]),
+        ([condition("remote", "=", True)], ["Ann Lee", "Dev Rao"]),
         ([condition("salary", ">", 50000), condition("team", "=", "Sales")], ["Ann Lee"]),
         ([condition("salary", "=", "48000")], ["Bo Lind"]),
         ([condition("hired", "=", "2021")], ["Bo Lind", "Dev Rao"]),
