@@ -11,7 +11,7 @@ from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
-from askback.query import Catalog, Result, run
+from askback.query import Catalog, Query, Result, run
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 5
@@ -129,7 +129,14 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     misfits = sum(not referent.fits for referent in reading.referents)
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
-    return logic_words.disagreements(question, reading, said) + overlooked + astray
+    return logic_words.disagreements(question, reading, said) + overlooked + astray + _cuts_across(reading.query)
+
+
+def _cuts_across(query: Query) -> bool:
+    """Whether it shows, for each group, something of which the group may have many."""
+    group = query.group_by
+    shown = (one.path for one in query.select if not one.aggregate)
+    return group is not None and any(path[: len(group)] != group and group[: len(path)] != path for path in shown)
 
 
 def is_small(catalog: Catalog) -> bool:

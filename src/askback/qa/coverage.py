@@ -8,7 +8,7 @@ from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stem, stems
-from askback.query import Catalog, Step
+from askback.query import Catalog, Field, Step
 from askback.query.wording import name_of, words
 
 # Each asks for one of several things, where a relation holds the present one or them all.
@@ -26,11 +26,20 @@ def unread(question: Question, reading: Reading, said: str) -> set[str]:
 def overlooked(linked: Linked, reading: Reading, said: str) -> int:
     """How many headings and stored values the question has word for word, and the reading passes over."""
     question, left = linked.question, unread(linked.question, reading, said)
-    labels = (schema_linking.label(linked.catalog, item) for item in linked.items if item.column)
-    lightest = 0.5 * schema_linking.is_large_graph(linked.catalog)  # there, "film" is sure to be some entity's name
-    names = (one for one in question.mentions if one.sort == "name" and one.weight > lightest)
-    whole = [*(stems(label.heading) for label in labels), *(stems(one.text) for one in names)]
+    labels = [(item, schema_linking.label(linked.catalog, item)) for item in linked.items]
+    whole = [stems(label.heading) for item, label in labels if item.column]
+    whole += (
+        stems(one.text) for one in question.mentions if one.sort == "name" and not _by_chance(linked.catalog, one)
+    )
+    if reading.query.select == (Field((), "count"),):  # then the table that is named is the one to count
+        whole += (stems(label.owner) for item, label in labels if not item.column)
     return len({min(some) for some in whole if some and some <= left})
+
+
+def _by_chance(catalog: Catalog, mention: Mention) -> bool:
+    """Among many names, an everyday word such as "total" or "film" is sure to be one."""
+    is_rare = catalog.view.degree(mention.entities[0]) <= 2 or schema_linking.is_large_graph(catalog)
+    return mention.weight <= 0.5 and is_rare and len(catalog.graph.entities) > schema_linking.MANY_ENTITIES
 
 
 def unused(question: Question, reading: Reading, said: str) -> list[Mention]:

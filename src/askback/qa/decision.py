@@ -8,12 +8,13 @@ from math import exp, log
 from askback.qa import coverage, logic_words, signals
 from askback.qa.candidates import Candidate, is_small
 from askback.qa.mentions import Question
-from askback.qa.schema_linking import Linked
+from askback.qa.schema_linking import Linked, is_large_graph
 from askback.qa.words import stems
 
 CALIBRATION = "calibration.json"
 
 MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promising
+REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
 SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
@@ -68,6 +69,8 @@ def is_barred(question: Question, one: Candidate) -> bool:
         return one.overlooked > 0
     catalog, values = one.result.filter.catalog, len(one.result.values)
     is_short = coverage.bars_certainty(catalog, question, one.reading, one.text, values)
+    is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
+    is_short = is_short or (is_rejected and bool(coverage.unread(question, one.reading, one.text)))
     return is_short or logic_words.changes_negation(question, one.reading)
 
 

@@ -17,7 +17,7 @@ from askback.query.logical_form import Operator
 
 _HIGHER = "more|greater|higher|larger|bigger|longer|later|heavier|taller"
 _LOWER = "less|fewer|lower|smaller|shorter|earlier|cheaper|lighter"
-_THAN = r"(?: \w+){0,4} than"
+_THAN = r"(?: (?!than\b)\w+){0,4} than"
 _BEFORE: list[tuple[str, Operator]] = [
     (r"at least|not? (?:less|fewer|lower|earlier) than|since|between", ">="),
     (r"at most|not? (?:more|higher|later) than|up to|until|between \S+(?: \S+){0,2} and", "<="),

@@ -84,7 +84,9 @@ class Catalog:
         written = self.graph.changes(earlier._version)[0][:, 1].tolist()
         touched = {*written, *(relation for _, relation, _ in self._overlay ^ earlier._overlay)}
         scans = [unwrap(Catalog.edges), unwrap(Catalog._facts)]
-        self.memo |= {key: kept for key, kept in earlier.memo.copy().items() if key[0] in scans and key[1] not in touched}
+        self.memo |= {
+            key: kept for key, kept in earlier.memo.copy().items() if key[0] in scans and key[1] not in touched
+        }
         if (known := earlier.memo.get(key := (unwrap(Catalog.examples),))) is not None:
             stale = {
                 one for one in touched if one not in known or not self.view.holds((known[one][0], one, known[one][1]))
