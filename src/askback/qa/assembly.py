@@ -363,8 +363,8 @@ class _Assembly:
             or (not plain and not query.exists)
         )
         _require(group is not None or not has_figure)
-        figures = (one for one in (*query.select, *query.conditions) if one.aggregate)
-        _require(group is None or all(one.path != group for one in figures))
+        parts: list[Field | Condition] = [*query.select, *query.conditions]
+        _require(group is None or all(one.path != group for one in parts if one.aggregate))
         return replace(query, group_by=group)
 
     def _ranked(self, query: Query) -> Query:

@@ -72,11 +72,11 @@ def first_hops(linked: Linked, place: int) -> list[Hop]:
 
 
 def next_hops(linked: Linked, path: Sequence[Hop]) -> list[Hop]:
-    item, backward = path[-1]
-    steps = peers.steps_after(linked.catalog, Step(linked.items[item].column, backward).number)
+    hops = _hops(linked)
+    steps = peers.steps_after(linked.catalog, next(step for step, hop in hops.items() if hop == path[-1]))
     # A parse gives each relation one direction, apart from the first.
     barred = {(item, not backward) for item, backward in start_of([*path, (None, False)])[1]}
-    return [hop for step, hop in _hops(linked).items() if step in steps and hop not in barred]
+    return [hop for step, hop in hops.items() if step in steps and hop not in barred]
 
 
 def is_dead_end(catalog: Catalog, query: Query) -> bool:
