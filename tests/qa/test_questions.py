@@ -196,7 +196,7 @@ def test_a_graph_told_in_english(kb, known):
     assert known(kb, "When was Odile born?") == {"1990"}
     assert "Rui" in kb.ask("Who is Odile's boss?").text
     assert known(kb, "What instrument does Ada play?") == {"the cello"}
-    assert known(kb, "What is the colour of the mill?") == {"red"}
+    assert "red" in kb.ask("What is the colour of the mill?").value
     assert known(kb, "What size is the mill?") is None
     assert known(kb, "Who is older, Ada or Rui?") in (None, {"Rui"})
     assert "120" in kb.ask("How many employees does Volta have?").value

@@ -6,7 +6,7 @@ from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, paths, repairs, schema_linking, symmetry
+from askback.qa import coverage, logic_words, paths, peers, repairs, schema_linking, symmetry
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
@@ -129,7 +129,16 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     misfits = sum(not referent.fits for referent in reading.referents)
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
-    return logic_words.disagreements(question, reading, said) + overlooked + astray + _cuts_across(reading.query)
+    astray += coverage.has_an_unasked_hop(catalog, question, reading) + _cuts_across(reading.query)
+    return (
+        logic_words.disagreements(question, reading, said) + overlooked + astray + _describes_a_cell(catalog, reading)
+    )
+
+
+def _describes_a_cell(catalog: Catalog, reading: Reading) -> bool:
+    """ "Who is the CEO?" asks for the row that holds the value."""
+    entity = reading.referents[0].entity if reading.mode == "describe" and catalog.tables() else None
+    return entity is not None and all(step % 2 for step in peers.own_steps(catalog, entity))
 
 
 def _cuts_across(query: Query) -> bool:

@@ -42,6 +42,14 @@ def _by_chance(catalog: Catalog, mention: Mention) -> bool:
     return mention.weight <= 0.5 and is_rare and len(catalog.graph.entities) > schema_linking.MANY_ENTITIES
 
 
+def has_an_unasked_hop(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """Each hop needs a word: "Who manages Ann?" has too few for her manager's manager. Joins need none."""
+    steps = [step for path in reading.query.paths for step in catalog.steps(reading.query.type, path)]
+    hops = [step for step in steps if not step.column.type or step.column.target == step.column.type]
+    returns = sum(step.backward and step.reversed in hops for step in hops)  # a "co-star" is there and back
+    return len(hops) - returns > max(1, sum(bool(stem(word)) for word in outside_names(question, reading)))
+
+
 def unused(question: Question, reading: Reading, said: str) -> list[Mention]:
     query, used = reading.query, [referent.mention for referent in reading.referents]
     ranks = {str(query.offset + 1), str(query.limit)} if query.limit else set()
@@ -64,6 +72,7 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
         or any(word.startswith("grand") for word in left)
         or _swaps_ends(question.text.lower(), said.lower())
         or _says_more(question, reading, said)
+        or _counts_all_but_one(catalog, question, reading)
         or _drops_a_conjunct(question, reading, said)
         or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
@@ -114,6 +123,15 @@ def _says_more(question: Question, reading: Reading, said: str) -> bool:
     names = " ".join(referent.value for referent in reading.referents).lower()
     extra = {word for word in re.findall(r"[a-z]+", said.lower()) if stem(word) not in asked and word not in names}
     return bool(extra & _LESSER)
+
+
+def _counts_all_but_one(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """A path never returns to its start. But Jaws is one of the films that the director of Jaws made."""
+    query = reading.query
+    ways = (catalog.steps(query.type, one.path) for one in query.conditions)
+    returns = any(way[1:] and way[0] == way[1].reversed for way in ways)
+    wants_others = not {"other", "else", "same", "share", "shares"}.isdisjoint(outside_names(question, reading))
+    return returns and bool(query.select[0].aggregate) and not wants_others
 
 
 def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:

@@ -76,7 +76,9 @@ def changes_negation(question: Question, reading: Reading) -> bool:
     """Whether the question negates and its reading does not, or the other way about."""
     text, ops = _outside_names(question, reading), {one.op for one in reading.query.conditions}
     if re.search(r"\b(?:not|never|without|except)\b(?! (?:\w+ than|sure)\b)|(?<=.{6})n't", text):
-        return not ops & {"!=", "missing"}
+        # Those who did not direct Jaws are not the directors of the other films.
+        is_of_a_name = not reading.query.type and not any(one.path for one in reading.query.conditions)
+        return not ops & {"!=", "missing"} or (is_of_a_name and "except" not in text)
     return (
         "!=" in ops
         and not _NEGATION.search(text)
