@@ -4,7 +4,7 @@ import re
 
 from askback.english import lexicon, relations
 from askback.qa import schema_linking
-from askback.qa.assembly import Reading
+from askback.qa.assembly import Reading, Referent
 from askback.qa.mentions import Mention, Question
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stem, stems
@@ -82,10 +82,12 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
 
 def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> bool:
     """ "Who does Ann manage?" is not `manager` of Ann, nor is "Who owns Volta?" what Volta `owns`."""
-    step = only_step(catalog, reading)
+    step, start = only_step(catalog, reading), reading.referents[:1]
+    if reading.query.exists:
+        step, start = _claimed_step(catalog, reading)
     if step is None:
         return False
-    mention, name = reading.referents[0].mention, name_of(catalog, step)
+    mention, name = start[0].mention, name_of(catalog, step)
     own, lower = words(name).lower().split(), [word.text.lower() for word in question.words]
     places = [at for at, word in enumerate(lower) if stem(word) in stems(" ".join(own)) and lexicon.verb_forms(word)]
     places = [
@@ -97,7 +99,7 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
         not places
         or "by" in lower
         or "of" in lower
-        or lower[0] not in ("who", "whom", "what")
+        or lower[0] not in ("who", "whom", "what", "do", "does", "did")
         or lower[1] in lexicon.BE
     ):
         return False
@@ -175,6 +177,15 @@ def only_step(catalog: Catalog, reading: Reading) -> Step | None:
         return None
     [step] = catalog.steps(query.type, paths[0])
     return step if query.select[0].path else step.reversed
+
+
+def _claimed_step(catalog: Catalog, reading: Reading) -> tuple[Step | None, tuple[Referent, ...]]:
+    """Of a yes or no about two names: the step between them, and the one that it starts from."""
+    conditions = sorted(reading.query.conditions, key=lambda one: len(one.path))
+    if [len(one.path) for one in conditions] != [0, 1]:
+        return None, ()
+    start = tuple(one for one in reading.referents if one.value == conditions[0].value)
+    return catalog.steps(reading.query.type, conditions[1].path)[0] if start else None, start
 
 
 def _matters(question: Question, mention: Mention) -> bool:

@@ -24,7 +24,7 @@ Steps = tuple[int, ...]
 
 SEARCHED = 4  # examples of a template in which to look for its path
 AGREEING = 0.7  # the share of a template's pairs that must bear its path out
-READ_SO = 0.5  # the matcher's logit from which a path needs no teaching
+READ_SO = 1.5  # the matcher's logit from which a path needs no teaching
 MOST_WORDS = 30
 
 
@@ -78,6 +78,10 @@ class Induction:
             return
         tied = sorted((path for path in votes if len(votes[path]) == most), key=len)[:SEARCHED]
         checks = {path: self._check(votes[path][0], path) for path in tied} if tied[1:] or most == 1 else {tied[0]: 0.0}
+        if most == 1 and not earlier and len(examples[0].answers) == 1:  # some long path reaches almost anything
+            checks = {path: check for path, check in checks.items() if not path[1:] or check >= READ_SO}
+        if not checks:
+            return
         path = max(checks, key=lambda path: checks[path] - len(path))
         first, graph = votes[path][0], self._catalog.graph
         steps, topic = (
