@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from askback.english.models import CROSS_ENCODER
 
@@ -52,7 +51,7 @@ class CrossEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
-        self._session = onnxruntime.InferenceSession(_graph(base, changes), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(_graph(folder, base, changes), options, providers=["CPUExecutionProvider"])
 
     def tokens(self, text: str, most: int) -> list[int]:
         text = text[: most * _CHARACTERS_A_TOKEN].encode(errors="replace").decode()  # it refuses lone surrogates
@@ -91,19 +90,18 @@ def _adapted(name: str, weight: np.ndarray, adapter: Weights) -> np.ndarray:
     return weight + adapter[name] if name in adapter else weight
 
 
-def _graph(base: Weights, adapter: Weights) -> bytes:
+def _graph(folder: Path, base: Weights, adapter: Weights) -> bytes:
     """Building it takes seconds, so the last one built is kept, under a digest of all that it is made from."""
     digest = hashlib.sha256(Path(__file__).read_bytes() + repr(CROSS_ENCODER.checksums).encode())
     for weight in adapter.values():
         digest.update(weight.tobytes())
-    path = user_cache_path("askback") / ("adapted.graph" if adapter else "unadapted.graph")
+    path = folder / ("adapted.graph" if adapter else "unadapted.graph")
     with suppress(OSError):
         kept = path.read_bytes()
         if kept[:32] == hashlib.sha256(digest.digest() + kept[32:]).digest():  # so a half-written one is not used
             return kept[32:]
     built = _as_onnx({name: _adapted(name, weight, adapter) for name, weight in base.items()})
     with suppress(OSError):  # with nowhere to write, each process builds its own
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(hashlib.sha256(digest.digest() + built).digest() + built)
     return built
 

@@ -22,6 +22,7 @@ LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_QUANTIFIERS = lexicon.word_set("few many most several")  # "few staff" are not the staff
 _QUOTED = re.compile(r"""(?<!\w)["'\u2018\u201c]([^"\u201c\u201d]{1,200}?)["'\u2019\u201d](?!\w)""")
 
 
@@ -167,6 +168,7 @@ class _Finder:
         names = names or (self._shortened(*part.split()) if " " in part else [])
         if weight <= 0.5:  # an everyday word is part of too many titles
             names = [name for name in names if name.count(" ") == 1] if len(names) <= 3 else []
+            names = [name for name in names if name.split()[0] not in lexicon.FUNCTION_WORDS | _QUANTIFIERS]
         return self._known(id for name in names[:300] for id in self._names.called(name))
 
     def _shortened(self, *words: str) -> list[str]:
