@@ -363,6 +363,8 @@ class _Assembly:
             or (not plain and not query.exists)
         )
         _require(group is not None or not has_figure)
+        is_fixed = any(isinstance(one, Condition) and (one.path, one.op) == (group, "=") for one in query.where)
+        _require(not (is_fixed and by_figure))  # one group has nothing to be ranked against
         parts: list[Field | Condition] = [*query.select, *query.conditions]
         _require(group is None or all(one.path != group for one in parts if one.aggregate))
         return replace(query, group_by=group)

@@ -9,6 +9,7 @@ from askback.qa.mentions import Mention, Question
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Field, Step
+from askback.query.chains import back
 from askback.query.wording import name_of, words
 
 # Each asks for one of several things, where a relation holds the present one or them all.
@@ -44,7 +45,9 @@ def _by_chance(catalog: Catalog, mention: Mention) -> bool:
 
 def has_an_unasked_hop(catalog: Catalog, question: Question, reading: Reading) -> bool:
     """Each hop needs a word: "Who manages Ann?" has too few for her manager's manager. Joins need none."""
-    steps = [step for path in reading.query.paths for step in catalog.steps(reading.query.type, path)]
+    query = reading.query
+    steps = [step for one in query.conditions for step in back(catalog.steps(query.type, one.path))]
+    steps += (step for one in query.select for step in catalog.steps(query.type, one.path))
     hops = [step for step in steps if not step.column.type or step.column.target == step.column.type]
     returns = sum(step.backward and step.reversed in hops for step in hops)  # a "co-star" is there and back
     return len(hops) - returns > max(1, sum(bool(stem(word)) for word in outside_names(question, reading)))
