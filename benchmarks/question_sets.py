@@ -51,6 +51,7 @@ def same_rows(given: Iterable[Sequence[Any]], right: Iterable[Sequence[Any]], *,
 
 def _cell(value: Any) -> str:
     text = "" if value is None else " ".join(str(value).casefold().split())
+    text = re.sub(r"^(-?[\d.]+)(?:%| [a-z]{1,10})$", r"\1", text)  # a total has the unit that its heading gives
     try:
         return f"{float(text):.4g}" if float(text) % 1 else f"{float(text):.0f}"
     except ValueError:
