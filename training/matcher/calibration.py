@@ -23,7 +23,7 @@ from training.matcher import domains, freebase
 from training.matcher.bases import Base
 from training.matcher.examples import mention_of
 
-RIDGE = 1.0
+RIDGE = 0.3
 Judge = Callable[[Candidate], bool]
 Case = tuple[str, Catalog, Question, list[Item], Judge]  # the items are withheld
 

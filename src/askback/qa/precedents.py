@@ -11,7 +11,7 @@ from askback.qa.mentions import Question
 from askback.query import Catalog
 from askback.query.catalog import memoised
 
-BEYOND_DOUBT = 0.85
+BEYOND_DOUBT = 0.8
 
 
 def note(catalog: Catalog, question: Question, best: Candidate) -> None:

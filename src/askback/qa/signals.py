@@ -29,7 +29,7 @@ def of(linked: Linked, candidates: Sequence[Candidate], answerable: float) -> li
         }
         own = {name: float(score) / 3 for name, score in scores.items()} | {"bias": 1, "is empty": _is_empty(one)}
         own["reads every word"] = not coverage.unread(question, one.reading, one.text)
-        own |= {f"{name}, in a large graph": value * is_large for name, value in own.items()}
+        own |= {f"{name}, in a large graph": own[name] * is_large for name in ("relevance", "bias", "is empty")}
         found.append(own | _of_names(question, one) | _of_form(one))
     return found
 
