@@ -51,7 +51,9 @@ class CrossEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
-        self._session = onnxruntime.InferenceSession(_graph(folder, base, changes), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            _graph(folder, base, changes), options, providers=["CPUExecutionProvider"]
+        )
 
     def tokens(self, text: str, most: int) -> list[int]:
         text = text[: most * _CHARACTERS_A_TOKEN].encode(errors="replace").decode()  # it refuses lone surrogates
