@@ -102,9 +102,9 @@ class Plan:
             own = cells.setdefault(graph.origins.of(sequence).source, Cells())
             own.add(None if is_of_everyone else name(subject), graph.relations.name(relation), name(object))
         for passage in passages:
-            own = cells.get(graph.origins.of(passage.sequence).source)
-            if own and any(map(own.are_in, passage.first.split("\n"))):
-                found.cutting(passage).take(own.are_in)
+            taken = cells.get(graph.origins.of(passage.sequence).source)
+            if taken and any(map(taken.are_in, passage.first.split("\n"))):
+                found.cutting(passage).take(taken.are_in)
 
     def _take_words_behind(self) -> None:
         """The sentences and pairs that the facts came from, and their parts. Their other facts stay."""
