@@ -161,6 +161,14 @@ def test_a_city_does_not_say_what_one_does_there(staff, known):
     assert known(staff, "Does Dev live in Cork?") is None
 
 
+def test_only_a_mutual_relation_holds_both_ways(kb, known):
+    kb.tell([("Ann Lee", "sibling", "Bo Lind"), ("Ann Lee", "spouse employer", "Dee Fox")])
+    kb.tell([("Ann Lee", "was married by", "Cy Park"), ("Dee Fox", "city", "Oslo")])
+    assert known(kb, "Who is Bo Lind's sibling?") == {"Ann Lee"}
+    assert known(kb, "Who is Dee Fox's spouse employer?") is None
+    assert known(kb, "Was Cy Park married by Ann Lee?") is None
+
+
 def test_each_hop_is_in_the_evidence(films):
     answer = films.ask("Where was the director of Ember born?")
     assert answer.evidence[0].facts == (("Ember", "directed_by", "Kurt Vale"), ("Kurt Vale", "place of birth", "Basel"))

@@ -1,4 +1,4 @@
-"""Wordings that the matcher has already read beyond doubt. With other names in them, they need no model."""
+"""Wordings that the matcher has already read with confidence. With other names in them, they need no model."""
 
 import json
 from collections.abc import Iterator
@@ -11,11 +11,11 @@ from askback.qa.mentions import Question
 from askback.query import Catalog
 from askback.query.catalog import memoised
 
-BEYOND_DOUBT = 0.8
+REUSED_FROM = 0.8  # the probability
 
 
 def note(catalog: Catalog, question: Question, best: Candidate) -> None:
-    if best.probability >= BEYOND_DOUBT and _is_plain(best):
+    if best.probability >= REUSED_FROM and _is_plain(best):
         slots = wordings.slots_of([best.reading])
         if len(slots) == len(best.reading.referents):
             meaning = json.loads(wordings.meaning(best.reading, slots))

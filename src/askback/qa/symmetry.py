@@ -1,13 +1,17 @@
 """A marriage or a border is stored one way round, and holds both."""
 
+import re
 from dataclasses import replace
 
-from askback.qa.words import stems
 from askback.query import Catalog, Condition, Query
 from askback.query.logical_form import Path
 from askback.query.wording import name_of, words
 
-_MUTUAL = stems("spouse married sibling borders neighbour")
+# The whole name counts: `spouse employer` and `was married by` hold one way only.
+_MUTUAL = re.compile(
+    r"(?:(?:is|was|has|shares) )?(?:an? )?(?:spouse|married|sibling|border|neighbou?r)s?(?: to| of| with)?",
+    re.IGNORECASE,
+)
 
 
 def turned(catalog: Catalog, query: Query) -> Query:
@@ -15,7 +19,7 @@ def turned(catalog: Catalog, query: Query) -> Query:
 
     def path(given: Path) -> Path:
         steps = catalog.steps(query.type, given)
-        is_mutual = [not step.column.type and stems(words(name_of(catalog, step))) & _MUTUAL for step in steps]
+        is_mutual = [not step.column.type and _MUTUAL.fullmatch(words(name_of(catalog, step))) for step in steps]
         return tuple(
             step.reversed.name if turn else name for name, step, turn in zip(given, steps, is_mutual, strict=True)
         )
