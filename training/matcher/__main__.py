@@ -1,56 +1,52 @@
 """Trains the question matcher's adapter, and then calibrates it."""
 
 import random
-import time
-from functools import cache
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import torch
+from joblib import Parallel, cpu_count, delayed
 
 from askback import qa
-from askback.english.cross_encoder import CrossEncoder
 from askback.english.models import CROSS_ENCODER
 from askback.qa.decision import CALIBRATION
-from askback.qa.matcher import ADAPTER, WORD_TOKENS, Matcher
+from askback.qa.matcher import ADAPTER
 from benchmarks.common import parser
-from training.matcher import calibration, domains, films, fitting, freebase, spider
-from training.matcher.examples import Examples
+from training.matcher import calibration, fitting, sources
+from training.matcher.batches import Batches
 from training.matcher.network import Network
 
-SOURCES = {
-    "Spider": spider.add,
-    "Freebase": freebase.add,
-    "plain": freebase.add_plain,
-    "MetaQA": films.add,
-    "domains": domains.add,
-}
+BATCH = {"cpu": 8, "cuda": 96}
 
 
-def examples_of(source: str, data: Path, seed: int) -> Examples:
-    model, start = CROSS_ENCODER.load(CrossEncoder), time.time()
-    examples = Examples(cache(lambda word: model.tokens(word, WORD_TOKENS)), random.Random(seed))
-    SOURCES[source](examples, data)
-    print(f"{source}: {len(examples.parses):,} parses, {len(examples.checks):,} readings, {time.time() - start:.0f} s")
-    return examples
+def drawn(data: Path, seed: int, draws: int, size: int) -> Iterator[Batches]:
+    """Each draw asks the same questions of other entities and worlds, and beside other wrong readings."""
+    jobs = (
+        delayed(sources.batches)(data, *shard, seed + draw, size) for draw in range(draws) for shard in sources.SHARDS
+    )
+    return Parallel(max(2, cpu_count() - 2), return_as="generator_unordered")(jobs)
 
 
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--out", type=Path, default=Path(qa.__file__).parent / ADAPTER)
-    arguments.add_argument("--resume", type=Path, help="an adapter to go on from, in place of a new one")
+    arguments.add_argument("--minutes", type=float, default=40, help="of fitting, once the first draw is made")
+    arguments.add_argument("--draws", type=int, default=1, help="of the examples; the others are made while it fits")
     options = arguments.parse_args()
-    whole = examples_of("Spider", options.data, options.seed)
-    for some in (examples_of(source, options.data, options.seed) for source in list(SOURCES)[1:]):
-        whole.parses += some.parses
-        whole.checks += some.checks
-    torch.manual_seed(options.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    batches, coming = Batches(), drawn(options.data, options.seed, options.draws, BATCH[device])
+    batches.extend(islice(coming, len(sources.SHARDS)))
+    torch.manual_seed(options.seed)
+    torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
     network = CROSS_ENCODER.load(lambda folder: Network(folder, device))
-    if options.resume:
-        network.resume(options.resume)
-    fitting.fit(network, whole, options.out, device)
-    matcher = CROSS_ENCODER.load(lambda folder: Matcher(folder, options.out))
-    calibration.calibrate(matcher, options.data, options.out.with_name(CALIBRATION), options.seed)
+    with ThreadPoolExecutor(1) as meanwhile:
+        drawing = meanwhile.submit(batches.extend, coming)
+        fitting.fit(network, batches, 60 * options.minutes, random.Random(options.seed))
+        network.save(options.out)
+    drawing.result()
+    calibration.calibrate(options.out, options.data, options.out.with_name(CALIBRATION), options.seed)
 
 
 if __name__ == "__main__":

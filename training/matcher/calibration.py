@@ -3,14 +3,17 @@
 import json
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 import askback
+from askback.english.models import CROSS_ENCODER
 from askback.qa import candidates, coverage, decision, signals
 from askback.qa.candidates import Candidate
 from askback.qa.matcher import Matcher
@@ -26,6 +29,7 @@ from training.matcher.examples import mention_of
 RIDGE = 0.3
 Judge = Callable[[Candidate], bool]
 Case = tuple[str, Catalog, Question, list[Item], Judge]  # the items are withheld
+Source = Callable[[], Iterator[Case]]
 
 
 class Scored(NamedTuple):
@@ -36,9 +40,15 @@ class Scored(NamedTuple):
     question: Question
 
 
-def calibrate(matcher: Matcher, data: Path, out: Path, seed: int) -> None:
-    weights = fit(list(scored(matcher, cases(data, random.Random(seed)))))
-    out.write_text(json.dumps(weights, indent=2) + "\n")
+def calibrate(adapter: Path, data: Path, out: Path, seed: int) -> None:
+    found = Parallel(-1)(delayed(_scored_apart)(adapter, source) for source in sources(data, seed))
+    out.write_text(json.dumps(fit([row for rows in found for row in rows]), indent=2) + "\n")
+
+
+def _scored_apart(adapter: Path, source: Source) -> list[Scored]:
+    """Without the candidates, which cannot leave their process."""
+    matcher = CROSS_ENCODER.load(lambda folder: Matcher(folder, adapter))
+    return [row._replace(candidates=[]) for row in scored(matcher, source())]
 
 
 def scored(matcher: Matcher, asked: Iterator[Case]) -> Iterator[Scored]:
@@ -67,11 +77,12 @@ def fit(rows: list[Scored]) -> dict[str, float]:
     return dict(zip(names, weights.round(4).tolist(), strict=True))
 
 
-def cases(data: Path, rng: random.Random) -> Iterator[Case]:
-    yield from _spider(data)
-    yield from _web(data, rng)
-    yield from _films(data, rng)
-    yield from _domains(rng)
+def sources(data: Path, seed: int) -> list[Source]:
+    return [
+        *(partial(source, data, random.Random(seed)) for source in (_web, _films)),
+        *(partial(_spider, data, *one) for one in question_sets.spider_questions(data, "validation").items()),
+        *(partial(_domain, path, random.Random(seed)) for path in domains.files("validation")),
+    ]
 
 
 def _texts(one: Candidate) -> list[list[str]]:
@@ -80,18 +91,17 @@ def _texts(one: Candidate) -> list[list[str]]:
     ]
 
 
-def _spider(data: Path) -> Iterator[Case]:
-    for database, rows in question_sets.spider_questions(data, "validation").items():
-        base = Base(question_sets.spider_base(data, database))
-        for row in rows:
+def _spider(data: Path, database: str, rows: list[dict]) -> Iterator[Case]:
+    base = Base(question_sets.spider_base(data, database))
+    for row in rows:
 
-            def is_right(one: Candidate, right: list = row["rows"]) -> bool:
-                return question_sets.same_rows(_texts(one), right, ties=bool(one.reading.query.limit))
+        def is_right(one: Candidate, right: list = row["rows"]) -> bool:
+            return question_sets.same_rows(_texts(one), right, ties=bool(one.reading.query.limit))
 
-            source = "plain" if row["plain"] else "nested" if question_sets.is_nested(row["sql"]) else "Spider"
-            yield source, base.catalog, base.analyse(row["question"]), [], is_right
-            if row["plain"] and row["reworded"] != row["question"]:
-                yield "reworded", base.catalog, base.analyse(row["reworded"]), [], is_right
+        source = "plain" if row["plain"] else "nested" if question_sets.is_nested(row["sql"]) else "Spider"
+        yield source, base.catalog, base.analyse(row["question"]), [], is_right
+        if row["plain"] and row["reworded"] != row["question"]:
+            yield "reworded", base.catalog, base.analyse(row["reworded"]), [], is_right
 
 
 def _web(data: Path, rng: random.Random) -> Iterator[Case]:
@@ -129,8 +139,8 @@ def _sharing(answers: list[str], least: float) -> Judge:
     return lambda one: bool(one.result) and question_sets.f1((v.text for v in one.result.values), answers) > least
 
 
-def _domains(rng: random.Random) -> Iterator[Case]:
-    for asked in domains.asked("validation", 14, 22, rng):
+def _domain(path: Path, rng: random.Random) -> Iterator[Case]:
+    for asked in domains.asked([path], 5, 22, rng):
         catalog = asked.world.base.catalog
         right = asked.annotation.reading(catalog) if asked.is_answerable else None
 

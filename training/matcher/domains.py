@@ -47,9 +47,13 @@ class Asked:
     absent: tuple[Item, ...] = ()  # stand-ins for the relations that it needs, and that the world lacks
 
 
-def asked(part: Part, worlds: int, each: int, rng: random.Random) -> Iterator[Asked]:
+def files(part: Part) -> list[Path]:
+    return [path for path in sorted(FOLDER.glob("*.txt")) if part_of(path.stem, 0, 12) == part]
+
+
+def asked(paths: list[Path], worlds: int, each: int, rng: random.Random) -> Iterator[Asked]:
     """So many questions of each of so many worlds of each domain."""
-    for domain in (read_domain(path) for path in sorted(FOLDER.glob("*.txt")) if part_of(path.stem, 0, 12) == part):
+    for domain in map(read_domain, paths):
         lines = [(type, line) for type, one in domain.types.items() for line in one.questions]
         queue: list[tuple[str, str]] = []
         for _ in range(worlds):
@@ -68,9 +72,9 @@ def asked(part: Part, worlds: int, each: int, rng: random.Random) -> Iterator[As
                     yield one
 
 
-def add(examples: Examples, data: Path, worlds: int = 16, each: int = 34) -> None:
+def add(examples: Examples, data: Path, worlds: int = 8, each: int = 40) -> None:
     rng, chatter = examples.rng, [row["question"] for row in read_jsonl(data / "text" / "clinc150" / "train.jsonl.gz")]
-    for one in asked("train", worlds, each, rng):
+    for one in asked(files("train")[examples.shard], worlds, each, rng):
         base = one.world.base
         if one.is_answerable:
             examples.add(base.catalog, one.annotation, most=rng.choice([6, 8, 12]), checked=0.55)

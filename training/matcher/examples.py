@@ -95,6 +95,7 @@ class Rivals(NamedTuple):
 class Examples:
     tokenise: Tokenise
     rng: random.Random
+    shard: slice = field(default_factory=lambda: slice(None))  # of a source's databases, graphs or domains
     parses: list[tuple[Input, dict[str, np.ndarray]]] = field(default_factory=list)
     checks: list[Rivals] = field(default_factory=list)
 

@@ -26,7 +26,7 @@ _RELATIONS = {  # MetaQA's own name comes first; ^ marks one that runs the other
 def add(examples: Examples, data: Path, each: int = 210) -> None:
     rng, facts = examples.rng, read_tsv(data / "text" / "metaqa" / "kb.tsv.gz")
     by_hops = [question_sets.film_questions(data, hops, "train") for hops in (1, 2, 3)]
-    for naming in range(4):
+    for naming in range(4)[examples.shard]:
         names = {options[0]: options[naming] for options in _RELATIONS.values()}
         kb = askback.KnowledgeBase()
         kb.tell((o, names[r][1:], s) if names[r][0] == "^" else (s, names[r], o) for s, r, o in facts)

@@ -1,52 +1,47 @@
 """People's own questions of one hop, asked of FB15k: as it is published, and as small graphs with plain names."""
 
 import random
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 import askback
 from askback.english import relations
-from askback.english.lexicon import SMALL_WORDS
 from askback.qa import peers
 from askback.qa.mentions import Mention
 from askback.qa.parse import Use
 from askback.qa.schema_linking import Item
 from askback.query import Catalog
 from benchmarks import question_sets
-from benchmarks.common import read_jsonl, read_tsv
+from training.matcher import templates
 from training.matcher.bases import Base
 from training.matcher.examples import Annotation, Examples, chain, mention_of
 
 MOST_A_RELATION = 30
 MISSING_FACT, MISSING_RELATION = 0.15, 0.12  # the shares of questions asked so
-PLAIN_GRAPHS, PLAIN_RELATIONS, MOST_A_PLAIN_RELATION = 5, 70, 22
+PLAIN_GRAPHS, PLAIN_RELATIONS, MOST_A_PLAIN_RELATION = 6, 70, 18
 OF_A_KIND = 0.12  # the share of a relation's ends from which a word such as "actor" is a condition on them
-
-Templates = dict[str, list[str]]  # by relation; {} stands for the name
 
 
 def add(examples: Examples, data: Path) -> None:
-    base, templates = Base(question_sets.graph_base(data, "fb15k")), _templates(data)
+    base, wordings = Base(question_sets.graph_base(data, "fb15k")), templates.by_relation(data)
     graph = base.catalog.graph
-    for row in 3 * question_sets.web_questions(data, "train"):
+    for row in (2 * question_sets.web_questions(data, "train"))[examples.shard]:
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
         _ask(examples, base, row["question"], graph.entities.find(row["subject"]), step)
-    for relation, some in templates.items():
+    for relation, some in list(wordings.items())[examples.shard]:
         if (id := graph.relations.find_key(relation)) is not None:
             _ask_some(examples, base, some, MOST_A_RELATION, 2 * id)
 
 
 def add_plain(examples: Examples, data: Path) -> None:
     """Most graphs hold each relation one way round only, so that "who was born in Oslo?" walks it backward."""
-    rng, templates, pairs = examples.rng, _templates(data), defaultdict[str, set[tuple[str, str]]](set)
+    rng, wordings, pairs = examples.rng, templates.by_relation(data), defaultdict[str, set[tuple[str, str]]](set)
     for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
         pairs[relation].add((subject, object))
     inverses = _inverses(pairs)
-    asked = [relation for relation in templates if len(pairs[relation]) >= 30]
-    for _ in range(PLAIN_GRAPHS):
-        drawn = sorted(asked, key=lambda relation: rng.expovariate(len(templates[relation]) ** 0.7))
+    asked = [relation for relation in wordings if len(pairs[relation]) >= 30]
+    for _ in range(PLAIN_GRAPHS)[examples.shard]:
+        drawn = sorted(asked, key=lambda relation: rng.expovariate(len(wordings[relation]) ** 0.7))
         kept: dict[str, str] = {}  # each plain name's relation
         for relation in drawn[:PLAIN_RELATIONS]:
             both = [relation, inverses.get(relation, relation)]
@@ -60,9 +55,9 @@ def add_plain(examples: Examples, data: Path) -> None:
         base = Base(kb)
         for name, relation in kept.items():
             forward = 2 * base.catalog.graph.relations.find(name)
-            _ask_some(examples, base, templates.get(relation, []), MOST_A_PLAIN_RELATION // 2, forward)
+            _ask_some(examples, base, wordings.get(relation, []), MOST_A_PLAIN_RELATION // 2, forward)
             if inverses.get(relation, relation) != relation:
-                _ask_some(examples, base, templates.get(inverses[relation], []), MOST_A_PLAIN_RELATION, forward + 1)
+                _ask_some(examples, base, wordings.get(inverses[relation], []), MOST_A_PLAIN_RELATION, forward + 1)
 
 
 def twins(catalog: Catalog, entity: int, step: int) -> list[int]:
@@ -84,10 +79,10 @@ def peer_without(catalog: Catalog, entity: int, step: int, rng: random.Random) -
     return entity
 
 
-def _ask_some(examples: Examples, base: Base, templates: list[str], most: int, step: int) -> None:
+def _ask_some(examples: Examples, base: Base, wordings: list[str], most: int, step: int) -> None:
     catalog, rng = base.catalog, examples.rng
     holders = catalog.edges(step // 2, bool(step % 2))[0].tolist()  # the well known come up more often
-    for template in rng.sample(templates, min(len(templates), most + len(templates) // 12)):
+    for template in rng.sample(wordings, min(len(wordings), most + len(wordings) // 4)):
         subject = rng.choice(holders)
         subject = peer_without(catalog, subject, step, rng) if rng.random() < MISSING_FACT else subject
         _ask(examples, base, template.replace("{}", catalog.graph.entities.name(subject)), subject, step)
@@ -151,51 +146,3 @@ def _forward_twin(catalog: Catalog, entity: int, step: int) -> int:
     counts = catalog.graph.counts
     twin = min(others, key=lambda other: abs(counts[other // 2] - counts[step // 2]), default=step)
     return twin if abs(counts[twin // 2] - counts[step // 2]) <= 0.1 * counts[step // 2] else step
-
-
-def _templates(data: Path) -> Templates:
-    """Most questions are about entities that FB15k lacks, and are asked of one that it has."""
-    found: Templates = defaultdict(list)
-    for template, relation in dict.fromkeys([*_web_templates(data), *_simple_templates(data)]):
-        found[relation].append(template)
-    return dict(found)
-
-
-def _web_templates(data: Path) -> Iterator[tuple[str, str]]:
-    folder = data / "text" / "webquestions"
-    on_graph = {row["question"] for row in read_jsonl(folder / "train-on-fb15k.jsonl.gz")}
-    for row in read_jsonl(folder / "train.jsonl.gz"):
-        topic = [
-            word
-            for word in row["topic"].split("_")
-            if word in row["question"].rstrip("?").split() and word not in SMALL_WORDS
-        ]
-        if topic and row["relation_paths"] and row["question"] not in on_graph:
-            span = rf"\b{re.escape(topic[0])}\b" + (rf".*\b{re.escape(topic[-1])}\b" if topic[1:] else "")
-            if (template := re.sub(span, "{}", row["question"], count=1)) != row["question"]:
-                yield template, ".".join(row["relation_paths"][0])
-
-
-def _simple_templates(data: Path) -> Iterator[tuple[str, str]]:
-    """Where FB15k does not give the name, a run of words that the relation's other questions lack is taken for it."""
-    names = {row[0]: row[1].lower() for row in read_tsv(data / "kg" / "fb15k" / "entities.tsv.gz")}
-    rows = read_jsonl(data / "text" / "simplequestions-freebase" / "valid.jsonl.gz")
-    people = {s for s, relation, _ in question_sets.graph_facts(data, "fb15k") if relation == "/people/person/gender"}
-    given, split = {word for one in people for word in names.get(one, "").split()} - SMALL_WORDS, []
-    for row in rows:
-        text, name = row["question"].lower(), names.get(row["subject"])
-        text = re.sub(rf"\b{re.escape(name)}\b", "{}", text, count=1) if name else text
-        if not name or "{}" in text:
-            split.append((re.findall(r"'s|[^\s?']+", text), row["relation"]))
-    uses = Counter((word, relation) for words, relation in split for word in set(words))
-    anywhere = Counter(word for words, _ in split for word in set(words))
-    for words, relation in split:
-        is_rare = [uses[word, relation] <= 2 and anywhere[word] < 25 and word not in SMALL_WORDS for word in words]
-        rare = [at for at, word in enumerate(words) if is_rare[at] or word == "{}"]
-        if rare and "{}" not in words:  # a first name is common, and still part of the name
-            rare = [
-                at for at in range(rare[0] - 1, rare[-1] + 2) if at in rare or given.intersection(words[at : at + 1])
-            ]
-        is_a_name = rare and rare[-1] - rare[0] < (1 if "{}" in words else min(5, len(rare) + 2))
-        if is_a_name and len(words) - (rare[-1] - rare[0]) > 3:
-            yield " ".join([*words[: rare[0]], "{}", *words[rare[-1] + 1 :]]).replace(" 's", "'s") + "?", relation

@@ -10,8 +10,10 @@ from torch.nn import functional
 
 from askback.english.cross_encoder import HEADS, LAYERS, SEGMENTS, WIDTH
 from askback.qa import features, heads
+from training.matcher.batches import PADDING
 
-RANK, SCALE = 16, 2.0
+RANK, SCALE = 32, 2.0
+DROPOUT = 0.1
 TEMPER = 0.4  # the published logits reach 10, and would swamp the first steps
 
 
@@ -19,7 +21,7 @@ class Network:
     """`trained` holds all that the adapter stores, under the names that `CrossEncoder` and `heads` look for."""
 
     def __init__(self, folder: Path, device: str) -> None:
-        self._base = load_file(folder / "model.safetensors", device)
+        self._base, self._device = load_file(folder / "model.safetensors", device), device
         trained = {"features": torch.zeros(len(features.TOKEN), WIDTH)}
         for name, weight in self._base.items():
             if weight.ndim == 2 and (".encoder." in name or ".pooler." in name):
@@ -36,18 +38,21 @@ class Network:
             trained[f"head.{name}.bias"] = torch.zeros(outputs)
         self.trained = {name: nn.Parameter(weight.to(device)) for name, weight in trained.items()}
 
-    def states(
-        self, tokens: Tensor, positions: Tensor, owners: Tensor, marks: Tensor, *, first_only: bool = False
-    ) -> Tensor:
-        """As `CrossEncoder.states`, for a batch. An owner of -2 is padding."""
+    def tensor(self, array: np.ndarray) -> Tensor:
+        tensor = torch.from_numpy(array).to(self._device, non_blocking=True)
+        return tensor.float() if tensor.is_floating_point() else tensor
+
+    def states(self, batch: dict[str, Tensor], *, first_only: bool = False) -> Tensor:
+        """As `CrossEncoder.states`, for a batch."""
         base = self._base
+        tokens, positions, owners, marks = (batch[name] for name in ("tokens", "positions", "owners", "features"))
         x = (
             base["bert.embeddings.word_embeddings.weight"][tokens]
             + base["bert.embeddings.position_embeddings.weight"][positions]
         )
         x = self._norm(x + base[SEGMENTS][(owners >= 0).long()] + marks @ self.trained["features"], "bert.embeddings")
         looking, seen = owners[:, None, :, None], owners[:, None, None, :]
-        visible = ((looking == seen) | (looking < 0) | (seen < 0)) & (seen != -2)
+        visible = ((looking == seen) | (looking < 0) | (seen < 0)) & (seen != PADDING)
         for number in range(LAYERS):
             layer, whole = f"bert.encoder.layer.{number}", x
             if first_only and number == LAYERS - 1:
@@ -59,22 +64,13 @@ class Network:
             attended = functional.scaled_dot_product_attention(
                 *(part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in parts), visible
             )
-            x = self._norm(
-                x + self._linear(attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense"),
-                f"{layer}.attention.output",
-            )
-            inner = functional.gelu(self._linear(x, f"{layer}.intermediate.dense"))
-            x = self._norm(x + self._linear(inner, f"{layer}.output.dense"), f"{layer}.output")
+            x = self._residual(x, attended.transpose(1, 2).flatten(2), f"{layer}.attention.output")
+            x = self._residual(x, functional.gelu(self._linear(x, f"{layer}.intermediate.dense")), f"{layer}.output")
         return x
 
     def logit(self, states: Tensor) -> Tensor:
         pooled = torch.tanh(self._linear(states[:, 0], "bert.pooler.dense"))
         return functional.linear(pooled, self._whole("classifier.weight"), self._whole("classifier.bias"))[:, 0]
-
-    def resume(self, path: Path) -> None:
-        with np.load(path, allow_pickle=False) as arrays:
-            for name, weight in self.trained.items():
-                weight.data.copy_(torch.from_numpy(arrays[name]) / (SCALE if name.endswith(".up") else 1))
 
     def save(self, path: Path) -> None:
         arrays = {
@@ -85,6 +81,9 @@ class Network:
 
     def _whole(self, name: str) -> Tensor:
         return self._base[name] + self.trained[name]
+
+    def _residual(self, x: Tensor, inner: Tensor, name: str) -> Tensor:
+        return self._norm(x + functional.dropout(self._linear(inner, f"{name}.dense"), DROPOUT), name)
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         weight, bias = (self._whole(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))

@@ -30,7 +30,7 @@ class UnsupportedError(Exception):
 
 
 def add(examples: Examples, data: Path) -> None:
-    for database, rows in question_sets.spider_questions(data, "train").items():
+    for database, rows in list(question_sets.spider_questions(data, "train").items())[examples.shard]:
         base, rng = Base(question_sets.spider_base(data, database)), examples.rng
         for row in rows if base.kb.stats()["facts"] < LARGEST else ():
             found = {text: annotate(base, text, row) for text in (row["question"], row["reworded"])}
