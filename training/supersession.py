@@ -69,12 +69,12 @@ class Pair(NamedTuple):
 
 def read_topics() -> Iterator[Topic]:
     for path in sorted(set(SAMPLES.glob("*.txt")) - {SAMPLES / "any.txt"}):
-        for heading, lists in _blocks(path):
+        for heading, lists in blocks(path):
             lines = {label: lists[label] for label in OUTCOMES}
             yield Topic(*heading.split(", "), lists["values"], lists["things"], lines)
 
 
-def _blocks(path: Path) -> Iterator[tuple[str, dict[str, list[str]]]]:
+def blocks(path: Path) -> Iterator[tuple[str, dict[str, list[str]]]]:
     for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
         heading, *rows = block.splitlines()
         lists, label = defaultdict(list), ""
@@ -87,7 +87,7 @@ def _blocks(path: Path) -> Iterator[tuple[str, dict[str, list[str]]]]:
 
 def with_common_lines(topic: Topic, chance: random.Random) -> Topic:
     """Some of those in any.txt, where only the value shows which topic has changed."""
-    (_, of_people), (_, of_things) = _blocks(SAMPLES / "any.txt")
+    (_, of_people), (_, of_things) = blocks(SAMPLES / "any.txt")
     is_named = not any(character.isdigit() for value in topic.values for character in value)
     if topic.count != "one" or not (topic.things or is_named) or (topic.things and topic.values == ["people"]):
         return topic

@@ -44,9 +44,9 @@ class Turn(NamedTuple):
     tags: list[int]
 
 
-def read_samples() -> tuple[list[Line], dict[str, list[str]]]:
+def read_samples(*paths: Path) -> tuple[list[Line], dict[str, list[str]]]:
     lines, slots = [], defaultdict(list)
-    for path in sorted(SAMPLES.glob("*.txt")):
+    for path in paths or sorted(SAMPLES.glob("*.txt")):
         for text in filter(None, path.read_text(encoding="utf-8").splitlines()):
             if heading := re.fullmatch(r"# (?:([\w ]+): ([\w ]+))?(?:, as )?(<\w+>)?", text):
                 act, situations, slot = heading.groups()

@@ -1,0 +1,68 @@
+"""A turn's possible effects, in words, and the chance that the matcher gives each."""
+
+from functools import lru_cache
+
+from scipy.special import expit
+
+from askback.english.turns import Act, Situation
+from askback.qa import matcher
+from askback.qa.features import MOST_WORDS
+from askback.qa.mentions import Question
+from askback.qa.words import split
+
+# What a turn may do to one thing that is stored.
+TAKE_BACK = "take back: {}"
+OUTDATE = "outdate: {}"  # replace it, or end it
+END = "end: {}"  # with nothing in its place
+ADD_TO = "add to: {}"  # both hold, and a question about the one is about the other too
+
+_STATEMENT, _SMALL_TALK = "keep a note", "small talk"
+EFFECTS: dict[Act, str] = {
+    "question": "answer a question",
+    "statement": _STATEMENT,
+    "change": _STATEMENT,
+    "hedge": _STATEMENT,
+    "value": "a short reply",
+    "correction": "correct a mistake",
+    "wrong": "that is wrong",
+    "misread": "the question was misunderstood",
+    "undo": "undo the last change",
+    "take back": "take back the last message",
+    "forget": "forget something named",
+    "yes": "yes",
+    "no": "no",
+    "unsure": "does not know",
+    "drop": "skip it",
+    "why": "explain why",
+    "ask me": "ask me something",
+    "help": "give help",
+    "hello": _SMALL_TALK,
+    "bye": _SMALL_TALK,
+    "thanks": _SMALL_TALK,
+    "okay": _SMALL_TALK,
+}
+_AFTER: dict[Situation, str] = {
+    "idle": "at first",
+    "told": "after a statement",
+    "answered": "after an answer",
+    "unknown": "after no answer",
+    "asked": "when asked",
+    "confirm": "when asked to confirm",
+}
+
+
+def of_act(act: Act, situation: Situation) -> str:
+    return f"{_AFTER[situation]}: {EFFECTS[act]}"
+
+
+def utterance(text: str) -> Question:
+    return Question(text, split(text)[:MOST_WORDS], [])
+
+
+@lru_cache(maxsize=4096)
+def logit(text: str, reading: str) -> float:
+    return matcher.shipped().check(utterance(text), reading)
+
+
+def chance(text: str, reading: str) -> float:
+    return float(expit(logit(text, reading)))
