@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import askback
@@ -13,21 +14,23 @@ from askback.ingest.document_facts import sure_remarks
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("documents", type=Path, help="a file or a folder")
+    parser.add_argument("documents", type=Path, nargs="+", help="a folder for each kind of document")
     parser.add_argument("--sample", type=int, default=200)
     arguments = parser.parse_args()
-    passages = [passage for file in formats.read(arguments.documents) for passage in file.passages]
+    kinds = []
     with askback.KnowledgeBase() as kb, kb.parts() as parts:
-        remarks = {remark.typed: remark for passage in passages for remark in sure_remarks(parts.prose, passage)}
-    total = sum(len(sentences.split(passage.text)) for passage in passages)
-    print(f"{len(remarks):,} distinct sentences of {total:,} give facts.")
-    for number, remark in enumerate(
-        random.Random(0).sample([*remarks.values()], min(arguments.sample, len(remarks))), 1
-    ):
+        for folder in arguments.documents:
+            passages = [passage for file in formats.read(folder) for passage in file.passages]
+            remarks = {remark.typed: remark for passage in passages for remark in sure_remarks(parts.prose, passage)}
+            total = sum(len(sentences.split(passage.text)) for passage in passages)
+            print(f"{folder.name}: {len(remarks):,} distinct sentences of {total:,} give facts.")
+            kinds.append([(folder.name, one) for one in random.Random(0).sample([*remarks.values()], len(remarks))])
+    in_turn = filter(None, chain.from_iterable(zip_longest(*kinds)))  # so that no kind crowds out the rest
+    for number, (kind, remark) in enumerate(islice(in_turn, arguments.sample), 1):
         facts = [
             f"{'' if one.holds else 'not '}({', '.join(fact)})" for one in remark.clauses for fact in triples_of(one)
         ]
-        print(number, remark.typed, *facts, *remark.details.aliases)
+        print(number, f"[{kind}]", remark.typed, *facts, *remark.details.aliases)
 
 
 if __name__ == "__main__":

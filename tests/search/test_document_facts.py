@@ -49,6 +49,11 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
         "The Sound separates Zealand from Scania.",
         "Sort Greek words before Latin ones.",
         "The Council met in Leeds.",
+        "The Finance Director is chosen by Volta.",
+        "Okafor waved across at Ravi.",
+        "Okafor served until 1998.",
+        "Okafor and Ravi married in 1998.",
+        "Linto carries NO WARRANTY.",
         "Linto uses a more general parser.",
         "Kestrel Moor is run by the Rivers and Forests Agency.",
     ],
@@ -88,6 +93,11 @@ def test_a_sentence_whose_fact_has_ended_is_found_but_is_no_answer(kb, load):
     kb.tell("Ilse no longer works at Volta.")
     assert kb.search("Ilse", kinds=["passage"])[0].text == "Ilse works at Volta."
     assert kb.ask("Where does Ilse work?").value not in ("Volta", "Ilse works at Volta.")
+
+
+def test_a_move_needs_no_date(kb, load):
+    load("Nora lives in Cork.\n\nNora moved to Lima.")
+    assert [fact.object for fact in kb.facts()] == ["Lima"]
 
 
 def test_a_later_sentence_ends_an_earlier_one_s_fact(kb, load):

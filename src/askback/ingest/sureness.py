@@ -84,7 +84,7 @@ def _spells(clause: Clause, words: list[str], *, among: int) -> bool:
 def _stands_alone(clause: Clause) -> bool:
     """It relates names and dates, or says what kind of thing something is, or is as plain as "Ada likes tea"."""
     subject, *values = clause.roles
-    if not 0 < len(values) <= 2 or not _has_a_plain_verb(clause):
+    if not 0 < len(values) <= 2 or not _has_a_plain_verb(clause) or _is_a_title_or_a_pair(subject.text):
         return False
     value, *settings = values
     if clause.attribute:
@@ -106,7 +106,25 @@ def _relates_names(clause: Clause) -> bool:
     subject, value, *settings = clause.roles
     may_be_an_adjective = "participle" in lexicon.verb_forms(clause.predicate) and value.marker == "object"
     is_unclear = clause.predicate in lexicon.BE or (may_be_an_adjective and not settings)
-    return _is_definite(value) and not is_unclear and "," not in subject.text
+    return _is_definite(value) and not is_unclear and "," not in subject.text and not _is_of_a_story(clause)
+
+
+def _is_of_a_story(clause: Clause) -> bool:
+    """A deed with no date, as in "Ada waved at Bo", or a span of nothing that is named, as in "Bo served until 1975".
+
+    A move, as in "Ada moved to Cork", needs no date, since it says how things stand.
+    """
+    verb, (_, *values) = clause.predicate.split()[0], clause.roles
+    if any(is_time(value.text) for value in values):
+        return len(values) == 1 and values[0].marker in ("since", "until")
+    is_a_deed = verb not in lexicon.AUXILIARIES and "past" in lexicon.verb_forms(verb)
+    return is_a_deed and values[0].marker not in ("to", "from")
+
+
+def _is_a_title_or_a_pair(subject: str) -> bool:
+    """ "The Prime Minister" is that of the country in hand, and "Ada and Bo" are no one thing."""
+    first, *rest = subject.lower().split()
+    return all(map(lexicon.is_known, rest)) and len(rest) > 1 if first == "the" else "and" in rest
 
 
 def _takes_a_kind(clause: Clause, value: Role) -> bool:
@@ -152,6 +170,8 @@ def _is_a_name(text: str) -> bool:
     """ "The Rhine" is one, but "the Army" is whichever was last spoken of."""
     words = [word for word in text.split() if word.lower() not in _WITHIN_A_NAME]
     if len(text) < 2 or not words or not words[0][0].isupper() or any(word[0].islower() for word in words):
+        return False
+    if words[0].lower() in lexicon.DETERMINERS:  # "NO WARRANTY" is only shouted
         return False
     label = _PART_OF_THE_DOCUMENT.fullmatch(text)
     common = label[1] if label else words[0] if len(words) == 1 and text.lower().startswith("the ") else ""
