@@ -316,7 +316,7 @@ def _find(parts: Parts, question: int | str) -> list[Entry]:
     for askings in _open(parts):
         if any(question == entry.sequence or typed == _words(entry.first) for entry in askings):
             return askings
-    raise InputError(f"The inbox has no open question {question!r}. List it to see those that it has.")
+    raise InputError(f"The inbox has no open question {question!r}. Someone may have answered or dismissed it.")
 
 
 def _pattern(entry: Entry) -> Pattern | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from askback.entries import Kind
 from askback.graph import codes, periods
 from askback.ledger import Draft, forgetting, telling
 from askback.values import Triple
@@ -29,7 +28,7 @@ class Edit:
         tell, deny, end = (
             telling.by_key(draft.graph, facts, draft.report) for facts in (self.tell, self.deny, self.end)
         )
-        forgetting.retract_assertions(draft, _rows(draft, self.forget))
+        forgetting.retract_assertions(draft, rows_of(draft, self.forget))
         since = self.since or (periods.text_of(draft.origin.said) if end else None)
         for fact in end:
             draft.end(fact, since)
@@ -40,35 +39,19 @@ class Edit:
                 draft.tell(facts, holds=holds, since=since, until=self.until)
 
 
-def change_since(draft: Draft, facts: Sequence[Triple], seen: int) -> str | None:
-    """In words, the latest thing that anyone did to these facts after the entry `seen`."""
-    graph, table = draft.graph, draft.graph.assertions
-    rows = _rows(draft, facts)
-    fact_of = dict(zip(table["sequence"][rows].tolist(), codes.as_ids(table["code"][rows]), strict=True))
-    entries = [*draft.ledger.entries(fact_of), *draft.ledger.entries_about(fact_of)]
-    verbs = {
-        Kind.TOLD: "told",
-        Kind.DENIED: "denied",
-        Kind.RETRACTION: "retracted",
-        Kind.PERIOD: "changed the dates of",
-    }
-    for entry in sorted(entries, reverse=True):
-        if entry.sequence > seen and entry.kind in verbs:
-            origin = graph.origins.of(entry.sequence)
-            fact = graph.fact(fact_of.get(entry.sequence) or fact_of[entry.about])
-            return f"{origin.speaker or 'Someone'} has {verbs[Kind(entry.kind)]} “{' '.join(fact)}”"
-    return None
-
-
 def _claims(draft: Draft, facts: Sequence[Triple], holds: bool) -> list[int]:
     graph = draft.graph
     wanted = set(map(graph.ids, facts))
     return [row for row, fact in graph.awaiting.items() if fact in wanted and graph.assertions["holds"][row] == holds]
 
 
-def _rows(draft: Draft, facts: Sequence[Triple]) -> np.ndarray:
-    """Retracted ones too. No one edits, or is told of, another's private words."""
+def rows_of(draft: Draft, facts: Sequence[Triple]) -> np.ndarray:
+    """Their assertions, retracted ones too."""
     graph = draft.graph
-    rows = graph.assertions.rows_of(codes.encode(np.array(list(filter(None, map(graph.ids, facts))))))
-    origins = map(graph.origins.of, graph.assertions["sequence"][rows].tolist())
-    return rows[np.array([not one.private or one.speaker == draft.origin.speaker for one in origins], np.bool_)]
+    return editable(draft, graph.assertions.rows_of(codes.encode(np.array(list(filter(None, map(graph.ids, facts)))))))
+
+
+def editable(draft: Draft, rows: np.ndarray) -> np.ndarray:
+    """No one edits, or is told of, another's private words."""
+    sequences, me = draft.graph.assertions["sequence"][rows], draft.origin.speaker
+    return rows[draft.graph.origins.mask(sequences, lambda origin: not origin.private or origin.speaker == me)]

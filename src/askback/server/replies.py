@@ -27,7 +27,7 @@ class Page(Value, Generic[T]):
     total: int | None = Field(description="How many there are on all pages; null if that is not yet known.")
     next: int | None = Field(description="The `offset` of the next page; null on the last.")
     names: dict[str, str] = Field(default={}, description="The name of each key on this page that is not its own name.")
-    version: int | None = Field(default=None, description="For an expert to pass to `/api/edit` as `seen`.")
+    version: int | None = Field(default=None, description="For an expert to pass back as `seen`.")
 
 
 class Fact(Value):

@@ -19,6 +19,10 @@ Text = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
 Pattern = Annotated[tuple[Name | None, Name | None, Name | None], Field(description="A triple, with null for a blank.")]
 Triple = Fact  # an array of three, or an object as the API sends it
 Date = Annotated[str, Field(max_length=40, description="Such as 2024, 2024-03, 2024-03-05 or 2024-03-05T14:30Z.")]
+Version = Annotated[int, Field(ge=0, lt=2**63)]  # an entry's place in the ledger
+Seen = Annotated[
+    Version | None, Field(description="The `version` of the page that showed this. If it has changed since: 409.")
+]
 Id = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
 S = TypeVar("S", bound=Sized)

@@ -63,6 +63,7 @@ class Surroundings(Value):
     timeline: list[DatedFact] = Field(description=f"Up to {LISTED} of its facts that have dates, the latest first.")
     neighbourhood: list[Fact] = Field(description=f"Up to {DRAWN} facts, from as many relations as can be.")
     names: dict[str, str]
+    version: int | None
 
 
 class SourcedFact(Value):
@@ -93,6 +94,7 @@ def search(visit: Anyone, wanted: Annotated[Searching, Query()]) -> Page[Entity]
 @reads
 def entity(visit: Anyone, key: Name) -> Surroundings:
     """An entity's names, its namesakes, its facts over time, and a few facts to draw."""
+    version = visit.version()
     with visit.kb.parts() as parts:
         view = parts.view(visit.speaker)
         id = _find(visit, view, key)
@@ -104,6 +106,7 @@ def entity(visit: Anyone, key: Name) -> Surroundings:
                 "timeline": dated,
                 "neighbourhood": drawn,
                 "names": entities.names_in(view.graph, [*drawn, *(item.fact for item in dated)]),
+                "version": version,
             }
         )
 

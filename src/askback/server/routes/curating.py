@@ -14,9 +14,10 @@ from pydantic import Field, StrictBool
 
 from askback import values
 from askback.search import Duplicate, entities
+from askback.server import staleness
 from askback.server.replies import Erasure, Fact, Page, Report, Value
-from askback.server.requests import Body, Name, Paged, Paging, Pattern, Text
-from askback.server.visits import Expert, Writer, sorts, studies, writes
+from askback.server.requests import LARGEST_BATCH, Body, Name, Paged, Paging, Pattern, Seen, Text, Triple
+from askback.server.visits import Expert, Visit, Writer, sorts, studies, writes
 
 DISTINCT = "distinct entities"
 ENDINGS = {"jsonl": "jsonl", "csv": "csv", "tsv": "tsv", "turtle": "ttl", "ntriples": "nt", "graphml": "graphml"}
@@ -56,10 +57,12 @@ class Selection(Body):
     entity: Name | None = None
     source: Name | None = None
     speaker: Name | None = None
+    seen: Seen = None
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self, visit: Visit) -> dict[str, Any]:
         if self.entity and self.pattern:
             raise HTTPException(422, "Give an entity or a pattern, not both.")
+        staleness.check(visit, self.seen, entities=[self.entity] if self.entity else [], source=self.source)
         return {"pattern": self.entity or self.pattern, "source": self.source, "speaker": self.speaker}
 
 
@@ -69,19 +72,26 @@ class Erasing(Selection):
 
 class Key(Body):
     key: Name
+    seen: Seen = None
 
 
-class Merging(Key):
+class TwoKeys(Key):
     into: Name
 
 
-class Dismissing(Merging):
+class Merging(TwoKeys):
+    offered: bool = Field(default=False, description="It is from `/api/duplicates`. If it was dismissed since: 409.")
+
+
+class Dismissing(TwoKeys):
     undo: bool = Field(default=False, description="Offer the pair again.")
 
 
 class Declaring(Body):
     relation: Name
     single_valued: bool = True
+    conflict: list[Triple] = Field(default=[], max_length=LARGEST_BATCH, description="The facts that `seen` is about.")
+    seen: Seen = None
 
 
 @router.get("/inbox")
@@ -110,16 +120,18 @@ def answer(visit: Expert, id: int, body: Answering) -> Report:
 @studies
 def duplicates(visit: Expert, paging: Paged) -> Page[Duplicate]:
     """Pairs of entities that may be one, the likeliest first."""
+    version = visit.version()
     found = visit.kb.duplicates(sys.maxsize)
     distinct = dict(visit.kb.documents(DISTINCT).items())
     found = [pair for pair in found if not distinct.get(_pair_id(pair.entity.key, pair.into.key))]
-    return paging.page(paging.cut(found), len(found))
+    return paging.page(paging.cut(found), len(found), version=version)
 
 
 @router.post("/duplicates/dismiss", status_code=204)
 @writes
 def dismiss_duplicate(visit: Expert, body: Dismissing) -> None:
     """Say that two entities are not one, so that the pair is not offered again."""
+    staleness.check(visit, body.seen, entities=[body.key, body.into])
     visit.kb.documents(DISTINCT).put(_pair_id(body.key, body.into), not body.undo)
 
 
@@ -127,28 +139,32 @@ def dismiss_duplicate(visit: Expert, body: Dismissing) -> None:
 @studies
 def sources(visit: Expert, paging: Paged) -> Page[values.Source]:
     """What was loaded or told, by whom and when, with counts. To remove one, forget it."""
+    version = visit.version()
     found = sorted(visit.kb.sources(), key=lambda source: source.time, reverse=True)
-    return paging.page(paging.cut(found), len(found))
+    return paging.page(paging.cut(found), len(found), version=version)
 
 
 @router.post("/forget")
 @writes
 def forget(visit: Writer, body: Selection) -> Report:
     """Retract facts; history keeps them. Only an expert may retract what someone else has said."""
-    return Report.of(visit.kb.forget(**body.arguments(), by=visit.speaker))
+    return Report.of(visit.kb.forget(**body.arguments(visit), by=visit.speaker))
 
 
 @router.post("/erase")
 @writes
 def erase(visit: Expert, body: Erasing) -> Erasure:
     """As forget, but for good: from the database, the history, the conversations and the models."""
-    return Erasure.of_erasure(visit.kb.erase(**body.arguments(), dry_run=body.dry_run))
+    return Erasure.of_erasure(visit.kb.erase(**body.arguments(visit), dry_run=body.dry_run))
 
 
 @router.post("/merge")
 @writes
 def merge(visit: Expert, body: Merging) -> Report:
     """Make two entities, or two relations, one."""
+    if body.offered and visit.kb.documents(DISTINCT).get(_pair_id(body.key, body.into)):
+        raise staleness.refusal("Someone has said that these are not the same")
+    staleness.check(visit, body.seen, entities=[body.key, body.into])
     return Report.of(visit.kb.merge(body.key, body.into, speaker=visit.speaker))
 
 
@@ -156,6 +172,7 @@ def merge(visit: Expert, body: Merging) -> Report:
 @writes
 def unmerge(visit: Expert, body: Key) -> Report:
     """Part what a merge, or a likeness of spelling, has joined."""
+    staleness.check(visit, body.seen, entities=[body.key])
     return Report.of(visit.kb.unmerge(body.key, speaker=visit.speaker))
 
 
@@ -163,6 +180,7 @@ def unmerge(visit: Expert, body: Key) -> Report:
 @writes
 def declare(visit: Expert, body: Declaring) -> Report:
     """Say whether a subject has only one value of a relation."""
+    staleness.check(visit, body.seen, facts=body.conflict)
     return Report.of(visit.kb.declare(body.relation, single_valued=body.single_valued, speaker=visit.speaker))
 
 

@@ -2,17 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import Field
 
 from askback import arguments
+from askback.entries import Kind
 from askback.ingest import fact_edits
+from askback.ledger import undoing
+from askback.server import staleness
 from askback.server.replies import Report
-from askback.server.requests import LARGEST_BATCH, Body, Date, Name, Triple
+from askback.server.requests import LARGEST_BATCH, Body, Date, Name, Seen, Triple, Version
 from askback.server.visits import Writer, writes
 
 Facts = Annotated[list[Triple], Field(max_length=LARGEST_BATCH)]
-Sequence = Annotated[int, Field(ge=0, lt=2**63)]
 
 router = APIRouter(prefix="/api", tags=["Curating"])
 
@@ -28,13 +30,12 @@ class Editing(Body):
         default=False, description="It awaits confirmation, and keeps the dates that it was given."
     )
     source: Name | None = None
-    seen: Sequence | None = Field(
-        default=None, description="The `version` of the page that showed these facts. If one has changed since: 409."
-    )
+    seen: Seen = None
 
 
 class Undoing(Body):
-    written: tuple[Sequence, Sequence] = Field(description="From the report of the write.")
+    written: tuple[Version, Version] = Field(description="From the report of the write.")
+    seen: Seen = None
 
 
 @router.post("/edit")
@@ -42,11 +43,10 @@ class Undoing(Body):
 def edit(visit: Writer, body: Editing) -> Report:
     """Tell, deny, forget and end facts in one write."""
     tell, deny, forget, end = map(arguments.triples, (body.tell, body.deny, body.forget, body.end))
-    is_expert = visit.role == "expert"  # no one else may learn of others' unconfirmed words
-    wanted = fact_edits.Edit(tell, deny, forget, end, body.since, body.until, body.confirming and is_expert)
+    confirming = body.confirming and visit.role == "expert"
+    wanted = fact_edits.Edit(tell, deny, forget, end, body.since, body.until, confirming)
     with visit.kb.writing(visit.speaker, arguments.optional_name(body.source, "source")) as draft:
-        if is_expert and body.seen is not None and (change := fact_edits.change_since(draft, wanted.facts, body.seen)):
-            raise HTTPException(409, f"{change} since you looked, so nothing was changed.")
+        staleness.check_within(draft, body.seen, facts=wanted.facts)
         wanted.write(draft)
     return Report.of(draft.report)
 
@@ -55,4 +55,10 @@ def edit(visit: Writer, body: Editing) -> Report:
 @writes
 def undo(visit: Writer, body: Undoing) -> Report:
     """Retract what a write added, and restore what it retracted. Only an expert may undo another's."""
-    return Report.of(visit.kb.undo(body.written, speaker=visit.speaker))
+    with visit.kb.writing(visit.speaker) as draft:
+        start, end = body.written
+        entries = draft.ledger.entries(range(start, min(end + 1, draft.start))) if body.seen is not None else []
+        facts = [(one.first, one.second, one.third) for one in entries if one.kind in (Kind.TOLD, Kind.DENIED)]
+        staleness.check_within(draft, body.seen, facts=facts)
+        undoing.undo(draft, start, end)
+    return Report.of(draft.report)

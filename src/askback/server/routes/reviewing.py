@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from askback.search import entities
+from askback.server import staleness
 from askback.server.replies import Fact, Report, Value
 from askback.server.requests import Body, Name
 from askback.server.visits import Anyone, Expert, studies, writes
@@ -33,6 +34,7 @@ class Rule(Value):
 class Rules(Value):
     items: list[Rule]
     names: dict[str, str]
+    version: int | None
 
 
 class Vetoing(Body):
@@ -44,14 +46,18 @@ class Vetoing(Body):
 @studies
 def rules(visit: Anyone, wanted: Annotated[RulesWanted, Query()]) -> Rules:
     """The rules that inference uses, the surest first."""
+    version = visit.version()
     found = visit.kb.rules(wanted.relation, wanted.top, vetoed=wanted.vetoed, speaker=visit.speaker)
     with visit.kb.view() as view:
         names = entities.names_in(view.graph, (fact for rule in found for fact in rule.exceptions))
-    return Rules.model_validate({"items": found, "names": names})
+    return Rules.model_validate({"items": found, "names": names, "version": version})
 
 
 @router.post("/veto")
 @writes
 def veto(visit: Expert, body: Vetoing) -> Report:
-    """Stop using a rule."""
-    return Report.of(visit.kb.veto(body.rule, undo=body.undo, speaker=visit.speaker))
+    """Stop using a rule. If it is already as wanted: 409."""
+    report = visit.kb.veto(body.rule, undo=body.undo, speaker=visit.speaker)
+    if not report.written:
+        raise staleness.refusal(f"Someone has {'lifted the veto on' if body.undo else 'vetoed'} that rule")
+    return Report.of(report)

@@ -1,5 +1,7 @@
 // Calls to the server. Addresses are relative, so the app also works under a proxy's prefix.
 
+import { inScreenWords } from "./wording.js";
+
 const TOKEN = "askback.token";
 const UNREACHABLE = "The server does not answer. Check that it is running, and try again.";
 
@@ -80,5 +82,5 @@ function parsed(response) {
 
 function refusal(status, body) {
   const otherwise = status === 413 ? "That is larger than the server accepts." : `The server replied ${status}.`;
-  return new ApiError(body?.error ?? otherwise, status);
+  return new ApiError(inScreenWords(body?.error ?? otherwise), status);
 }

@@ -20,6 +20,6 @@ export async function change(work, done, refresh) {
 }
 
 export function announce(report, done, refresh) {
-  const undo = report.undo ?? (report.written && (() => post("undo", { written: report.written })));
+  const undo = report.undo ?? (report.written && (() => post("undo", { written: report.written, seen: report.written[1] })));
   toast(done, "plain", undo && (() => undo().then(refresh)));
 }

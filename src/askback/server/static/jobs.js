@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { bullets, count, h, meter, number, percent, show, when } from "./dom.js";
 import { triple } from "./facts.js";
+import { inScreenWords } from "./wording.js";
 
 const POLL_MS = 400;
 const TITLES = { train: "Training", evaluate: "Evaluation" };
@@ -44,15 +45,7 @@ function content(job, controls) {
   ];
 }
 
-/** The library's messages name the command line's flags. Here those are buttons, and fields under Options. */
-const inScreenWords = (text) =>
-  text
-    .replace(/,? with (--skip-bad-rows|the option `reload` \(--reload\))/, "")
-    .replace(/[Pp]ass --(columns|format)/, (_, name) => `set the ${name} under Options`)
-    .replace(/\. set /, ". Set ")
-    .replace(/--(columns|encoding) /g, "");
-
-const badRow = ({ line, reason }) => `Line ${line}: ${reason}`;
+const badRow = ({ line, reason }) => `Line ${line}: ${inScreenWords(reason)}`;
 
 function report(result) {
   const figure = (value, label) => h("span", h("strong", number(value)), ` ${label}`);
@@ -72,7 +65,7 @@ function report(result) {
       result.names > 0 && figure(result.names, "names"),
     ),
     !result.dry_run && result.tables?.map((one) => h("p.outcome", read(one))),
-    result.remarks?.map((remark) => h("p.outcome", remark)),
+    result.remarks?.map((remark) => h("p.outcome", inScreenWords(remark))),
     notes("changed", ["value changed", "values changed"], ([was, now]) => `${fact(was)} → ${now}`),
     notes("gained", ["new fact"], fact),
     notes("lost", ["fact gone", "facts gone"], fact),

@@ -151,7 +151,7 @@ function quickReplies({ answer, question, can_undo: canUndo }, take) {
   const isAnswered = answer && answer.status !== "unknown";
   return [
     isAnswered && [say("Why?"), say("That's wrong")],
-    isAnswered && answer.reading && say("That's not what I meant"),
+    answer?.reading && button("", "Other readings", () => take("That's not what I meant")),
     canUndo && say("Undo"),
   ];
 }

@@ -1,20 +1,23 @@
 // One entity: its neighbourhood, its facts over time, and each fact with its sources and history.
 
 import { get, post } from "../api.js";
-import { announce, change } from "../changes.js";
+import { change } from "../changes.js";
 import { bullets, button, confirmed, count, dialog, h, heading, pagedList, searchBox, show, toast } from "../dom.js";
 import { entityAddress, entityRow, entitySummary, factLine, history, naming, period, sourceTag } from "../facts.js";
 import { graph } from "../graph.js";
+import { inScreenWords } from "../wording.js";
 import { addFact, editFact, endFact, forgetFact } from "./fact-forms.js";
 import { entityList } from "./search.js";
 
 const STATES = { holds: ["Now", "known"], ended: ["Ended", "plain"], upcoming: ["To come", "inferred"] };
 
 export async function entity(page, { me, query, refresh }) {
-  const { entity: it, namesakes, timeline, neighbourhood, names } = await get("entity", { key: query.get("key") });
+  const found = await get("entity", { key: query.get("key") });
+  const { namesakes, timeline, neighbourhood, names } = found;
+  const it = { ...found.entity, seen: found.version };
   const isExpert = me.role === "expert";
   const fetchFacts = (offset) => get("entity/facts", { key: it.key, offset, limit: 50 });
-  const row = (item, found) => factRow(item, found, isExpert || !item.confirmed, refresh);
+  const row = (item, facts) => factRow(item, facts, isExpert || !item.confirmed, refresh);
   const facts = await pagedList("ul.rows.card", fetchFacts, row, "No fact about it holds now.");
   const actions = [
     me.role !== "reader" && button("", "Add a fact", () => change(() => addFact(it), "Added.", refresh)),
@@ -48,7 +51,7 @@ export async function entity(page, { me, query, refresh }) {
 function otherNames(it, isExpert, refresh) {
   const part = (key) => {
     const unmerge = async () => ({
-      ...(await post("unmerge", { key })),
+      ...(await post("unmerge", { key, seen: it.seen })),
       undo: () => post("merge", { key, into: it.key }),
     });
     return button(".quiet", `Unmerge ${key}`, () => change(unmerge, `${key} now stands alone.`, refresh));
@@ -120,14 +123,14 @@ async function merge(it, refresh) {
   if (!into || into.key === it.key) return;
   const text = `${it.name} and ${into.name} become one, with all their facts and both names. It can be undone.`;
   if (!(await confirmed("Merge them?", text, "Merge"))) return;
-  announce(await post("merge", { key: it.key, into: into.key }), `Merged into ${into.name}.`, refresh);
+  await change(() => post("merge", { key: it.key, into: into.key, seen: it.seen }), `Merged into ${into.name}.`, refresh);
   location.hash = entityAddress(into.key);
 }
 
 async function forget(it, refresh) {
   const text = `This retracts ${count(it.facts, "fact")}, and the sentences and taught answers that state them. History keeps them.`;
   if (!(await confirmed(`Forget all about ${it.name}?`, text, "Forget"))) return;
-  await change(() => post("forget", { entity: it.key }), "Forgotten.", refresh);
+  await change(() => post("forget", { entity: it.key, seen: it.seen }), "Forgotten.", refresh);
 }
 
 async function erase(it) {
@@ -140,6 +143,6 @@ async function erase(it) {
   ];
   if (!(await confirmed(`Erase ${it.name}?`, preview, "Erase"))) return;
   const { remarks } = await post("erase", { entity: it.key });
-  toast(["Erased.", ...remarks].join(" "), remarks.length ? "bad" : "plain");
+  toast(["Erased.", ...remarks.map(inScreenWords)].join(" "), remarks.length ? "bad" : "plain");
   location.hash = "#/search";
 }

@@ -121,7 +121,7 @@ function conflict(found, page) {
     ];
   };
   const { relation } = found.facts[0];
-  const allow = () => post("declare", { relation, single_valued: false });
+  const allow = () => post("declare", { relation, single_valued: false, conflict: found.facts, seen: page.version });
   return {
     body: h("p.title", found.text),
     detail: () => history({ subject: found.facts[0].subject, relation }),
@@ -159,11 +159,11 @@ function doubt({ fact, instead, evidence }, page) {
   };
 }
 
-function duplicate({ entity, into, reason, shared_facts: shared }) {
+function duplicate({ entity, into, reason, shared_facts: shared }, { version: seen }) {
   const pair = { key: entity.key, into: into.key };
   const side = (one) => [entityLink(one.key, one.name), h("span.muted", ` (${count(one.facts, "fact")})`)];
   async function keepApart() {
-    await post("duplicates/dismiss", pair);
+    await post("duplicates/dismiss", { ...pair, seen });
     return { undo: () => post("duplicates/dismiss", { ...pair, undo: true }) };
   }
   return {
@@ -172,7 +172,7 @@ function duplicate({ entity, into, reason, shared_facts: shared }) {
       h("small.muted", reason, shared > 0 && ` They share ${count(shared, "fact")}.`),
     ],
     actions: [
-      ["Y", "Merge", () => post("merge", pair), `Merged into ${into.name}.`],
+      ["Y", "Merge", () => post("merge", { ...pair, offered: true, seen }), `Merged into ${into.name}.`],
       ["N", "Not the same", keepApart, "Kept apart."],
     ],
   };

@@ -75,7 +75,7 @@ async function listSources() {
   show(sources, await pagedList("ul.rows.card.source-list", fetchPage, sourceRow, "Nothing has been loaded yet."));
 }
 
-function sourceRow(source) {
+function sourceRow(source, { version: seen }) {
   const held = Object.entries(HOLDINGS).filter(([what]) => source[what]);
   const amounts = held.map(([what, noun]) => count(source[what], noun)).join(", ");
   const name = source.name === null ? "Told directly" : fileName(source.name);
@@ -85,7 +85,7 @@ function sourceRow(source) {
   });
   async function remove() {
     if (!(await confirmed(`Remove ${name}?`, `It is as if this had never been loaded: ${amounts}.`, "Remove"))) return;
-    await change(() => post("forget", { source: source.name }), "Removed.", listSources);
+    await change(() => post("forget", { source: source.name, seen }), "Removed.", listSources);
   }
   const details = [amounts, source.speakers.slice(0, 3).join(", "), when(source.time)].filter(Boolean);
   return h(

@@ -4,16 +4,28 @@ import { get, post } from "../api.js";
 import { change } from "../changes.js";
 import { bullets, button, count, empty, h, meter, number, show } from "../dom.js";
 import { factLine, naming } from "../facts.js";
+import { editFact, forgetFact } from "./fact-forms.js";
 import { browsing } from "./search.js";
 
 const LISTED = 100;
 
 export async function rules(page, { me, refresh }) {
   const [used, vetoed] = await Promise.all([false, true].map((flag) => get("rules", { top: LISTED, vetoed: flag })));
-  function row(rule, names) {
+  const isExpert = me.role === "expert";
+
+  // A rule is counted from the facts, so it is changed by putting right those that break it.
+  function exception(fact, { names, version }) {
+    const name = naming(names);
+    const action = (label, form, done) =>
+      button(".quiet", label, () => change(() => form(fact, name, version), done, refresh));
+    const actions = [action("Edit", editFact, "Changed."), action("Forget", forgetFact, "Forgotten.")];
+    return [factLine(fact, name), " ", isExpert && actions];
+  }
+
+  function row(rule, found) {
     const veto = () => post("veto", { rule: rule.id, undo: rule.vetoed });
     const act = () => change(veto, rule.vetoed ? "It is in use again." : "It is no longer used.", refresh);
-    const exceptions = rule.exceptions.map((fact) => factLine(fact, naming(names)));
+    const exceptions = rule.exceptions.map((fact) => exception(fact, found));
     return h(
       "li.row",
       h(
@@ -23,13 +35,13 @@ export async function rules(page, { me, refresh }) {
         exceptions.length > 0 && h("details", h("summary", "Exceptions"), bullets(exceptions)),
       ),
       h("span.odds.inferred", meter(rule.confidence)),
-      me.role === "expert" && button(".quiet", rule.vetoed ? "Use again" : "Veto", act),
+      isExpert && button(".quiet", rule.vetoed ? "Use again" : "Veto", act),
     );
   }
-  const list = ({ items, names }) =>
+  const list = (found) =>
     h(
       "ul.rows.card",
-      items.map((rule) => row(rule, names)),
+      found.items.map((rule) => row(rule, found)),
     );
   show(
     page,

@@ -1,6 +1,7 @@
 // How a table was read, over its first rows. Any of it can be changed, and the file is then tried again.
 
 import { bullets, count, field, h, menu, table } from "../dom.js";
+import { inScreenWords } from "../wording.js";
 
 const KINDS = ["text", "number", "amount", "date", "flag"];
 const LINK = "link to ";
@@ -8,6 +9,15 @@ const DATE_ORDERS = [
   ["", "As found"],
   ["true", "Day first"],
   ["false", "Month first"],
+];
+const DECIMALS = [
+  ["", "As found"],
+  [".", "1,234.5"],
+  [",", "1.234,5"],
+];
+const PERIODS = [
+  ["", "As found"],
+  ["always", "At all times"],
 ];
 
 /** The user's changes are made to `settings`, and `onChange` is called after each. */
@@ -41,7 +51,10 @@ export function tableEditor(read, types, settings, onChange) {
 
   const rename = setting((changes, type) => (changes.type = type.trim() || undefined));
   const order = setting((changes, chosen) => (changes.day_first = chosen ? chosen === "true" : undefined));
+  const decimal = setting((changes, mark) => (changes.decimal = mark || undefined));
+  const period = setting((changes, chosen) => (changes.period = chosen ? [] : undefined));
   const hasDates = read.columns.some((column) => column.kind === "date");
+  const isOpen = (name) => name in settings || read.remarks.some((remark) => remark.includes(`\`${name}\``));
   return h(
     "section.stack.table-editor",
     h(
@@ -50,8 +63,10 @@ export function tableEditor(read, types, settings, onChange) {
       role("Named by", "name"),
       role("Told apart by", "key"),
       hasDates && field("Dates", menu({ onchange: order }, DATE_ORDERS, String(settings.day_first ?? ""))),
+      isOpen("decimal") && field("Decimals", menu({ onchange: decimal }, DECIMALS, settings.decimal)),
+      isOpen("period") && field("Holds", menu({ onchange: period }, PERIODS, settings.period && "always")),
     ),
     table(read.columns.map(header), read.sample),
-    read.remarks.length > 0 && h("div.notice.inferred", bullets(read.remarks)),
+    read.remarks.length > 0 && h("div.notice.inferred", bullets(read.remarks.map(inScreenWords))),
   );
 }
