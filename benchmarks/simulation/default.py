@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 
 from askback.values import CONFIDENCE, MAX_QUESTIONS
 from benchmarks import common
-from benchmarks.simulation import runs, split
+from benchmarks.simulation import curves, runs, split
 from benchmarks.simulation.runs import Run
 from benchmarks.simulation.user import Mode
 
@@ -39,6 +39,7 @@ def main() -> None:
     parser.add_argument("--graphs", nargs="+", default=["fb15k", "wn18", "fb15k-237", "wn18rr"])
     parser.add_argument("--jobs", type=int, default=1, help="graphs at a time")
     parser.add_argument("--quick", action="store_true", help="the first two tables only")
+    parser.add_argument("--plot", type=Path, help="draw the learning curves in this image file")
     options = parser.parse_args()
     plans: list[Plan] = [(user, MAX_QUESTIONS, 0.5) for user in USERS]
     if not options.quick:
@@ -48,6 +49,8 @@ def main() -> None:
     results = dict(zip(options.graphs, measured, strict=True))
     _overall(results)
     _over_time(results)
+    if options.plot:
+        curves.plot({(name, f"{user} user"): run for name, user, run in _each(results)}, options.plot)
     if not options.quick:
         _by_limit(results)
         _at_default_confidence(results)
