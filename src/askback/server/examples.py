@@ -26,9 +26,9 @@ def suggested(parts: Parts, speaker: Speaker | None) -> list[str]:
 def _of_facts(view: View) -> Iterator[str]:
     """One for each of the largest relations, about a thing that has a name."""
     graph = view.graph
-    for relation in entities.relations(graph)[: 5 * SUGGESTED]:
+    for place, relation in enumerate(entities.relations(graph)[: 5 * SUGGESTED]):
         found = view.match(None, graph.relations.find_key(relation.key), None)
         if len(found) and relation.key not in (OBSERVATION, ENTITY_TYPE) and not relation.name.lower().endswith("id"):
-            subject, value = map(graph.entities.name, found[len(found) // 2, ::2].tolist())
+            subject, value = map(graph.entities.name, found[(len(found) // 2 + place) % len(found), ::2].tolist())
             if not any(map(str.isdigit, subject)):
                 yield generation.ask(subject, relation.name, None, like=value)

@@ -37,11 +37,12 @@ class Rows(Page[Row]):
 @reads
 def types(visit: Anyone, paging: Paged) -> Page[Type]:
     """The tables, then the classes that facts name."""
+    version = visit.version()
     with visit.kb.parts() as parts:
         view = parts.view(visit.speaker)
         names = parts.schema.types(view)
         shown = [Type(name=name, rows=len(parts.schema.members(view, name))) for name in paging.cut(names)]
-    return paging.page(shown, len(names))
+    return paging.page(shown, len(names), version=version)
 
 
 @router.get("/rows")

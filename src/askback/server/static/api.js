@@ -5,7 +5,7 @@ import { inScreenWords } from "./wording.js";
 const TOKEN = "askback.token";
 const UNREACHABLE = "The server does not answer. Check that it is running, and try again.";
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;

@@ -53,8 +53,10 @@ function report(result) {
     result.totals[name] > 0 &&
     h("details", h("summary", count(result.totals[name], ...title)), bullets(result[name].map(describe)));
   const fact = (one) => triple(one).join(" / ");
-  const read = ({ type, count: rows, name }) =>
-    `${type}: ${count(rows, "row")}${name.length ? `, named by ${name.join(" + ")}` : ""}`;
+  function read({ type, count: rows, name, columns }) {
+    const links = columns.filter((one) => one.target).map((one) => `; ${one.heading} links to ${one.target}`);
+    return [`${type}: ${count(rows, "row")}`, name.length > 0 && `, named by ${name.join(" + ")}`, links];
+  }
   return [
     h(
       "p.figures",

@@ -34,13 +34,14 @@ export function exchange(turn) {
 export const notice = ({ question, answer }) =>
   h("article.reply.known.arrived", h("p.muted", `Your question has been answered: ${question}`), h("p", answer));
 
-/** The text is the quoted words, their place, which is shown beneath as a link, and perhaps more. */
+/** The text has the quoted words, their place, which is shown beneath as a link, and perhaps more around them. */
 function quotation({ value, evidence: [first] }, text) {
   const [words, credit] = [`"${value}"`, `${first?.place})`];
-  if (!text.startsWith(words)) return h("p", text);
-  const after = text.slice(words.length);
+  const start = text.indexOf(words);
+  if (start < 0) return h("p", text);
+  const [before, after] = [text.slice(0, start).trim(), text.slice(start + words.length)];
   const rest = (after.includes(credit) ? after.slice(after.indexOf(credit) + credit.length) : after).trim();
-  return [h("blockquote", value), rest && h("p", rest)];
+  return [before && h("p", before), h("blockquote", value), rest && h("p", rest)];
 }
 
 function results({ columns, rows, total_rows: total }) {

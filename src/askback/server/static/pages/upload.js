@@ -5,6 +5,10 @@ import { button, field, form, h, show } from "../dom.js";
 import { jobCard } from "../jobs.js";
 import { tableEditor } from "./table-editor.js";
 
+const OUTDATED = "With what has been stored since its preview, this file reads differently. Check it, then load it.";
+
+const outline = ({ tables, retracted, totals }) => JSON.stringify([tables, retracted, totals.conflicts]);
+
 /** Each card has options of its own, so none carries over to another file. */
 export function uploadCard(file, given, onLoaded) {
   const slot = h("div");
@@ -12,6 +16,8 @@ export function uploadCard(file, given, onLoaded) {
   const tables = Object.create(null); // what the user has changed, by each table's type as it was first read
   let firstTypes = null;
   let knownTypes = [];
+  let version = null; // of the base, when the file was last sent
+  let isOutdated = false;
   const changed = () => Object.entries(tables).filter(([, settings]) => Object.keys(settings).length);
 
   async function send(dryRun) {
@@ -20,7 +26,8 @@ export function uploadCard(file, given, onLoaded) {
     const settings = changed().length ? JSON.stringify(Object.fromEntries(changed())) : null;
     show(slot, card.element);
     try {
-      knownTypes = (await get("types")).items.map((type) => type.name);
+      const types = await get("types");
+      [knownTypes, version] = [types.items.map((type) => type.name), types.version];
       const options = { ...query, name: file.name, tables: settings, dry_run: dryRun };
       const job = await upload("load", options, file, (progress) => card.follow({ ...sending, progress }));
       return await card.follow(job);
@@ -34,7 +41,16 @@ export function uploadCard(file, given, onLoaded) {
     await onLoaded();
   }
 
+  /** Other files may have been loaded since its preview, and it may link to their tables or contradict them. */
+  async function storeAsShown(shown) {
+    if ((await get("types")).version === version) return store();
+    isOutdated = true;
+    const { state, result } = await send(true);
+    if (state === "done" && outline(result) === outline(shown)) await store();
+  }
+
   async function attempt(more = {}) {
+    isOutdated = false;
     Object.assign(query, more);
     const { state, result } = await send(true);
     if (state === "done" && !result.tables.length && !result.retracted && !result.conflicts.length) await store();
@@ -49,7 +65,9 @@ export function uploadCard(file, given, onLoaded) {
       const types = [...new Set([...job.result.tables.map((one) => one.type), ...knownTypes])];
       return tableEditor(table, types, (tables[firstTypes[place]] ??= {}), attempt);
     };
-    return [job.result.tables.map(editor), options(), h("div.actions", button(".primary", "Load", store), cancel)];
+    const load = button(".primary", "Load", () => storeAsShown(job.result));
+    const outdated = isOutdated && h("p.notice.inferred", OUTDATED);
+    return [outdated, job.result.tables.map(editor), options(), h("div.actions", load, cancel)];
   }
 
   function remedies(job) {
