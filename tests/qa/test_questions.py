@@ -169,6 +169,12 @@ def test_only_a_mutual_relation_holds_both_ways(kb, known):
     assert known(kb, "Was Cy Park married by Ann Lee?") is None
 
 
+def test_a_mutual_relation_that_is_stored_partly_each_way_is_listed_whole(kb, known):
+    kb.tell([("Ann Lee", "sibling", "Bo Lind"), ("Cy Park", "sibling", "Ann Lee"), ("Dee Fox", "city", "Oslo")])
+    assert known(kb, "Who are Ann Lee's siblings?") == {"Bo Lind", "Cy Park"}
+    assert known(kb, "How many siblings does Ann Lee have?") == {"2"}
+
+
 def test_each_hop_is_in_the_evidence(films):
     answer = films.ask("Where was the director of Ember born?")
     assert answer.evidence[0].facts == (("Ember", "directed_by", "Kurt Vale"), ("Kurt Vale", "place of birth", "Basel"))

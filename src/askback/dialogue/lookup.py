@@ -28,7 +28,7 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
     if best.result is None:
         return _about(parts, state, exchange, readings, best)
     kind = kinds.check(catalog, readings.question, best)
-    found = answers.answer(catalog, query, best.result, kind)
+    found = replace(answers.answer(catalog, query, best.result, kind), reading=best.text)
     exchange.values = [catalog.graph.entities.key(one.entity) for one in best.result.values if one.entity is not None]
     exchange.pattern, exchange.negated = answers.as_pattern(catalog, query, best.result) or (None, False)
     is_settled_by_table = found.status == "known" and found.value is False

@@ -11,7 +11,7 @@ from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
-from askback.query import Catalog, Query, Result, run
+from askback.query import Catalog, Query, Result
 from askback.query.wording import describe
 
 PARSES_TRIED, MOST_CHECKED = 150, 5
@@ -156,11 +156,8 @@ def candidate(catalog: Catalog, reading: Reading) -> Candidate:
     text = words_of(catalog, reading)
     if reading.mode in ("describe", "relate"):
         return Candidate(reading, text, None)
-    result = run(catalog, reading.query)
-    if not any(result.groups) and (turned := symmetry.turned(catalog, reading.query)) != reading.query:
-        other = run(catalog, turned)
-        reading, result = (replace(reading, query=turned), other) if any(other.groups) else (reading, result)
-    return Candidate(reading, text, result)
+    query, result = symmetry.run_both_ways(catalog, reading.query)
+    return Candidate(replace(reading, query=query), text, result)
 
 
 def words_of(catalog: Catalog, reading: Reading) -> str:

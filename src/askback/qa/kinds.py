@@ -16,7 +16,7 @@ from askback.query import Catalog
 ALIKE = 0.55  # the cosine from which a noun is another word for one in the reading
 OF_THE_KIND, MOST_COMPARED = 0.35, 20
 _ASKS_FOR = re.compile(r"\b(?:which|what|how many) (?!(?:kinds?|types?|sorts?) of )([a-z]+)\b", re.IGNORECASE)
-_ANYTHING = lexicon.word_set("else item kind name one person people sort thing type")
+_ANYTHING = lexicon.word_set("else item kind name one person people sort subject term thing topic type word")
 
 
 class KindCheck(NamedTuple):
