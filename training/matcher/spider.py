@@ -1,6 +1,10 @@
 """Spider's SQL as parses. A parse is kept as right only if running it gives the SQL's own rows."""
 
+import gzip
+import re
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -20,6 +24,7 @@ from benchmarks import question_sets
 from training.matcher.bases import Base
 from training.matcher.examples import Annotation, Examples
 
+WRITTEN = Path(__file__).parent / "databases"
 LARGEST = 60_000  # facts; larger databases add time, and no new wording
 _AGGREGATES = {exp.Count: "count", exp.Sum: "sum", exp.Avg: "average", exp.Min: "min", exp.Max: "max"}
 _OPERATORS = {exp.EQ: "=", exp.NEQ: "!=", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">=", exp.Like: "contains"}
@@ -32,9 +37,9 @@ class UnsupportedError(Exception):
 def add(examples: Examples, data: Path) -> None:
     for database, rows in list(question_sets.spider_questions(data, "train").items())[examples.shard]:
         base, rng = Base(question_sets.spider_base(data, database)), examples.rng
-        for row in rows if base.kb.stats()["facts"] < LARGEST else ():
+        for row in [*rows, *written(data, database)] if base.kb.stats()["facts"] < LARGEST else ():
             found = {text: annotate(base, text, row) for text in (row["question"], row["reworded"])}
-            for text in 2 * (row["question"], row["reworded"]):
+            for text in (row["question"], row["reworded"]):
                 annotation, is_right = found[text]
                 if annotation is None:
                     continue
@@ -42,9 +47,20 @@ def add(examples: Examples, data: Path) -> None:
                 if is_right and columns and rng.random() < 0.05:
                     examples.add_unanswerable(base.catalog, annotation, most=8, withheld=[rng.choice(columns)])
                 elif is_right:
-                    examples.add(base.catalog, annotation, most=rng.choice([7, 9, 12, 16]), checked=0.4)
+                    examples.add(base.catalog, annotation, most=rng.choice([7, 9, 12, 16]), checked=0.7)
                 elif question_sets.is_nested(row["sql"]) and rng.random() < 0.4:
                     examples.add_unanswerable(base.catalog, annotation, most=8)
+
+
+def written(data: Path, database: str) -> Iterator[dict[str, Any]]:
+    """Model-written questions on a database, as Spider's own are given. A line is `wording | wording => SQL`."""
+    if not (path := WRITTEN / f"{database}.txt").exists():
+        return
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.deserialize(gzip.decompress((data / f"text/spider/databases/{database}.sqlite.gz").read_bytes()))
+        for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
+            question, reworded, sql = re.split(r" \| | => ", line, maxsplit=2)
+            yield {"question": question, "reworded": reworded, "sql": sql, "rows": connection.execute(sql).fetchall()}
 
 
 def annotate(base: Base, text: str, row: dict[str, Any]) -> tuple[Annotation | None, bool]:
