@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
+from askback.dialogue import questioning
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State
 from askback.dialogue.turn import Turn
@@ -34,6 +35,16 @@ class Conversation:
     def reply(self, response: Any) -> Reply:
         """To the question just asked: triples, English, `True` or `False`, or anything empty for "I don't know"."""
         return self._turn(Turn.reply, response)
+
+    def other_readings(self) -> list[str]:
+        """What else the last question may have meant, the likeliest first. It takes no turn."""
+        with self._reading() as parts:
+            choice = questioning.other_readings(parts, self._state)
+        return list(choice.options) if choice else []
+
+    def read_as(self, reading: str) -> Reply:
+        """Answer the last question by one of its `other_readings`, which is remembered for that wording."""
+        return self._turn(Turn.read_as, reading)
 
     def consult(self, question: Any, user: Callable[[Question], Any] | None, as_of: When = None) -> Answer:
         """Ask, and put each question back to `user`, until there is an answer or no more may be asked."""

@@ -70,6 +70,7 @@ class Correcting:
         if exchange.answer and exchange.answer.status != "unknown":
             exchange.rejected.append(str(exchange.answer.value))
         exchange.inquiry, exchange.answer, exchange.pattern, exchange.filed = None, None, None, False
+        exchange.reading = None
         return self.speak.answer(exchange, "Sorry.")
 
     def reject(self, exchange: Exchange, claims: list[Triple], correction: str) -> Reply:

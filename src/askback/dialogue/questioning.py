@@ -9,6 +9,7 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.reviewing import Review
 from askback.dialogue.state import Exchange, State
 from askback.english import deixis, generation, phrases
+from askback.qa import offers
 from askback.qa.context import Choice
 from askback.values import Answer
 
@@ -50,6 +51,16 @@ def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
         return found
     vars(exchange).update(vars(as_typed))
     return other
+
+
+def other_readings(parts: Parts, state: State) -> Choice | None:
+    """Those of the last question that have an answer, however unlikely they seemed."""
+    exchange = state.exchange
+    if exchange is None or not (exchange.text and exchange.reading) or exchange.recalled:
+        return None
+    context, others = replace(state.context(), chosen={}), [exchange.reading, *exchange.rejected_readings]
+    readings = parts.reader.read(parts.view(state.speaker, exchange.as_of), exchange.text, context, others)
+    return offers.of_readings(readings, context, least=0)
 
 
 def _worth(found: Answer | Choice) -> float:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from askback import arguments, limits
-from askback.dialogue import moves, notices
+from askback.dialogue import moves, notices, questioning
 from askback.dialogue.correcting import Correcting
 from askback.dialogue.informing import MAY_ONLY_ASK, Informing
 from askback.dialogue.listening import Effects
 from askback.dialogue.parts import Parts
-from askback.dialogue.speaking import Speaking, joined
+from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Exchange, State, Waiting
 from askback.dialogue.withdrawing import Withdrawing
 from askback.english import choices, fragments, lexicon, phrases, revising
@@ -74,6 +74,14 @@ class Turn:
         if is_empty or not (facts := arguments.triples(response)):
             return self._respond(self._waiting, Meaning("unsure", ""))
         return self._inform.go_on(self._waiting, self._inform.store(Effects(told=[*facts])))
+
+    def read_as(self, reading: str) -> Reply:
+        choice, last = questioning.other_readings(self._parts, self._state), self._state.exchange
+        if choice is None or last is None or reading not in choice.options:
+            raise InputError(f"{reading!r:.120} is not one of the last question's other readings.")
+        self._state.exchange = Exchange(last.text, typed=last.typed, as_of=last.as_of)
+        waiting = Waiting("choice", options(choice.text, list(choice.options)), [], choice, last.text or "")
+        return self._picked(waiting, list(choice.options).index(reading))
 
     def say(self, text: str) -> Reply:
         held, written = self._waiting.held_back if self._waiting else "", self._state.written
