@@ -33,9 +33,10 @@ def answer(catalog: Catalog, query: Query, result: Result, kind: KindCheck | Non
     if is_count and kind and kind.fitting is not None:
         texts = [str(len(kind.fitting))]
     evidence = _evidence(catalog.view, (result.facts(place) for place in places[:CITED]))
+    evidence = evidence or (_of_tables(catalog, query.type) if query.type and result.table else [])
     caveats = _caveats(catalog, result, kind)
     if not texts or (texts == ["0"] and is_count and query.type is None):
-        related = "".join(f" {item.text}" for item in evidence[:STATED])
+        related = "".join(f" {item.text}" for item in evidence[:STATED] if item.facts)
         text = f"I don't know. {related.strip()}" if related else f"I know of none: I looked for {reading}."
         return Answer("unknown", text + caveats, evidence=evidence, reading=reading)
     if len(query.select) > 1:
@@ -58,7 +59,7 @@ def answer(catalog: Catalog, query: Query, result: Result, kind: KindCheck | Non
         text = sentence(f"{reading} is {texts[0]}")
     else:
         text = generation.ended(listing(texts))
-        is_brief = len(texts) == 1 and evidence and len(evidence[0].facts) <= STATED
+        is_brief = len(texts) == 1 and evidence and 0 < len(evidence[0].facts) <= STATED
         text = f"{text} {evidence[0].text}" if is_brief else text
     return Answer("known", text + caveats, texts[0], texts, 1.0, evidence, reading=reading)
 
@@ -187,6 +188,12 @@ def _evidence(view: View, proofs: Iterable[list[Ids]]) -> list[Evidence]:
             )
         )
     return evidence
+
+
+def _of_tables(catalog: Catalog, type: str) -> list[Evidence]:
+    """For an answer that rests on no fact, but on which rows there are."""
+    tables = [table for table in catalog.schema.stored().by_type.get(type, []) if table.rows]
+    return [Evidence("told", f"The rows are those of the table of {type}.", source=table.source) for table in tables]
 
 
 def _sources(view: View, facts: list[Ids]) -> dict[Ids, str | None]:

@@ -1,20 +1,25 @@
 """What to ask when a question could mean several things: which reading, or which of several namesakes."""
 
+import re
+
 from askback.english import generation
 from askback.graph import View
 from askback.qa import decision, wordings
 from askback.qa.assembly import Referent
+from askback.qa.candidates import Candidate
 from askback.qa.context import Choice, Context
 from askback.qa.reader import Readings
+from askback.qa.words import stems
 from askback.search.name_index import loose
 
 MOST_READINGS, MOST_NAMESAKES = 3, 5
+_HOW_TO = re.compile(r"\W*how (?:to|(?:do|can|should|would) (?:i|we|you))\b", re.IGNORECASE)
 
 
-def of_readings(readings: Readings, context: Context) -> Choice | None:
+def of_readings(readings: Readings, context: Context, least: float = decision.OFFERED) -> Choice | None:
     """Only those that have an answer. The one picked is remembered for the question's wording, whatever its names."""
-    offered = [one for one in readings.candidates if one.probability >= decision.OFFERED and one.has_values]
-    offered = offered[:MOST_READINGS]
+    offered = [one for one in readings.candidates if one.probability >= least and one.has_values]
+    offered = [one for one in offered if not _is_beside_the_point(readings.question.text, one)][:MOST_READINGS]
     if not offered:
         return None
     slots = wordings.slots_of([one.reading for one in offered])
@@ -22,6 +27,13 @@ def of_readings(readings: Readings, context: Context) -> Choice | None:
     text = "Do you mean one of these?" if offered[1:] else f"Do you mean {offered[0].text}?"
     template = wordings.template(readings.question, slots)
     return None if template in context.chosen else Choice("template", template, text, options)
+
+
+def _is_beside_the_point(question: str, one: Candidate) -> bool:
+    """A whole table or column, for a question that has none of its words, or that asks how something is done."""
+    query = one.reading.query
+    is_whole = not (one.reading.referents or query.where or query.order_by or query.select[0].aggregate)
+    return is_whole and (not stems(one.text) & stems(question) or bool(_HOW_TO.match(question)))
 
 
 def of_namesakes(view: View, referent: Referent) -> Choice:
