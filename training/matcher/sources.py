@@ -8,11 +8,12 @@ from pathlib import Path
 from askback.english.cross_encoder import CrossEncoder
 from askback.english.models import CROSS_ENCODER
 from askback.qa.matcher import WORD_TOKENS
-from training.matcher import domains, films, freebase, spider, turns
+from training.matcher import domains, films, freebase, paraphrases, spider, turns
 from training.matcher.batches import Batches
 from training.matcher.examples import Examples
 
 SOURCES = {
+    "paraphrases": (paraphrases.add, 1),
     "Freebase": (freebase.add, 3),
     "plain": (freebase.add_plain, 3),
     "Spider": (spider.add, 4),

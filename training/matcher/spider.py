@@ -1,8 +1,6 @@
 """Spider's SQL as parses. A parse is kept as right only if running it gives the SQL's own rows."""
 
-import gzip
 import re
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from copy import copy
@@ -21,6 +19,7 @@ from askback.query import Catalog
 from askback.query.wording import words
 from askback.search.name_index import loose
 from benchmarks import question_sets
+from benchmarks.spider import connect
 from training.matcher.bases import Base
 from training.matcher.examples import Annotation, Examples
 
@@ -56,8 +55,7 @@ def written(data: Path, database: str) -> Iterator[dict[str, Any]]:
     """Model-written questions on a database, as Spider's own are given. A line is `wording | wording => SQL`."""
     if not (path := WRITTEN / f"{database}.txt").exists():
         return
-    with closing(sqlite3.connect(":memory:")) as connection:
-        connection.deserialize(gzip.decompress((data / f"text/spider/databases/{database}.sqlite.gz").read_bytes()))
+    with closing(connect(data / "text" / "spider" / "databases" / f"{database}.sqlite.gz")) as connection:
         for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
             question, reworded, sql = re.split(r" \| | => ", line, maxsplit=2)
             yield {"question": question, "reworded": reworded, "sql": sql, "rows": connection.execute(sql).fetchall()}

@@ -22,14 +22,14 @@ Templates = dict[str, list[str]]
 @cache
 def by_relation(data: Path) -> Templates:
     """Most questions are about entities that FB15k lacks, and are asked of one that it has."""
-    sure = [*_written(), *_simple_templates(data)]
+    sure = [*written(), *_simple_templates(data)]
     found: Templates = defaultdict(list)
     for template, relation in dict.fromkeys([*sure, *_borne_out(list(_web_templates(data)), sure)]):
         found[relation].append(template)
     return dict(found)
 
 
-def _written() -> Iterator[tuple[str, str]]:
+def written() -> Iterator[tuple[str, str]]:
     for path in sorted(WRITTEN.glob("*.txt")):
         for section in path.read_text(encoding="utf-8").split("== ")[1:]:
             relation, *lines = section.splitlines()

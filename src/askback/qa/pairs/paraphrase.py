@@ -192,6 +192,11 @@ def probabilities(question: str, neighbours: Iterable[Neighbour]) -> list[tuple[
     return sorted(found, key=lambda one: -one[1])
 
 
+def reading(wording: str) -> str:
+    """A taught question as the matcher is shown it."""
+    return f"the same as: {wording}"
+
+
 def _plain(question: str) -> str:
     """Alike for "How do I pay?", "How can we pay" and "how to pay", in which the auxiliary means nothing."""
     return _HOW_TO.sub("how to ", question.casefold()).rstrip("?.! ")
