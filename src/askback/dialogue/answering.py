@@ -26,12 +26,12 @@ def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = Tr
     """The best answer that the user has not rejected. It fills in `exchange`, and writes nothing."""
     if exchange.text is None:
         found = inquire(parts, state, exchange)
-        return UNKNOWN if found.status != "unknown" and str(found.value) in exchange.rejected else found
+        return UNKNOWN if found.status != "unknown" and _is_rejected(found, exchange) else found
     unsure: Answer | Choice = UNKNOWN
     for attempt in _attempts(parts, state, exchange, exchange.text):
         if isinstance(attempt, Choice) or attempt.status == "unknown":
             unsure = attempt
-        elif str(attempt.value) not in exchange.rejected:
+        elif not _is_rejected(attempt, exchange):
             if attempt.status == "known":
                 return attempt
             unsure = attempt
@@ -39,7 +39,7 @@ def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = Tr
     exchange.pair, exchange.recalled = None, False
     is_about_a_name = isinstance(unsure, Choice) and unsure.sort == "entity"
     quoted = quote(parts.index, exchange.text, state.speaker) if quoting and not is_about_a_name else None
-    if quoted is None or str(quoted.value) in exchange.rejected:
+    if quoted is None or _is_rejected(quoted, exchange):
         return unsure
     if quoted.status == "quoted":
         is_guessed = isinstance(unsure, Answer) and unsure.status == "inferred"
@@ -83,6 +83,11 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str) -> Iter
     yield from filter(None, [offer, from_graph] if is_asking and _is_stranger(readings) else [from_graph, offer])
     if recall.choice and not (offer and best and all(best.probability > one.probability for one in recall.matches)):
         yield recall.choice
+
+
+def _is_rejected(found: Answer, exchange: Exchange) -> bool:
+    """A taught answer comes again, less its full stop, as the fact that it states."""
+    return any(str(found.value).rstrip(".") == value.rstrip(".") for value in exchange.rejected)
 
 
 def _is_stranger(readings: Readings) -> bool:
