@@ -137,7 +137,7 @@ def test_a_table_in_a_document_is_both_data_and_words(kb, file):
 
 def test_html_is_read_as_a_browser_shows_it(file):
     content = """<!DOCTYPE html><html><head><title>Wiki</title><style>p {color: red}</style></head><body>
-<nav><a href="/">Home</a></nav><script>if (a < b) alert("Bo is rich")</script>
+<nav><a href="/">Home</a></nav><div class="navheader">Next</div><script>if (a < b) alert("Bo is rich")</script>
 <table><tr><td>Menu<td>
 <h1>Leave &amp; pay</h1>
 <p>Staff get <s>20</s> 25

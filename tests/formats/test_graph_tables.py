@@ -56,3 +56,9 @@ def test_nodes_and_edges_join_up_under_their_names(kb, file, files, order):
 def test_an_undirected_edge_runs_both_ways_and_is_named_after_its_file(loaded):
     facts = loaded("borders.csv", "Source,Target,Type\nPeru,Chile,Undirected\n")
     assert facts == {("Peru", "borders", "Chile"), ("Chile", "borders", "Peru")}
+
+
+@pytest.mark.parametrize("top", ["id:ID;name;people\nc1", "city;cityLabel;people\nhttp://example.org/c1"])
+def test_a_point_is_in_doubt_in_a_tool_s_file_with_semicolons(kb, file, top):
+    [table] = kb.load(file("cities.csv", f"{top};Cork;210.000\n")).tables
+    assert "can be read in two ways" in table.remarks[0]

@@ -26,6 +26,23 @@ def test_one_bad_file_stops_the_whole_folder(kb, file, tmp_path):
     assert kb.facts() == []
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("map.json", "[[1, 2, 3, 4], [5, 6, 7, 8]]"),
+        ("sitemap.xml", "<urlset><url><loc>/a</loc></url></urlset>"),
+        ("new.csv", ""),
+        ("old.csv", "name,city\nZoë,Köln\n".encode("cp1252")),
+    ],
+)
+def test_a_file_that_gives_nothing_is_reported_and_holds_up_no_other(kb, file, tmp_path, name, content):
+    file("a.csv", "Ada,knows,Bo\n")
+    file(name, content)
+    [remark] = kb.load(tmp_path).remarks
+    assert remark.startswith(f"{name}: Left out")
+    assert kb.facts() == [("Ada", "knows", "Bo")]
+
+
 def test_standard_input(kb, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Łucja\tlives in\tŁódź\n".encode()), "ascii"))
     kb.load("-")

@@ -307,3 +307,19 @@ def test_a_link_leads_to_the_home_of_its_things_by_name_or_by_email(kb, folder):
     )
     assert columns(kb, "tickets") == {"Ticket": "text", "Owner": "staff", "Assignee": "staff"}
     assert objects(kb, "T-1", "Assignee") == ["Cy Roy"]
+
+
+def test_a_first_column_of_codes_is_a_key_under_any_heading(kb, folder):
+    ports = "".join(f"P{n:02},Port {n},Peru\n" for n in range(12))
+    folder(ports=f"locode,name,country\n{ports}", sailings="origin,tonnes\nP03,5\nP07,9\nP03,2\n")
+    assert {fact.object for fact in kb.facts((None, "origin", None))} == {"Port 3", "Port 7"}
+
+
+def test_a_name_s_parts_may_follow_the_word(kb, folder):
+    folder(players="id,nameFirst,nameLast,city\n1,Ada,Lind,Cork\n2,Bo,Roy,Oslo\n")
+    assert kb.facts((None, "city", "Cork")) == [("Ada Lind", "city", "Cork")]
+
+
+def test_a_first_column_that_is_nearly_empty_names_no_row(folder):
+    [table] = folder(readings="remark,year,level\nestimated,2001,4\n,2002,5\n,2003,7\n").tables
+    assert "name" not in [column.role for column in table.columns]

@@ -14,7 +14,7 @@ LONGEST_QUESTION = 300  # characters
 
 _QUESTION_LABEL = re.compile(r"(?:Q|Question) ?\d*\s*[:)]\s*|Q ?\d+\.\s*|Q\.\s+|\? +", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:A|Answer) ?\d*\s*:\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+")
+_NUMBER = re.compile(r"(?:Chapter |Section |[A-PR-Z]\.)?\d+(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+")
 _OPENING_QUESTION = re.compile(r"[^?\uff1f]+[?\uff1f]+")
 _FAQ = re.compile(r"(?<![a-z])(?:faqs?|q ?& ?as?|(?:frequently asked|common) questions|troubleshooting)(?![a-z])", re.I)
 _PARAGRAPH = LOWEST_HEADING + 1  # the level of a question that is no heading
@@ -53,7 +53,7 @@ def _marked(blocks: Sequence[Block]) -> dict[int, _Question]:
     found = {}
     for at, block in enumerate(blocks):
         level = block.level if block.kind == "heading" else _PARAGRAPH
-        text, label = _without(_NUMBER, block.text), _QUESTION_LABEL.match(_without(_NUMBER, block.text))
+        text, label = unnumbered(block.text), _QUESTION_LABEL.match(unnumbered(block.text))
         if block.kind in ("code", "table"):
             continue
         if label:
@@ -63,7 +63,7 @@ def _marked(blocks: Sequence[Block]) -> dict[int, _Question]:
             found[at] = _Question(text, level)
         elif _is_asked(block.bold):
             found[at] = _Question(
-                _without(_NUMBER, block.bold), level, block.text.removeprefix(block.bold).lstrip(" :-\u2013\u2014")
+                unnumbered(block.bold), level, block.text.removeprefix(block.bold).lstrip(" :-\u2013\u2014")
             )
     return found
 
@@ -94,7 +94,7 @@ def _statements(blocks: Sequence[Block], questions: dict[int, _Question], *, is_
             leaves.append((at, level, siblings, is_in_a_faq and level < _PARAGRAPH))
         above.append((at, level))
     return {
-        at: _Question(_without(_NUMBER, blocks[at].text), level)
+        at: _Question(unnumbered(blocks[at].text), level)
         for at, level, siblings, is_in_a_faq in leaves
         if (is_in_a_faq or asked[siblings] > 0) and not blocks[at].text.endswith(":")
         if not any(block.rows for block in blocks[at + 1 : at + 2])  # the title of a table
@@ -139,8 +139,12 @@ def _written(blocks: Sequence[Block]) -> Iterator[str]:
 
 def _topic(headings: Sequence[Block]) -> str:
     """ "Kettle FAQ" is about the kettle."""
-    subjects = (_FAQ.sub("", _without(_NUMBER, LINK.sub("", one.text))).strip(" :()-\u2013\u2014") for one in headings)
+    subjects = (_FAQ.sub("", unnumbered(LINK.sub("", one.text))).strip(" :()-\u2013\u2014") for one in headings)
     return ", ".join(dict.fromkeys(filter(None, subjects)))[:LONGEST_QUESTION]
+
+
+def unnumbered(heading: str) -> str:
+    return _without(_NUMBER, heading)
 
 
 def _is_asked(text: str) -> bool:

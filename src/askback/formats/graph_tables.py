@@ -166,7 +166,8 @@ def _typed_nodes(table: Table, fields: list[re.Match[str] | None]) -> Table:
             cells = [SEVERAL.join(filter(None, map(str.strip, cell.split(";")))) for cell in cells]
         header.append(heading if not field else "type" if field["type"] == "LABEL" else field["name"] or "id")
         columns.append(cells)
-    return Table(table.title, header, columns, Settings(key=key, shared_ids=True, joins_rows=True), remarks=remarks)
+    settings = Settings(key=key, shared_ids=True, joins_rows=True)
+    return Table(table.title, header, columns, settings, table.decimal, remarks=remarks)
 
 
 def _query_result(table: Table, into: Collector) -> Table:
@@ -192,4 +193,6 @@ def _query_result(table: Table, into: Collector) -> Table:
     name = [f"{subject}Label"] if f"{subject}Label" in columns else [] if has_iris else [subject]
     settings = Settings(key=[subject] if has_iris else [], name=name, shared_ids=has_iris, joins_rows=True)
     is_untitled = re.fullmatch(r"(?i)query|results?|sparql|row", table.title) and subject != "item"
-    return Table(subject if is_untitled else table.title, list(columns), list(columns.values()), settings)
+    return Table(
+        subject if is_untitled else table.title, list(columns), list(columns.values()), settings, table.decimal
+    )

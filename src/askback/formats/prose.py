@@ -64,7 +64,7 @@ def _collect(blocks: list[Block], into: Collector) -> None:
             kept.append(block)
     rest, title = faq_documents.read_pairs(kept, into), ""
     for block in rest:
-        title = block.text if block.kind == "heading" else title
+        title = faq_documents.unnumbered(block.text) if block.kind == "heading" else title
         if _as_table(block):
             tables.read_table(iter(block.rows), (), into, header=True, title=title)
     into.contents.passages += passages_of(rest, into.unit)

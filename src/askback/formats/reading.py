@@ -126,20 +126,29 @@ def _bytes(source: Any, into: Collector) -> bytes:
 
 
 def _read_in_folder(path: Path, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:
-    """A scan, a blank page or cells that make no clear table hold up no other file.
+    """A scan, a program's settings or cells that make no clear table hold up no other file. Damaged data does.
 
     Each is reported, and keeps what it gave before.
     """
     try:
         return _read_one(path, options, kept_columns)
     except InputError as error:
-        format = kinds.stated_format(path.name, options.format)
-        is_blank = format in (None, "markdown") and "It is empty" in str(error)
-        is_unclear = isinstance(error, FileError) and error.option == "columns" and options.columns is None
-        if format not in ("pdf", "word", "html") and not is_blank and not is_unclear:
+        option = error.option if isinstance(error, FileError) else None
+        is_no_data = kinds.stated_format(path.name, options.format) in ("pdf", "word", "html") or path.suffix == ".xml"
+        is_no_data = is_no_data or "It is empty" in str(error) or (option == "skip_bad_rows" and _is_all_bad(path))
+        needs_an_option = option in ("columns", "encoding") and getattr(options, option) is None
+        if not is_no_data and not needs_an_option:
             raise
         remark = f"Left out. {str(error).removeprefix(str(path)).lstrip(':, ')}"
         return Contents(_collector(path, name=options.name).contents.source, remarks=[remark], only_adds=True)
+
+
+def _is_all_bad(path: Path) -> bool:
+    """Whether it is JSON or YAML with no record that can be read, as the outlines of a map are."""
+    if kinds.stated_format(path.name, None) not in ("json", "yaml"):
+        return False
+    [rest] = read(path, skip_bad_rows=True)
+    return replace(rest, rejected=[], unread=[], remarks=[]) == Contents(rest.source)
 
 
 def _read_one(source: Any, options: _Options, kept_columns: Callable[[str | None], list[str]]) -> Contents:

@@ -19,6 +19,8 @@ _UNASSERTED = {"blockquote", "caption", "figcaption", "figure"}
 _BLOCKS = {*_HEADINGS, *_LISTS, *_CELLS, *_BOXES, *_UNASSERTED, "hr", "li", "p", "pre", "table", "tr"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 UNSHOWN = {"nav", "noscript", "script", "select", "style", "svg", "template", "title"}
+# Pages that are older than `nav` mark their menus by a class.
+_MENUS = {"breadcrumb", "breadcrumbs", "docnav", "headerlink", "nav", "navbar", "navfooter", "navheader", "toc"}
 _STRUCK = {"del", "s", "strike"}
 _BOLD = {"b", "strong"}
 _INLINE = {"a", "abbr", "code", "em", "font", "i", "ins", "kbd", "mark", "small", "span", "sub", "sup", "u"}
@@ -175,7 +177,8 @@ class _Reader(HTMLParser):
 
 def _style(tag: str, attributes: dict[str, str]) -> str:
     css = attributes.get("style", "").lower().replace(" ", "")
-    if tag in UNSHOWN or attributes.get("role") == "navigation":
+    is_a_menu = tag in ("a", "div", "table", *_LISTS) and not _MENUS.isdisjoint(attributes.get("class", "").split())
+    if tag in UNSHOWN or is_a_menu or attributes.get("role") == "navigation":
         return "unshown"
     if tag in _STRUCK or "line-through" in css:
         return "struck"

@@ -5,7 +5,7 @@ import re
 from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
-_PLAIN_NAMES = [("name",), ("full", "name"), ("entity",), ("display", "name")]
+_PLAIN_NAMES = [("name",), ("full", "name"), ("name", "full"), ("entity",), ("display", "name")]
 _GIVEN = {"first", "given", "fore", "f", "personal"}
 _FAMILY = {"last", "family", "l", "sur"}
 _OF_ANYTHING = {"official", "common", "short", "long", "legal", "english", "preferred", "item", "product"}
@@ -22,6 +22,8 @@ _ATTRIBUTES = set(
     """.split()  # noqa: SIM905
 )
 _PROPER_NAME = re.compile(r"[^\W\d_][\w.'&-]*( [\w.'&-]+){0,3}")
+_CODE = re.compile(r"[A-Z\d][A-Z\d_./-]{1,15}")
+_ENOUGH_ROWS = 10  # for distinct values to be no accident
 _LONGEST_NAME = 40  # of a description that may serve as one
 
 
@@ -47,6 +49,13 @@ def key_among_namesakes(sheet: Sheet) -> list[int]:
     """Any id will do to tell two rows of one name apart."""
     ids = (at for at, column in enumerate(sheet.columns) if words.is_identifier(column.heading))
     return next(([at] for at in ids if _is_plain(sheet, at) and _is_unique(sheet, [at])), [])
+
+
+def leading_code(sheet: Sheet, name: list[int]) -> list[int]:
+    """A first column of distinct codes is the key of named rows under any heading, such as `iata` or `ticker`."""
+    is_a_column_of_codes = sheet.columns[0].kind == "text" and all(map(_CODE.fullmatch, sheet.cells(0)))
+    is_a_key = name and 0 not in name and is_a_column_of_codes and len(sheet.values(0)) == len(sheet) >= _ENOUGH_ROWS
+    return [0] if is_a_key else []
 
 
 def find_name(sheet: Sheet, key: list[int]) -> list[int]:
@@ -103,7 +112,9 @@ def _holds_proper_names(sheet: Sheet, at: int, heading: words.Words) -> bool:
 
 
 def _is_part(heading: words.Words, marks: set[str], whole: str) -> bool:
-    return heading[-1:] == (whole,) or (heading[-1:] == ("name",) and bool(marks & set(heading[-2:-1])))
+    """`surname`, `last name` or `name_last`."""
+    ending = set(heading[-2:])
+    return heading[-1:] == (whole,) or ("name" in ending and bool(marks & ending))
 
 
 def _names_rows(stem: words.Words, nouns: list[words.Words]) -> bool:

@@ -98,6 +98,8 @@ def _find_roles(sheet: Sheet, cells: dict[int, list[str]], settings: Settings) -
     elif key is None:
         key = [at for at in naming.find_key(sheet) if at not in (name or ())]
     name = naming.find_name(sheet, key) if name is None else name
+    if not key and settings.key is None and not settings.joins_rows:
+        key = naming.leading_code(sheet, name)
     history = [] if settings.joins_rows else _date_rows(sheet, cells, name, key, settings)
     if history:
         name, key = name or history, [] if history == name or not name else history
@@ -147,7 +149,7 @@ def _without_a_key(
     """The name and the key. Rows that repeat a name are one thing if they only list the values of one column."""
     first = sheet.columns[0]
     leading = name or ([0] if first.kind == "text" and first.single_valued and settings.name is None else [])
-    if not any(sheet.joined(leading)):
+    if 2 * sum(map(bool, sheet.joined(leading))) < (1 if name else len(sheet)):
         return name, []
     if len(set(map(fold, names := list(filter(None, sheet.joined(leading)))))) == len(names):
         return leading, []
