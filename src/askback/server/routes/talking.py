@@ -44,6 +44,14 @@ class Replying(Turning):
     response: StrictBool | str | list[Triple] | Triple | None = Field(description='Null is "I don\'t know".')
 
 
+class Rereading(Turning):
+    reading: Text
+
+
+class OtherReadings(Value):
+    items: list[str]
+
+
 class Turn(Value):
     number: int = Field(default=0, description="Counted from 1.")
     said: str = Field(description="The user's side.")
@@ -119,6 +127,25 @@ def reply(visit: Anyone, id: Id, body: Replying) -> Turn:
     return _turn(visit, id, dialogue.Conversation.reply, body.response, body.after)
 
 
+@router.get("/{id}/readings")
+@talks
+def other_readings(visit: Anyone, id: Id) -> OtherReadings:
+    """What else the last question may have meant, the likeliest first."""
+    stored = _own(visit, visit.kb.documents(CONVERSATIONS).get(id))
+    return OtherReadings(items=_resumed(visit, stored).other_readings())
+
+
+@router.post("/{id}/readings")
+@talks
+def read_as(visit: Anyone, id: Id, body: Rereading) -> Turn:
+    """Answer the last question by one of those, which is remembered for its wording."""
+    return _turn(visit, id, dialogue.Conversation.read_as, body.reading, body.after)
+
+
+def _resumed(visit: Visit, stored: dict[str, Any]) -> dialogue.Conversation:
+    return visit.kb.conversation(visit.speaker, state=stored["state"], **stored["settings"])
+
+
 def _own(visit: Visit, stored: dict[str, Any] | None) -> dict[str, Any]:
     """Another's conversation looks just like one that does not exist, even to an expert."""
     if stored is None or stored["speaker"] != visit.name:
@@ -137,7 +164,7 @@ def _turn(
     stored = _own(visit, documents.get(id))
     if after not in (None, _count(stored)):
         raise HTTPException(409, "This conversation has gone on elsewhere. Read the latest turns, then send it again.")
-    resumed = visit.kb.conversation(visit.speaker, state=stored["state"], **stored["settings"])
+    resumed = _resumed(visit, stored)
     reply = take(resumed, said)
     turn = _as_turn(visit, _in_words(said), reply)
     turn.number = _count(stored) + 1

@@ -5,6 +5,7 @@ import { button, confirmed, form, h, icon, iconButton, show, textBox } from "../
 import { badge, exchange, notice } from "../reply.js";
 
 const NOTICE_MS = 15_000;
+const MISREAD = "That's not what I meant";
 
 export async function chat(page, { me, refresh }) {
   const memory = `askback.conversation.${me.name ?? ""}`;
@@ -59,13 +60,25 @@ export async function chat(page, { me, refresh }) {
 
   function offer(turn) {
     last = turn?.number ?? 0;
-    show(choices, turn && quickReplies(turn, take));
-    input.placeholder = turn?.question ? "Reply, or ask something else" : "Ask a question, or tell me something";
+    show(choices, turn && quickReplies(turn, take, listReadings));
+    input.placeholder = turn?.question ? "Reply, or ask another" : "Ask or tell me something";
+  }
+
+  async function listReadings() {
+    const { items } = await get(`conversations/${id}/readings`);
+    const pick = (reading) => button("", reading, () => take(reading, "readings", { reading }));
+    followsEnd = true;
+    show(
+      choices,
+      h("p.muted", items.length ? "It could also mean:" : "I see no other reading that has an answer."),
+      items.map(pick),
+      button(".quiet", MISREAD, () => take(MISREAD)),
+    );
   }
 
   async function showLatest() {
     const turns = await fetchTurns();
-    show(log, turns.length ? turns.map(exchange) : welcome(take));
+    show(log, turns.length ? turns.map(exchange) : welcome(take, me));
     offerEarlier(turns);
     offer(turns.at(-1));
   }
@@ -121,10 +134,14 @@ function unlessGone(error) {
   if (error.status !== 404) throw error;
 }
 
-function welcome(take) {
+function welcome(take, me) {
   const examples = h("div.examples");
   const example = (text) => button("", text, () => take(text));
-  get("examples").then(({ items }) => show(examples, (items.length ? items : ["What can you do?"]).map(example)));
+  const begin = () => [
+    me.role === "expert" && button(".primary", "Load your files", () => (location.hash = "#/load")),
+    example("What can you do?"),
+  ];
+  get("examples").then(({ items }) => show(examples, items.length ? items.map(example) : begin()));
   const legend = (status, text) => h("li", badge(status), h("span.muted", text));
   return h(
     "div.welcome",
@@ -140,18 +157,16 @@ function welcome(take) {
   );
 }
 
-function quickReplies({ answer, question, can_undo: canUndo }, take) {
+function quickReplies({ answer, question, can_undo: canUndo }, take, listReadings) {
   const say = (text) => button("", text, () => take(text));
   const reply = (style, text, response) => button(style, text, () => take(text, "reply", { response }));
   if (question?.kind === "choice") return [question.options.map(say), reply("", "None of these", null)];
+  const readings = answer?.reading && button("", "Other readings", listReadings);
   if (question) {
     const isYesOrNo = question.kind === "confirm" || (question.subject && question.relation && question.object);
-    return [isYesOrNo && [reply(".primary", "Yes", true), reply("", "No", false)], reply("", "I don't know", null)];
+    const verdicts = isYesOrNo && [reply(".primary", "Yes", true), reply("", "No", false)];
+    return [verdicts, reply("", "I don't know", null), readings];
   }
   const isAnswered = answer && answer.status !== "unknown";
-  return [
-    isAnswered && [say("Why?"), say("That's wrong")],
-    answer?.reading && button("", "Other readings", () => take("That's not what I meant")),
-    canUndo && say("Undo"),
-  ];
+  return [isAnswered && [say("Why?"), say("That's wrong")], readings, canUndo && say("Undo")];
 }
