@@ -22,6 +22,7 @@ from askback.ingest.pairs.parsing import Lesson
 from askback.ingest.prose import Noted
 from askback.ledger import Draft, conflicts
 from askback.qa.context import Choice, Context
+from askback.query.catalog import Catalog, memoised
 from askback.values import CONFIDENCE, Answer, InboxItem, Pattern, Report, Speaker, Triple
 
 _MAY_I = re.compile(r"\W*(?:\w+ ){0,2}?(?:can|could|should|may|must) (?:i|we)\b", re.IGNORECASE)
@@ -31,7 +32,11 @@ def file(parts: Parts, state: State, exchange: Exchange) -> None:
     """Leave an English question for the experts, once for each time that it is asked. It never waits to write."""
     if exchange.text is None or exchange.filed or state.private or exchange.as_of:
         return
-    details = {"pattern": None if exchange.negated else exchange.pattern, "rejected": exchange.rejected}
+    details: dict[str, object] = {
+        "pattern": None if exchange.negated else exchange.pattern,
+        "rejected": exchange.rejected,
+    }
+    details |= {"misread": True} if exchange.rejected_readings else {}
     parts.records.post(
         state.speaker, Kind.OPEN_QUESTION, _for_others(state, exchange), json.dumps(details, ensure_ascii=False)
     )
@@ -124,7 +129,7 @@ def withdraw_answer(parts: Parts, state: State, exchange: Exchange) -> str:
             parts.teacher.withdraw(draft, exchange.pair)
         else:  # the question was only remembered to mean the pair's, or the answer was one of its clauses
             draft.retract([exchange.pair])
-    removed = f'the answer "{exchange.answer.text}"'
+    removed = f'the answer "{exchange.answer.text.rstrip(".")}"'
     listening.remember(state, draft, Noted(), removed)
     return f'I have withdrawn {removed}. Say "undo" to restore it.'
 
@@ -195,7 +200,7 @@ def _lesson(parts: Parts, state: State, exchange: Exchange, wordings: list[str],
 
 def _in_place_of(parts: Parts, effects: Effects, askings: list[Entry]) -> Effects:
     """An expert's answer to a disputed question replaces the values that were disputed."""
-    view, pattern, disputed = parts.view(None), _pattern(askings[0]), _rejected(askings)
+    view, pattern, disputed = parts.view(None), _pattern(askings[0]), _disputed(askings)
     ids = view.ids(pattern) if pattern and disputed else None
     held = parts.graph.facts(view.match(*ids)) if ids else []
     name = replies.linker(parts, State(None, CONFIDENCE, 0)).name
@@ -207,9 +212,9 @@ def _in_place_of(parts: Parts, effects: Effects, askings: list[Entry]) -> Effect
 
 def _teach(parts: Parts, state: State, draft: Draft, askings: list[Entry], text: str, lesson: Lesson) -> None:
     """If a taught answer was disputed, it is replaced in every wording."""
-    recall = parts.teacher.recall(parts.view(None), askings[0].first, Context()) if _rejected(askings) else None
+    recall = parts.teacher.recall(parts.view(None), askings[0].first, Context()) if _disputed(askings) else None
     disputed = (
-        [one for one in recall.sure if one.question and str(one.answer.value) in _rejected(askings)] if recall else []
+        [one for one in recall.sure if one.question and str(one.answer.value) in _disputed(askings)] if recall else []
     )
     if disputed:
         parts.teacher.replace(draft, disputed[0].pair, text)
@@ -253,28 +258,37 @@ def _open(parts: Parts) -> list[list[Entry]]:
 def _questions(parts: Parts) -> Iterator[InboxItem]:
     """Those that have been answered since, in whatever way, are closed here."""
     for askings in _open(parts):
-        first, rejected = askings[0], _rejected(askings)
-        found = questioning.answer(parts, State(None, CONFIDENCE, 0), Exchange(first.first, rejected=rejected))
-        cited = [] if isinstance(found, Choice) else [evidence.id for evidence in found.evidence if evidence.id]
-        is_private = any(parts.graph.origins.of(id).private for id in cited) or _rests_on_private_facts(parts, found)
-        is_news = any(id > first.sequence for id in cited)
-        if (
-            isinstance(found, Choice)
-            or is_private
-            or not (found.status == "known" or (found.status == "quoted" and is_news))
-        ):
-            wordings = tuple(dict.fromkeys(entry.first for entry in askings))
-            yield InboxItem(
-                "question", first.first, first.sequence, len(askings), wordings=wordings, rejected=tuple(rejected)
-            )
+        first, state = askings[0], (askings[0].sequence, parts.graph.sequence)
+        still_open = _still_open(parts.reader.catalog(parts.view(None)))
+        if state in still_open or (found := _answer_since(parts, askings)) is None:
+            still_open.add(state)
+            wordings, disputed = tuple(dict.fromkeys(entry.first for entry in askings)), tuple(_disputed(askings))
+            yield InboxItem("question", first.first, first.sequence, len(askings), wordings=wordings, rejected=disputed)
         else:
             with suppress(StoreError), parts.records.writing() as draft:
                 notices.close(parts, draft, askings, found.text)
 
 
-def _rests_on_private_facts(parts: Parts, found: Answer | Choice) -> bool:
+@memoised
+def _still_open(_: Catalog) -> set[tuple[int, int]]:
+    """Each with how far the ledger had come, so that a later page does not ask the earlier ones again."""
+    return set()
+
+
+def _answer_since(parts: Parts, askings: list[Entry]) -> Answer | None:
+    rejected = [value for entry in askings for value in json.loads(entry.second)["rejected"]]
+    found = questioning.answer(parts, State(None, CONFIDENCE, 0), Exchange(askings[0].first, rejected=rejected))
+    if isinstance(found, Choice):
+        return None
+    cited = [evidence.id for evidence in found.evidence if evidence.id]
+    is_private = any(parts.graph.origins.of(id).private for id in cited) or _rests_on_private_facts(parts, found)
+    is_news = any(id > askings[0].sequence for id in cited)
+    return found if not is_private and (found.status == "known" or (found.status == "quoted" and is_news)) else None
+
+
+def _rests_on_private_facts(parts: Parts, found: Answer) -> bool:
     own, shared = parts.view(None), parts.graph.shared()
-    facts = [] if isinstance(found, Choice) else [own.ids(fact) for one in found.evidence for fact in one.facts]
+    facts = [own.ids(fact) for one in found.evidence for fact in one.facts]
     return any(ids and own.holds(ids) != shared.holds(ids) for ids in facts)  # type: ignore[arg-type]
 
 
@@ -324,8 +338,10 @@ def _pattern(entry: Entry) -> Pattern | None:
     return Pattern(*pattern) if pattern else None
 
 
-def _rejected(askings: list[Entry]) -> list[str]:
-    return list(dict.fromkeys(value for entry in askings for value in json.loads(entry.second)["rejected"]))
+def _disputed(askings: list[Entry]) -> list[str]:
+    """The answers that were called wrong. One to a misreading was only beside the point, and must not be replaced."""
+    details = (json.loads(entry.second) for entry in askings)
+    return list(dict.fromkeys(value for one in details if not one.get("misread") for value in one["rejected"]))
 
 
 def _words(question: str) -> tuple[str, ...]:

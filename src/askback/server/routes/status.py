@@ -2,13 +2,16 @@
 
 import math
 from datetime import date
+from itertools import islice
 from typing import Annotated, Literal
 
+import numpy as np
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field
 
+from askback.graph import View
 from askback.search import entities
 from askback.server.activity import DAYS_KEPT
 from askback.server.replies import Value
@@ -90,10 +93,17 @@ def overview(visit: Anyone, days: Annotated[int, Query(ge=1, le=DAYS_KEPT)] = 14
     counts = visit.service.activity.by_day(days)
     with visit.kb.view() as view:
         relations, skills = entities.relations(view.graph), visit.kb.skills()
-    measured = [one for one in relations if not math.isnan(skills.get(one.key, math.nan))]
-    weakest = sorted(measured, key=lambda one: skills[one.key])[:WEAKEST]
+        measured = [one for one in relations if not math.isnan(skills.get(one.key, math.nan))]
+        ranked = sorted(measured, key=lambda one: skills[one.key])
+        weakest = list(islice((one for one in ranked if not _is_identifier(view, one)), WEAKEST))
     return Overview(
         stats=visit.kb.stats(),
         days=[Day(day=day, **statuses) for day, statuses in counts.items()],
         weakest=[Skill(relation=one, skill=skills[one.key]) for one in weakest],
     )
+
+
+def _is_identifier(view: View, relation: entities.Relation) -> bool:
+    """No number of examples would help to predict an e-mail address."""
+    values = view.match(None, view.graph.relations.find_key(relation.key), None)[:, 2]
+    return len(np.unique(values)) == len(values) > 2

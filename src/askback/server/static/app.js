@@ -45,11 +45,18 @@ async function route() {
   const element = h(`div.page.${page.id}-page`);
   show(main, element);
   try {
-    await page.open(element, { me, query: new URLSearchParams(query), refresh: route, restart: start });
+    await page.open(element, { me, query: new URLSearchParams(query), refresh, restart: start });
   } catch (error) {
     if (error.status === undefined || error.status === 401) throw error;
     show(element, empty(error.message));
   }
+}
+
+/** After a change, the page is drawn again where the user was. */
+async function refresh() {
+  const { scrollTop } = main;
+  await route();
+  main.scrollTop = scrollTop;
 }
 
 async function start() {

@@ -1,18 +1,34 @@
 // The dialogs that add, edit, end and forget a fact. Each gives the report of its write, or nothing if it was cancelled.
 
 import { get, post } from "../api.js";
-import { bullets, field, formDialog, h, menu } from "../dom.js";
+import { PAUSE_MS, bullets, field, formDialog, h, menu, show } from "../dom.js";
 import { triple } from "../facts.js";
 
 const text = (label, name, attributes) => field(label, h("input", { name, required: true, ...attributes }));
 const day = (label, name) => field(label, h("input", { name, type: "date" }));
+
+/** It offers the entities of that name by their keys, so that one of several namesakes can be chosen. */
+function valueField(value) {
+  const known = h("datalist", { id: "values" });
+  let timer;
+  async function offer(q) {
+    const { items } = await get("search", { q: q.slice(0, 200), limit: 8 });
+    const option = ({ key, name, summary }) => h("option", { value: key }, `${name} · ${summary}`);
+    show(known, items.map(option));
+  }
+  function oninput({ target }) {
+    clearTimeout(timer);
+    timer = setTimeout(() => offer(target.value), PAUSE_MS);
+  }
+  return [text("Value", "value", { value, oninput, list: "values", autocomplete: "off" }), known];
+}
 
 export async function addFact(entity) {
   const known = (await get("relations", { limit: 200 })).items.map(({ name }) => h("option", { value: name }));
   const fields = [
     text("Relation", "relation", { list: "relations", autocomplete: "off" }),
     h("datalist", { id: "relations" }, known),
-    text("Value", "value"),
+    valueField(),
     h("div.pair", day("Since, if known", "since"), day("Until", "until")),
   ];
   const save = ({ relation, value, since, until }) =>
@@ -26,7 +42,7 @@ export function editFact(fact, name, seen) {
     ["forget", "It was wrong: forget the old value"],
   ];
   const fields = [
-    text("Value", "value", { value: name(fact.object) }),
+    valueField(name(fact.object)),
     field("Why", menu({ name: "how" }, reasons)),
     day("Since, if not today", "since"),
   ];

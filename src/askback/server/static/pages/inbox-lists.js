@@ -4,11 +4,28 @@ import { get, post } from "../api.js";
 import { chance, count, h } from "../dom.js";
 import { entityLink, factLine, history, triple } from "../facts.js";
 
-const ofKind = (kind) => (offset) => get("inbox", { kind, offset, limit: 50 });
+const WORTH_A_LOOK = 0.2; // the least probability of a suggestion
+
+const ofKind =
+  (kind, limit = 50) =>
+  (offset) =>
+    get("inbox", { kind, offset, limit });
+
+async function likelyFacts() {
+  const found = await get("suggest", { top: 20 });
+  return { ...found, items: found.items.filter((one) => one.probability >= WORTH_A_LOOK) };
+}
 
 // `item(found, page)` gives a row's `body` and its `actions`, each [key, label, what it does, what to say after].
 export const LISTS = [
-  { id: "questions", title: "Questions", fetch: ofKind("question"), item: question, none: "No question is waiting." },
+  {
+    id: "questions",
+    title: "Questions",
+    fetch: ofKind("question", 20),
+    item: question,
+    none: "No question is waiting.",
+    slow: true, // each is asked again, in case it now has an answer
+  },
   {
     id: "answers",
     title: "Answers",
@@ -34,7 +51,7 @@ export const LISTS = [
   {
     id: "suggested",
     title: "Suggested",
-    fetch: () => get("suggest", { top: 20 }),
+    fetch: likelyFacts,
     item: suggestion,
     none: "Nothing to suggest yet.",
     slow: true,
@@ -70,7 +87,7 @@ function question(found) {
   return {
     body: [
       h("p.title", found.text, " ", found.rejected.length > 0 && h("span.badge.bad", "Disputed")),
-      found.rejected.length > 0 && h("p.outcome", `Called wrong: ${found.rejected.join("; ")}. Yours replaces it.`),
+      found.rejected.length > 0 && h("p.outcome", `Yours replaces what was called wrong: ${found.rejected.join("; ")}`),
       h(
         "small.muted",
         `Asked ${found.count === 1 ? "once" : count(found.count, "time")}`,

@@ -6,14 +6,17 @@ import { naming } from "../facts.js";
 import { LISTS } from "./inbox-lists.js";
 
 const address = (tab) => `#/inbox?tab=${tab.id}`;
+const counts = new Map(); // each list's, as it was last seen
 
 export async function inbox(page, { query }) {
   const tab = LISTS.find((one) => one.id === query.get("tab")) ?? LISTS[0];
-  const counters = new Map(LISTS.map((one) => [one, h("span.count")]));
+  const counters = new Map(LISTS.map((one) => [one, h("span.count", counts.get(one))]));
   const list = h("ul.items", empty("Looking…"));
   const footer = h("div.more");
-  const tally = (one, found) =>
-    show(counters.get(one), found.total ?? `${found.next ?? found.items.length}${found.next ? "+" : ""}`);
+  function tally(one, { total, next, items }) {
+    counts.set(one, total ?? `${items.length}${next ? "+" : ""}`);
+    show(counters.get(one), counts.get(one));
+  }
 
   /** Fetch as many pages as it takes to reach the item at `place`, and select that. */
   async function fill(place = 0) {
@@ -26,7 +29,7 @@ export async function inbox(page, { query }) {
     }
     show(list, rows.length ? rows : empty(tab.none));
     show(footer, moreButton(found, fill));
-    tally(tab, found);
+    tally(tab, { ...found, items: rows });
     select(list, place);
   }
 
@@ -40,7 +43,7 @@ export async function inbox(page, { query }) {
     announce(report, typeof done === "function" ? done(report) : done, () => fill(place));
     element.remove();
     if (!tab.slow || tab.id === "duplicates" || !list.children.length) return fill(place);
-    show(counters.get(tab), list.children.length);
+    tally(tab, { items: list.children, next: footer.children.length });
     select(list, place);
   }
 

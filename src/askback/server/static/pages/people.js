@@ -74,5 +74,9 @@ const showToken = ({ name, token }) =>
   dialog(`${name}'s token`, (close) => [
     h("p.muted", "Copy it now. It cannot be shown again."),
     h("input", { value: token, readonly: true, "aria-label": "New token", onfocus: (event) => event.target.select() }),
-    h("div.actions", button(".primary", "Done", close)),
+    h(
+      "div.actions",
+      navigator.clipboard && button("", "Copy", () => navigator.clipboard.writeText(token)),
+      button(".primary", "Done", close),
+    ),
   ]);
