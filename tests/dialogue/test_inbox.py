@@ -64,3 +64,21 @@ def test_only_an_expert_answers(kb):
     kb.ask(BADGE)
     with pytest.raises(askback.InputError, match="expert"):
         kb.answer(BADGE, "Reception", speaker=CY)
+
+
+def test_a_taught_answer_that_a_reader_calls_wrong_is_disputed_and_not_given_again_as_its_fact():
+    with askback.KnowledgeBase() as kb:
+        kb.teach([("How long is the warranty?", "Three years for gateways and two for sensors.")])
+        talk = kb.conversation(Speaker("rita", "reader"))
+        talk.say("How long is the warranty?")
+        assert talk.say("That's wrong.").answer.status == "unknown"
+        assert [item.rejected for item in kb.inbox()] == [("Three years for gateways and two for sensors.",)]
+
+
+def test_a_misreading_disputes_nothing():
+    with askback.KnowledgeBase() as kb:
+        kb.tell([("Ada", "lives in", "Cork"), ("Bo", "lives in", "Oslo")])
+        talk = kb.conversation(Speaker("rita", "reader"))
+        talk.say("Where does Ada live?")
+        talk.say("That's not what I meant")
+        assert [(item.text, item.rejected) for item in kb.inbox()] == [("Where does Ada live?", ())]
