@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from askback.english import lexicon, times, verbs
 from askback.english.lexicon import AUXILIARIES, MODALS, PERSON_NOUNS, verb_forms, word_set
@@ -139,11 +140,16 @@ def _object(form: Verbal, name: str) -> str:
 
 def _owned(noun: str, owner: str) -> str:
     """ "spouse of Ada", but "languages spoken by Ada"."""
+    return f"{noun} {_owning(noun)} {owner}"
+
+
+@lru_cache(maxsize=4096)
+def _owning(noun: str) -> str:
     first, _, rest = noun.partition(" ")
     forms = verb_forms(noun.rpartition(" ")[2])
     is_done = bool(rest) and lexicon.is_noun(first) and "participle" in forms and "base" not in forms
     is_dated = first in times.UNITS.split()  # "date founded"
-    return f"{noun} {'for' if is_done and is_dated else 'by' if is_done else 'of'} {owner}"
+    return "for" if is_done and is_dated else "by" if is_done else "of"
 
 
 def _ask_by_noun(subject: str | None, noun: str, value: str | None) -> str:

@@ -1,6 +1,7 @@
 """The grammar of a verb phrase that is given as text: its negation, number and voice."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from askback.english import lexicon
 from askback.english.lexicon import BE, DO, FINITE_AUXILIARIES, HAVE, MODALS, PREPOSITIONS, Form, verb_forms
@@ -76,6 +77,7 @@ def head_of(phrase: str) -> str:
     return head
 
 
+@lru_cache(maxsize=4096)
 def is_plural(phrase: str) -> bool:
     """Names count as singular: "Athens", "Friends"."""
     head = head_of(phrase)
