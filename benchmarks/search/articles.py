@@ -1,4 +1,7 @@
-"""Loads SQuAD's articles as Markdown files, then searches and asks, beside BM25 alone."""
+"""Loads SQuAD's articles as Markdown files, then searches and asks, beside BM25 alone.
+
+The questions are the last of a seeded shuffle. Fitting takes the first.
+"""
 
 import numpy as np
 
@@ -12,11 +15,11 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--half", choices=["tune", "report"], default="report")
     parser.add_argument(
-        "--questions", type=int, default=200, help="that have an answer; half as many of each other sort"
+        "--questions", type=int, default=400, help="that have an answer; half as many of each other sort"
     )
     arguments = parser.parse_args()
     articles, count = data.articles(arguments.data, arguments.half, arguments.seed), arguments.questions
-    kb, cases = data.base_of(articles.texts), articles.answerable[:count]
+    kb, cases = data.base_of(articles.texts), articles.answerable[-count:]
     with kb.parts() as parts:
         parts.index.corpus.catch_up()
         passages = list(parts.index.corpus.items)
@@ -45,8 +48,8 @@ def main() -> None:
     rows, chances = [], []
     sorts = {
         "Answerable": cases,
-        "Not loaded": articles.elsewhere[: count // 2],
-        "Traps": articles.unanswerable[: count // 2],
+        "Not loaded": articles.elsewhere[-count // 2 :],
+        "Traps": articles.unanswerable[-count // 2 :],
     }
     for name, some in sorts.items():
         answers = [kb.ask(case.question, max_questions=0) for case in some]

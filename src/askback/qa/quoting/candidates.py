@@ -16,6 +16,7 @@ MATCHES = 8  # of each
 MOST_READ = 8  # sentences that the cross-encoder reads, which is most of the time taken
 LONGEST_WHOLE = 400  # characters of a told text that is never cut into sentences
 FIRST_STAGE = 10.0  # logits for each unit of the score of a sentence's passage
+OWN_WORDS = 3.0  # and for having all of the question's words itself, not only in its heading or its neighbour
 
 _REFERS_BACK = re.compile(r"\W*(?:\w+\W+){0,2}?(?:he|she|it|they|his|her|its|their|this|these|that|those)\b", re.I)
 
@@ -48,7 +49,7 @@ class Candidate(NamedTuple):
 
     @property
     def score(self) -> float:
-        return self.logit + FIRST_STAGE * self.match.score
+        return self.logit + FIRST_STAGE * self.match.score + OWN_WORDS * self.query.overlap(self.text)
 
 
 def candidates(index: Index, question: str, speaker: Speaker | None, kinds: Collection[str]) -> list[Candidate]:
