@@ -43,6 +43,12 @@ def test_a_detail_is_quoted_under_its_question_until_the_answer_changes(faq):
     assert "7 euros" not in faq.ask(DETAIL).text
 
 
+def test_a_likely_rewording_is_offered_its_whole_answer_before_a_part_is_quoted(faq):
+    answer = faq.ask("kettle returns")
+    assert answer.status != "quoted"
+    assert "How do I return a kettle?" in answer.text + (answer.reading or "")
+
+
 def test_an_unconfirmed_answer_is_quoted_to_its_speaker_alone(kb):
     kai = Speaker("Kai", "contributor")
     kb.teach([("How do I return a kettle?", " ".join(FAQ.split("\n\n")[2].split()))], speaker=kai)

@@ -20,6 +20,8 @@ __all__ = ["UNKNOWN", "answer", "can_answer", "inquire"]
 LIKELY = 0.4  # from here, a reading with no result is inferred or asked about
 NEAR_MISS = 0.25  # a taught question that is less likely than this to be meant is another question
 BEFORE_A_GUESS = 0.9  # and from here, a quotation is better than an inference
+MEANT = 0.5  # a taught question that is this likely is offered whole, before any part of an answer is quoted
+CLOSE = 0.1  # and one this likely, before a part of the answer to a question that is not even close
 
 
 def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = True) -> Answer | Choice:
@@ -28,7 +30,8 @@ def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = Tr
         found = inquire(parts, state, exchange)
         return UNKNOWN if found.status != "unknown" and _is_rejected(found, exchange) else found
     unsure: Answer | Choice = UNKNOWN
-    for attempt in _attempts(parts, state, exchange, exchange.text):
+    recall = parts.teacher.recall(parts.view(state.speaker, exchange.as_of), exchange.text, state.context())
+    for attempt in _attempts(parts, state, exchange, exchange.text, recall):
         if isinstance(attempt, Choice) or attempt.status == "unknown":
             unsure = attempt
         elif not _is_rejected(attempt, exchange):
@@ -39,7 +42,7 @@ def answer(parts: Parts, state: State, exchange: Exchange, *, quoting: bool = Tr
     exchange.pair, exchange.recalled = None, False
     is_about_a_name = isinstance(unsure, Choice) and unsure.sort == "entity"
     quoted = quote(parts.index, exchange.text, state.speaker) if quoting and not is_about_a_name else None
-    if quoted is None or _is_rejected(quoted, exchange):
+    if quoted is None or _is_rejected(quoted, exchange) or (unsure == recall.choice and _is_outranked(quoted, recall)):
         return unsure
     if quoted.status == "quoted":
         is_guessed = isinstance(unsure, Answer) and unsure.status == "inferred"
@@ -57,10 +60,9 @@ def can_answer(parts: Parts, state: State, text: str) -> Answer | Choice | None:
     return found if (found.sort == "question" if isinstance(found, Choice) else found.status == "known") else None
 
 
-def _attempts(parts: Parts, state: State, exchange: Exchange, text: str) -> Iterator[Answer | Choice]:
+def _attempts(parts: Parts, state: State, exchange: Exchange, text: str, recall: Recall) -> Iterator[Answer | Choice]:
     """The surest first. Of those that give no answer, the last is the most useful."""
     view, context = parts.view(state.speaker, exchange.as_of), state.context()
-    recall = parts.teacher.recall(view, text, context)
     if recall.exact or (recall.sure[:1] and recall.sure[0].question):
         yield from _recalled(recall, exchange)
     readings = parts.reader.read(view, text, context, exchange.rejected_readings)
@@ -88,6 +90,14 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str) -> Iter
 def _is_rejected(found: Answer, exchange: Exchange) -> bool:
     """A taught answer comes again, less its full stop, as the fact that it states."""
     return any(str(found.value).rstrip(".") == value.rstrip(".") for value in exchange.rejected)
+
+
+def _is_outranked(quoted: Answer, recall: Recall) -> bool:
+    """Whether it is from a taught answer, and the taught questions on offer are the better way to one."""
+    [evidence] = quoted.evidence
+    is_offered = any(match.pair == evidence.id for match in recall.matches)
+    likeliest = max(match.probability for match in recall.matches)
+    return evidence.kind == "passage" and evidence.place is None and likeliest >= (MEANT if is_offered else CLOSE)
 
 
 def _is_stranger(readings: Readings) -> bool:
