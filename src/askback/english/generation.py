@@ -37,6 +37,7 @@ _TAKES_THE = re.compile(
     r"United (?:States|Kingdom|Nations|Arab Emirates)|(?:Kingdom|Republic|University) of |(?:Netherlands|Philippines)$"
     r"|(?:Czech|Dominican|People's) Republic|(?:European|Soviet) Union$"
 )
+_A_NAME = re.compile(r"[^\W\d_a-z][^\W\d_A-Z]+(?: |$)|[^\W\d_A-Z]+ \w")  # "Ada Lind" or "order 17", and no code
 _PERSONAL = PERSON_NOUNS | word_set("citizen employee from resident responsible")
 
 
@@ -121,6 +122,8 @@ def _form(relation: str, value: str | None) -> Verbal | Nominal:
     form = wording(relation)
     if isinstance(form, Verbal):
         return form
+    if value and form.noun.lower().endswith(" id") and _A_NAME.match(value):  # a link, shown as the row that it picks
+        return _form(form.noun[:-3], value)
     dated = times.preposition_for(value) if value and times.is_time(value) else None
     if form.noun in _IDIOMS:
         verb = _IDIOMS[form.noun][0]
