@@ -315,6 +315,13 @@ def test_a_first_column_of_codes_is_a_key_under_any_heading(kb, folder):
     assert {fact.object for fact in kb.facts((None, "origin", None))} == {"Port 3", "Port 7"}
 
 
+def test_a_code_keeps_its_case_beside_a_name_or_a_value_that_is_spelt_alike(kb, folder):
+    rows = "ELY,Ely,Cork\nRYE,North Quay,Ely\nBAY,South Quay,Rye\nOBN,Pier,Oban\nWCK,Dock,Wick\n"
+    folder(ports=f"port_code,name,city\n{rows}")
+    assert {fact.object for fact in kb.facts((None, "port_code", None))} == {"ELY", "RYE", "BAY", "OBN", "WCK"}
+    assert kb.facts(("South Quay", "city", None)) == [("South Quay", "city", "Rye")]
+
+
 def test_a_name_s_parts_may_follow_the_word(kb, folder):
     folder(players="id,nameFirst,nameLast,city\n1,Ada,Lind,Cork\n2,Bo,Roy,Oslo\n")
     assert kb.facts((None, "city", "Cork")) == [("Ada Lind", "city", "Cork")]

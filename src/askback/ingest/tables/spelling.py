@@ -17,17 +17,19 @@ class Spellings:
     def __init__(self, graph: Graph, sheets: list[Sheet]) -> None:
         self._graph = graph
         self._fold = graph.entities.folded
-        self._rows = {self._fold(key) for sheet in sheets for key in sheet.keys}
+        self._rows = {self._fold(key): key for sheet in sheets for key in sheet.keys}
         self._first: dict[str, tuple[str, str]] = {}  # by folded form: the first spelling, and its heading
 
     def exact(self, sheet: Sheet, declared: set[str]) -> list[str]:
         """`declared` are those that the source made exact before."""
         found = []
         for at, column in enumerate(sheet.columns):
-            if column.role == "value" and column.kind in ("text", "flag") and not column.target:
+            if column.is_fact and column.kind in ("text", "flag") and not column.target:
                 values = sheet.values(at)
                 found += [value for value in values if value in declared]
                 found += self._of_column(values, column.heading)
+                if column.role == "key":  # the code ELY is not the row Ely
+                    found += [value for value in values if self._rows.get(self._fold(value) or "", value) != value]
         return found
 
     def _of_column(self, values: list[str], heading: str) -> list[str]:
