@@ -342,3 +342,29 @@ def test_a_released_state_still_resumes(kb):
     state |= {"topics": [], "chosen": {}, "exchange": None, "waiting": waiting, "written": None}
     kb.conversation(state=state).say("In Lyon.")
     assert kb.facts() == [("Odile", "was born in", "Lyon")]
+
+
+def test_each_undo_goes_further_back_and_the_last_can_be_redone(kb):
+    conversation, seen = kb.conversation(), []
+    told = ["Pia lives in Turin.", "Pia drives a Saab.", "Sorry, I meant a Volvo.", "Forget Pia's car."]
+    for line in [*told, *["undo"] * 5, "redo"]:
+        conversation.say(line)
+        seen.append(objects(kb, "Pia"))
+    assert seen[3:] == [{"Turin"}, {"Turin", "a Volvo"}, {"Turin", "a Saab"}, {"Turin"}, set(), set(), {"Turin"}]
+
+
+def test_undoing_a_change_says_what_holds_again(kb):
+    reply = talk(kb, "Elena lives in Pune.", "Elena moved to Delhi.", "undo")
+    assert ("again that Elena lives in Pune" in reply.text, objects(kb, "Elena")) == (True, {"Pune"})
+
+
+@pytest.mark.parametrize("turn", ["Scratch that.", "delete that permanently", "Forget that Sam has flu."])
+def test_taking_back_says_how_to_undo_it_and_how_to_erase(kb, turn):
+    text = talk(kb, "Sam has flu.", turn).text
+    assert ('"undo"' in text, '"erase"' in text, kb.facts()) == (True, True, [])
+
+
+@pytest.mark.parametrize("asked", [[], ["Who manages Bo?"]])
+def test_the_other_way_round(kb, asked):
+    talk(kb, "Ann manages Bo.", *asked, "Sorry, the other way round")
+    assert kb.facts() == [("Bo", "manages", "Ann")]

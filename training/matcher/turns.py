@@ -39,6 +39,8 @@ _CONFUSED = (
     ("value", "unsure", "drop", "yes", "no", "okay"),
     ("question", "why", "help", "ask me", "okay", "statement"),
     ("take back", "drop", "okay", "no"),
+    ("undo", "restore", "take back", "swap"),
+    ("swap", "wrong", "correction", "misread", "statement"),
 )
 
 

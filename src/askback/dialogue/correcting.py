@@ -129,6 +129,22 @@ class Correcting:
             return self._after_taking_back(move)
         return self.inform.statement(move.text, may_object=True)
 
+    def swap(self, move: Meaning) -> Reply:
+        """ "The other way round", of the last answer or else the last statement."""
+        if not self.state.may_write:
+            return Reply(MAY_ONLY_ASK)
+        exchange, written = self.state.exchange, self.state.written
+        is_of_answer = exchange is not None and exchange.answer is not None
+        ids = exchange.sentences if exchange and is_of_answer else written.sentences if written else []
+        last = targets.removable(self.parts, self.state, ids)
+        if len(last) == 1 and (revised := revising.swapped(last[0].text)):
+            return self._revise(last[0], revised, move)
+        if exchange and is_of_answer:
+            return self.object_to(exchange, Meaning("wrong", move.text))
+        return Reply(
+            "I cannot tell which two things to swap, so I have changed nothing. Please say the whole sentence."
+        )
+
     def _after_taking_back(self, move: Meaning) -> Reply:
         """What follows "scratch that" is stored if it has something of its own to say: not "it was a test"."""
         reply = self.withdraw.take_back(move)

@@ -14,7 +14,7 @@ from askback.ledger import Draft, forgetting
 from askback.ledger.telling import by_key
 from askback.values import Report, Triple
 
-SAID = 20  # sentences that a conversation keeps in mind
+SAID = 20  # sentences, and writes, that a conversation keeps in mind
 _UNASSERTED = {
     "wished": "a wish or a plan",
     "reported": "hearsay",
@@ -74,7 +74,10 @@ def add(parts: Parts, state: State, effects: Effects, draft: Draft) -> Noted:
 
 def remember(state: State, draft: Draft, noted: Noted, removed: str = "") -> None:
     if draft.sequence >= draft.start:
+        if state.written and not state.written.is_undoing:
+            state.undoable = [*state.undoable, state.written][-SAID:]
         state.written = Written(draft.start, draft.sequence + 1, noted.told, True, noted.sentences, removed)
+        state.written.ended = noted.ended
         state.said = [*state.said, *noted.sentences][-max(SAID, len(noted.sentences)) :]
 
 

@@ -9,7 +9,7 @@ from askback.english.turns import TELLING, Act, Meaning, Situation
 
 MOST_MOVES = 6  # a turn of more sentences is a paste: all of it is told, but for a question at its end
 SMALL_TALK: tuple[Act, ...] = ("hello", "thanks", "okay", "bye")
-REMOVING: tuple[Act, ...] = ("undo", "take back", "forget")
+REMOVING: tuple[Act, ...] = ("undo", "restore", "take back", "forget")
 
 
 def moves_of(text: str, situation: Situation) -> list[Meaning]:

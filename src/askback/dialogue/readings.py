@@ -27,6 +27,8 @@ EFFECTS: dict[Act, str] = {
     "wrong": "that is wrong",
     "misread": "the question was misunderstood",
     "undo": "undo the last change",
+    "restore": "bring back what was removed",
+    "swap": "the other way round",
     "take back": "take back the last message",
     "forget": "forget something named",
     "yes": "yes",

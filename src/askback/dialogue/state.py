@@ -77,7 +77,7 @@ class Exchange:
 
 @dataclass
 class Written:
-    """The conversation's latest write, so that it can be taken back."""
+    """One of the conversation's writes, so that it can be taken back."""
 
     start: int
     end: int
@@ -86,6 +86,14 @@ class Written:
     sentences: list[int] = field(default_factory=list)
     removed: str = ""  # what it took back, in words
     is_removal: bool = False  # and it told nothing new
+    ended: list[Triple] = field(default_factory=list)
+    is_undoing: bool = False  # so a further "undo" passes over it
+    restated: list[int] = field(default_factory=list)  # its entries, where they were removed and then restored
+
+    def follow(self, restored: dict[int, int]) -> None:
+        """What is restored is said again, under a new number."""
+        self.restated += [new for old, new in restored.items() if self.start <= old < self.end or old in self.restated]
+        self.sentences = [restored.get(id, id) for id in self.sentences]
 
 
 @dataclass
@@ -100,7 +108,8 @@ class State:
     chosen: dict[str, str] = field(default_factory=dict)
     exchange: Exchange | None = None
     waiting: Waiting | None = None
-    written: Written | None = None
+    written: Written | None = None  # the latest write
+    undoable: list[Written] = field(default_factory=list)  # those before it, oldest first
     said: list[int] = field(default_factory=list)  # the latest sentences told here, oldest first
     earlier: Antecedents = field(default_factory=Antecedents)
     private: bool = False
@@ -110,7 +119,7 @@ class State:
         """After an erasure, forget all that may repeat what was erased."""
         if self.epoch not in (None, epoch):
             self.exchange = self.waiting = self.written = None
-            self.topics, self.said, self.earlier = [], [], Antecedents()
+            self.topics, self.said, self.undoable, self.earlier = [], [], [], Antecedents()
         self.epoch = epoch
 
     def context(self, expecting: Pattern | None = None) -> Context:

@@ -138,6 +138,8 @@ class Turn:
             return replace(reply, question=waiting.question if waiting else None)
         if move.act == "ask me":
             return self._speak.be_curious()
+        if move.act == "swap":
+            return self._correct.swap(move)
         if move.act in moves.REMOVING:
             return self._remove(move)
         return self._respond(waiting, move) if waiting else self._unprompted(move)
@@ -184,6 +186,8 @@ class Turn:
             return self._withdraw.forget(replace(move, target=other, probability=0)) or self._withdraw.take_back(
                 replace(move, probability=0)
             )
+        if move.act == "restore":
+            return self._withdraw.restore()
         return self._withdraw.undo() if move.act == "undo" else self._withdraw.take_back(move)
 
     def _unprompted(self, move: Meaning) -> Reply:
@@ -267,7 +271,9 @@ class Turn:
         if waiting.purpose == "correction" and self._state.exchange and self._state.exchange.answer:
             return self._correct.object_to(self._state.exchange, Meaning("correction", waiting.retry, waiting.retry))
         if waiting.purpose == "removal":
-            return self._withdraw.remove(waiting.removals[0]) if waiting.removals else self._withdraw.undo()
+            if waiting.removals:
+                return self._withdraw.remove(waiting.removals[0])
+            return self._withdraw.take_back(Meaning("take back", ""))
         heard = self._inform.store(
             Effects(ended=waiting.facts) if waiting.purpose == "replace" else Effects(told=waiting.facts)
         )

@@ -172,6 +172,19 @@ def as_corrected(old: str, new: str, wrong: str = "", keep: str = "") -> str | N
     return slot and _put(old, slot.start, slot.end, added[0].text)
 
 
+def swapped(text: str) -> str | None:
+    """With its two values of one sort, or else its two people, in each other's places. None unless just two fit."""
+    values = [slot for slot in slots_in(text) if is_a_value(slot)]
+    placed = {name.start for name in phrases.names_in(text) if name.is_placed}
+    sorts = [(slot.sort, slot.start in placed) for slot in values]
+    pairs = [[slot for slot, own in zip(values, sorts, strict=True) if own == sort] for sort in dict.fromkeys(sorts)]
+    pairs = [pair for pair in pairs if len(pair) == 2 and pair[0].text != pair[1].text]
+    if not pairs:
+        return None
+    first, second = max(pairs, key=lambda pair: pair[1].start)
+    return text[: first.start] + second.text + text[first.end : second.start] + first.text + text[second.end :]
+
+
 def place_of(value: str, text: str) -> tuple[int, int] | None:
     found = value.strip() and re.search(rf"(?<!\w){re.escape(_core(value))}(?!\w)", text, re.IGNORECASE)
     return found.span() if found else None

@@ -43,6 +43,8 @@ Act = Literal[
     "bye",
     "thanks",
     "okay",
+    "restore",  # what was last removed
+    "swap",  # "the other way round"
 ]
 # What came just before: nothing, the user's statement, an answer, "I don't know", a question back, a yes/no one.
 Situation = Literal["idle", "told", "answered", "unknown", "asked", "confirm"]
@@ -50,7 +52,7 @@ Situation = Literal["idle", "told", "answered", "unknown", "asked", "confirm"]
 ACTS: tuple[Act, ...] = get_args(Act)
 SITUATIONS: tuple[Situation, ...] = get_args(Situation)
 TELLING: tuple[Act, ...] = ("statement", "change", "hedge")
-OBJECTING: tuple[Act, ...] = ("correction", "wrong", "undo", "take back", "forget")
+OBJECTING: tuple[Act, ...] = ("correction", "wrong", "swap", "undo", "restore", "take back", "forget")
 FRAME, CONTENT, TARGET = range(3)
 WEIGHTS = Path(__file__).with_name("turns.npz")
 MOST_WORDS = 60  # a longer sentence is judged by its opening
