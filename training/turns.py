@@ -60,8 +60,8 @@ def read_samples(*paths: Path) -> tuple[list[Line], dict[str, list[str]]]:
 
 
 def typed(text: str, chance: random.Random) -> str:
-    """As someone in a hurry might type it."""
-    for marks, share in [(r"[.!?](?=\]?$)", 0.45), (r",(?= )", 0.3), ("'", 0.15)]:
+    """As someone in a hurry might type it. The comma of "Forget that, Sam has flu" stays, or it would say otherwise."""
+    for marks, share in [(r"[.!?](?=\]?$)", 0.45), (r"(?<!that),(?= )", 0.3), ("'", 0.15)]:
         text = re.sub(marks, "", text) if chance.random() < share else text
     if chance.random() < 0.2 and not re.search(r"[.!?]\]?$", text):
         text += "."

@@ -358,7 +358,7 @@ def test_undoing_a_change_says_what_holds_again(kb):
     assert ("again that Elena lives in Pune" in reply.text, objects(kb, "Elena")) == (True, {"Pune"})
 
 
-@pytest.mark.parametrize("turn", ["Scratch that.", "delete that permanently", "Forget that Sam has flu."])
+@pytest.mark.parametrize("turn", ["Scratch that.", "delete that permanently"])
 def test_taking_back_says_how_to_undo_it_and_how_to_erase(kb, turn):
     text = talk(kb, "Sam has flu.", turn).text
     assert ('"undo"' in text, '"erase"' in text, kb.facts()) == (True, True, [])

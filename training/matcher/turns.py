@@ -110,10 +110,15 @@ class Writer:
         stored, called = self._line(topic, "states", "states", "states", "replaces"), self._line(topic, "called")
         clause = stored if rng.random() < 0.5 or stored not in topic.lines["states"] else self._line(topic, "states")
         wrong, right, draw = [self._line(one, "states", "replaces") for one in others], stored, rng.random()
-        if draw < 0.22 and topic.lines["orders"]:
+        if draw < 0.2 and topic.lines["orders"]:
             turn, right, wrong = self._line(topic, "orders"), None, [stored, self._line(topic, "states")]
             turn = rng.choice(["", "", "", "Please ", "Can you ", "Oh and "]) + turn
-        elif draw < 0.36:
+        elif draw < 0.3 and "<who>" in stored:  # a name alone
+            is_meant = rng.random() < 0.6
+            frames = [one for one in (self.frames if is_meant else self.lookalikes) if "<topic>" in one]
+            turn, right = rng.choice(frames).replace("<topic>", "<who>"), stored if is_meant else None
+            wrong = [stored.replace("<who>", "<stranger>" if is_meant else "<who>")]
+        elif draw < 0.42:
             turn, right, wrong = rng.choice(self.lookalikes), None, [stored]
         else:
             turn = rng.choice(self.frames)
