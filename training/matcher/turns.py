@@ -7,6 +7,7 @@ have things to remember, with what would change each. A topic of effect_samples 
 
 import random
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askback.dialogue import readings
-from askback.dialogue.readings import ADD_TO, EFFECTS, END, OUTDATE, TAKE_BACK
+from askback.dialogue.readings import ADD_TO, CORRECT, EFFECTS, END, OUTDATE, TAKE_BACK
 from askback.english.turns import SITUATIONS
 from askback.qa.matcher import Matcher
 from askback.qa.words import stems
@@ -24,7 +25,7 @@ from training.supersession import ADDS, ENDS, LEAVES, REPLACES
 
 SAMPLES = Path(turns.__file__).with_name("effect_samples")
 HELD_OUT = SAMPLES / "held_out"
-GROUPS = {"change": 3200, "template": 1800, "take back": 2400, "act": 3000}
+GROUPS = {"change": 3200, "template": 1800, "take back": 2400, "correct": 1600, "act": 3000}
 NAMES = """Aiko Alan Amara Anil Astrid Ben Bilal Camille Chen Dana Dario Edith Elif Emeka Farah Fergus Gita Grace Hugo
 Ilse Imran Jade Joao Kate Kenji Lars Lucia Malik Mia Nina Oscar Paolo Quinn Rania Rob Sam Sanjay Tara Tomas Uma Vera
 Will Xavier Yara Zoe""".split()  # noqa: SIM905
@@ -69,6 +70,8 @@ class Writer:
         self.frames = [
             line.text for line in lines if line.act == "forget" and re.search("{<(topic|clause)>}", line.text)
         ]
+        self.corrections = [line.text for line in lines if line.act == "correction" and "[<value>]" in line.text]
+        self.valued = [one for one in _templates() if _is_held_out(one) == (folder == HELD_OUT) and _stating(one)]
         self.lookalikes = (SAMPLES / "lookalikes.txt").read_text(encoding="utf-8").splitlines()
         if folder != SAMPLES:
             lines, _ = turns.read_samples(folder / "turns.txt")
@@ -140,6 +143,47 @@ class Writer:
             right and TAKE_BACK.format(self._filled(right)),
             [TAKE_BACK.format(self._filled(one)) for one in dict.fromkeys(wrong) if one != right],
         )
+
+    def correct(self) -> Group:
+        """A value alone is told apart by its sort, so its rivals are of other sorts unless the turn says more."""
+        rng, _ = self.rng, self._cast()
+        topic, *others = rng.sample(self.valued, 8)
+        old, new, _ = rng.sample(NAMES if topic.values == ["people"] else topic.values, 3)
+        thing, line = rng.choice(topic.things or [""]), rng.choice(_stating(topic))
+        labels = [found[1] for one in _stating(topic) if (found := re.fullmatch("((?:The|<who>'s) .*) is <old>", one))]
+        called = rng.choice(labels or ["<thing>" * bool(thing)]).replace("<thing>", thing)
+        has_topic = bool(called) and rng.random() < 0.45
+        turn = rng.choice([one for one in self.corrections if ("<topic>" in one) == has_topic])
+        is_plain = has_topic or "{<value>}" in turn
+        others = [one for one in others if one.group != topic.group and (is_plain or not _are_alike(one, topic))]
+        apart = [
+            rng.choice(_stating(one))
+            .replace("<thing>", rng.choice(one.things or [""]))
+            .replace("<old>", f"[{rng.choice(NAMES if one.values == ['people'] else one.values)}]")
+            for one in others[:3]
+        ]
+        line, is_of_a_name = line.replace("<thing>", thing), topic.values == ["people"]
+        right, subject = (
+            line.replace("<old>", f"[{old}]"),
+            next((one for one in (thing, "<who>") if one and one in line), ""),
+        )
+        wrong = [line.replace(subject, f"[{subject}]", 1).replace("<old>", old)] * bool(
+            subject and (is_plain or not is_of_a_name)
+        )
+        if has_topic and called in right and rng.random() < 0.7:
+            wrong = [line.replace(called, f"[{called}]").replace("<old>", old)]
+        if has_topic and "<who>" in called and "<who>" in right:
+            wrong.append(right.replace("<who>", "<stranger>"))
+        if subject == "<who>" and wrong and not has_topic and not is_of_a_name and rng.random() < 0.15:
+            right, wrong, apart, old, new = wrong[0], [right], [], "<who>", "<other>"
+        elif apart and rng.random() < 0.4:  # the two values are in one sentence
+            order, other = rng.choice([1, -1]), apart.pop()
+            both = [right, re.sub(r"[][]", "", other)], [re.sub(r"[][]", "", right), other]
+            right, joined = (" and ".join(some[::order]) for some in both)
+            wrong.insert(0, joined)
+        turn = turn.replace("[<value>]", new).replace("{<value>}", old).replace("<topic>", called)
+        first, *rest = (CORRECT.format(*re.split(r"[][]", self._filled(one))) for one in [right, *wrong, *apart])
+        return Group(self._typed(turn), first if rng.random() < 0.8 or not rest else None, rest)
 
     def act(self) -> Group:
         rng, topic = self.rng, self._cast()[0]
@@ -217,10 +261,30 @@ def _is_personal(topic: Topic) -> bool:
 
 
 @cache
+def _templates() -> list[supersession.Topic]:
+    return list(supersession.read_topics())
+
+
+def _stating(topic: supersession.Topic) -> list[str]:
+    """The lines that give its value, once."""
+    return [line for line in topic.lines["states"] if re.findall("<(?:old|new|third|another)>", line) == ["<old>"]]
+
+
+def _is_held_out(topic: supersession.Topic) -> bool:
+    return zlib.crc32(topic.name.encode()) % 7 == 0
+
+
+def _are_alike(one: supersession.Topic, other: supersession.Topic) -> bool:
+    """Whether a value of one might pass for a value of the other."""
+    has_figures = [any(re.search(r"\d", value) for value in topic.values) for topic in (one, other)]
+    return all(has_figures) or not set(one.values).isdisjoint(other.values)
+
+
+@cache
 def _template_pairs() -> dict[int, list[tuple[supersession.Pair, list[str]]]]:
     """By outcome, each pair of one topic, with the sentences of other topics that its newer one leaves alone."""
     pairs, apart, found = (
-        list(supersession.pairs_of(list(supersession.read_topics()))),
+        list(supersession.pairs_of(_templates())),
         defaultdict(list),
         defaultdict(list),
     )
@@ -233,8 +297,7 @@ def _template_pairs() -> dict[int, list[tuple[supersession.Pair, list[str]]]]:
 
 
 def groups(writer: Writer, counts: dict[str, int]) -> Iterator[tuple[str, Group]]:
-    makers = {"change": writer.change, "template": writer.template, "take back": writer.take_back, "act": writer.act}
-    return ((kind, makers[kind]()) for kind, count in counts.items() for _ in range(count))
+    return ((kind, getattr(writer, kind.replace(" ", "_"))()) for kind, count in counts.items() for _ in range(count))
 
 
 def add(examples: Examples, data: Path) -> None:
@@ -246,7 +309,9 @@ def add(examples: Examples, data: Path) -> None:
 def score(matcher: Matcher, count: int = 300) -> dict[str, float]:
     """The share of held-out groups, of each kind, in which the right reading, or rightly none, comes first."""
     right = Counter[str]()
-    for kind, group in groups(Writer(random.Random(0), HELD_OUT), dict.fromkeys(("change", "take back", "act"), count)):
+    for kind, group in groups(
+        Writer(random.Random(0), HELD_OUT), dict.fromkeys(("change", "take back", "correct", "act"), count)
+    ):
         turn = readings.utterance(group.turn)
         best = max((matcher.check(turn, one) for one in group.wrong[:3]), default=-99)
         own = matcher.check(turn, group.right) if group.right else 0

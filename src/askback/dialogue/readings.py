@@ -14,6 +14,7 @@ from askback.qa.words import split
 TAKE_BACK = "take back: {}"
 OUTDATE = "outdate: {}"  # replace it, or end it
 END = "end: {}"  # with nothing in its place
+CORRECT = "correct: {}[{}]{}"  # put another value in the place of the one in brackets
 ADD_TO = "add to: {}"  # both hold, and a question about the one is about the other too
 
 _STATEMENT, _SMALL_TALK = "keep a note", "small talk"
