@@ -49,10 +49,10 @@ class Candidate:
         return frozenset(tuple(value.text for cell in row for value in cell) for row in table)
 
 
-def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float]:
+def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tuple[list[Candidate], float]:
     """Also the log-odds that the schema can answer the question at all."""
     scores = matcher.parse(linked)
-    beam = _Beam(linked, scores)
+    beam = _Beam(linked, scores, far)
     for rank, (score, parse) in enumerate(islice(likeliest(scores), PARSES_TRIED)):
         if not beam.may_take(score):
             break
@@ -66,7 +66,7 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
                 one_hop.append(beam.add(score, paths.parse_of(linked, place, hops)))
             elif beam.may_take(score):
                 beam.add(score, paths.parse_of(linked, place, hops))
-    likely = [one for one in beam.ranked() if beam.likelihoods[one] >= FAR_BEHIND * beam.best]
+    likely = [one for one in beam.ranked() if beam.likelihoods[one] >= far * beam.best]
     found = []
     for reading in dict.fromkeys([*likely[:MOST_CHECKED], *filter(None, one_hop)]):
         try:
@@ -82,8 +82,8 @@ def candidates(matcher: Matcher, linked: Linked) -> tuple[list[Candidate], float
 class _Beam:
     """Readings, and the probability of the parses that give each, less what its flaws cost."""
 
-    def __init__(self, linked: Linked, scores: Scores) -> None:
-        self._linked, self._scores = linked, scores
+    def __init__(self, linked: Linked, scores: Scores, far: float) -> None:
+        self._linked, self._scores, self._far = linked, scores, far
         self._readings: dict[Parse, Reading | None] = {}
         self._counted: dict[Parse, float] = {}
         self._flaws: dict[Reading, float] = {}
@@ -107,7 +107,7 @@ class _Beam:
     def may_take(self, score: float) -> bool:
         """Whether a parse that is so likely could be among those checked."""
         last = sorted(self.likelihoods.values(), reverse=True)[MOST_CHECKED - 1 : MOST_CHECKED]
-        return exp(score) >= max([FAR_BEHIND / 2 * self.best, *last])
+        return exp(score) >= max([self._far / 2 * self.best, *last])
 
     def ranked(self) -> list[Reading]:
         return sorted(self.likelihoods, key=lambda reading: -self.likelihoods[reading])

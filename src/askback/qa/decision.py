@@ -19,9 +19,11 @@ SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
 
-def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> list[Candidate]:
+def weigh(
+    linked: Linked, candidates: list[Candidate], answerable: float, reach: float = OUT_OF_REACH
+) -> list[Candidate]:
     """Best first. The readings compete with each other and with "none of these", whose logit is 0."""
-    question, kept = linked.question, shortlist(candidates)
+    question, kept = linked.question, shortlist(candidates, reach)
     found = signals.of(linked, kept, answerable) if kept else []
     odds = [exp(sum(_weights()[name] * value for name, value in some.items())) for some in found]
     for one, own in zip(kept, odds, strict=True):
@@ -32,11 +34,11 @@ def weigh(linked: Linked, candidates: list[Candidate], answerable: float) -> lis
     return sorted(kept, key=lambda one: -one.probability)
 
 
-def shortlist(candidates: list[Candidate]) -> list[Candidate]:
+def shortlist(candidates: list[Candidate], reach: float = OUT_OF_REACH) -> list[Candidate]:
     """Of readings that give the same answer, the best stands for all."""
     kept: dict[object, Candidate] = {}
     for one in (ranked := sorted(candidates, key=_promise, reverse=True)):
-        if _promise(one) >= _promise(ranked[0]) - OUT_OF_REACH:
+        if _promise(one) >= _promise(ranked[0]) - reach:
             kept.setdefault(one.cells or one.text, one)
     return list(kept.values())[:MOST_WEIGHED]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from askback.entries import Kind
 from askback.graph import View
@@ -111,6 +112,8 @@ class QuestionReader:
         linked = schema_linking.link_schema(catalog, question)
         if not linked.items or not question.words:
             return []
+        if is_disputed:  # the rest are wanted, however far they are behind the one that was not meant
+            return decision.weigh(linked, *candidates.candidates(matcher.shipped(), linked, far=0), reach=inf)
         found = decision.weigh(linked, *candidates.candidates(matcher.shipped(), linked))
         if found:
             precedents.note(catalog, question, found[0])
