@@ -22,6 +22,7 @@ _YES, _NO = {"yes", "y", "true", "t", "✓", "✔"}, {"no", "n", "false", "f", "
 _IS_A_DATE = re.compile(r"(?i:(^|[\W_])(date|born|hired|due|created|updated|joined)($|[\W_]))|[a-z]Date")
 _CODE = re.compile(r"0\d+|\+?\d{16,}|\+\d{9,}")  # written in digits, but not counted with
 _UNIT_IN_HEADING = re.compile(r"[(\[](?:in )?([^()\[\]]{1,12})[)\]]$|[ _]in[ _](\w{1,12})$|[ _](%|[$€£]|\w{2,3})$")
+_LETTER_AFTER_A_MEASURE = re.compile(r"(?i:mass|weight)[ _]g$|(?i:height|length|width|depth|distance|elevation)[ _]m$")
 _BARE_UNITS = {*"kg mg lb lbs oz km cm mm ft ml mph kwh usd eur gbp".split(), "%", "$", "€", "£"}  # noqa: SIM905
 
 
@@ -115,6 +116,8 @@ def _are_units(units: Counter[str], quantities: int) -> bool:
 
 def _unit_in(heading: str) -> str | None:
     """As in `Weight (kg)`, `length in miles` or `price_usd`."""
+    if letter := _LETTER_AFTER_A_MEASURE.search(heading[:100]):
+        return letter[0][-1]
     if not (match := _UNIT_IN_HEADING.search(heading[:100])) or (match[3] and match[3].lower() not in _BARE_UNITS):
         return None
     word = match[1] or match[2] or match[3]
