@@ -1,5 +1,6 @@
 """How long a question takes: a new one on FB15k, one whose wording has been met, and a cold process's first."""
 
+import compileall
 import random
 import statistics
 import subprocess
@@ -32,6 +33,7 @@ def results(data: Path, seed: int) -> Iterator[list[object]]:
         yield ["WebQuestions", median(kb, (row["question"] for row in question_sets.web_questions(data, "test")))]
         again = (f"Where was {name} born?" for name in random.Random(seed).sample(born, 200))
         yield ["One wording, of 200 people", median(kb, again)]
+    compileall.compile_dir(Path(askback.__file__).parent, quiet=1)  # as installing it does
     with tempfile.TemporaryDirectory() as folder:
         with askback.KnowledgeBase(path := Path(folder, "base.db")) as kb:
             kb.tell([("Ann", "manager", "Bo"), ("Bo", "city", "Cork")])
