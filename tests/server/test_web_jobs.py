@@ -1,8 +1,11 @@
 """Whole jobs in the web app, each from an empty base."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 import askback
+from askback import demo
 from tests.server.browsing import click, drop, go, profile, say, sign_in
 from tests.server.proxy import tls_proxy
 from tests.server.running import Server
@@ -52,6 +55,64 @@ def test_a_sheet_is_previewed_loaded_corrected_and_still_right_after_a_restart(b
     with askback.KnowledgeBase(location) as kb:
         assert [table.key for table in kb.schema().types] == [["login"]]
         assert kb.facts((None, "keeps", None)) == []
+
+
+def test_a_teams_files_are_loaded_together_asked_about_and_curated_from_two_tabs(browser, tmp_path):
+    location, files = tmp_path / "team.kb", Path(demo.__file__).parent / "team"
+    with Server(location) as server, profile(browser, server.url) as tab:
+        page = tab("chat")
+        click(page, "Load your files")
+        names = ["staff.csv", "customers.csv", "handbook.md", "faq.csv"]
+        page.get_by_label("Choose files").set_input_files([files / name for name in names])
+        staff, customers = (page.locator(".job", has_text=name) for name in names[:2])
+        expect(customers.get_by_label("Kind of account manager id")).to_have_value("number")
+        click(staff, "Load")
+        expect(page.locator(".source-list li")).to_have_count(3)
+        click(customers, "Load")  # it now links to the staff, which its preview did not show
+        expect(customers.get_by_label("Kind of account manager id")).to_have_value("link to staff")
+        click(customers, "Load")
+        expect(customers).to_contain_text("account manager id links to staff")
+
+        go(page, "chat")
+        say(page, "When do I need a doctor's note?")
+        page.get_by_role("button", name="Sickness").click()
+        expect(page.locator(".document .cited")).to_contain_text("from the eighth day")
+        click(page, "Close")
+        say(page, "Who is the manager of Wout Declercq?")
+        click(page, "Other readings")
+        click(page, "the staff whose manager is Wout Declercq")
+        expect(page.locator(".reply.known").last).to_contain_text("Fien Jacobs")
+
+        go(page, "answers?q=warranty")
+        other = tab("answers?q=warranty")
+        for one, answer in [(other, "Five years."), (page, "One year.")]:
+            click(one, "Edit")
+            one.get_by_role("textbox", name="Answer").fill(answer)
+            click(one, "Save")
+            expect(other.locator(".hit")).to_contain_text("Five years.")
+        expect(page.get_by_role("alert")).to_contain_text("since you looked")
+        click(page, "Cancel")
+
+        for one in (page, other):
+            go(one, "rules")
+            expect(one.locator(".rows")).to_have_count(1)
+        rule = page.locator(".rows p").first.inner_text()
+        other.get_by_role("button", name="Veto").first.click()
+        expect(other.get_by_role("heading", name="Vetoed")).to_be_visible()
+        page.get_by_role("button", name="Veto").first.click()
+        expect(page.get_by_role("status")).to_contain_text("has vetoed that rule")
+        page.get_by_text("Exceptions").first.click()
+        exception = page.locator("details[open] li").first
+        subject = exception.get_by_role("link").first.inner_text()
+        click(exception, "Edit")
+        page.get_by_label("Value", exact=True).fill("Put right")
+        click(page, "Save")
+        expect(page.get_by_role("status")).to_contain_text("Changed")
+
+    with askback.KnowledgeBase(location) as kb:
+        assert kb.ask("How long is the warranty?").value == "Five years."
+        assert [one.text for one in kb.rules(vetoed=True)] == [rule]
+        assert [fact.subject for fact in kb.facts((None, None, "Put right"))] == [subject]
 
 
 def test_two_people_on_two_servers_over_postgresql_one_behind_tls(browser, postgresql, tmp_path):

@@ -1,6 +1,7 @@
 """What every request passes through: the check on where it comes from, the browser's rules, and the counting."""
 
 import time
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -72,6 +73,7 @@ def _is_foreign(scope: Scope) -> bool:
     )
 
 
+@lru_cache(maxsize=64)
 def _is_loopback(host: str) -> bool:
     try:
         name = urlsplit(f"//{host}").hostname or ""
