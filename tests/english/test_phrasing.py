@@ -71,6 +71,8 @@ def test_a_name_is_read_by_its_grammar(relation, statement, question):
 
 
 def test_a_date_changes_the_wording():
+    assert state("Ada", "manager_id", "Bo Lind") == "the manager of Ada is Bo Lind"
+    assert state("Ada", "user_id", "alind") == "the user id of Ada is alind"
     assert state("Volta", "Founded", "1990") == "Volta was founded in 1990"
     assert state("Ada", "date of birth", "3 May 1990") == "Ada was born on 3 May 1990"
     assert ask("Ada", "born_in", None, like="1990") == "When was Ada born?"

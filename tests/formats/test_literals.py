@@ -61,3 +61,8 @@ def test_a_notation_settles_what_could_be_read_two_ways():
 )
 def test_units_convert_where_they_can(text, unit, number):
     assert convert(parse(text), unit) == number
+
+
+def test_a_letter_after_a_measure_is_its_unit(kb, file):
+    [table] = kb.load(file("birds.csv", "name,body_mass_g,vitamin_g\nWren,9,1\nRook,310,2\n")).tables
+    assert [column.unit for column in table.columns] == [None, "g", None]
