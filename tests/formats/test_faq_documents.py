@@ -74,3 +74,31 @@ def test_one_question_under_two_products(kb, file):
         options = chat.say("Is it safe outdoors?").question.options
         assert options == ("Lamp: Is it safe outdoors?", "Speaker: Is it safe outdoors?")
         assert chat.say("2").answer.value == "Yes, in any weather."
+
+
+def test_a_text_file_s_numbered_questions_stand_under_their_chapters(kb, file):
+    content = """1. Getting hold of a kettle
+
+1.1. Where can I buy one if there is no shop
+     in my town?
+
+    Order it:
+
+    # order --kettle
+
+2. Looking after it
+
+2.1. How often do I descale it?
+
+    Monthly.
+"""
+    kb.load(file("kettles.txt", content))
+    assert {(pair.topic, pair.question, *pair.answers) for pair in kb.pairs()} == {
+        (
+            "Getting hold of a kettle",
+            "Where can I buy one if there is no shop in my town?",
+            "Order it:\n\n# order --kettle",
+        ),
+        ("Looking after it", "How often do I descale it?", "Monthly."),
+    }
+    assert [hit.kind for hit in kb.search("descale") if "descale" in f"{hit.heading} {hit.text}"] == ["pair"]

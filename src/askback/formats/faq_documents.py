@@ -14,7 +14,7 @@ LONGEST_QUESTION = 300  # characters
 
 _QUESTION_LABEL = re.compile(r"(?:Q|Question) ?\d*\s*[:)]\s*|Q ?\d+\.\s*|Q\.\s+|\? +", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:A|Answer) ?\d*\s*:\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"(?:Chapter |Section |[A-PR-Z]\.)?\d+(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+")
+_NUMBER = re.compile(r"(?:Chapter |[A-PR-Z]\.)?\d+(?:\.\d+)*[.)]\s+|\d+(?:\.\d+)+\s+")
 _OPENING_QUESTION = re.compile(r"[^?\uff1f]+[?\uff1f]+")
 _FAQ = re.compile(r"(?<![a-z])(?:faqs?|q ?& ?as?|(?:frequently asked|common) questions|troubleshooting)(?![a-z])", re.I)
 _PARAGRAPH = LOWEST_HEADING + 1  # the level of a question that is no heading
@@ -40,7 +40,6 @@ def read_pairs(blocks: Sequence[Block], into: Collector) -> list[Block]:
             headings = [above for above in headings if above.level < block.level]
         if pair:
             into.add_pair(pair[0], [pair[1]], _topic(headings), pair[2:])
-            remaining += [block] if block.kind == "heading" else []
         else:
             remaining.append(block)
             headings += [block] if block.kind == "heading" else []
