@@ -101,3 +101,10 @@ def test_a_first_name_cut_short_rules_out_other_holders_of_the_last(kb, known):
     kb.tell([("Benjamin Okonjo", "place of birth", "Boston"), ("Aretha Okonjo", "place of birth", "Memphis")])
     assert known(kb, "where was ben okonjo born?") == {"Boston"}
     assert known(kb, "Where was B. Okonjo born?") == {"Boston"}
+
+
+def test_a_code_stands_for_its_row_beside_a_link(kb, known, tmp_path):
+    (tmp_path / "statuses.csv").write_text("status_code,description\nSHP,Shipped\nRTN,Returned\nOPN,Open\n")
+    (tmp_path / "orders.csv").write_text("order_id,status_code,customer\n1,SHP,Acme\n2,RTN,Acme\n3,SHP,Birch\n")
+    kb.load(tmp_path)
+    assert known(kb, "How many orders have the status code SHP?") == {"2"}

@@ -10,7 +10,7 @@ import numpy as np
 from askback import InputError
 from askback.qa import features
 from askback.qa.assembly import assemble
-from askback.qa.candidates import Candidate, candidate, with_example
+from askback.qa.candidates import Candidate, as_typed, candidate
 from askback.qa.features import Input, Sequence, Tokenise
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import (
@@ -153,7 +153,7 @@ class Examples:
         self._check(linked, list(found.values()), has_right=False)
 
     def _check(self, linked: Linked, readings: list[Candidate], *, has_right: bool) -> None:
-        self.add_check(linked.question, [with_example(linked, one) for one in readings], has_right=has_right)
+        self.add_check(linked.question, [as_typed(linked, one) for one in readings], has_right=has_right)
 
     def add_check(self, question: Question, readings: list[str], *, has_right: bool) -> None:
         sequences = (features.for_checking(question, reading, self.tokenise) for reading in readings)

@@ -10,7 +10,7 @@ from askback.ledger.schema import Column
 from askback.qa import joins, peers
 from askback.qa.mentions import Mention
 from askback.qa.parse import Mode, Parse, Use
-from askback.qa.schema_linking import Item, Linked, is_row, label, link, name_column
+from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, link, name_column
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step
 from askback.query.logical_form import Aggregate, Path
@@ -259,6 +259,8 @@ class _Assembly:
                 for entity in entities
                 if self._parse.via is not None or not steps or steps & peers.own_steps(catalog, entity)
             ]
+        if use.bearing == "value" and not mention.is_literal:
+            entities = as_targets(catalog, entities, item.column)
         links = ((entity, link(catalog, replace(mention, entities=(entity,), fuller=()), item)) for entity in entities)
         if use.bearing in ("value", "same owner"):
             return [entity for entity, one in links if one.is_value or (item.type and one.like_value)]

@@ -11,6 +11,7 @@ from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
+from askback.qa.words import stems
 from askback.query import Catalog, Query, Result
 from askback.query.wording import describe
 
@@ -74,7 +75,7 @@ def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tup
         except InputError:  # too large to run
             continue
         one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
-        one.parsed, one.sampled = beam.likelihoods[reading], _as_typed(linked, one)
+        one.parsed, one.sampled = beam.likelihoods[reading], as_typed(linked, one)
         one.checked = matcher.check(linked.question, one.sampled)
     return found, float(scores["answerable"][1] - scores["answerable"][0])
 
@@ -113,12 +114,13 @@ class _Beam:
         return sorted(self.likelihoods, key=lambda reading: -self.likelihoods[reading])
 
 
-def _as_typed(linked: Linked, one: Candidate) -> str:
-    """Whether "Swiss" names Switzerland is settled already, and is not the check's to doubt."""
-    text = with_example(linked, one)
+def as_typed(linked: Linked, one: Candidate) -> str:
+    """Whether "Swiss" names Switzerland, or SKU-12 the kettle, is settled already, and is not the check's to doubt."""
+    text = _with_example(linked, one)
     for referent in one.reading.referents:
-        if referent.mention.sort in ("alias", "slip") or not referent.name.isascii():
-            text = text.replace(referent.name, referent.mention.text, 1)
+        said, name = referent.mention, referent.name
+        if referent.entity is not None and (said.sort == "slip" or not stems(said.text) <= stems(name)):
+            text = text.replace(name, said.text, 1)
     return text
 
 
@@ -167,7 +169,7 @@ def words_of(catalog: Catalog, reading: Reading) -> str:
     return f"all that is known about {names}" if reading.mode == "describe" else f"how {names} are related"
 
 
-def with_example(linked: Linked, one: Candidate) -> str:
+def _with_example(linked: Linked, one: Candidate) -> str:
     """A sample answer tells the matcher what kind of thing a reading gives, such as a place or a year."""
     query, item = one.reading.query, one.reading.item
     if one.result is None or item is None or len(query.select) > 1 or query.select[0].aggregate:

@@ -99,10 +99,11 @@ def link(catalog: Catalog, mention: Mention, item: Item) -> Link:
     if column.relation is None:
         return Link(fold(mention.literal or mention.text) in _cells(catalog, column))
     forward = 2 * column.relation
-    own = [peers.own_steps(catalog, entity) for entity in entities]
+    values = entities if mention.is_literal else as_targets(catalog, entities, column)
+    own = [peers.own_steps(catalog, entity) for entity in values]
     is_value = any(forward + 1 in steps for steps in own)
     if item.type:
-        is_target = any(catalog.is_member(entity, column.target) for entity in entities if column.target)
+        is_target = any(catalog.is_member(entity, column.target) for entity in values if column.target)
         is_row_of = any(is_row(catalog, entity, item.type) for entity in entities)
         return Link(is_value, is_row_of, float(is_target), float(is_row_of))
     usual = [peers.usual_steps(catalog, entity) for entity in entities[:3]]
@@ -110,6 +111,15 @@ def link(catalog: Catalog, mention: Mention, item: Item) -> Link:
         max((one.get(step, 0.0) for one in usual), default=0.0) for step in (forward + 1, forward)
     )
     return Link(is_value, any(forward in steps for steps in own), like_value, like_owner)
+
+
+def as_targets(catalog: Catalog, entities: tuple[int, ...], column: Column) -> tuple[int, ...]:
+    """Beside a link, a code such as SKU-12 stands for the row whose key it is."""
+    keys = [one for one in catalog.columns(column.target) if one.role == "key"] if column.target else []
+    if len(keys) != 1 or keys[0].relation is None:
+        return entities
+    rows = (catalog.follow(np.array([entity]), Step(keys[0], backward=True))[1].tolist() for entity in entities)
+    return tuple(dict.fromkeys(some[0] if some else entity for entity, some in zip(entities, rows, strict=True)))
 
 
 def is_row(catalog: Catalog, entity: int, type: str) -> bool:
