@@ -368,3 +368,35 @@ def test_taking_back_says_how_to_undo_it_and_how_to_erase(kb, turn):
 def test_the_other_way_round(kb, asked):
     talk(kb, "Ann manages Bo.", *asked, "Sorry, the other way round")
     assert kb.facts() == [("Bo", "manages", "Ann")]
+
+
+@pytest.mark.parametrize("news", ["Ann moved to Leeds.", "Ann has settled down in Leeds for good."])
+@pytest.mark.parametrize("turn", ["Forget Ann's salary.", "Ann earns 60k, not 50k."])
+def test_what_is_left_of_a_sentence_stays_older_than_the_news_since(kb, news, turn):
+    talk(kb, "Ann lives in Oslo and earns 50k.", news, turn)
+    answer = kb.ask("Where does Ann live?")
+    assert ("Leeds" in answer.text, "50k" in answer.text, answer.values == ["Oslo"]) == (True, False, False)
+
+
+def test_an_answer_that_was_called_wrong_is_not_quoted_again(kb):
+    talk(kb, "Bob's email is bob@example.org", "What is Bob's email?", "That's wrong.")
+    assert kb.ask("What is Bob's email?").status == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("told", "facts"),
+    [
+        ("We use Slack and we meet on Fridays.", {"Slack", "Fridays"}),
+        ("Right now I live in Bonn", {"Bonn"}),
+        ("Honestly the lift is best avoided on Mondays.", set()),
+    ],
+)
+def test_clauses_give_their_own_facts_and_no_others(kb, told, facts):
+    talk(kb, told)
+    assert {fact.object for fact in kb.facts()} == facts
+
+
+@pytest.mark.parametrize("turn", ["I forgot my password", "I forgot my password, what do I do?"])
+def test_a_complaint_gets_the_answer_that_was_taught_for_it(kb, turn):
+    kb.teach([("How do I reset my password?", "Use the portal."), ("Where do I park?", "Behind the depot.")])
+    assert "Use the portal." in talk(kb, turn).text

@@ -214,24 +214,22 @@ class Correcting:
 
     def _revise(self, old: ToldSentence, revised: str, move: Meaning, new: str = "") -> Reply:
         """What was never so is retracted and denied. What has only changed stays in the history."""
-        remarks = listening.as_typed(self.inform.read(revised), move.text)
-        if len(set(phrases.stems_of(new)) - set(phrases.stems_of(revised))) > 2:  # it had more to say
-            remarks += self.inform.read(move.content)
+        has_more = len(set(phrases.stems_of(new)) - set(phrases.stems_of(revised))) > 2
+        more = self.inform.read(move.content) if has_more else []
         name = replies.linker(self.parts, self.state).name
         gone = [
             fact
             for fact in self.parts.prose.sentences.facts_of(old)
             if not all(revising.place_of(name(end), revised) for end in fact[::2])
         ]
-        is_a_change = self._fate(move) == "ended" and bool(gone)
-        effects = (
-            Effects(remarks, ended=[*gone])
-            if is_a_change
-            else Effects(remarks, denied=[*gone], retracted=[old.id], removed=f'"{old.text}"')
-        )
-        heard = self.inform.store(effects)
-        if is_a_change:
-            return self.speak.acknowledge(heard)
+        is_news = self._fate(move) == "ended"
+        if is_news and gone:  # the old sentence stays, so only the part that has changed is news
+            news = revising.without(revised, revising.parts_of(old.text)) or revised
+            remarks = listening.as_typed(self.inform.read(news), move.text)
+            return self.speak.acknowledge(self.inform.store(Effects(remarks + more, ended=[*gone])))
+        remarks = listening.as_typed(self.inform.read(revised), move.text)
+        effects = Effects(remarks + more) if is_news else Effects(more, restated={old.id: remarks})
+        heard = self.inform.store(replace(effects, denied=[*gone], retracted=[old.id], removed=f'"{old.text}"'))
         self.speak.acknowledge(heard, asks=False)
         return Reply(f'I have replaced "{old.text}" with "{revised}"' + "." * (not revised.endswith(".")))
 

@@ -7,6 +7,8 @@ from askback.dialogue import telling
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import State, Written
 from askback.english import generation
+from askback.graph import codes
+from askback.graph.periods import ALWAYS
 from askback.ingest.changes import Claim
 from askback.ingest.prose import Noted
 from askback.ingest.remarks import Remark
@@ -33,6 +35,7 @@ class Effects:
     retracted: list[int] = field(default_factory=list)  # sentences, which take their facts with them
     forgotten: list[Triple] = field(default_factory=list)
     removed: str = ""  # what goes, in words
+    restated: dict[int, list[Remark]] = field(default_factory=dict)  # what a retracted sentence is now to say
 
 
 @dataclass
@@ -61,7 +64,10 @@ def add(parts: Parts, state: State, effects: Effects, draft: Draft) -> Noted:
     draft.retract(effects.retracted)
     if gone := [ids for fact in effects.forgotten if (ids := view.ids(fact))]:
         forgetting.retract_assertions(draft, view.assertions(gone))  # type: ignore[arg-type]
-    noted = parts.prose.note(effects.remarks, draft, state.context())
+    noted = Noted()
+    for id, remarks in effects.restated.items():
+        _restate(parts, state, id, remarks, draft, noted)
+    parts.prose.note(effects.remarks, draft, state.context(), noted=noted)
     for facts, holds in [(effects.told, True), (effects.denied, False)]:
         new = [fact for fact in by_key(draft.graph, facts, draft.report) if fact not in noted.facts]
         draft.tell(new, holds=holds)
@@ -70,6 +76,20 @@ def add(parts: Parts, state: State, effects: Effects, draft: Draft) -> Noted:
         draft.end(fact)
         noted.ended.append(fact)
     return noted
+
+
+def _restate(parts: Parts, state: State, id: int, remarks: list[Remark], draft: Draft, noted: Noted) -> None:
+    """It keeps its time, and its facts that have since ended stay so. Otherwise it would outdate all news since."""
+    me, graph, sentences = draft.origin, parts.graph, parts.prose.sentences
+    old, table = sentences.get(id, state.speaker), graph.assertions
+    overturning = sentences.overturning_rows(parts.view(state.speaker), old) if old else []
+    draft.begin(me._replace(at=graph.origins.of(id).said))
+    told = parts.prose.note(remarks, draft, state.context(), noted=noted).told
+    draft.begin(me)
+    for row in overturning:
+        [fact], period = graph.facts(codes.decode(table["code"][[row]])), graph.standings.periods.get(row, ALWAYS)
+        if fact in told and not table["holds"][row]:
+            draft.tell([fact], holds=False, about=int(table["about"][row]) or None, since=period.since)
 
 
 def remember(state: State, draft: Draft, noted: Noted, removed: str = "") -> None:

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from askback.dialogue.bearing import FEW, Bearing, Ground, Update, as_sentence, ground_in
+from askback.dialogue.inquiry import wording
+from askback.dialogue.lookup import UNKNOWN
 from askback.dialogue.parts import Parts
 from askback.dialogue.recalling import Recalling, Recollection
 from askback.dialogue.state import Exchange, State
 from askback.english import agreement, dates, generation, phrases, revising, supersession
 from askback.english.declaratives import declarative
-from askback.graph import periods
+from askback.graph import codes, periods
 from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
 from askback.qa.quoting.answers import LONGEST, QUOTED, RELATED
@@ -45,6 +47,9 @@ class Review:
             return self._checked(found)
         if found.status == "quoted" and (cited := found.evidence[0]).kind == "passage":
             return self._unless_newer(self._in([as_sentence(cited.id or 0, cited.text)]), found)
+        cited_sentences = (self._sentences.get(one.id or 0, self._speaker) for one in found.evidence)
+        if found.status != "inferred" and any(map(self._is_denied, filter(None, cited_sentences))):
+            found = replace(UNKNOWN, questions=found.questions)
         recalled = self._recalled()
         if recalled is None or (recalled.status == "unknown" and found.status == "inferred"):
             return found
@@ -129,8 +134,18 @@ class Review:
         until = periods.last_moment(self._exchange.as_of, "as_of")
         found = Recalling(self._parts, self._speaker, self._question, until).recollection()
         rejected = " ".join(self._exchange.rejected)
-        kept = [one for one in found.sentences if one.text not in rejected]
+        kept = [one for one in found.sentences if one.text not in rejected and not self._is_denied(one)]
         return found if kept == found.sentences else Recollection(kept, found.probability * bool(kept), found.logits)
+
+    def _is_denied(self, sentence: ToldSentence) -> bool:
+        """What it answers with was called wrong or ended, and by no sentence that could be shown beside it."""
+        ending = self._sentences.overturned_by(self._view, sentence) if self._exchange.as_of is None else []
+        if not ending or any(self._sentences.get(id, self._speaker) for id in ending):
+            return False
+        graph, claim = self._parts.graph, ground_in(sentence, self._question).claim
+        lapsed = graph.assertions["code"][self._sentences.overturning_rows(self._view, sentence)]
+        values = (wording.entity_name(graph, fact.object) for fact in graph.facts(codes.decode(lapsed)))
+        return not agreement.is_of_the_past(self._question) and any(revising.place_of(one, claim) for one in values)
 
     def _recalled(self) -> Answer | None:
         best = self._recollection

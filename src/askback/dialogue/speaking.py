@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from askback import limits
 from askback.dialogue import inbox, listening, questioning, references
 from askback.dialogue.inquiry import wording
 from askback.dialogue.listening import Heard
@@ -36,6 +37,13 @@ class Speaking:
         state = replace(self._state, max_questions=0)
         found = questioning.answer(self._parts, state, questioning.exchange_for(self._parts, state, text))
         return isinstance(found, Choice) or found.status != "unknown"
+
+    def taught_answer(self, text: str) -> Answer | None:
+        """If a text surely means a question that was taught."""
+        if len(text) > limits.QUESTION_CHARACTERS:
+            return None
+        recall = self._parts.teacher.recall(self._parts.view(self._state.speaker), text, self._state.context())
+        return next((match.answer for match in recall.sure if match.question), None)
 
     def answer(self, exchange: Exchange, preface: str = "") -> Reply:
         self._state.exchange = exchange

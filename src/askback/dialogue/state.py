@@ -18,7 +18,7 @@ class Removal:
     text: str  # as it is shown
     sentences: list[int] = field(default_factory=list)
     facts: list[Triple] = field(default_factory=list)  # that came from no sentence
-    rest: list[str] = field(default_factory=list)  # what those sentences also said, which stays
+    rest: dict[int, str] = field(default_factory=dict)  # what those sentences also said, which stays
 
 
 @dataclass

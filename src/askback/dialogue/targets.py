@@ -104,7 +104,7 @@ def removal(pieces: list[Piece]) -> Removal:
         whole, texts = some[0].sentence.text if some[0].sentence else "", [piece.text for piece in some]
         rest = "" if whole in texts else revising.without(whole, texts)
         found.sentences.append(id)
-        found.rest += [rest] * bool(rest)
+        found.rest |= {id: rest} if rest else {}
         shown += texts if rest else [whole]
     found.text = quoted(shown)
     return found

@@ -153,7 +153,8 @@ class Turn:
         ):
             return self._inform.statement(move.text, self._waiting)
         frame = move.text[: move.text.find(move.content)].rstrip() if move.content else ""
-        return self.ask(move.content if frame.endswith((",", ":", "!")) else move.text)
+        is_its_own = frame.endswith((",", ":", "!")) and not self._speak.taught_answer(move.text)
+        return self.ask(move.content if is_its_own else move.text)
 
     def _remove(self, move: Meaning) -> Reply:
         if not self._state.may_write:
@@ -193,7 +194,8 @@ class Turn:
     def _unprompted(self, move: Meaning) -> Reply:
         """Not a reply to askback's question: an objection to what was last said, or a statement."""
         exchange, written = self._state.exchange, self._state.written
-        is_unanswered = exchange and exchange.answer and exchange.answer.status == "unknown"
+        is_offered = self._waiting is not None and self._waiting.purpose == "choice"
+        is_unanswered = exchange and (exchange.answer.status == "unknown" if exchange.answer else is_offered)
         if (
             exchange
             and is_unanswered
@@ -201,7 +203,7 @@ class Turn:
         ):
             return self._correct.supply(exchange, given[1], whole=True)
         if move.act in TELLING:
-            return self._inform.statement(move.text, may_object=move.objection >= MAY_OBJECT)
+            return self._told(move)
         if exchange and exchange.answer:
             if move.act == "misread":
                 return self._correct.misread(exchange)
@@ -226,6 +228,15 @@ class Turn:
         if is_told or move.act == "value" or len(phrases.stems_of(move.content)) > 1:
             return self._inform.statement(move.text if move.act != "yes" else move.content)
         return Reply(f'{ALL_RIGHT} If I got something wrong, say "that\'s wrong".' if move.act == "no" else ALL_RIGHT)
+
+    def _told(self, move: Meaning) -> Reply:
+        """ "I forgot my password" is kept, and also gets the answer that was taught for it."""
+        is_of_oneself = self._state.may_write and re.match(r"(?i)(?:i|my)\b", move.text)
+        advice = self._speak.taught_answer(move.text) if is_of_oneself else None
+        reply = self._inform.statement(move.text, may_object=move.objection >= MAY_OBJECT)
+        if advice is None or reply.answer or reply.question:
+            return reply
+        return replace(reply, text=f"{reply.text} This may help: {advice.text}")
 
     def _respond(self, waiting: Waiting, move: Meaning) -> Reply:
         """A reply to askback's question, in English or as a bare act."""

@@ -73,14 +73,15 @@ class Withdrawing:
 
     def remove(self, removal: Removal, also: Effects | None = None) -> Reply:
         """What else its sentences said is stored again by itself."""
-        rest = [one for text in removal.rest for one in listening.read(self.parts, self.state, text)]
-        effects = replace(also or Effects(), retracted=removal.sentences, forgotten=removal.facts, removed=removal.text)
-        heard = self.inform.store(replace(effects, remarks=[*rest, *effects.remarks]))
+        restated = {id: self.inform.read(text) for id, text in removal.rest.items()}
+        rest = [remark for remarks in restated.values() for remark in remarks]
+        gone = {"retracted": removal.sentences, "forgotten": removal.facts, "removed": removal.text}
+        heard = self.inform.store(replace(also or Effects(), restated=restated, **gone))  # type: ignore[arg-type]
         assert self.state.written is not None
         self.state.written.is_removal = also is None
         if self.state.exchange:
             self.state.exchange.answer = None
-        kept = generation.ended(f"I still have {targets.quoted(removal.rest)}") if removal.rest else ""
+        kept = generation.ended(f"I still have {targets.quoted(list(removal.rest.values()))}") if removal.rest else ""
         heard.noted.kept = [remark for remark in heard.noted.kept if remark not in rest]
         noted = listening.said_back(self.parts, self.state, heard) if also else ""
         return Reply(

@@ -43,6 +43,7 @@ _CONTRAST = re.compile(r";|\s[-\u2013\u2014]\s|,? (?:but|though|although) |, (?:
 _SAID_OF_THE_CLAUSE = FILLERS | word_set(
     "anymore btw course fact fyi instead longer more never note now nowadays place rather remember respectively"
 )
+_NOW = re.compile(r"\b(?:right now|these days)\b", re.IGNORECASE)
 _STRAY = re.compile(r"[()\[\]{}\"\u201c\u201d;!?|]|:\s|\s[-\u2013\u2014]+(?:\s|$)|,\s+[a-z]")
 _OPENS_A_CLAUSE = FINITE_AUXILIARIES | word_set("and not that which who because so when where while but whether")
 
@@ -78,8 +79,10 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
     clauses = [_with_times_marked(clause) for clause in sentence.clauses if clause.confidence >= LEAST_CONFIDENCE]
     if not all(map(_is_plain, clauses)) or _mixes_a_list(clauses) or re.search(r", (?:so|please) ", sentence.text):
         return []
+    if any(_has_an_aside(clause, sentence.text) for clause in clauses):
+        return []
     read = " ".join(text for clause in clauses for text in _texts(clause))
-    left_over = set(phrases.stems_of(sentence.text)) - set(phrases.stems_of(read))
+    left_over = set(phrases.stems_of(_NOW.sub("", sentence.text))) - set(phrases.stems_of(read))
     left_over |= lexicon.PREPOSITIONS.intersection(sentence.text.lower().split()) - {
         *read.lower().split(),
         "of",
@@ -106,6 +109,12 @@ def _with_times_marked(clause: Clause) -> Clause:
     is_date = (position > 0 and role.marker == "object" and is_time(role.text) for position, role in enumerate(others))
     roles = (replace(role, marker="") if dated else role for role, dated in zip(others, is_date, strict=True))
     return replace(clause, roles=(subject, *roles))
+
+
+def _has_an_aside(clause: Clause, text: str) -> bool:
+    """Whether it takes an opening "Honestly" for a value."""
+    first = next(iter(phrases.WORD.findall(text.lower())), "")
+    return first.endswith("ly") and lexicon.is_adverb(first) and first in (one.text.lower() for one in clause.roles[1:])
 
 
 def _mixes_a_list(clauses: list[Clause]) -> bool:

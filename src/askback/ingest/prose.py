@@ -124,9 +124,10 @@ class Prose:
         since: When = None,
         until: When = None,
         under: Sequence[int] | None = None,
+        noted: Noted | None = None,
     ) -> Noted:
-        """As `write`, and says what it did. `since` and `until` are for the facts that state no time of their own."""
-        origin, noted = draft.origin, Noted()
+        """As `write`, and adds what it did to `noted`. `since` and `until` are for facts that state no time."""
+        origin, noted = draft.origin, noted or Noted()
         context = context or Context(Speaker(origin.speaker, origin.role) if origin.speaker else None)
         linker = self.linker(draft.graph.view(origin.speaker), context)
         changes = Changes(linker, _now(draft))

@@ -153,11 +153,9 @@ class Reader:
 
     def _parsed(self, text: str) -> list[Sentence]:
         """The parser would take the second Dana of "Dana likes tea and Dana rows" for something that she likes."""
-        text = (
-            re.sub(rf"(?<=\w)(?:,? and|,) (?={re.escape(self.speaker)}\b.)", ". ", text)
-            if self.speaker.lower() in text[:20].lower()
-            else text
-        )
+        selves = rf"(?:{re.escape(self.speaker)}|{deixis.TEAM})\b"
+        if re.search(selves, text[:24], re.IGNORECASE):
+            text = re.sub(rf"(?<=\w)(?:,? and|,? but|,) (?=(?:now )?{selves}.)", ". ", text)
         return parsing.parse(text, lambda span: span == self.speaker != deixis.OWNER or self.is_name(span))
 
     def _with_date(self, match: re.Match[str]) -> str:

@@ -164,12 +164,16 @@ class Sentences:
 
     def overturned_by(self, view: View, sentence: ToldSentence) -> list[int]:
         """The entries, told since, that have ended or denied any of its facts, or told what it denied."""
+        table, rows = self._records.graph.assertions, self.overturning_rows(view, sentence)
+        return [self.whole_of(int(table["about"][row] or table["sequence"][row])) for row in rows]
+
+    def overturning_rows(self, view: View, sentence: ToldSentence) -> list[int]:
+        """The same, as rows of `graph.assertions`."""
         table, found = self._records.graph.assertions, []
         for row in self.rows_of(sentence):
             [triple], holds = codes.as_ids(table["code"][[row]]), bool(table["holds"][row])
             if view.holds(triple) != holds:
-                later = (other for other in view.assertions(triple) if other > row and table["holds"][other] != holds)
-                found += [self.whole_of(int(table["about"][other] or table["sequence"][other])) for other in later]
+                found += [one for one in view.assertions(triple).tolist() if one > row and table["holds"][one] != holds]
         return found
 
     def _catch_up(self) -> None:

@@ -59,7 +59,7 @@ class Predicate:
             self.holds, self.change = False, "no longer"
         elif adverb in ("anymore", "any more", "any longer"):
             self.change = "no longer"
-        elif adverb in ("now", "instead", "nowadays", "from now on"):
+        elif adverb in ("now", "instead", "nowadays", "from now on", "right now", "these days"):
             self.change = "instead" if adverb == "instead" else self.change or "now"
         elif adverb == "respectively":
             self.respectively = True
