@@ -234,7 +234,7 @@ class Writer:
         who, other, stranger = (
             name + f" {rng.choice(SURNAMES)}" * (rng.random() < 0.15) for name in rng.sample(NAMES, 3)
         )
-        who = "the user" if rng.random() < 0.08 else who
+        who = rng.choices([who, "the user", "default_user", f"{other}_{rng.choice(SURNAMES)}"], [86, 6, 4, 4])[0]
         self.names = {"who": who, "other": other, "stranger": stranger, "relative": rng.choice(supersession.RELATIVES)}
         first = rng.choice(self.topics)
         apart = {one.area: one for one in rng.sample(self.topics, 16) if one.area != first.area}

@@ -71,8 +71,8 @@ class Recalling:
         return self._parts.graph.origins.of(found.item.id).speaker == asker and not others
 
     def _best(self, question: str, found: list[Candidate]) -> Recollection:
-        logits = {one.item.id: one.logit for one in found}
-        usable = [one for one in found if one.is_asserted or self._asks_after(self._sentence(one))]
+        logits = {self._sentence(one).id: one.logit for one in found}
+        usable = [one for one in found if self._is_asserted(one) or self._asks_after(self._sentence(one))]
         usable = [one for one in usable if not _is_of_anothers(question, one.text)]
         if not usable:
             return Recollection(logits=logits)
@@ -89,6 +89,9 @@ class Recalling:
         sentences = list(map(self._sentence, wanted))
         listed = self._rest_of_list(question, sentences[0])
         return Recollection(listed or sentences, max(QUOTED * bool(listed), *chances), logits)
+
+    def _is_asserted(self, found: Candidate) -> bool:
+        return found.is_asserted and self._sentence(found).details.mode == "asserted"
 
     def _asks_after(self, sentence: ToldSentence) -> bool:
         """A hope or a rumour answers only a question about one: "Where does Tom hope to go?"."""
@@ -110,8 +113,10 @@ class Recalling:
         return items if asked & stems and not is_singled_out else []
 
     def _sentence(self, found: Candidate) -> ToldSentence:
-        told = self._parts.prose.sentences.get(found.item.id, self._speaker)
-        return told or ToldSentence(found.item.id, found.wording, found.text, Details())  # an agent's observation
+        told = self._parts.prose.sentences.behind(found.item.id, self._speaker)
+        return told or ToldSentence(
+            found.item.id, found.wording, found.text, Details()
+        )  # an observation that was not read
 
     def _rewordings(self, found: list[Candidate]) -> Iterator[tuple[str, list[ToldSentence]]]:
         """The question with another name for someone in it, and the sentence that gives that name, if one does."""

@@ -47,9 +47,11 @@ class Review:
             return self._checked(found)
         if found.status == "quoted" and (cited := found.evidence[0]).kind == "passage":
             return self._unless_newer(self._in([as_sentence(cited.id or 0, cited.text)]), found)
-        cited_sentences = (self._sentences.get(one.id or 0, self._speaker) for one in found.evidence)
-        if found.status != "inferred" and any(map(self._is_denied, filter(None, cited_sentences))):
+        told = list(filter(None, (self._sentences.behind(one.id or 0, self._speaker) for one in found.evidence)))
+        if found.status != "inferred" and any(map(self._is_denied, told)):
             found = replace(UNKNOWN, questions=found.questions)
+        elif found.status == "quoted" and told and told[0].details.mode != "asserted":
+            found = self._beside_unknown(told)
         recalled = self._recalled()
         if recalled is None or (recalled.status == "unknown" and found.status == "inferred"):
             return found
@@ -77,7 +79,7 @@ class Review:
             return self._unless_newer(grounds, self._unless_contrary(told, found))
         best = self._recollection
         if others := self._other_sources(told):
-            own = max(best.logits.get(id, -99.0) for id in self._ids(told))
+            own = max(best.logits.get(id, -99.0) for id in self._exchange.sentences)
             grounds = [*self._in(others), *(grounds if best.logits.get(others[0].id, own) < own + BETTER else [])]
             sentences = _distinct(one.sentence for one in grounds)
             self._exchange.sentences = [one.id for one in sentences]
@@ -96,7 +98,7 @@ class Review:
 
     def _other_sources(self, told: list[ToldSentence]) -> list[ToldSentence]:
         """Sentences that answer far better than these or, having given no fact, about as well."""
-        best, ids = self._recollection, self._ids(told)
+        best, ids = self._recollection, {one.id for one in told}
         own = max(best.logits.get(id, -99.0) for id in ids)
         others = (one for one in best.sentences if one.id not in ids and best.probability >= QUOTED)
         return [
@@ -109,11 +111,6 @@ class Review:
                 and _shared(self._question, one) > max(_shared(self._question, g) for g in told)
             )
         ]
-
-    def _ids(self, told: list[ToldSentence]) -> set[int]:
-        """An observation is recalled under its own entry, and not that of the sentence that was read from it."""
-        observed = {f"{one.details.observation}: {one.typed}" for one in told if one.details.observation}
-        return {one.id for one in told} | {one.id for one in self._recollection.sentences if one.text in observed}
 
     def _is_plain_in(self, sentence: ToldSentence, found: Answer) -> bool:
         """Whether the values are surely the part of their sentence that was asked for."""
