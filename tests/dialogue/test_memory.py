@@ -400,3 +400,10 @@ def test_clauses_give_their_own_facts_and_no_others(kb, told, facts):
 def test_a_complaint_gets_the_answer_that_was_taught_for_it(kb, turn):
     kb.teach([("How do I reset my password?", "Use the portal."), ("Where do I park?", "Behind the depot.")])
     assert "Use the portal." in talk(kb, turn).text
+
+
+def test_a_sentence_that_gave_no_fact_is_forgotten_by_its_words_but_not_anothers_private_one(kb):
+    kb.tell("gate code 4471")
+    kb.tell("gate code 4471", speaker="Dana", private=True)
+    kb.forget("Gate code 4471.")
+    assert [len(kb.search("gate code", speaker=who)) for who in (None, "Dana")] == [0, 1]

@@ -133,7 +133,10 @@ def register(server: Server, agent: Agent) -> None:
 
     @server.offer(REMOVES)
     def forget(pattern: Pattern | str | None = None, source: str | None = None) -> Annotated[CallToolResult, Forgotten]:
-        """Retract the facts that fit a pattern, mention an entity or came from a source. History keeps them."""
+        """Retract what fits a pattern, mentions an entity or came from a source, or one sentence, given word for word.
+
+        History keeps it.
+        """
         return result({"retracted": kb.forget(pattern, source=source, by=agent.speaker).retracted})  # type: ignore[arg-type]
 
     @server.offer(READS)
