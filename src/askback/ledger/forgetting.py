@@ -91,6 +91,7 @@ def forget(records: Records, selection: Selection, by: Speaker | None, unlink: U
         retract_assertions(draft, selection.rows(draft.graph), private_of=selection.speaker)
         notes = rows_of(records, selection) if selection.names_facts else said_by(records, selection)
         draft.retract((note.sequence for note in notes), parts=False)
+        draft.retract(note.sequence for note in sentences_of(records, selection, draft.origin))
     return draft.report
 
 
@@ -127,6 +128,21 @@ def rows_of(records: Records, selection: Selection) -> list[Entry]:
     keys = set(map(entities.key, entities.members(id)))
     rows = records.ledger.notes([Kind.ROW], 0, records.head.sequence)
     return [row for row in rows if row.first in keys and selection.has_origin(origins.of(row.sequence))]
+
+
+def sentences_of(records: Records, selection: Selection, me: Origin) -> list[Entry]:
+    """Those that are selected word for word, as typed or as quoted. One that gave no fact has no other handle."""
+    text, origin_of = selection.what, records.graph.origins.of
+    if not isinstance(text, str) or records.graph.entities.find(text) is not None:
+        return []
+    notes = (note for note in records.ledger.notes([Kind.TEXT], 0, records.head.sequence) if not note.about)
+    same = (note for note in notes if _bare(text) in (_bare(note.first), _bare(note.third or note.first)))
+    told = ((note, origin_of(note.sequence)) for note in same)
+    return [note for note, by in told if selection.has_origin(by) and (not by.private or by.speaker == me.speaker)]
+
+
+def _bare(sentence: str) -> str:
+    return sentence.strip(' ."').casefold()
 
 
 def wholes_of(ledger: Ledger, about: Iterable[int]) -> list[Entry]:
