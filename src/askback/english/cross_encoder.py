@@ -59,20 +59,26 @@ class CrossEncoder:
         text = text[: most * _CHARACTERS_A_TOKEN].encode(errors="replace").decode()  # it refuses lone surrogates
         return self._tokenizer.encode(text, add_special_tokens=False).ids[:most]
 
-    def states(self, tokens: Any, positions: Any, added: np.ndarray, visible: np.ndarray | None = None) -> np.ndarray:
-        """The last layer's vector for each token. `added` joins its embedding; token i attends where `visible[i]`."""
+    def states(
+        self, tokens: Any, positions: Any, added: np.ndarray, visible: np.ndarray | None = None, *, first: bool = False
+    ) -> np.ndarray:
+        """The last layer's vector for each token, or for the `first` alone, which spares most of that layer.
+
+        `added` joins a token's embedding. Token i attends where `visible[i]`.
+        """
         embedded = self.weights["bert.embeddings.word_embeddings.weight"][tokens] + added
         embedded += self.weights["bert.embeddings.position_embeddings.weight"][positions]
         bias = np.zeros((len(tokens), len(tokens)), np.float32)
         if visible is not None:
             bias[~visible] = -1e4
-        return self._session.run(None, {"embedded": embedded[None], "bias": bias[None, None]})[0][0]
+        given = {"embedded": embedded[None], "bias": bias[None, None], "kept": np.array([1 if first else len(tokens)])}
+        return self._session.run(None, given)[0][0]
 
     def relevance(self, first: list[int], second: list[int]) -> float:
         tokens, weights = [START, *first, SEPARATOR, *second, SEPARATOR], self.weights
         positions = np.arange(len(tokens))
-        state = self.states(tokens, positions, weights[SEGMENTS][(positions > len(first) + 1).astype(int)])[0]
-        return self.logit(state)
+        segments = weights[SEGMENTS][(positions > len(first) + 1).astype(int)]
+        return self.logit(self.states(tokens, positions, segments, first=True)[0])
 
     def logit(self, state: np.ndarray) -> float:
         """From the first token's vector."""
@@ -135,15 +141,22 @@ def _as_onnx(weights: Weights) -> bytes:
     def residual(x: str, inner: str, name: str) -> str:
         return node("SkipLayerNormalization", linear(inner, f"{name}.dense"), x, *norm(name), epsilon=1e-12)
 
+    def kept(x: str, axis: int) -> str:
+        return node("Slice", x, np.array([0]), "kept", np.array([axis]), domain="")
+
     x = node("LayerNormalization", "embedded", *norm("bert.embeddings"), domain="", epsilon=1e-12)
-    for layer in (f"bert.encoder.layer.{number}" for number in range(LAYERS)):
-        parts = (linear(x, f"{layer}.attention.self.{part}") for part in ("query", "key", "value"))
-        x = residual(
-            x, node("MultiHeadAttention", *parts, "", "", "bias", num_heads=HEADS), f"{layer}.attention.output"
-        )
+    for number in range(LAYERS):
+        layer, bias = f"bert.encoder.layer.{number}", "bias"
+        key, value = (linear(x, f"{layer}.attention.self.{part}") for part in ("key", "value"))
+        if number == LAYERS - 1:
+            x, bias = kept(x, 1), kept(bias, 2)
+        query = linear(x, f"{layer}.attention.self.query")
+        attended = node("MultiHeadAttention", query, key, value, "", "", bias, num_heads=HEADS)
+        x = residual(x, attended, f"{layer}.attention.output")
         x = residual(x, node("Gelu", linear(x, f"{layer}.intermediate.dense")), f"{layer}.output")
-    shapes: dict[str, list[int | str]] = {"embedded": [1, "n", WIDTH], "bias": [1, 1, "n", "n"], x: [1, "n", WIDTH]}
+    shapes: dict[str, list[int | str]] = {"embedded": [1, "n", WIDTH], "bias": [1, 1, "n", "n"], x: [1, "k", WIDTH]}
     *inputs, output = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in shapes.items())
+    inputs.append(helper.make_tensor_value_info("kept", TensorProto.INT64, [1]))
     graph = helper.make_graph(nodes, "encoder", inputs, [output], constants)
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()

@@ -34,14 +34,15 @@ class Matcher:
 
     def check(self, question: Question, reading: str) -> float:
         """The logit that a reading asks just what the question does, no more and no less."""
-        return self._model.logit(self._states(features.for_checking(question, reading, self._tokenise))[0])
+        sequence = features.for_checking(question, reading, self._tokenise)
+        return self._model.logit(self._states(sequence, first=True)[0])
 
-    def _states(self, sequence: features.Sequence) -> np.ndarray:
+    def _states(self, sequence: features.Sequence, *, first: bool = False) -> np.ndarray:
         added = (
             self._model.weights[SEGMENTS][(sequence.owners >= 0).astype(int)]
             + sequence.features @ self._weights["features"]
         )
-        return self._model.states(sequence.tokens, sequence.positions, added, sequence.visible)
+        return self._model.states(sequence.tokens, sequence.positions, added, sequence.visible, first=first)
 
 
 def shipped() -> Matcher:
