@@ -11,7 +11,7 @@ from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.confidence import cautious, significances, succession
 from askback.prediction.scoring.edges import kernel, largest, largest_above_zero, spans
 from askback.prediction.scoring.path_mining import discover
-from askback.prediction.scoring.walks import BUCKETS, LONGEST, Walks, arrivals, tally
+from askback.prediction.scoring.walks import BUCKETS, LONGEST, arrivals, start_at, tally
 
 FOUND, KEPT, FEW = 500, 160, 12  # paths
 PAIRS, SOURCES = 200, 400  # sampled to find them and to count them, at an effort of 1
@@ -50,7 +50,7 @@ class PathRules(NamedTuple):
         return PathRules(*(field[paths] for field in self))
 
     def steps(self, path: int) -> tuple[int, ...]:
-        return tuple(step for step in self.paths[path].tolist() if step >= 0)
+        return tuple([step for step in self.paths[path].tolist() if step >= 0])
 
 
 class Reach(NamedTuple):
@@ -120,7 +120,7 @@ def _longest(adjacency: Adjacency) -> int:
 
 def _count(adjacency: Adjacency, step: int, paths: np.ndarray, sources: np.ndarray) -> np.ndarray:
     """How often each path arrived at a known answer, and how often anywhere: (2, paths, BUCKETS)."""
-    return tally(adjacency, Walks.at(0), paths, sources, step).reshape(2, len(paths), BUCKETS)
+    return tally(adjacency, start_at(0), paths, sources, step).reshape(2, len(paths), BUCKETS)
 
 
 def _worth(counts: np.ndarray) -> np.ndarray:

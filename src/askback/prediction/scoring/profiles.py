@@ -104,9 +104,14 @@ def all_pairs(adjacency: Adjacency, step: int) -> np.ndarray:
     return np.column_stack(pairs_of(adjacency, np.arange(len(adjacency.start)), step))
 
 
+@kernel
 def relations_of(adjacency: Adjacency, subject: int) -> int:
-    steps = adjacency.of_node(subject) >> 32
-    return int(np.count_nonzero((np.diff(steps, prepend=-1) != 0) & (steps & 1 == 0)))
+    start, end, edges = adjacency
+    low, count = start[subject], 0
+    while low < end[subject]:
+        step = edges[low] >> 32
+        low, count = run_end(edges, low, end[subject], step), count + 1 - (step & 1)
+    return count
 
 
 def _is_in_wide_table(adjacency: Adjacency, subjects: np.ndarray) -> bool:

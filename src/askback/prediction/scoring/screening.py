@@ -8,7 +8,7 @@ from askback.graph.adjacency import NEIGHBOUR, Adjacency
 from askback.prediction.scoring.edges import largest, largest_above_zero, spans
 from askback.prediction.scoring.live_embeddings import LiveEmbeddings
 from askback.prediction.scoring.profiles import Profile, Study, describe
-from askback.prediction.scoring.walks import Walks, best_missing
+from askback.prediction.scoring.walks import best_missing, start_at
 
 RELATIONS = 300  # the largest that are searched
 STRONGEST = 8  # paths
@@ -36,7 +36,7 @@ def promise(
         (begun[column] * share for column, share in zip(dependencies.columns[usual], shares, strict=True)), 0 * able
     )
     hopes = 0.1 * fits * lacking * (1 - profile.novelty)
-    best = best_missing(adjacency, Walks.at(0), strongest.paths, strongest.confidence.ravel(), sources, step)
+    best = best_missing(adjacency, start_at(0), strongest.paths, strongest.confidence.ravel(), sources, step)
     return sources, best + hopes[sources]
 
 

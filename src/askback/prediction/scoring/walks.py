@@ -29,13 +29,13 @@ class Walks(NamedTuple):
     sizes: np.ndarray
     spans: np.ndarray  # scratch
 
-    @classmethod
-    def at(cls, source: int) -> "Walks":
-        shape = (LONGEST + 1, ROOM)
-        integers = np.empty((2, *shape), np.int64)
-        walks = cls(*integers, np.empty(shape), np.ones(LONGEST + 1, np.int64), np.empty((ROOM, 2), np.int64))  # type: ignore[call-arg]
-        walks.node[0, 0], walks.mass[0, 0] = source, 1.0
-        return walks
+
+@kernel
+def start_at(source: int) -> Walks:
+    shape = (LONGEST + 1, ROOM)
+    node, parent, mass = np.empty(shape, np.int64), np.empty(shape, np.int64), np.empty(shape)
+    node[0, 0], mass[0, 0] = source, 1.0
+    return Walks(node, parent, mass, np.ones(LONGEST + 1, np.int64), np.empty((ROOM, 2), np.int64))
 
 
 @kernel
@@ -139,22 +139,24 @@ def arrivals(adjacency: Adjacency, paths: np.ndarray, source: int) -> tuple[np.n
 
     The paths are distinct. Neighbours with a common beginning share its walks, so it pays to sort them.
     """
-    return _arrivals(adjacency, Walks.at(source), paths)
+    return _arrivals(adjacency, start_at(source), paths)
 
 
 def trace(adjacency: Adjacency, steps: tuple[int, ...], source: int, target: int) -> list[int]:
     """The entities along the likeliest walk by `steps` from `source` to `target`; none if it was not met."""
-    if len(steps) == 1:
-        return [source, target]
-    walks = Walks.at(source)
-    for depth, step in enumerate(steps):
-        _extend(adjacency, walks, depth, step)
-    last, count = len(steps), walks.sizes[len(steps)]
-    masses = walks.mass[last, :count] * (walks.node[last, :count] == target)
-    if not masses.any():
-        return []
-    at, entities = masses.argmax(), []
-    for depth in range(last, -1, -1):
-        entities.append(int(walks.node[depth, at]))
-        at = walks.parent[depth, at]
-    return entities[::-1]
+    return [source, target] if len(steps) == 1 else _trace(adjacency, np.array(steps), source, target).tolist()
+
+
+@kernel
+def _trace(adjacency: Adjacency, steps: np.ndarray, source: int, target: int) -> np.ndarray:
+    walks, last = start_at(source), len(steps)
+    for depth in range(last):
+        _extend(adjacency, walks, depth, steps[depth])
+    at = -1
+    for i in range(walks.sizes[last]):
+        if walks.node[last, i] == target and (at < 0 or walks.mass[last, i] > walks.mass[last, at]):
+            at = i
+    entities = np.empty(0 if at < 0 else last + 1, np.int64)
+    for depth in range(len(entities) - 1, -1, -1):
+        entities[depth], at = walks.node[depth, at], walks.parent[depth, at]
+    return entities
