@@ -136,3 +136,29 @@ def test_a_column_of_another_table_does_not_apply(shop):
     assert shop.predict(("D1", "status", None)) == []
     assert shop.ask(("D1", "status", None)).text.endswith("Of the 2 desks, none has any status.")
     assert shop.ask(("D1", "floor", "Attic")).value is False
+
+
+def test_a_link_is_not_read_back_from_its_own_restatement(kb, tmp_path):
+    """Each line also says that its order has its product. That goes with the cell, and leaves other lines' orders."""
+    lines = [f"{n},{100 + n},{200 + n}" for n in range(20)]
+    (tmp_path / "orders.csv").write_text("\n".join(["order id,day", *(f"{100 + n},d{n}" for n in range(20))]))
+    (tmp_path / "products.csv").write_text("\n".join(["product id,name", *(f"{200 + n},Item {n}" for n in range(20))]))
+    (tmp_path / "lines.csv").write_text("\n".join(["line id,order id,product id", *lines, "20,,203"]))
+    kb.load(tmp_path)
+    assert kb.facts((None, "lines", None))
+    [line] = {fact.subject for fact in kb.facts((None, "product id", "Item 3"))} - {
+        fact.subject for fact in kb.facts((None, "order id", None))
+    }
+    assert all(guess.probability < 0.3 for guess in kb.predict((line, "order id", None)))
+
+
+def test_a_no_about_a_cell_is_as_sure_as_its_peers_make_it(kb, tmp_path):
+    titles = {"Sales": ["Rep", "Agent"], "Labs": ["Chemist", "Tester"], "Depot": ["Driver", "Packer"]}
+    rows = [f"P{team}{n},{team},{own[n % 2]},{n % 5}" for team, own in titles.items() for n in range(16)]
+    (tmp_path / "staff.csv").write_text("\n".join(["name,team,title,desk", *rows, "Ada,Sales,,1"]))
+    kb.load(tmp_path)
+    assert kb.ask(("Ada", "title", "Chemist")).value is False
+    assert kb.ask(("Ada", "title", "Rep")).value is not False
+    texts = [rule.text for rule in kb.rules("team")]
+    assert texts[0] == "Staff with the same title have the same team."
+    assert "Staff whose title is Rep have the team Sales." in texts

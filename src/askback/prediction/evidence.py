@@ -23,6 +23,7 @@ from askback.values import Evidence, Fact
 REASONS = 2  # of each query, at most
 WORTH_TELLING = 0.5  # a further reason's weight, as a share of the first's
 SPECIFICITY = 1.25, 1.0, 1.05  # a path is about this very entity, and a trait must say more than that a value is common
+ROUNDABOUT = 0.7  # the weight of a path of over three steps, which is hard to follow
 RIVALLING = 0.25  # what another answer's evidence must have earned, to speak against this one
 
 
@@ -47,6 +48,7 @@ class Explainer:
         steps = query.rules.steps(cell // BUCKETS) if row else ()
         if row and not (steps and steps[1:] == (steps[0] ^ 1, query.step)):  # which a trait says better
             by_path = max(by_path, float(query.reach.table[row, 0]) / 2)
+        by_path *= ROUNDABOUT if len(steps) > 3 else 1
         by_trait = max(by_trait, float(query.votes.table[voted, 0]) / 4) if answer not in query.vetoed.common else 0
         common *= common >= RIVALLING and query.sources > 2
         weights = [earned * factor for earned, factor in zip((by_path, by_trait, common), SPECIFICITY, strict=True)]
@@ -119,8 +121,9 @@ class Explainer:
         if steps := rules.steps(path):
             reason = self._path(steps, query.source, answer, float(rules.confidence[path, bucket]), query.step)
             # Cases where the path was about as direct as here, if there are any.
-            like = bucket if rules.cases[path, bucket] else slice(None)
-            return [reason, _record(int(rules.hits[path, like].sum()), int(rules.cases[path, like].sum()))]
+            hits, cases = rules.hits[path].tolist(), rules.cases[path].tolist()
+            like = slice(bucket, bucket + 1) if cases[bucket] else slice(None)
+            return [reason, _record(int(sum(hits[like])), int(sum(cases[like])))]
         loops = [triple_of(other, query.step, other) for other in query.profile.common.tolist()]  # a reflexive relation
         return [self._precedent(loop, 1) for loop in loops if self._adjacency.has(*loop)][:1]
 
@@ -180,7 +183,8 @@ class Explainer:
             if triple not in self._stated:
                 names = self._entity(triple[0]), self._relation(triple[1]), self._entity(triple[2])
                 self._stated[triple] = graph.fact(triple), generation.state(*names)
-        return tuple(self._stated[triple][0] for triple in triples), [self._stated[triple][1] for triple in triples]
+        facts, clauses = zip(*map(self._stated.__getitem__, triples), strict=True)
+        return facts, list(clauses)
 
 
 def _record(hits: int, cases: int) -> Evidence:

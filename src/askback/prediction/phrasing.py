@@ -82,4 +82,5 @@ def _noun(graph: Graph, step: int) -> str | None:
 
 def _plural(type: str) -> str:
     *first, last = generation.words(type).split()
-    return " ".join([*first, lexicon.plural(lexicon.singular(last))])
+    noun = lexicon.singular(last)
+    return " ".join([*first, lexicon.plural(noun) if lexicon.is_countable(noun) else last])

@@ -25,6 +25,9 @@ from askback.prediction.vetoes import texts_of
 from askback.values import Rule
 
 WORTH_LISTING = 0.3  # what a rule must have earned
+FIXES = 0.4  # the inertia below which one column is said to fix another
+INSTANCE = 0.7  # of its merit, for a rule that is one case of that
+PLAIN = 3  # steps; a longer path is listed only if it does better
 SELDOM = 0.3  # of those that can begin a path have its relation
 COUNTED = 1000  # sources of a path; past this, an even sample
 EXCEPTIONS = 10  # listed for one rule
@@ -71,19 +74,24 @@ def _learnt(model: CurrentModel, view: View, relation: int) -> Iterator[tuple[fl
     if not view.graph.counts[relation]:
         return
     found, step = Regularities(view, relation), 2 * relation
-    yield from ((merit, HornRule(relation, path)) for merit, path in _paths(model.study(step).rules))
     constants, dependencies = found.constants, found.dependencies
     merits = constants.merits(dependencies, found.common)
     cases = np.where(constants.answers == NO_ANSWER, constants.members, constants.takers)
     merits = np.minimum(merits, succession(cases, cases))
     merits[constants.answers == NO_ANSWER] /= 2  # there are many, and few are news
+    paths = list(_paths(model.study(step).rules))
+    for at in np.flatnonzero((dependencies.inertia < FIXES) & found.profile.is_single).tolist():
+        column = int(dependencies.columns[at])
+        instances = (constants.traits >> 32 == column) & (constants.answers != NO_ANSWER)
+        paths.append((merits[instances].max(initial=1 / (1 + dependencies.inertia[at])), (column, column ^ 1, step)))
+        merits[instances] *= INSTANCE
+    plainest = max((merit for merit, path in paths if len(path) <= PLAIN), default=0)
+    for merit, path in paths:
+        if len(path) <= PLAIN or merit > plainest:
+            yield float(merit), HornRule(relation, path)
     for row in np.flatnonzero((found.surprise() < 0.5) & (cases >= 3)).tolist():
         trait = int(constants.traits[row])
         yield float(merits[row]), HornRule(relation, (trait >> 32,), trait & NEIGHBOUR, int(constants.answers[row]))
-    if found.profile.is_single:
-        for column, inertia in zip(dependencies.columns.tolist(), dependencies.inertia.tolist(), strict=True):
-            if inertia < 0.4:
-                yield 1 / (1 + inertia), HornRule(relation, (column, column ^ 1, step))
     for answer in found.profile.shared[:3].tolist():
         if (share := common_share(view.adjacency.fan_out(answer, step ^ 1), len(found.sources))) > 0.6:
             yield float(share), HornRule(relation, (), None, answer)

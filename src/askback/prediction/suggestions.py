@@ -18,7 +18,7 @@ from askback.prediction.scoring.walks import BUCKETS
 RELATIONS_OF_ONE = 60  # entity
 LOOKS = 250  # queries that get a full answer, beyond those asked for
 SCREENED = 20_000  # sources
-WORTH_SUGGESTING = 0.01
+WORTH_SUGGESTING = 0.05
 
 
 def suggest(model: CurrentModel, view: View, pattern: Blanks, top: int) -> list[ScoredAnswer]:

@@ -41,6 +41,14 @@ class Tables:
                 break
         return [mask for mask in [*masks, left] if mask.any()]
 
+    def restating(self, type: str) -> int | None:
+        """The relation that a table of two links also gives, under its own name."""
+        key = self._graph.relations.find_key
+        if (relation := key(type)) is None:
+            return None
+        headings = (spec.heading for table in self.schema.stored().all for spec in table.columns if spec.is_fact)
+        return None if relation in map(key, headings) else relation
+
     def domain(self, source: int, step: int) -> Domain | None:
         if not (types := self.of(source)):
             return None
@@ -76,4 +84,5 @@ class Tables:
             chance = chance_of_agreeing(np.column_stack([places, answers]))
             dependencies = survey(view.adjacency, step, steps, chance, within)[0]
         counts = len(rows), len(np.unique(places)), values, holders
-        return Domain(types[0], within, *counts, targets, is_single, bool(own), bool(specs), dependencies, own_study)
+        flags = is_single, bool(own), bool(specs)
+        return Domain(types[0], within, *counts, targets, *flags, dependencies, own_study, self.restating(types[0]))

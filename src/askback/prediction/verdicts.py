@@ -20,6 +20,8 @@ from askback.values import Evidence
 TELLING = 0.2  # the support that a rival answer needs before it counts against this one
 SOURCES_TO_TELL = 5, 20  # that each subject has one object, and each object one subject, which is more often chance
 KNEE, UNEARNED = 0.8, 0.9  # beliefs above the first are squeezed under the second, unless they have earned more
+NEW_VALUE = 3.0  # the odds of a value that a column lacks, as a multiple of how often its values are new
+OPEN_ENDED = 0.3  # the share of new values from which a column may hold any
 INAPPLICABLE = 0.3  # below this probability that a relation applies, nothing is guessed
 
 
@@ -74,7 +76,10 @@ class Verdict:
     @property
     def applies(self) -> float:
         """The probability that both ends are of the right kind."""
-        return min(self.forward.applies, self.backward.applies)
+        query = self.forward.query
+        takes_any = query.domain and not len(query.domain.targets) and query.profile.novelty > OPEN_ENDED
+        is_a_mere_value = takes_any and not self.backward.query.domain  # 13 may be an age and a price alike
+        return min(self.forward.applies, 1 if is_a_mere_value else self.backward.applies)
 
     @property
     def probability(self) -> float:
@@ -115,7 +120,7 @@ class Verdict:
         if taken := self._taken() or self.ceiling[1]:
             return [explainer.other_values(taken.query.source, taken.query.step, taken.query.known)]
         misfit = min(self.forward, self.backward, key=lambda end: end.applies)
-        if misfit.absence and misfit.applies < 0.5:
+        if misfit.absence and self.applies < 0.5:
             return [explainer.lacking(misfit.query, misfit.absence)]
         if rival := self.rival():
             return explainer.instead(rival.query, int(rival.entities[0]))
@@ -126,10 +131,16 @@ class Verdict:
         """A sure answer is as sure when it is asked as yes or no. And a no, too, must be earned."""
         facts, (end, other) = self.forward.query.facts, self.ends()[0]
         least, forward = end.floor if end.sure == other else 1 - succession(facts, facts), self.forward
-        domain, object = forward.query.domain, np.array(self.triple[2:])
-        if domain and domain.single_valued and domain.holders_of(object)[0]:  # only a likelier value speaks against it
+        query, object = forward.query, self.triple[2]
+        if query.domain and query.domain.single_valued:  # a cell, which a likelier value speaks against
             doubt = 1 - forward.ceilings(forward.entities[forward.entities != object]).max(initial=0)
-            least = max(least, doubt / (1 + doubt))
+            if query.holders(np.array([object]))[0]:  # and so do the rows like this one, if they have others
+                share = query.share_among_peers(object)
+                odds = share * max(1, query.profile.alternatives - 1) / (1 - share)
+            else:  # and so does the column, if it seldom has a new value
+                odds = NEW_VALUE * query.profile.novelty
+            odds = min(odds, doubt)
+            least = max(least, odds / (1 + odds))
         return float(least)
 
     def _as_an_answer(self) -> float:

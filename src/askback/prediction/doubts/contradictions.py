@@ -24,7 +24,7 @@ ODD = 0.7  # the least that is worth a look, where not every fact can have one
 RULES, PATHS = 200, 4  # of one relation, whose exceptions are sought
 CONVINCING = 0.6  # what a rule must have earned, to be broken
 BORNE_OUT = 0.1  # a fact whose own evidence has earned this is doubted only if it breaks a rule
-UNEXPLAINED = 0.15  # the least odds of a fact that breaks no rule: rare things happen
+UNEXPLAINED = 0.25  # the least odds of a fact that breaks no rule: rare things happen
 
 
 def suspicion(model: CurrentModel, found: Regularities, facts: np.ndarray) -> np.ndarray:
@@ -87,4 +87,4 @@ def _by_the_judge(model: CurrentModel, view: View, triple: Ids, forward: Ranking
     verdict = weigh(model, view, triple, partial(model.rank, view, rough=True))
     if not verdict or not verdict.probability < 0.5:
         return None
-    return Doubt(triple, UNEXPLAINED + 2 * verdict.belief, verdict.evidence())
+    return Doubt(triple, UNEXPLAINED + 1.3 * verdict.belief, verdict.evidence())

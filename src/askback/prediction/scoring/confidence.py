@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 
 from askback.prediction.scoring.edges import kernel
 
-CAUTION = 0.8  # standard errors
+CAUTION, BOLD = 0.8, 0.7  # standard errors, and the share from which all of them are taken off
 EVENNESS = 8.0  # of groups in how many of their members have a relation: a Beta distribution's a + b
 STRAYS = 0.02  # where a relation does not apply, it is still found at this share of its usual rate
 SELDOM_INAPPLICABLE = 0.02  # the prior odds that it does not apply to a given group
@@ -24,8 +24,8 @@ def succession(hits: Counts, cases: Counts) -> Counts:
 
 @register_jitable
 def cautious(share: Any, cases: Any) -> Any:
-    """A share seen in so many cases, less its standard error: what a few cases show, they have not yet earned."""
-    return share - CAUTION * np.sqrt(share * (1 - share) / (cases + 2))
+    """A share seen in so many cases, less most of a standard error. A modest claim has less to earn than a bold one."""
+    return share - CAUTION * np.minimum(1.0, share / BOLD) * np.sqrt(share * (1 - share) / (cases + 2))
 
 
 @kernel

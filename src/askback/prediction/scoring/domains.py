@@ -6,6 +6,7 @@ import numpy as np
 
 from askback.prediction.scoring.dependencies import Dependencies
 from askback.prediction.scoring.edges import among
+from askback.prediction.scoring.paths import PathRules
 from askback.prediction.scoring.profiles import Study
 
 
@@ -22,6 +23,11 @@ class Domain(NamedTuple):
     is_a_column: bool  # of this table or another
     dependencies: Dependencies  # among the rows
     study: Study | None  # of the rows alone, where another table uses the same heading
+    restating: int | None  # the relation that says a table of two links again, from one link to the other
+
+    def fair(self, rules: PathRules) -> PathRules:
+        """Less the paths that read a row's cell back from its restatement, which goes missing when the cell does."""
+        return rules if self.restating is None else rules.only((rules.paths >> 1 != self.restating).all(axis=1))
 
     def holders_of(self, entities: np.ndarray) -> np.ndarray:
         return np.append(self.holders, 0)[self.values.searchsorted(entities)] * among(entities, self.values)

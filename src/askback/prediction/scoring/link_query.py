@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
-from askback.prediction.scoring.dependencies import NO_ANSWER, UNMEASURED, earned
+from askback.prediction.scoring.dependencies import INDEPENDENT, NO_ANSWER, UNMEASURED, earned
 from askback.prediction.scoring.domains import Domain
 from askback.prediction.scoring.edges import ANYWHERE, among, largest, largest_above_zero, spans
 from askback.prediction.scoring.embedding_scores import EmbeddingScores
@@ -123,6 +123,17 @@ class LinkQuery:
             by_trait = earned(float(hits), float(cases), common, inertia, dependencies.tried)
         return float(max(by_path, by_trait, common))
 
+    def share_among_peers(self, entity: int) -> float:
+        """The chance of an answer, in the group of the source's most telling trait."""
+        traits, dependencies = self._traits(), self.dependencies
+        common = self.holders(np.array([entity]))[0] / (self.facts + 1)
+        inertias = dependencies.of(dependencies.inertia, traits >> 32, INDEPENDENT)
+        if not len(traits):
+            return float(common)
+        _, cases, hits, _ = self.group(traits[inertias.argmin()], entity)
+        inertia = max(1, inertias.min())
+        return float((hits + inertia * common) / (cases + inertia))
+
     def alone(self) -> dict[str, np.ndarray]:
         """Each source's own score for every entity."""
         scores = {"paths": self._by_path[self.reach.row], "similar entities": self._by_vote[self.votes.row]}
@@ -153,10 +164,12 @@ class LinkQuery:
 
     def reverses(self, entities: np.ndarray) -> np.ndarray:
         """A mask of those that already lead to the source by this step, unless it is known to go both ways."""
+        return among(entities, self._one_way_holders) if len(self._one_way_holders) else np.zeros(len(entities), bool)
+
+    @cached_property
+    def _one_way_holders(self) -> np.ndarray:
         paths, back = self.rules.paths, self.adjacency.neighbours(self.source, self.step ^ 1)
-        if not len(back) or ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any():
-            return np.zeros(len(entities), bool)
-        return among(entities, back)
+        return back[:0] if len(back) and ((paths[:, 0] == self.step ^ 1) & (paths[:, 1] < 0)).any() else back
 
     def _common(self) -> np.ndarray:
         """The answers that several sources share, the commonest first."""

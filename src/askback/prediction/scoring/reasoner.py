@@ -20,14 +20,14 @@ from askback.prediction.scoring.paths import PathRules
 from askback.prediction.scoring.profiles import Study
 from askback.prediction.scoring.tfidf import Words
 
-SURE = 0.8
+STRONG, SURE = 0.7, 0.8  # what a rule has earned
 LONG_SHOT = 0.02  # the ceiling of a candidate whose evidence has earned nothing
 EXCEPTION = 0.05  # the most that a second value is believed, where there is meant to be one
 
 
 def exception(cases: int) -> float:
     """The same where that is only seen in so many cases, which may be chance."""
-    return float(np.clip(2 / max(cases, 1), EXCEPTION, 0.45))
+    return min(max(2 / max(int(cases), 1), EXCEPTION), 0.45)
 
 
 class Ranking:
@@ -43,9 +43,9 @@ class Ranking:
         self._weighed: tuple[np.ndarray, ...] = query.shortlist, features, scores - self._log_total
         self.best_log_share = scores.max(initial=-np.inf) - self._log_total
         # Every held-out query has an answer, so the ranker cannot learn all of what makes one unlikely.
-        allowed = self._allowances(query.shortlist)
-        scores += np.log(allowed)
-        earned = query.earned(query.shortlist).max(axis=0) * allowed
+        self._allowed = self._allowances(query.shortlist)
+        scores += np.log(self._allowed)
+        earned = query.earned(query.shortlist).max(axis=0) * self._allowed
         self.sure, self.floor = (None, 0.0) if by_example else self._sure_answer(earned)
         order = np.lexsort([-scores, query.shortlist != self.sure])
         self.entities = query.shortlist[order]
@@ -73,7 +73,20 @@ class Ranking:
         query = self.query
         record = self._record * ~np.isin(entities, query.vetoed.guesses) if query.vetoed.guesses else self._record
         earned = np.maximum(query.earned(entities).max(axis=0), record) * self._allowances(entities)
-        return earned.clip(LONG_SHOT, succession(query.facts, query.facts))
+        earned = earned.clip(LONG_SHOT, succession(query.facts, query.facts))
+        for rival, strength in self._contenders:  # rules that disagree share the belief, by their odds
+            shared = 1 / (1 + strength / (1 - strength) * (1 - earned) / earned)
+            earned = np.where(entities == rival, earned, np.minimum(earned, shared))
+        return earned
+
+    @cached_property
+    def _contenders(self) -> list[tuple[int, float]]:
+        """The two candidates that rules speak for most, if they do so strongly and there is room for one alone."""
+        query = self.query
+        if self.by_example or not query.profile.is_single or len(query.known):
+            return []
+        strengths = query.distinctive(query.shortlist) * self._allowed
+        return [(query.shortlist[at], strengths[at]) for at in largest(strengths, 2) if STRONG < strengths[at] < 1]
 
     def _allowances(self, entities: np.ndarray) -> np.ndarray:
         """Below 1 for one that would turn a one-way relation round, or that is another source's own."""
@@ -88,12 +101,8 @@ class Ranking:
         ranker makes of them. So more support never lowers it."""
         if len(self.query.known) or not len(earned) or earned.max() < SURE:
             return None, 0.0
-        shortlist = self.query.shortlist
-        entity = int(shortlist[earned.argmax()])
+        entity = int(self.query.shortlist[earned.argmax()])
         floor = min(self.query.recounted(entity), *self.ceilings(np.array([entity])))
-        rival = min(earned.max(), self.query.distinctive(shortlist[shortlist != entity]).max(initial=0))
-        if rival > 0.5 and self.query.profile.is_single:  # the two share the belief, by their odds
-            floor = min(floor, 1 / (1 + rival / (1 - rival) * (1 - floor) / floor))
         return (entity, float(floor)) if floor >= SURE else (None, 0.0)
 
     def weigh(self, entities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -157,6 +166,7 @@ class Reasoner:
         if newer:
             parts = [study.rules, *(self.study(other).rules.turned(step, other) for other in newer)]
             study = study._replace(rules=PathRules(*map(np.concatenate, zip(*parts, strict=True))))
+        study = study._replace(rules=domain.fair(study.rules)) if domain else study
         vetoed = Vetoed.of(vetoes, adjacency, source, step, study.rules.paths) if vetoes else NOTHING_VETOED
         opinion, forgotten = None, [*forgotten, *vetoed.guesses]
         if self.vectors and self.vectors.knows(source, step):
