@@ -32,6 +32,7 @@ Will Xavier Yara Zoe""".split()  # noqa: SIM905
 SURNAMES = ("Ali", "Berg", "Costa", "Diaz", "Evans", "Fox", "Gupta", "Ito", "Khan", "Moreau", "Okafor", "Walsh")
 _FIRST_PERSON = {"We're": "The team is", "We've": "The team has", "We": "The team", "Our": "The team's"}
 _FIRST_PERSON |= {"our": "the team's", "we": "the team", "I": "<who>", "My": "<who>'s", "my": "<who>'s"}
+_GIVES = re.compile(r"\[<(?:value|clause)>\]")
 # Acts that are easily taken for each other.
 _CONFUSED = (
     ("statement", "question", "forget", "correction"),
@@ -70,7 +71,7 @@ class Writer:
         self.frames = [
             line.text for line in lines if line.act == "forget" and re.search("{<(topic|clause)>}", line.text)
         ]
-        self.corrections = [line.text for line in lines if line.act == "correction" and "[<value>]" in line.text]
+        self.corrections = [line.text for line in lines if line.act == "correction" and _GIVES.search(line.text)]
         self.valued = [one for one in _templates() if _is_held_out(one) == (folder == HELD_OUT) and _stating(one)]
         self.lookalikes = (SAMPLES / "lookalikes.txt").read_text(encoding="utf-8").splitlines()
         if folder != SAMPLES:
@@ -154,7 +155,7 @@ class Writer:
         called = rng.choice(labels or ["<thing>" * bool(thing)]).replace("<thing>", thing)
         has_topic = bool(called) and rng.random() < 0.45
         turn = rng.choice([one for one in self.corrections if ("<topic>" in one) == has_topic])
-        is_plain = has_topic or "{<value>}" in turn
+        is_plain = has_topic or "{<value>}" in turn or "[<clause>]" in turn
         others = [one for one in others if one.group != topic.group and (is_plain or not _are_alike(one, topic))]
         apart = [
             rng.choice(_stating(one))
@@ -175,14 +176,25 @@ class Writer:
         if has_topic and "<who>" in called and "<who>" in right:
             wrong.append(right.replace("<who>", "<stranger>"))
         if subject == "<who>" and wrong and not has_topic and not is_of_a_name and rng.random() < 0.15:
-            right, wrong, apart, old, new = wrong[0], [right], [], "<who>", "<other>"
+            value, right, wrong, apart, old, new = old, wrong[0], [right], [], "<who>", "<other>"
         elif apart and rng.random() < 0.4:  # the two values are in one sentence
             order, other = rng.choice([1, -1]), apart.pop()
             both = [right, re.sub(r"[][]", "", other)], [re.sub(r"[][]", "", right), other]
             right, joined = (" and ".join(some[::order]) for some in both)
             wrong.insert(0, joined)
-        turn = turn.replace("[<value>]", new).replace("{<value>}", old).replace("<topic>", called)
-        first, *rest = (CORRECT.format(*re.split(r"[][]", self._filled(one))) for one in [right, *wrong, *apart])
+        clause = rng.choice([line, rng.choice(_stating(topic))]).replace("<thing>", thing)
+        clause = (
+            clause.replace("<who>", new).replace("<old>", value) if old == "<who>" else clause.replace("<old>", new)
+        )
+        turn = (
+            turn.replace("[<clause>]", clause)
+            .replace("[<value>]", new)
+            .replace("{<value>}", old)
+            .replace("<topic>", called)
+        )
+        first, *rest = (
+            CORRECT.format(*re.split(r"[][]", self._filled(one))) for one in map(_tight, [right, *wrong, *apart])
+        )
         return Group(self._typed(turn), first if rng.random() < 0.8 or not rest else None, rest)
 
     def act(self) -> Group:
@@ -268,6 +280,11 @@ def _templates() -> list[supersession.Topic]:
 def _stating(topic: supersession.Topic) -> list[str]:
     """The lines that give its value, once."""
     return [line for line in topic.lines["states"] if re.findall("<(?:old|new|third|another)>", line) == ["<old>"]]
+
+
+def _tight(marked: str) -> str:
+    """As a sentence's slots are found: with no article or preposition."""
+    return re.sub(r"\[((?:an?|the|on|in|at) )", r"\1[", marked)
 
 
 def _is_held_out(topic: supersession.Topic) -> bool:

@@ -1,8 +1,7 @@
 """A turn's possible effects, in words, and the chance that the matcher gives each."""
 
 from functools import lru_cache
-
-from scipy.special import expit
+from math import exp
 
 from askback.english.turns import Act, Situation
 from askback.qa import matcher
@@ -68,4 +67,4 @@ def logit(text: str, reading: str) -> float:
 
 
 def chance(text: str, reading: str) -> float:
-    return float(expit(logit(text, reading)))
+    return 1 / (1 + exp(-logit(text, reading)))

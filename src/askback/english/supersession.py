@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from askback.english import deixis, phrases, revising
 from askback.english.encoder import encode_tokens
@@ -85,7 +84,8 @@ def chances(older: str, newer: str) -> Chances:
     blind += np.array(given.overlap) @ weights["overlap"]
     # The vectors know the topics that it was trained on. Read without them, it is less sure of itself on any other.
     hidden = np.maximum([blind + meanings, blind], 0).mean(axis=0)
-    return Chances(*softmax(hidden @ weights["outcomes"]).tolist())
+    odds = np.exp(hidden @ weights["outcomes"], dtype=np.float64)
+    return Chances(*(odds / odds.sum()).tolist())
 
 
 def inputs(older: str, newer: str) -> Inputs:
