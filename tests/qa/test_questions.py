@@ -246,3 +246,15 @@ def test_the_past_does_not_answer_for_the_present(kb, known):
 def test_negative_questions(staff, known):
     assert known(staff, "Isn't Ann an engineer?") == {True}
     assert known(staff, "Is Ann not an engineer?") == {False}
+
+
+def test_a_field_beside_a_figure_divides_the_groups(staff):
+    select = [{"path": ["Department"]}, {"path": ["Employer"]}, {"aggregate": "count"}]
+    rows = staff.query({"type": "staff", "select": select, "group_by": ["City"]}).rows
+    assert sorted(map(tuple, rows)) == [
+        ("Board", "Volta", "1"),
+        ("Research", "Volta", "1"),
+        ("Research", "Volta", "1"),
+        ("Sales", "Orbit", "1"),
+        ("Sales", "Orbit", "1"),
+    ]

@@ -167,7 +167,12 @@ class _Asking:
             if self._absent:
                 raise UnfitError
             return Asked(world, found, False)
-        if found.mode == "list":
+        if answer == "all":
+            if not world.is_table:
+                raise UnfitError
+            found.mode = "describe"
+            found.select(world.rows(self._type))
+        elif found.mode == "list":
             found = self._selecting(found)
         for clause in self._clauses:
             self._clause(found, *clause.split())

@@ -41,6 +41,7 @@ def changed(rng: random.Random, linked: Linked, parse: Parse) -> Parse:
     changes += [*_of_the_ranking(rng, parse, other), replace(parse, parts=put(parse.parts, other, Part((None,))))]
     changes += [replace(parse, via=None)] * 2 * (parse.via is not None)
     changes += [replace(parse, either=False)] * parse.either + [replace(parse, mode="describe")] * (rng.random() < 0.3)
+    changes += [replace(parse, mode="list")] * 5 * (parse.mode == "describe")
     for at in (at for at, use in enumerate(parse.uses) if use == "ignored"):  # a word that is a value by chance
         holding = [item for item, link in enumerate(linked.links[at]) if link.is_value]
         changes += 3 * [replace(parse, uses=put(parse.uses, at, Use(rng.choice(holding or [other]))))]

@@ -70,7 +70,8 @@ def annotate(base: Base, text: str, row: dict[str, Any]) -> tuple[Annotation | N
         ):
             if (reading := annotation.reading(base.catalog)) and reading.result:
                 given = ([cell[0].text if cell else "" for cell in cells] for cells in reading.result.table)
-                if question_sets.same_rows(given, row["rows"], ties=bool(reading.reading.query.limit)):
+                is_whole = annotation.mode == "describe" and len(reading.result.table) == len(row["rows"])
+                if is_whole or question_sets.same_rows(given, row["rows"], ties=bool(reading.reading.query.limit)):
                     return annotation, True
     except (UnsupportedError, sqlglot.errors.SqlglotError):
         return None, False
@@ -129,8 +130,12 @@ class _Annotator:
     def _select(self, select: exp.Expression) -> None:
         found = self._found
         self._scope(select)
-        for expression in select.expressions:
-            found.select(*self._field(expression))
+        if isinstance(select.expressions[0], exp.Star) and len(self._aliases) == 1:
+            found.mode = "describe"
+            found.select(Item(*self._aliases.values()))
+        else:
+            for expression in select.expressions:
+                found.select(*self._field(expression))
         for clause in ("where", "having"):
             if select.args.get(clause):
                 self._condition(select.args[clause].this)

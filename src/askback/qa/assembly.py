@@ -14,7 +14,7 @@ from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, l
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step
 from askback.query.logical_form import Aggregate, Path
-from askback.query.wording import words
+from askback.query.wording import every_field, words
 
 PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
 MOST_FIELDS = 6
@@ -72,6 +72,10 @@ def _path(steps: Sequence[Step]) -> Path:
 
 class _Assembly:
     def __init__(self, linked: Linked, parse: Parse) -> None:
+        chosen = [item for item, part in zip(linked.items, parse.parts, strict=True) if part.select]
+        # To describe some rows is to list them with all their columns.
+        self._is_whole = parse.mode == "describe" and len(chosen) == 1 and bool(chosen[0].type) and not chosen[0].column
+        parse = replace(parse, mode="list") if self._is_whole else parse
         self._linked, self._catalog, self._items, self._parse = linked, linked.catalog, linked.items, parse
         jobs = list(zip(linked.question.mentions, parse.uses, strict=True))
         _require(not any(a.overlaps(b) for a, b in combinations((m for m, job in jobs if job != "ignored"), 2)))
@@ -102,6 +106,9 @@ class _Assembly:
             self._grouped(self._selecting(query) if parse.mode == "list" else replace(query, exists=True))
         )
         query = query if self._root else self._of_a_class(query)
+        if self._is_whole:
+            _require(query.select == (Field(),) and query.group_by is None)
+            query = replace(query, select=every_field(self._catalog, self._root or ""))
         _require(query.type or any(query.paths))
         is_named = [one for one in query.conditions if not one.path and one.op == "=" and not one.aggregate]
         is_idle = query.select in ((Field(),), (Field((), "count"),)) and not query.exists and not query.order_by

@@ -146,7 +146,7 @@ def _describes_a_cell(catalog: Catalog, reading: Reading) -> bool:
 def _cuts_across(query: Query) -> bool:
     """Whether it shows, for each group, something of which the group may have many."""
     group = query.group_by
-    shown = (one.path for one in query.select if not one.aggregate)
+    shown = (one.path for one in query.select if not one.aggregate and one.path not in query.grouping)
     return group is not None and any(path[: len(group)] != group and group[: len(path)] != path for path in shown)
 
 

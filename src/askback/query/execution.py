@@ -94,9 +94,10 @@ class _Run:
     def _groups(self) -> list[list[int]]:
         if self._query.group_by is None:
             return [[row] for row in self._rows.tolist()]
-        found, groups = self._walked(self._query.group_by), dict[int, list[int]]()
+        (found, *others), groups = map(self._walked, self._query.grouping), dict[object, list[int]]()
         for row, end in dict.fromkeys(zip(found.rows.tolist(), found.ends.tolist(), strict=True)):
-            groups.setdefault(end, []).append(row)
+            beside = (frozenset(chain[-1] for chain in other.of_row.get(row, ())) for other in others)
+            groups.setdefault((end, *beside), []).append(row)
         return list(groups.values())
 
     def _values(self, group: list[int], one: Field | Condition) -> list[Value]:

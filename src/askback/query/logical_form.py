@@ -62,6 +62,15 @@ class Query(_Strict):
         return [one for part in self.where for one in (part.any if isinstance(part, Either) else [part])]
 
     @property
+    def grouping(self) -> tuple[Path, ...]:
+        """As in SQL, each field that is shown beside a group's figure divides the groups too."""
+        if (group := self.group_by) is None:
+            return ()
+        shown = [one.path for one in self.select if not one.aggregate]
+        apart = [path for path in shown if path[: len(group)] != group and group[: len(path)] != path]
+        return (group, *apart) if len(shown) < len(self.select) and not self.limit else (group,)
+
+    @property
     def paths(self) -> list[Path]:
         parts: list[Condition | Field] = [*self.conditions, *self.select, *filter(None, [self.order_by])]
         return [part.path for part in parts] + ([] if self.group_by is None else [self.group_by])

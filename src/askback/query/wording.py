@@ -25,6 +25,10 @@ def heading(catalog: Catalog, query: Query, field: Field) -> str:
     return _Wording(catalog, query).field(field)
 
 
+def every_field(catalog: Catalog, type: str) -> tuple[Field, ...]:
+    return tuple(Field((column.heading,)) for column in catalog.columns(type))
+
+
 @lru_cache(maxsize=4096)
 def words(name: str) -> str:
     """A type's, a heading's or a relation's name as plain words."""
@@ -57,6 +61,8 @@ class _Wording:
             text = rows
         elif select == (Field((), "count"),):
             text = f"the number of {rows.removeprefix('the ')}"
+        elif query.type and select[3:] and select == every_field(self._catalog, query.type):
+            text = f"everything about {rows}"
         elif len(select) == 1 and (query.type is None or self._is_verbal(select[0])):
             text = self._reached(rows, self._steps(select[0].path))
             text = (
@@ -65,7 +71,7 @@ class _Wording:
         else:
             text = f"the {join(map(self.field, select))} of {rows}"
         if query.group_by is not None:
-            text += f", for each {self.field(Field(query.group_by))}"
+            text += f", for each {join(self.field(Field(path)) for path in query.grouping)}"
         return text + self._ranking()
 
     def field(self, field: Field | Condition) -> str:
