@@ -63,7 +63,7 @@ def train(
         return TrainingSummary(*sizes, 0, None, clock.elapsed)
 
     plan = Plan.of(len(facts), len(texts), len(counts)).stretched(len(facts), seconds)
-    training = Training(facts, plan, index_words(texts), arrays, clock, seed)
+    training = Training(facts, plan.accelerated() if arrays.is_gpu else plan, index_words(texts), arrays, clock, seed)
     model, fitted_on, mrr = training.run(codes.decode(true), codes.decode(codes.without(false, true)))
     store(cache, model.arrays() | {"version": version, "counts": counts})
     return TrainingSummary(*sizes, fitted_on, mrr, clock.elapsed)

@@ -8,48 +8,64 @@ import numpy as np
 
 FACTS_A_SECOND = 100_000  # times epochs; about twice what two cores do
 MOST_EPOCHS = 300  # past this, nothing more is learnt
+LONGEST_VECTOR, MOST_NEGATIVES = 1024, 4096
+COORDINATES = 16_000_000  # of all entities: each prediction reads them
+
+
+class Effort(NamedTuple):
+    """Of one embedding."""
+
+    size: int  # of a vector
+    negatives: int
+    epochs: float
 
 
 class Plan(NamedTuple):
     entities: int
     relations: int
-    size: int  # of a vector
-    negatives: int
-    epochs: float
-    sparse: bool  # then rows are seldom updated, and need less restraint
+    transe: Effort
+    complex: Effort
+    sparse: bool
     held_out: int  # facts, in each round
     rounds: int  # a small graph gives too few examples in one
     thoroughness: float = 1.0  # scales the samples that paths are counted on, and the held-out facts that are tried
+    learning: float = 0.65  # the share of a round's time that the sources get
 
     @classmethod
     def of(cls, facts: int, entities: int, relations: int) -> "Plan":
-        held_out = min(facts // 10, max(2000, facts // 20), 20_000)
-        return cls(
-            entities,
-            relations,
-            size=32 if entities > 400_000 else 64 if entities > 60_000 or facts < 5000 else 128,
-            negatives=64 if entities < 500 else 512 if entities > 5000 and 150_000 < facts < 1_000_000 else 256,
-            epochs=float(np.clip(8 * (270_000 / facts) ** 0.5, 3, 50)),
-            sparse=facts < 4 * entities,
-            held_out=held_out,
-            rounds=min(3, max(1, 600 // held_out)),
-        )
+        held_out, sparse = min(facts // 10, max(2000, facts // 20), 20_000), facts < 4 * entities
+        size = 32 if entities > 400_000 else 64 if entities > 60_000 or facts < 5000 else 128
+        negatives = 64 if entities < 500 else 512 if entities > 5000 and 150_000 < facts < 1_000_000 else 256
+        epochs = float(np.clip(8 * (270_000 / facts) ** 0.5, 3, 50))
+        efforts = Effort(size, negatives, epochs), Effort(size, min(256, negatives), epochs * (1 if sparse else 0.6))
+        return cls(entities, relations, *efforts, sparse, held_out, rounds=min(3, max(1, 600 // held_out)))
 
     def stretched(self, facts: int, seconds: float | None) -> "Plan":
-        """To fill more time than it would take: longer vectors, more rivals, larger samples and, most, more epochs.
+        """To fill more time than it would take: more epochs, larger samples and, for ComplEx, which alone gains by
+        them, longer vectors and more rivals.
 
         The estimate errs toward too much work, since the clock cuts each stage short.
         """
-        slack = (seconds or 0) * FACTS_A_SECOND / (facts * self.epochs * self.rounds)
+        slack = (seconds or 0) * FACTS_A_SECOND / (facts * self.transe.epochs * self.rounds)
         if slack <= 1:
             return self
-        wider = 2 if slack >= 6 and self.entities <= 100_000 else 1
+        epochs = min(MOST_EPOCHS, self.transe.epochs * slack)
         return self._replace(
-            size=self.size * wider,
-            negatives=self.negatives * wider,
-            epochs=min(MOST_EPOCHS, self.epochs * slack / wider**1.5),
+            transe=self.transe._replace(epochs=epochs),
+            complex=self._widened(2 if slack >= 6 else 1, epochs),
             thoroughness=min(3, slack**0.5),
+            learning=0.85 - 0.2 / slack,
         )
+
+    def accelerated(self) -> "Plan":
+        """For a GPU, where a step takes about as long however large it is."""
+        epochs = min(MOST_EPOCHS, 3 * self.transe.epochs)
+        return self._replace(transe=self.transe._replace(epochs=epochs), complex=self._widened(8, epochs))
+
+    def _widened(self, times: int, epochs: float) -> Effort:
+        size, negatives, _ = self.complex
+        most = max(size, min(LONGEST_VECTOR, COORDINATES // self.entities // 32 * 32))
+        return Effort(min(size * times, most), min(negatives * times * min(2, times), MOST_NEGATIVES), epochs)
 
 
 def path_effort(facts_of_relation: int, facts: int) -> float:

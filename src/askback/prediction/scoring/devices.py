@@ -15,21 +15,35 @@ class Device(NamedTuple):
     xp: Any  # the array module
     put: Callable[[np.ndarray], Any]
     fetch: Callable[[Any], np.ndarray]
-    add_rows: Callable[[Any, Any, Any], object]  # table[rows] += values, where rows may repeat
+    descend: Callable[[Any, Any, Any, Any, float], None]  # one step of Adagrad
     batch: int  # the facts in one step that keep it busy
+    is_gpu: bool = False
 
 
 @compiled(fastmath=True)
-def _add_rows(table: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+def _descend(table: np.ndarray, squares: np.ndarray, rows: np.ndarray, gradient: np.ndarray, rate: float) -> None:
+    """Adagrad with one accumulator a row. `rows` may repeat."""
+    size = table.shape[1]
     for i in range(len(rows)):
-        for j in range(table.shape[1]):
-            table[rows[i], j] += values[i, j]
+        total = np.float32(0)
+        for j in range(size):
+            total += gradient[i, j] * gradient[i, j]
+        squares[rows[i]] += total / size
+    for i in range(len(rows)):
+        row, pace = table[rows[i]], np.float32(rate / np.sqrt(squares[rows[i]]))
+        for j in range(size):
+            row[j] -= pace * gradient[i, j]
+
+
+def _descend_tensors(table: Any, squares: Any, rows: Any, gradient: Any, rate: float) -> None:
+    squares.index_add_(0, rows, gradient.square().mean(1))
+    table.index_add_(0, rows, gradient * squares[rows, None].rsqrt(), alpha=-rate)
 
 
 def device_named(name: str) -> Device:
     """The name "cpu" means NumPy. Any other is PyTorch's: "cuda", "cuda:1", or "cpu:0" for its CPU tensors."""
     if name == "cpu":
-        return Device(np, np.array, np.array, _add_rows, batch=BATCH)
+        return Device(np, np.array, np.array, _descend, batch=BATCH)
     try:
         import torch
     except ImportError:
@@ -42,6 +56,7 @@ def device_named(name: str) -> Device:
         torch,
         lambda array: torch.tensor(array, device=device),
         lambda tensor: tensor.cpu().numpy().copy(),
-        lambda table, rows, values: table.index_add_(0, rows, values),
-        batch=BATCH if device.type == "cpu" else 4 * BATCH,
+        _descend_tensors,
+        batch=BATCH if device.type == "cpu" else 2 * BATCH,
+        is_gpu=device.type != "cpu",
     )

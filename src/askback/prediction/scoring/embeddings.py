@@ -21,19 +21,37 @@ from askback.prediction.scoring.devices import Device
 Array = Any  # NumPy's or PyTorch's
 
 
+class Embedding(NamedTuple):
+    entity: Array  # (entities, size)
+    bias: Array  # (entities, 1)
+    turn: Array  # (steps, size)
+    shift: Array  # (steps, size)
+
+
 class Family(NamedTuple):
+    """A model and its recipe. A decay is of the squares of the coordinates, or for ComplEx the cubes of the moduli."""
+
     name: str
     distance: bool
-    turns: bool
-    decay: float  # of the squares of the coordinates; for ComplEx, of the cubes of the moduli (N3)
+    rates: Embedding  # of learning
+    decay: float  # of entities
+    turn_decay: float = 0.0
+    query_decay: float = 0.0
+    dropout: float = 0.1
+    relation_loss: float = 0.0  # its weight
+    spread: tuple[float, float] = 0.05, 0.5  # of the entities and the turns, at the start
 
-    def penalty(self, xp: Any, vectors: Array) -> Array:
+    def for_sparse_graph(self) -> "Family":
+        """Where rows are seldom updated, they need longer steps and less restraint."""
+        rates = Embedding(*(1.5 * rate for rate in self.rates))
+        return self._replace(rates=rates, decay=self.decay / 4, turn_decay=self.turn_decay / 4)
+
+    def penalty(self, xp: Any, vectors: Array, decay: float) -> Array:
         """The regulariser's gradient."""
         if self.distance:
-            return self.decay * vectors
-        squares = vectors * vectors
-        moduli = self.decay * xp.sqrt(squares[:, ::2] + squares[:, 1::2])
-        return (vectors.view(xp.complex64) * moduli).view(xp.float32)
+            return decay * vectors
+        numbers = vectors.view(xp.complex64)
+        return (numbers * (decay * xp.abs(numbers))).view(xp.float32)
 
     def product(self, xp: Any, vectors: Array, turns: Array, *, undo: bool = False) -> Array:
         if self.distance:
@@ -42,16 +60,9 @@ class Family(NamedTuple):
         return (vectors.view(xp.complex64) * (turns.conj() if undo else turns)).view(xp.float32)
 
 
-TRANSE = Family("TransE", distance=True, turns=False, decay=0.02)
-STRETCHED_TRANSE = Family("TransE", distance=True, turns=True, decay=0.1)
-COMPLEX = Family("ComplEx", distance=False, turns=True, decay=0.08)
-
-
-class Embedding(NamedTuple):
-    entity: Array  # (entities, size)
-    bias: Array  # (entities, 1)
-    turn: Array  # (steps, size)
-    shift: Array  # (steps, size)
+TRANSE = Family("TransE", distance=True, rates=Embedding(0.3, 0.03, 0, 0.1), decay=0.02)
+STRETCHED_TRANSE = Family("TransE", distance=True, rates=Embedding(0.3, 0.03, 0.1, 0.1), decay=0.1)
+COMPLEX = Family("ComplEx", distance=False, rates=Embedding(0.3, 0.03, 0.1, 0), decay=0.08, turn_decay=0.08)
 
 
 def offsets(family: Family, vectors: Array, bias: Array, xp: Any = np) -> Array:
@@ -64,22 +75,20 @@ def both_ways(triples: np.ndarray) -> np.ndarray:
 
 
 class Trainer:
-    RATES = Embedding(entity=0.3, bias=0.03, turn=0.1, shift=0.1)
-    DROPOUT = 0.1
-
     def __init__(
         self, family: Family, device: Device, *, entities: int, steps: int, size: int, negatives: int, seed: int
     ) -> None:
         self.family, self.device, self.negatives = family, device, negatives
         self.done = 0.0
         self.random = random = np.random.default_rng(seed)
-        turn = np.ones((steps, size)) if family.distance else random.normal(0, 0.5, (steps, size))
-        entity = 0.05 * random.standard_normal((entities, size), np.float32)
+        turn = np.ones((steps, size)) if family.distance else random.normal(0, family.spread[1], (steps, size))
+        entity = family.spread[0] * random.standard_normal((entities, size), np.float32)
         tables = [entity, np.zeros((entities, 1)), turn, np.zeros((steps, size))]
         self._tables = Embedding(*(device.put(table.astype(np.float32, copy=False)) for table in tables))
-        self._squares = Embedding(*(device.put(np.full((len(table), 1), 1e-8, np.float32)) for table in tables))
-        kept = random.random((3 * device.batch, size)) > self.DROPOUT
-        self._masks = device.put((kept / (1 - self.DROPOUT)).astype(np.float32))
+        self._squares = Embedding(*(device.put(np.full(len(table), 1e-8, np.float32)) for table in tables))
+        self._steps = device.put(np.arange(steps))
+        kept = random.random((3 * device.batch, size)) > family.dropout
+        self._masks = device.put((kept / (1 - family.dropout)).astype(np.float32))
 
     def embedding(self) -> Embedding:
         return Embedding(*map(self.device.fetch, self._tables))
@@ -122,26 +131,46 @@ class Trainer:
         at_right, at_wrong = _softmax_gradients(xp, right[:, None], wrong)
 
         at_query = at_wrong @ rival + at_right * answer
+        if family.query_decay:
+            at_query += family.query_decay * query
         at_answer, at_rival, at_rival_bias = at_right * query, at_wrong.T @ query, at_wrong.sum(0)[:, None]
-        at_answer += (family.decay - at_right) * answer if family.distance else family.penalty(xp, answer)
+        at_answer += family.penalty(xp, answer, family.decay)
         if family.distance:
+            at_answer -= at_right * answer
             at_rival -= at_rival_bias * rival
-        at_source = family.product(xp, at_query, turn, undo=True) * mask + family.penalty(xp, source)
-        if family.turns:
+        at_source = family.product(xp, at_query, turn, undo=True)
+        if family.relation_loss:
+            at_pair = self._predict_relations(family.product(xp, answer, source, undo=True), steps, rate)
+            at_answer += family.product(xp, source, at_pair)
+            at_source += family.product(xp, answer, at_pair, undo=True)
+        at_source *= mask
+        at_source += family.penalty(xp, source, family.decay)
+        if family.rates.turn:
             at_turn = family.product(xp, at_query, source, undo=True)
-            self._descend("turn", steps, at_turn if family.distance else at_turn + family.penalty(xp, turn), rate)
-        if family.distance:
+            if family.turn_decay:
+                at_turn += family.penalty(xp, turn, family.turn_decay)
+            self._descend("turn", steps, at_turn, rate)
+        if family.rates.shift:
             self._descend("shift", steps, at_query, rate)
         for rows, gradient in [(sources, at_source), (answers, at_answer), (rivals, at_rival)]:
             self._descend("entity", rows, gradient, rate)
         self._descend("bias", xp.concatenate([answers, rivals]), xp.concatenate([at_right, at_rival_bias]), rate)
 
+    def _predict_relations(self, pairs: Array, steps: Array, rate: float) -> Array:
+        """A softmax over the steps that could join each source to its answer. Gives the gradient at the `pairs`."""
+        xp, turns = self.device.xp, self._tables.turn
+        shares = pairs @ turns.T
+        shares -= xp.amax(shares, 1)[:, None]
+        xp.exp(shares, out=shares)
+        shares *= self.family.relation_loss / shares.sum(1)[:, None]
+        shares -= self.family.relation_loss * (steps[:, None] == self._steps)
+        at_pairs = shares @ turns
+        self._descend("turn", self._steps, shares.T @ pairs, rate)
+        return at_pairs
+
     def _descend(self, name: str, rows: Array, gradient: Array, rate: float) -> None:
-        """Adagrad with one accumulator a row."""
-        xp, squares = self.device.xp, getattr(self._squares, name)
-        self.device.add_rows(squares, rows, xp.einsum("ij,ij->i", gradient, gradient)[:, None] / gradient.shape[1])
-        gradient *= -rate * getattr(self.RATES, name) / xp.sqrt(squares[rows])
-        self.device.add_rows(getattr(self._tables, name), rows, gradient)
+        table, squares, own_rate = (getattr(part, name) for part in (self._tables, self._squares, self.family.rates))
+        self.device.descend(table, squares, rows, gradient, rate * own_rate)
 
 
 def _softmax_gradients(xp: Any, right: Array, wrong: Array) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Learning each source of evidence from a set of facts: the paths on some cores, and the embeddings on others."""
 
+import math
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future, wait
 
@@ -9,7 +10,7 @@ from joblib import Parallel, delayed
 from askback import progress
 from askback.graph.adjacency import Adjacency
 from askback.prediction.scoring.budget import Plan, Stage, path_effort
-from askback.prediction.scoring.devices import BATCH, Device
+from askback.prediction.scoring.devices import Device
 from askback.prediction.scoring.embeddings import Trainer
 from askback.prediction.scoring.live_embeddings import FAMILIES, FrozenEmbeddings
 from askback.prediction.scoring.profiles import Study, study
@@ -23,28 +24,27 @@ class Sources:
         self.facts, self.adjacency = facts, Adjacency.of(facts, plan.entities)
         self.studies: dict[int, Study] = {}
         self._plan, self._threads, self._seed = plan, threads, seed
-        self._epochs = plan.epochs * device.batch / BATCH  # as many steps on any device
-        families = [family._replace(decay=family.decay / 4) if plan.sparse else family for family in FAMILIES]
+        self._efforts = plan.transe, plan.complex
         self._trainers = [
             Trainer(
-                family,
+                family.for_sparse_graph() if plan.sparse else family,
                 device,
                 entities=plan.entities,
                 steps=2 * plan.relations,
-                size=plan.size,
-                negatives=count,
+                size=effort.size,
+                negatives=effort.negatives,
                 seed=seed,
             )
-            for family, count in zip(families, (plan.negatives, min(256, plan.negatives)), strict=True)
+            for family, effort in zip(FAMILIES, self._efforts, strict=True)
         ]
 
     def learn(self, stage: Stage) -> None:
-        main, lesser = self._trainers
-        epochs, rate, submit = self._epochs, 1.5 if self._plan.sparse else 1, self._threads.submit
-        jobs = [submit(main.train, self.facts, epochs=epochs, rate=rate, hurry=stage.through)]
+        """The slower embedding has one thread throughout, and the quicker follows the paths on another."""
+        works = sorted(zip(self._trainers, self._efforts, strict=True), key=lambda work: math.prod(work[1]))
+        (lesser, little), (main, much) = works
+        jobs = [self._threads.submit(main.train, self.facts, epochs=much.epochs, hurry=stage.through)]
         self.find_paths(stage.part(0.65))
-        epochs *= 1 if self._plan.sparse else 0.6
-        jobs.append(submit(lesser.train, self.facts, epochs=epochs, rate=rate, hurry=stage.part(1).through))
+        jobs.append(self._threads.submit(lesser.train, self.facts, epochs=little.epochs, hurry=stage.part(1).through))
         while wait(jobs, timeout=0.2).not_done:
             progress.report("Learning embeddings", (main.done + lesser.done) / 2)
         for job in jobs:
@@ -57,9 +57,9 @@ class Sources:
 
         def work() -> None:
             self.adjacency = Adjacency.of(self.facts, self._plan.entities)
-            lesson, epochs = np.concatenate([self.facts, withheld, withheld]), self._epochs / 8
-            for trainer, share in zip(self._trainers, (0.6, 1), strict=True):
-                trainer.train(lesson, epochs=max(0.5, epochs), rate=0.3, hurry=stage.part(share).through)
+            lesson = np.concatenate([self.facts, withheld, withheld])
+            for trainer, effort, share in zip(self._trainers, self._efforts, (0.4, 1), strict=True):
+                trainer.train(lesson, epochs=max(0.5, effort.epochs / 8), rate=0.3, hurry=stage.part(share).through)
 
         return self._threads.submit(work)
 

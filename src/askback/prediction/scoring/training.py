@@ -58,7 +58,7 @@ class Training:
         for withheld in lots:
             stage = self.clock.until(0.88 * (len(parts) + 1) / len(lots))
             sources = Sources(np.delete(self.facts, withheld, axis=0), self.plan, self.device, threads, self.seed)
-            sources.learn(stage.part(0.65))
+            sources.learn(stage.part(self.plan.learning))
             # However few, the user's own weigh about as much as the graph's.
             repeated = np.tile(given, (np.clip(len(withheld) // max(1, len(given)), 1, 20), 1))
             held_out, most = (
