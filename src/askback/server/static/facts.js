@@ -19,6 +19,9 @@ export const entitySummary = (entity) => [
   h("span.count", count(entity.facts, "fact")),
 ];
 
+/** Two entities' names or, if they are namesakes, their keys. */
+export const toldApart = (one, other) => (one.name === other.name ? [one.key, other.key] : [one.name, other.name]);
+
 export const entityRow = (entity) => h("li", h("a.row", { href: entityAddress(entity.key) }, entitySummary(entity)));
 
 export function factLine(fact, name) {

@@ -3,7 +3,17 @@
 import { get, post } from "../api.js";
 import { change } from "../changes.js";
 import { bullets, button, confirmed, count, dialog, h, heading, pagedList, searchBox, show, toast } from "../dom.js";
-import { entityAddress, entityRow, entitySummary, factLine, history, naming, period, sourceTag } from "../facts.js";
+import {
+  entityAddress,
+  entityRow,
+  entitySummary,
+  factLine,
+  history,
+  naming,
+  period,
+  sourceTag,
+  toldApart,
+} from "../facts.js";
 import { graph } from "../graph.js";
 import { inScreenWords } from "../wording.js";
 import { addFact, editFact, endFact, forgetFact } from "./fact-forms.js";
@@ -24,7 +34,7 @@ export async function entity(page, { me, query, refresh }) {
     isExpert && [
       button("", "Merge…", () => merge(it, refresh)),
       button("", "Forget…", () => forget(it, refresh)),
-      button("", "Erase…", () => erase(it)),
+      button("", "Erase…", () => erase(it, refresh)),
     ],
   ];
   const drawn = neighbourhood.length;
@@ -121,9 +131,10 @@ async function merge(it, refresh) {
     ];
   });
   if (!into || into.key === it.key) return;
-  const text = `${it.name} and ${into.name} become one, with all their facts and both names. It can be undone.`;
+  const text = `${toldApart(it, into).join(" and ")} become one, with all their facts and both names. It can be undone.`;
   if (!(await confirmed("Merge them?", text, "Merge"))) return;
-  await change(() => post("merge", { key: it.key, into: into.key, seen: it.seen }), `Merged into ${into.name}.`, refresh);
+  const work = () => post("merge", { key: it.key, into: into.key, seen: it.seen });
+  await change(work, `Merged into ${into.name}.`, refresh);
   location.hash = entityAddress(into.key);
 }
 
@@ -133,7 +144,7 @@ async function forget(it, refresh) {
   await change(() => post("forget", { entity: it.key, seen: it.seen }), "Forgotten.", refresh);
 }
 
-async function erase(it) {
+async function erase(it, refresh) {
   const { facts, texts, conversations, doubtful } = await post("erase", { entity: it.key, dry_run: true });
   const amounts = [count(facts.length, "fact"), count(texts.length, "text"), count(conversations, "conversation")];
   const preview = [
@@ -142,7 +153,10 @@ async function erase(it) {
     doubtful.length > 0 && h("details", h("summary", "Kept, though they may speak of it"), bullets(doubtful)),
   ];
   if (!(await confirmed(`Erase ${it.name}?`, preview, "Erase"))) return;
-  const { remarks } = await post("erase", { entity: it.key });
+  const { remarks } = await post("erase", { entity: it.key, seen: it.seen }).catch(async (error) => {
+    if (error.status === 409) await refresh();
+    throw error;
+  });
   toast(["Erased.", ...remarks.map(inScreenWords)].join(" "), remarks.length ? "bad" : "plain");
   location.hash = "#/search";
 }

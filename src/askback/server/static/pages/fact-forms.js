@@ -13,7 +13,7 @@ function valueField(value) {
   let timer;
   async function offer(q) {
     const { items } = await get("search", { q: q.slice(0, 200), limit: 8 });
-    const option = ({ key, name, summary }) => h("option", { value: key }, `${name} · ${summary}`);
+    const option = ({ key, name, summary }) => h("option", { value: key }, summary || name);
     show(known, items.map(option));
   }
   function oninput({ target }) {

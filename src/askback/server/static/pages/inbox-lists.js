@@ -2,7 +2,7 @@
 
 import { get, post } from "../api.js";
 import { chance, count, h } from "../dom.js";
-import { entityLink, factLine, history, triple } from "../facts.js";
+import { entityLink, factLine, history, toldApart, triple } from "../facts.js";
 
 const WORTH_A_LOOK = 0.2; // the least probability of a suggestion
 
@@ -178,14 +178,15 @@ function doubt({ fact, instead, evidence }, page) {
 
 function duplicate({ entity, into, reason, shared_facts: shared }, { version: seen }) {
   const pair = { key: entity.key, into: into.key };
-  const side = (one) => [entityLink(one.key, one.name), h("span.muted", ` (${count(one.facts, "fact")})`)];
+  const [name, otherName] = toldApart(entity, into);
+  const side = (one, label) => [entityLink(one.key, label), h("span.muted", ` (${count(one.facts, "fact")})`)];
   async function keepApart() {
     await post("duplicates/dismiss", { ...pair, seen });
     return { undo: () => post("duplicates/dismiss", { ...pair, undo: true }) };
   }
   return {
     body: [
-      h("p.title", side(entity), " and ", side(into)),
+      h("p.title", side(entity, name), " and ", side(into, otherName)),
       h("small.muted", reason, shared > 0 && ` They share ${count(shared, "fact")}.`),
     ],
     actions: [
