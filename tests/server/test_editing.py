@@ -62,3 +62,12 @@ def test_turns_before_the_last_forty_are_kept(api):
     latest = api.read(path)["turns"]
     earlier = api.read(path, before=latest[0]["number"])["turns"]
     assert [turn["number"] for turn in earlier + latest] == list(range(1, 44))
+
+
+def test_an_answer_from_several_sources_shows_a_reader_no_path(api, server):
+    api.call("tell", what=["Xanthe", "was born in", "Turku"])
+    reader = server.client("rita", "reader")
+    query = {"where": [{"value": "Xanthe"}], "select": [{"path": ["was born in", "is in"]}]}
+    assert reader.call("query", query=query)["evidence"][0]["source"] == "eve, world.tsv"
+    turn = reader.conversation()("Which country is the city where Xanthe was born in?")
+    assert "private-folder" not in str(turn)

@@ -1,6 +1,7 @@
 """What the API sends: the library's values, with every list bounded and the server's paths left out."""
 
 import os
+import re
 from datetime import datetime
 from pathlib import PurePath
 from typing import Generic, Literal, Self, TypeVar
@@ -168,7 +169,9 @@ def without_paths(text: str, answer: askback.Answer | None) -> str:
 
 
 def _file_name(source: str) -> str:
-    return PurePath(source).name if os.path.isabs(source) else source  # noqa: PTH117
+    """The source of several facts lists theirs, with commas between."""
+    parts = re.split(r", (?=[/\\]|[A-Za-z]:[/\\])", source)
+    return ", ".join(PurePath(part).name if os.path.isabs(part) else part for part in parts)  # noqa: PTH117
 
 
 def _show_sources(evidence: list[Evidence], speaker: Speaker | None) -> None:

@@ -181,7 +181,8 @@ def _as_turn(visit: Visit, said: str, reply: values.Reply) -> Turn:
     reasons = reply.answer.evidence[:LISTED] if reply.answer else []
     cited: list[Any] = [fact for evidence in reasons for fact in evidence.facts][:LISTED]
     with visit.kb.view(visit.speaker) as view:
-        sources = [*(one.source for one in reasons if one.source), *entities.sources_of(view, cited)]
+        of_words = (one.source for one in reasons if one.source and not (one.kind == "path" and one.facts))
+        sources = [*of_words, *entities.sources_of(view, cited)]
         names = entities.names_in(view.graph, [*cited, reply.question.pattern] if reply.question else cited)
     reading = reply.answer.reading if reply.answer else None
     return Turn(
