@@ -407,3 +407,19 @@ def test_a_sentence_that_gave_no_fact_is_forgotten_by_its_words_but_not_anothers
     kb.tell("gate code 4471", speaker="Dana", private=True)
     kb.forget("Gate code 4471.")
     assert [len(kb.search("gate code", speaker=who)) for who in (None, "Dana")] == [0, 1]
+
+
+def test_not_any_more_ends_the_answer_and_keeps_its_past(kb):
+    kb.tell("Ivo works at Shell.", since=2019)
+    talk(kb, "Where does Ivo work?", "Not anymore")
+    assert (kb.facts(), kb.ask("Where does Ivo work?", as_of=2021).value) == ([], "Shell")
+
+
+def test_a_no_to_a_yes_teaches_no_answer(kb):
+    talk(kb, "The wifi password is sunflower9", "Is the wifi password sunflower9?", "no it's changed")
+    assert (kb.pairs(), kb.facts()) == ([], [])
+
+
+def test_a_figure_goes_with_the_part_that_it_follows(kb):
+    talk(kb, "Notes:\n- Budget approved, 40k\n- Tom sends the deck", "Remove the budget line.")
+    assert [hit.text for hit in kb.search("budget 40k deck", kinds=["observation"])] == ["Notes: Tom sends the deck"]

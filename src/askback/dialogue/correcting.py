@@ -46,7 +46,7 @@ class Correcting:
             return self.reject(exchange, [claims[position]], move.content)
         if (
             claims
-            and not move.content
+            and not (move.content or _SINCE_CHANGED.search(move.text))
             and answer.status == "known"
             and exchange.certainty < SURE_READING
             and self.state.may_write
@@ -54,7 +54,7 @@ class Correcting:
             labels = (f"That is not so: {generation.ended(answer.text)}", "You misread my question.")
             question = options(f'I took you to be asking: "{exchange.reading}". Which is wrong?', list(labels))
             return self.speak.ask(Waiting("blame", question, claims))
-        return self.reject(exchange, claims, move.content)
+        return self.reject(exchange, claims, move.content, self._fate(move, answer.status))
 
     def check(self, value: str) -> Reply:
         """A value alone, after an answer, may be a correction, a follow-up or a slip."""
@@ -73,8 +73,8 @@ class Correcting:
         exchange.reading = None
         return self.speak.answer(exchange, "Sorry.")
 
-    def reject(self, exchange: Exchange, claims: list[Triple], correction: str) -> Reply:
-        """Deny what the answer claimed, then take the correction or offer the next candidate."""
+    def reject(self, exchange: Exchange, claims: list[Triple], correction: str, fate: str = "denied") -> Reply:
+        """Deny or end what the answer claimed, then take the correction or offer the next candidate."""
         state, answer, preface = self.state, exchange.answer, "Sorry."
         assert answer is not None
         claims = claims[: generation.LISTED] if state.may_write else []
@@ -83,7 +83,7 @@ class Correcting:
             return self.speak.ask(Waiting("culprit", options("Which is wrong?", labels), claims, retry=correction))
         if claims:
             was_a_no = answer.value is False and exchange.pattern == claims[0]
-            heard = self.inform.store(Effects(told=claims) if was_a_no else Effects(denied=claims))
+            heard = self.inform.store(Effects(**{"told" if was_a_no else fate: claims}))  # type: ignore[arg-type]
             preface = listening.said_back(self.parts, state, heard)
         elif answer.status != "unknown":
             exchange.rejected.append(str(answer.value))
@@ -91,7 +91,7 @@ class Correcting:
                 preface = joined(preface, inbox.withdraw_answer(self.parts, state, exchange))
         exchange.inquiry, exchange.answer = None, None
         exchange.filed &= answer.status == "unknown"
-        if correction:
+        if correction and (not isinstance(answer.value, bool) or self.inform.is_sentence(correction)):
             return self.supply(exchange, correction, preface)
         if claims and (isinstance(answer.value, bool) or len(answer.values) > 1):
             return Reply(preface)

@@ -75,6 +75,8 @@ class Review:
             return self._unless_newer(grounds, found)
         if found.value and not all(agreement.is_of_its_time(self._question, one.fact) for one in grounds if one.fact):
             found = self._quoted(told, QUOTED)
+        if isinstance(found.value, bool) and " or " in self._question:  # "Window or aisle?" takes no yes
+            found = self._quoted(told, QUOTED)
         if isinstance(found.value, bool):
             return self._unless_newer(grounds, self._unless_contrary(told, found))
         best = self._recollection

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +103,7 @@ def removal(pieces: list[Piece]) -> Removal:
     found, shown = Removal("", facts=[piece.fact for piece in gone[0] if piece.fact]), [one.text for one in gone.pop(0)]
     for id, some in gone.items():
         whole, texts = some[0].sentence.text if some[0].sentence else "", [piece.text for piece in some]
-        rest = "" if whole in texts else revising.without(whole, texts)
+        rest = "" if whole in texts else revising.without(whole, texts := _with_figures(whole, texts))
         found.sentences.append(id)
         found.rest |= {id: rest} if rest else {}
         shown += texts if rest else [whole]
@@ -131,6 +132,15 @@ def _by_meaning(pieces: list[Piece], words: set[str], target: str, names: set[st
     is_sure = len(close) == 1 and likeness[close[0]] >= SURELY_ALIKE
     is_named = is_sure and len(words - _stems(pieces[close[0]].text)) <= 1 + (not shared[close[0]])
     return [[pieces[row]] for row in close], is_named
+
+
+def _with_figures(sentence: str, gone: list[str]) -> list[str]:
+    """A bare figure belongs to the part before it: "Budget approved, 40k"."""
+    gone = list(gone)
+    for before, part in pairwise(revising.parts_of(sentence)):
+        is_bare = any(map(str.isdigit, part)) and not revising.has_a_verb(part) and f"{before}, {part}" in sentence
+        gone += [part] * (is_bare and before in gone and part not in gone and f"{part} and " not in sentence)
+    return gone
 
 
 def _pieces(sentence: ToldSentence) -> list[Piece]:

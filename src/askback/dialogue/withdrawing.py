@@ -126,10 +126,11 @@ class Withdrawing:
         state.written.is_removal, state.written.is_undoing = not written.removed, is_undoing
         if state.exchange:
             state.exchange.answer = None
+        view = self.parts.view(state.speaker)
+        back = [self.parts.spoken(one) for one in written.ended if (ids := view.ids(one)) and view.holds(ids)]  # type: ignore[arg-type]
         said = [
             f"I have taken back {words}" * bool(words and not written.is_removal),
             f"I have restored {written.removed}" * bool(written.removed),
-            f"It is so again that {generation.listing(list(map(self.parts.spoken, written.ended)))}"
-            * bool(written.ended),
+            f"It is so again that {generation.listing(back)}" * bool(back),
         ]
         return Reply(joined(*map(generation.ended, filter(None, said))) or "I have undone that.")

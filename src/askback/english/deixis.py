@@ -57,7 +57,7 @@ def with_verbs_in_full(text: str) -> str:
 
 def _is_perfect(following: str) -> bool:
     """Whether "'s" before a word is "has"."""
-    is_active = lexicon.base_of(following) in lexicon.INTRANSITIVE | {"leave", "join", "switch", "quit", "change"}
+    is_active = lexicon.base_of(following) in lexicon.INTRANSITIVE | {"quit", "change"}
     return following in ("been", "got") or ("participle" in lexicon.verb_forms(following) and is_active)
 
 
@@ -255,7 +255,7 @@ def _points_outside(match: re.Match[str], text: str, names: list[phrases.Name]) 
     word, before = match[1].lower(), text[: match.start()]
     if word in ("it", "its"):
         is_early = len(phrases.stems_of(before)) <= 2 and not re.search(
-            r"\b(?:the|a|and|but)\b|'s ", before, re.IGNORECASE
+            r"^for |\b(?:the|a|and|but)\b|'s ", before, re.IGNORECASE
         )
         return is_early and not _EMPTY_IT.match(text.replace("'s ", " is "), match.end(1))
     if word in ("they", "them", "their"):

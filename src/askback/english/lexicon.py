@@ -49,9 +49,10 @@ SMALL_WORDS = FUNCTION_WORDS | INTERJECTIONS | _UNLISTED  # the table has only w
 # Verbs whose past form, before a preposition, is active: "died in", unlike "founded in".
 INTRANSITIVE = word_set(
     "act agree appear apply arrive begin belong collaborate come compete consist contribute debut depend die disappear "
-    "emerge emigrate end exist fall fight flow go graduate grow happen immigrate last lie listen live look migrate "
-    "move occur originate participate perform play refer rely remain report reside result retire return rise run serve "
-    "settle sit speak specialise specialize stand star start stay study suffer talk teach travel vote wait work"
+    "emerge emigrate end exist fall fight flow go graduate grow happen immigrate join last leave lie listen live look "
+    "migrate move occur originate participate perform play refer rely remain report reside result retire return rise "
+    "run serve settle sit speak specialise specialize stand star start stay study suffer switch talk teach travel vote "
+    "wait work"
 )
 # Participles that name a state, and so take "is", where the rest take "was".
 STATES = word_set(
