@@ -5,12 +5,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 from Stemmer import Stemmer
 
 from askback.english.lexicon import FUNCTION_WORDS
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 K1, B = 1.2, 0.75
 
@@ -47,7 +50,7 @@ class BM25:
         self._lengths = np.zeros(0, np.float32)
         self._of_stem: dict[str, int] = {}
         self._of_word: dict[str, int] = {}
-        self._segments: list[sparse.csc_array] = []  # counts, texts by stems; each is over twice the next one's size
+        self._segments: list[csc_array] = []  # counts, texts by stems; each is over twice the next one's size
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -56,6 +59,8 @@ class BM25:
         columns = [self._columns(words(text)) for text in texts]
         if not columns:
             return
+        from scipy import sparse
+
         lengths = np.fromiter(map(len, columns), np.int32)
         cells = np.repeat(np.arange(len(columns), dtype=np.int32), lengths), np.fromiter(chain(*columns), np.int32)
         new = sparse.csc_array((np.ones(lengths.sum(), np.float32), cells), (len(columns), len(self._of_stem)))

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import get_args
 
 import numpy as np
-from scipy.special import expit
 
 from askback.english import cross_encoder
 from askback.errors import InputError
@@ -33,6 +32,8 @@ def search(index: Index, text: str, speaker: Speaker | None, top: int, kinds: Co
 
 def _scores(query: Query) -> list[float]:
     """From 0 to 1, on a scale that does not depend on the base. Below about 0.1 a match is seldom related."""
+    from scipy.special import expit
+
     if not query.matches:
         return []
     own = np.array([match.score for match in query.matches])

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from askback.english import cross_encoder, encoder, lexicon
 from askback.english.times import MONTHS, WEEKDAYS, is_time
@@ -51,11 +50,10 @@ WEIGHTS = {
 
 
 def probability(candidate: Candidate) -> float:
-    return float(
-        expit(
-            np.dot(WEIGHTS["observation" if candidate.item.kind == "observation" else "passage"], features(candidate))
-        )
-    )
+    from scipy.special import expit
+
+    weights = WEIGHTS["observation" if candidate.item.kind == "observation" else "passage"]
+    return float(expit(np.dot(weights, features(candidate))))
 
 
 def features(candidate: Candidate) -> Features:
