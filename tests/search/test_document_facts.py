@@ -50,6 +50,8 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
         "Sort Greek words before Latin ones.",
         "The Council met in Leeds.",
         "The Finance Director is chosen by Volta.",
+        "The SDK is written in Rust.",
+        "Linto_ is a type checker.",
         "Okafor waved across at Ravi.",
         "Okafor served until 1998.",
         "Okafor and Ravi married in 1998.",

@@ -17,6 +17,7 @@ from askback.values import Speaker
 MOST_WORDS = 16
 
 _PLAIN = re.compile(r"(?:[\w\u0300-\u036f'\u2019&@%$\u00a3\u20ac -]|[.,:](?=\w)|, (?=[A-Z]|and [A-Z]))+\.?")
+_MARKUP = re.compile(r"\b_|_\b")  # in a text file, an emphasis or a link that no reader has taken out
 _NOTE = re.compile(r"(?:[^\W_]|['\u2019, -])+ [^\W_a-z]\w*")  # with no full stop, anything else is a title or a listing
 _PERSONAL = word_set("he him his she her")
 _FIRST_PERSON = word_set("i my")
@@ -46,6 +47,7 @@ def _worth_parsing(paragraph: str, *, is_spoken: bool) -> Iterator[str]:
         words = re.findall(r"\w+", sentence.lower()) if sentence.count(" ") < MOST_WORDS else []
         dependent = _DEPENDENT - _FIRST_PERSON if is_spoken else _DEPENDENT
         is_plain = bool(words) and dependent.isdisjoint(words) and bool(_PLAIN.fullmatch(sentence))
+        is_plain = is_plain and not _MARKUP.search(sentence)
         is_plain = is_plain and (sentence.endswith(".") or bool(_NOTE.fullmatch(sentence)))
         goes_on = not _PERSONAL.isdisjoint(words)
         if run and not (is_plain and goes_on):

@@ -122,9 +122,12 @@ def _is_of_a_story(clause: Clause) -> bool:
 
 
 def _is_a_title_or_a_pair(subject: str) -> bool:
-    """ "The Prime Minister" is that of the country in hand, and "Ada and Bo" are no one thing."""
-    first, *rest = subject.lower().split()
-    return all(map(lexicon.is_known, rest)) and len(rest) > 1 if first == "the" else "and" in rest
+    """ "The Prime Minister" and "the API" are those in hand, and "Ada and Bo" are no one thing."""
+    first, *rest = subject.split()
+    if first.lower() != "the":
+        return "and" in rest
+    is_an_acronym = len(rest) == 1 and rest[0].isupper() and rest[0].isalpha()
+    return is_an_acronym or (len(rest) > 1 and all(lexicon.is_known(word.lower()) for word in rest))
 
 
 def _takes_a_kind(clause: Clause, value: Role) -> bool:
