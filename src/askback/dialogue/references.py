@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
-from askback.english import generation, parsing
+from askback.english import generation, parsing, phrases
 from askback.english.lexicon import FUNCTION_WORDS, QUESTION_WORDS
 from askback.english.times import is_time
 from askback.qa import decision, peers
 from askback.qa.context import Choice
 from askback.query import Catalog
+from askback.values import Answer
 
 STEPS_LOOKED_AT, MOST_TRIED = 20, 4
 
@@ -25,13 +26,22 @@ _NARROWS = re.compile(
     r"(?:and |but )?(?:(?:only|just) (?:those |the ones )?|(how many|which|who) of (?:them|those|these) )(.+)",
     re.IGNORECASE,
 )
+_COUNTS = re.compile(
+    r"(?:(?:and|so|ok) )?how many(?: (?:of|is|are|was|were|that|this|those|these|them|they|there|in|all|total))*\W*",
+    re.IGNORECASE,
+)
 
 
-def resolve(parts: Parts, state: State, text: str) -> str | Choice:
-    """The question in full. Where it could be completed in several ways, the matcher chooses, or else the user."""
+def resolve(parts: Parts, state: State, text: str) -> str | Choice | Answer:
+    """The question in full. Where it could be completed in several ways, the matcher chooses, or else the user.
+
+    One that asks only about the last answer, or that leans on something that cannot be found, gets its answer here.
+    """
     if parts.teacher.is_taught(text, state.speaker) or not (state.exchange or state.topics):
         return text
     last, catalog = state.exchange, parts.reader.catalog(parts.view(state.speaker))
+    if last and _COUNTS.fullmatch(text):
+        return _counted(last.answer)
     if last and last.text and (narrowed := _NARROWS.fullmatch(text)):
         return _narrowed(last.text, narrowed[1], narrowed[2])
     if last and (nth := _NTH.search(text)) and -len(last.values) <= _PLACES[nth[1].lower()] < len(last.values) > 1:
@@ -49,10 +59,32 @@ def resolve(parts: Parts, state: State, text: str) -> str | Choice:
             return next(iter(options.values()))
         pronoun = _PRONOUN.findall(rest)[0]
         return Choice("entity", pronoun, f'Which do you mean by "{pronoun.lower()}"?', options, remember=False)
+    if last and (pronoun := _dangling(parts, state, catalog, rest)):
+        return Answer("unknown", f'I cannot tell what "{pronoun}" stands for. Please ask again with its name.')
     if last and goes_on and rest.split(" ")[0].lower() not in QUESTION_WORDS:
         wholes = list(_completed(parts, state, catalog, last, rest.strip(" ?.!")))[:MOST_TRIED]
         return max(wholes, key=lambda whole: _chance(parts, state, whole)) if wholes[1:] else next(iter(wholes), rest)
     return rest
+
+
+def _counted(listed: Answer | None) -> Answer:
+    if listed is None or listed.status != "known" or not all(isinstance(one, str) for one in listed.values):
+        return Answer("unknown", "I cannot tell what to count. Please ask the whole question.")
+    if len(listed.values) == 1 and listed.values[0].isdigit():  # it was a count already
+        return listed
+    count = str(len(listed.values))
+    return Answer("known", f"I know of {count}.", count, [count], 1.0, listed.evidence)
+
+
+def _dangling(parts: Parts, state: State, catalog: Catalog, text: str) -> str:
+    """A pronoun that the graph's reader would pass over, and so answer of everything: "What is their total?"."""
+    pronoun = _PRONOUN.search(text)
+    if pronoun is None or (pronoun[0].lower() not in ("it", "they") and phrases.stems_of(text[: pronoun.start()])):
+        return ""
+    if not _is_unresolved(parts, catalog, text):
+        return ""
+    best = next(iter(parts.reader.read(catalog.view, text, state.context()).candidates), None)
+    return pronoun[0].lower() if best and best.probability >= decision.SURE and not best.reading.referents else ""
 
 
 def _narrowed(before: str, asks: str | None, rest: str) -> str:
@@ -102,6 +134,8 @@ def _with_names(parts: Parts, state: State, catalog: Catalog, text: str) -> dict
         candidates = people or [key for key in state.topics[:1] if _name(catalog, key).istitle()]
     elif word in ("it", "its"):
         candidates = [key for key in candidates if key not in people]
+    elif len(answered) == 1 and re.match(r"(?i)where\b", (state.exchange and state.exchange.text) or ""):
+        candidates = candidates[1:]  # "they" are no place
     elif answered[1:]:
         everyone = generation.join([_name(catalog, key) for key in answered[:6]], "or")
         return {everyone: _with_name(text, word, everyone)} if len(answered) <= 6 else {}

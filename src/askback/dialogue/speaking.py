@@ -27,6 +27,8 @@ class Speaking:
         whole = references.resolve(self._parts, self._state, text)
         if isinstance(whole, Choice):
             return self.choose(whole, "")
+        if isinstance(whole, Answer):
+            return Reply(whole.text, whole)
         if whole == text and re.search(r"(?i)\b(?:he|she|him|his|her)\b", text):  # of someone who is in no fact
             me = deixis.speakers_name(self._state.speaker.name if self._state.speaker else None)
             named = deixis.with_antecedents(text, self._state.earlier, me, {})

@@ -60,6 +60,11 @@ NEW_IN_FRAME = 1.0  # what it costs, in logits, to take a word for frame that no
 SWITCH = 2.0  # what a change of tag between two words costs, in logits
 
 TOKEN = re.compile(rf"{phrases.WORD.pattern}(?:['\u2019](?:s|t|m|d|re|ve|ll)\b)?|[^\w\s]")
+_INVERTED = re.compile(  # "how much does", but not "what I need is"
+    rf"(?:{'|'.join(lexicon.QUESTION_WORDS)})(?: (?!(?:an?|the|i|we|you|he|she|it|they)\b)\w+){{0,3}}"
+    rf" (?:{'|'.join(lexicon.FINITE_AUXILIARIES)})\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -258,7 +263,8 @@ def _barred(text: str, model: "_Model") -> tuple[Act, ...]:
     empty: tuple[Act, ...] = (
         ("no", "drop", "why", "ask me", "help", "hello", "bye", "thanks", "okay") if is_full else ()
     )
-    is_asked = text.rstrip().endswith("?") and not re.match(r"(?i)(?:can|could|would|will) you", text)
+    is_inverted = _INVERTED.match(text) and "asks True" in _grammar(text) and not text.rstrip().endswith((".", "!"))
+    is_asked = (text.rstrip().endswith("?") or is_inverted) and not re.match(r"(?i)(?:can|could|would|will) you", text)
     return (*empty, *TELLING, "value", "correction", "yes", "no") if is_asked else empty
 
 
