@@ -78,3 +78,9 @@ def test_long_literals_load_and_languages_keep_words_apart(loaded):
     comment = f'<urn:a> <http://www.w3.org/2000/01/rdf-schema#comment> "{"long " * 2100}" .'
     facts = loaded("a.nt", f'{comment}\n<urn:a> <urn:word> "Gift"@de .\n<urn:b> <urn:word> "gift"@en .\n')
     assert {fact.object for fact in facts} == {"Gift", "gift"}
+
+
+def test_a_file_s_own_name_property_names_the_thing(kb, loaded):
+    content = '@prefix : <http://example.org/> . :s1 :name "Blue Monday" ; :year 1983 .'
+    assert loaded("songs.ttl", content) == {(E + "s1", E + "year", "1983")}
+    assert kb.facts(("Blue Monday", "year", None)) == kb.facts()

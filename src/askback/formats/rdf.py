@@ -30,14 +30,8 @@ _OURS = "urn:askback:"  # wraps a key that is not an IRI
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _LABEL, _ALIAS, _COMMENT = _RDFS + "label", _SKOS + "altLabel", _RDFS + "comment"
-_NAMING = (
-    _SKOS + "prefLabel",
-    _LABEL,
-    "http://schema.org/name",
-    "https://schema.org/name",
-    "http://xmlns.com/foaf/0.1/name",
-    _ALIAS,
-)
+_NAME = "name"  # stands for that of any vocabulary, such as FOAF's or the file's own
+_NAMING = (_SKOS + "prefLabel", _LABEL, _NAME, _ALIAS)
 _MADE_UP_BY_PARSER = re.compile(r"[0-9a-f]{24,32}")
 _TURTLE_TOKEN = re.compile(  # the marks that nest, and the strings, IRIs and comments in which they mean nothing
     r"""(<<|>>) | <[^<>\s]*+> | \#[^\r\n]*+ | \\.
@@ -77,21 +71,22 @@ class _Reader:
     def take(self, number: int, statement: Any) -> None:
         predicate, value = statement.predicate.value, statement.object
         is_literal = isinstance(value, Literal)
+        term = _NAME if predicate.endswith(("/name", "#name")) else predicate
         if is_literal and not value.value.strip():  # says as little as an empty cell
             return
         try:
             key, is_long = self._into.key, is_literal and len(value.value) > limits.NAME_CHARACTERS
             object = (
                 limits.check_text(value.value, "literal", limits.TEXT_CHARACTERS)
-                if is_long and predicate not in _NAMING
+                if is_long and term not in _NAMING
                 else key(self._key(value), "object")
             )
             fact = key(self._key(statement.subject), "subject"), key(_unwrap(predicate), "relation"), object
         except InputError as error:
             self._into.reject(number, error)
             return
-        if is_literal and predicate in _NAMING:
-            self._labels[fact[0]].append((predicate == _ALIAS, _foreignness(value), _NAMING.index(predicate), fact[2]))
+        if is_literal and term in _NAMING:
+            self._labels[fact[0]].append((predicate == _ALIAS, _foreignness(value), _NAMING.index(term), fact[2]))
         elif is_literal and predicate == _COMMENT:
             self._comments[fact[0]].append((_foreignness(value), fact[2]))
         else:
