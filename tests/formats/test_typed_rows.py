@@ -330,3 +330,10 @@ def test_a_name_s_parts_may_follow_the_word(kb, folder):
 def test_a_first_column_that_is_nearly_empty_names_no_row(folder):
     [table] = folder(readings="remark,year,level\nestimated,2001,4\n,2002,5\n,2003,7\n").tables
     assert "name" not in [column.role for column in table.columns]
+
+
+def test_counts_with_a_stray_note_among_them_make_no_link(folder):
+    counts = ["2", "3", "4", "5", "6", "1", "4 (6)", "about 2"]
+    rows = "".join(f"{id},{count}\n" for id, count in enumerate(counts, 1))
+    [table] = folder(injuries=f"id,matches_missed\n{rows}").tables
+    assert [column.target for column in table.columns] == [None, None]

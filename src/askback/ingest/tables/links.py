@@ -136,7 +136,7 @@ def _merit(sheet: Sheet, at: int, values: list[str], target: Target) -> tuple[fl
     column, other = sheet.columns[at], target.sheet
     if other.header == sheet.header and (other is not sheet or column.role != "value"):
         return None
-    are_numbers = column.kind == "number" or all(map(str.isdecimal, values))
+    are_numbers = column.kind == "number" or all(value.isdecimal() for value in values if value in target.rows)
     if (at in target.positions and other is sheet) or (are_numbers and words.is_a_count(column.heading)):
         return None
     evidence = _evidence(sheet, at, target)
