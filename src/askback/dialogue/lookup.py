@@ -102,6 +102,8 @@ def _doubted(found: Answer, certainty: float) -> Answer:
         return found
     is_no = found.value is False
     right = certainty * (1 - found.probability if is_no else found.probability)
+    if right < 0.5 and isinstance(found.value, bool):
+        return replace(UNKNOWN, evidence=found.evidence, questions=found.questions, reading=found.reading)
     text = re.sub(r"\(\d+%\)", f"({wording.percent(right)})", found.text, count=1)
     return replace(found, text=text, probability=1 - right if is_no else right)
 

@@ -161,7 +161,8 @@ def _caveats(catalog: Catalog, result: Result, kind: KindCheck | None) -> str:
     if result.incomparable:
         names = listing([catalog.graph.entities.name(row) for row in sorted(result.incomparable)])
         caveats.append(
-            f"I left out {names}, whose {'values' if len(result.incomparable) > 1 else 'value'} I could not compare."
+            f"I left out {names}, whose {'values' if len(result.incomparable) > 1 else 'value'} "
+            "I lack or could not compare."
         )
     if kind and kind.fitting is None and result.table:
         caveats.append(f"I could not check what is {lexicon.article_for(kind.noun)} {kind.noun}.")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from askback.ledger.schema import Column
 from askback.qa import joins, peers
-from askback.qa.mentions import Mention
+from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Mode, Parse, Use
 from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, link, name_column
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step
-from askback.query.logical_form import Aggregate, Path
-from askback.query.wording import every_field, words
+from askback.query.logical_form import Aggregate, Grain, Path
+from askback.query.wording import every_field, none_of, some_of, words
 
 PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
 MOST_FIELDS = 6
@@ -64,6 +64,11 @@ def _require(condition: object) -> None:
 def _can_take(column: Column | None, aggregate: Aggregate) -> bool:
     """Of a group, things are counted and numbers are added up."""
     return (aggregate == "count") != (column is not None and column.kind in ("number", "amount"))
+
+
+def _grain(question: Question) -> Grain | None:
+    said = re.search(r"\b(?:(month)|year|annual)", question.text.lower())
+    return said and ("month" if said[1] else "year")
 
 
 def _path(steps: Sequence[Step]) -> Path:
@@ -202,11 +207,15 @@ class _Assembly:
             is_figure = bool(item.type) and column.kind in ("number", "amount", "date")
             is_held = link(self._catalog, mention, item).is_value or op in _TEXT_OPERATORS
             _require(is_held or (mention.is_literal if is_figure else mention.sort != "date" or not item.type))
+            _require(
+                is_held or not is_figure or mention.sort != "date" or column.kind == "date" or mention.text[-1] == "s"
+            )
             _require(op != "!=" or item.type or column.single_valued)  # a graph does not list all that is not so
             key = (
                 self._key_of(column.target) if column.target and (mention.is_literal or referent.entity is None) else ()
             )
-            return Condition(_path((*route, step, *(key if mention.is_literal else ()))), op, referent.value)
+            value = f"{referent.value} {mention.unit}" if mention.unit and column.unit else referent.value
+            return Condition(_path((*route, step, *(key if mention.is_literal else ()))), op, value)
         if use.bearing == "owner" or op == "=":
             _require(op == "=")
             return Condition(
@@ -310,7 +319,7 @@ class _Assembly:
             _require(len(groups[0]) > 1 and len({bool(one.aggregate) for one in groups[0]}) == 1)
         return tuple(group[0] if len(group) == 1 else Either(tuple(group)) for group in groups)
 
-    def _test(self, at: int) -> Condition | None:
+    def _test(self, at: int) -> Condition | Either | None:
         test, steps, (type, column) = self._parse.parts[at].test, self._steps(at), self._items[at]
         if test == "present" and column is None and not any(step.backward for step in steps):
             _require(type)
@@ -318,6 +327,8 @@ class _Assembly:
         _require(steps)
         if test == "present" and column and any(use.item == at for _, use in self._uses):
             return None  # as is whatever is compared
+        if test in ("present", "missing") and column and peers.counts_from_zero(self._catalog, column):
+            return (some_of if test == "present" else none_of)(_path(steps))
         if test in ("present", "missing"):
             return Condition(_path(steps), test)
         _require(column and column.kind in ("number", "amount"))
@@ -376,7 +387,10 @@ class _Assembly:
         _require(not (is_fixed and by_figure))  # one group has nothing to be ranked against
         parts: list[Field | Condition] = [*query.select, *query.conditions]
         _require(group is None or all(one.path != group for one in parts if one.aggregate))
-        return replace(query, group_by=group)
+        is_of_dates = (
+            self._parse.group is not None and (by := self._items[self._parse.group].column) and by.kind == "date"
+        )
+        return replace(query, group_by=group, grain=_grain(self._linked.question) if is_of_dates else None)
 
     def _ranked(self, query: Query) -> Query:
         ranking, limit, nth = self._parse.ranking, self._numbers.get("limit"), self._numbers.get("nth")

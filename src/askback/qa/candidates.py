@@ -6,7 +6,7 @@ from itertools import islice
 from math import exp
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, paths, peers, repairs, schema_linking, symmetry
+from askback.qa import coverage, logic_words, paths, peers, repairs, schema_linking, scope, symmetry
 from askback.qa.assembly import Reading, assemble
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
@@ -71,12 +71,15 @@ def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tup
     found = []
     for reading in dict.fromkeys([*likely[:MOST_CHECKED], *filter(None, one_hop)]):
         try:
+            query = scope.meant(linked.catalog, linked.question, reading)
             found.append(one := candidate(linked.catalog, reading))
-        except InputError:  # too large to run
+            meant = one if query == reading.query else candidate(linked.catalog, replace(reading, query=query))
+        except InputError:  # too large to run, or a date is compared with what is none
             continue
         one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
         one.parsed, one.sampled = beam.likelihoods[reading], as_typed(linked, one)
         one.checked = matcher.check(linked.question, one.sampled)
+        one.reading, one.text, one.result = meant.reading, meant.text, meant.result
     return found, float(scores["answerable"][1] - scores["answerable"][0])
 
 

@@ -5,7 +5,7 @@ import re
 from askback.english import lexicon, relations
 from askback.qa import schema_linking
 from askback.qa.assembly import Reading, Referent
-from askback.qa.mentions import Mention, Question
+from askback.qa.mentions import MEASURES, Mention, Question
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Field, Step
@@ -73,9 +73,11 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
         )
         or (values > 1 and bool(left & _OF_ONE_SEX))
         or any(word.startswith("grand") for word in left)
+        or any(_is_of_another_unit(one.mention, said) for one in reading.referents)
         or _swaps_ends(question.text.lower(), said.lower())
         or _says_more(question, reading, said)
         or _counts_all_but_one(catalog, question, reading)
+        or _counts_another_table(catalog, question, reading)
         or _drops_a_conjunct(question, reading, said)
         or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
@@ -116,6 +118,11 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
     return is_doer != (step.backward == names_the_doer)
 
 
+def _is_of_another_unit(mention: Mention, said: str) -> bool:
+    """A column of bare numbers does not say whether they are miles or kilometres."""
+    return lexicon.singular(mention.unit) in MEASURES and stem(mention.unit) not in stems(said)
+
+
 def _swaps_ends(asked: str, said: str) -> bool:
     """From Rome to Oslo is not from Oslo to Rome."""
     ours, theirs = (set(re.findall(r"\b(from|to) (?:the )?(\w+)", text)) for text in (asked, said))
@@ -137,6 +144,16 @@ def _counts_all_but_one(catalog: Catalog, question: Question, reading: Reading) 
     returns = any(way[1:] and way[0] == way[1].reversed for way in ways)
     wants_others = not {"other", "else", "same", "share", "shares"}.isdisjoint(outside_names(question, reading))
     return returns and bool(query.select[0].aggregate) and not wants_others
+
+
+def _counts_another_table(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """ "How many products come from Japanese suppliers?" does not count the suppliers."""
+    query, match = reading.query, re.search(r"\bhow many (\w+)", question.text.lower())
+    if not match or not query.type or query.select != (Field((), "count"),):
+        return False
+    asked, own = stems(match[1]), stems(words(query.type))
+    linked_to = {column.target for column in catalog.columns(query.type)}
+    return any(asked == stems(words(table)) for table in set(catalog.tables()) - linked_to) and not asked & own
 
 
 def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:
@@ -193,7 +210,7 @@ def _claimed_step(catalog: Catalog, reading: Reading) -> tuple[Step | None, tupl
 
 def _matters(question: Question, mention: Mention) -> bool:
     if mention.is_literal:
-        return mention.text.lower() not in ("one", "once")
+        return mention.text.lower() not in ("one", "once", "today")
     return mention.weight >= 0.9 and mention.start > 0 and mention.text.istitle() and not question.text.istitle()
 
 

@@ -105,6 +105,8 @@ def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
     if not (mention.is_literal or use.bearing == "same value") or use.op in ("contains", "starts with", "ends with"):
         return None
     after = " ".join(word.text.lower() for word in question.words[mention.end :])
+    if after.startswith("+"):
+        return ">="
     if aged := re.search(rf"\b(older|younger|newer){_THAN}$", before):
         return ">" if (aged[1] == "older") != _is_time(linked, use.item) else "<"
     if aged := re.match(r"(?:\w+ ){0,2}(?:or|and) (older|younger)\b(?! than)", after):

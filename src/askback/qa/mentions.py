@@ -7,12 +7,13 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal
 
-from askback.english import lexicon, literals, phrases
+from askback.english import dates, lexicon, literals, phrases
 from askback.english.lexicon import ARTICLES, SMALL_WORDS
 from askback.formats import OBSERVATION
 from askback.graph import View
 from askback.qa import aliases
 from askback.qa.words import Word, split
+from askback.query import periods
 from askback.search.name_index import Names, loose
 
 Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "ordinal"]
@@ -22,6 +23,13 @@ LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+MEASURES = lexicon.word_set(
+    "cent penny pence inch foot yard mile meter metre kilometer kilometre ounce pound"
+    " gram kilogram ton tonne gallon litre liter"
+)
+_DURATIONS = lexicon.word_set("second minute hour day week month year")
+_BEFORE_A_MONTH = lexicon.word_set("after and before between during for from in of since to until")
+_EITHER_ORDER = literals.Notation(day_first=True)  # the column that it is compared with decides
 _QUANTIFIERS = lexicon.word_set("few many most several")  # "few staff" are not the staff
 _QUOTED = re.compile(r"""(?<!\w)["'\u2018\u201c]([^"\u201c\u201d]{1,200}?)["'\u2019\u201d](?!\w)""")
 
@@ -36,6 +44,7 @@ class Mention:
     entities: tuple[int, ...] = ()  # the best known first
     fuller: tuple[int, ...] = ()  # others, of whose names it is a part
     literal: str = ""  # a number or a date, as a query spells it
+    unit: str = ""  # the measure that follows a number, if it is an everyday word
 
     @property
     def is_literal(self) -> bool:
@@ -115,14 +124,32 @@ class _Finder:
         if text.lower() in _ORDINALS or re.fullmatch(r"\d\d?(?:st|nd|rd|th)", text):
             place = text[:-2] if text[0].isdigit() else str(_ORDINALS.index(text.lower()) + 2)
             return Mention(start, end, text, "ordinal", 0.8, self._called(text), literal=place)
-        value = _SPELT.get(text.lower(), text)
-        meaning = literals.parse(value) if end - start <= LONGEST_LITERAL and re.search(r"\d", value) else None
+        if time := self._time(start, end):
+            return Mention(start, end, text, "date", 0.5 if text.lower() == "today" else 0.95, literal=time)
+        value = re.sub(r"^(?i:minus|negative) (?=\d)", "-", _SPELT.get(text.lower(), text))
+        meaning = (
+            literals.parse(value, _EITHER_ORDER) if end - start <= LONGEST_LITERAL and re.search(r"\d", value) else None
+        )
         if isinstance(meaning, literals.Quantity) and meaning.unit and not self._is_unit(meaning.unit):
             return None
         if meaning is None:
             return None
         sort: Sort = "date" if isinstance(meaning, date) else "number"
-        return Mention(start, end, text, sort, 0.95 if value == text else 0.6, self._called(value), literal=value)
+        weight, unit = 0.6 if text.lower() in _SPELT else 0.95, "".join(self._lower[end : end + 1])
+        unit = unit if sort == "number" and lexicon.singular(unit) in MEASURES | _DURATIONS else ""
+        return Mention(start, end, text, sort, weight, self._called(value), literal=value, unit=unit)
+
+    def _time(self, start: int, end: int) -> str | None:
+        """A quarter, a decade, a month with no year, or a time such as "last year", as a query spells it."""
+        text, before = self._span(start, end), self._lower[start - 1] if start else ""
+        if end - start > LONGEST_LITERAL or text.isdecimal():
+            return None
+        if periods.month(text) and before in _BEFORE_A_MONTH and not self._called(text):
+            year = re.match(r" (?:and|to|until) [a-z]+,? (\d{4})\b", self._text[self.words[start].end :], re.IGNORECASE)
+            return f"{text.title()} {year[1]}" if year else text.title()
+        if dates.RELATIVE.fullmatch(text) and before != "the" and (span := dates.span_of(text, date.today())):
+            return f"the week of {span.iso}" if (span.end - span.start).days == 7 else span.iso
+        return text if periods.span(text) and not self._called(text) else None
 
     @staticmethod
     def _is_unit(unit: str) -> bool:

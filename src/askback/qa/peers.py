@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from askback.query import Catalog
+from askback.english.literals import Quantity
+from askback.ledger.schema import Column
+from askback.query import Catalog, Step
 from askback.query.catalog import memoised
 
 STEPS_TRIED, PEERS_A_STEP, ENDS_SAMPLED = 8, 4, 40
@@ -34,6 +36,16 @@ def steps_after(catalog: Catalog, step: int) -> frozenset[int]:
     """Those that the ends of a step have."""
     ends = _spread(catalog.edges(step // 2, not step % 2)[0], ENDS_SAMPLED)
     return frozenset[int]().union(*(own_steps(catalog, end) for end in ends.tolist()))
+
+
+@memoised
+def counts_from_zero(catalog: Catalog, column: Column) -> bool:
+    """Whether its lowest value is 0, as with a stock, or a flag that is written as 0 and 1."""
+    if column.relation is None or column.kind not in ("number", "amount"):
+        return False
+    values = np.unique(catalog.edges(column.relation, False)[1]).tolist()
+    meanings = (catalog.meaning(value, Step(column)) for value in values)
+    return min((one.number for one in meanings if isinstance(one, Quantity)), default=1) == 0
 
 
 def _spread(items: Any, most: int) -> Any:

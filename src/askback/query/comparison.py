@@ -1,18 +1,15 @@
 """Comparing a stored value with a given one. Numbers are converted to one unit; a year or a month is a span of time."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from askback.english import literals
 from askback.english.literals import Meaning, Notation, Quantity
 from askback.graph import fold
+from askback.query import periods
 from askback.query.logical_form import Operator
-
-_DAY = 86_400
-_HAS_A_DAY = re.compile(r"\d+\D+\d+\D+\d|(?<![\d-])\d\d?(?!\d)")
 
 
 class Operand(NamedTuple):
@@ -44,7 +41,7 @@ def on_one_scale(meanings: Sequence[Meaning]) -> tuple[list[float | None], str |
     dates = sum(isinstance(meaning, date) for meaning in meanings)
     units = Counter(meaning.unit for meaning in meanings if isinstance(meaning, Quantity))
     if dates > units.total():
-        return [_seconds(meaning) if isinstance(meaning, date) else None for meaning in meanings], None
+        return [periods.seconds(meaning) if isinstance(meaning, date) else None for meaning in meanings], None
     unit = next((unit for unit, _ in units.most_common() if unit), None)
     return [literals.convert(one, unit) if isinstance(one, Quantity) else None for one in meanings], unit
 
@@ -53,25 +50,13 @@ def _sign(meaning: Meaning, given: Operand) -> int | None:
     other = given.meaning
     if isinstance(meaning, bool) or isinstance(other, bool):
         return 0 if meaning is other else None
-    if isinstance(meaning, date) and (span := _span(given)):
-        return -1 if _seconds(meaning) < span[0] else int(_seconds(meaning) >= span[1])
+    if isinstance(meaning, date) and (month := periods.month(given.text)):
+        return (meaning.month > month) - (meaning.month < month)
+    if isinstance(meaning, Quantity) and other is None and meaning.number in range(1000, 3000):
+        meaning = date(int(meaning.number), 1, 1) if given.text.endswith("s") else meaning  # a year, and a decade
+    if isinstance(meaning, date) and (span := periods.span(given.text, other)):
+        return -1 if periods.seconds(meaning) < span[0] else int(periods.seconds(meaning) >= span[1])
     if isinstance(meaning, Quantity) and isinstance(other, Quantity):
         number = literals.convert(meaning, other.unit)
         return None if number is None else (number > other.number) - (number < other.number)
     return None
-
-
-def _span(given: Operand) -> tuple[float, float] | None:
-    moment = given.meaning
-    if isinstance(moment, Quantity) and re.fullmatch(r"[12]\d{3}", given.text):
-        return _seconds(date(int(given.text), 1, 1)), _seconds(date(int(given.text) + 1, 1, 1))
-    if not isinstance(moment, date):
-        return None
-    if isinstance(moment, datetime) or _HAS_A_DAY.search(given.text):
-        return _seconds(moment), _seconds(moment) + (1 if isinstance(moment, datetime) else _DAY)
-    return _seconds(moment), _seconds((moment + timedelta(31)).replace(day=1))
-
-
-def _seconds(moment: date) -> float:
-    clock = 3600 * moment.hour + 60 * moment.minute + moment.second if isinstance(moment, datetime) else 0
-    return float(moment.toordinal() * _DAY + clock)

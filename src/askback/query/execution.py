@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from itertools import islice
 from statistics import fmean
@@ -11,7 +12,7 @@ import numpy as np
 
 from askback.english.literals import Meaning, Quantity
 from askback.graph import Ids, fold
-from askback.query import chains, comparison
+from askback.query import chains, comparison, periods
 from askback.query.catalog import Catalog
 from askback.query.chains import Chains
 from askback.query.comparison import Operand
@@ -97,14 +98,22 @@ class _Run:
         (found, *others), groups = map(self._walked, self._query.grouping), dict[object, list[int]]()
         for row, end in dict.fromkeys(zip(found.rows.tolist(), found.ends.tolist(), strict=True)):
             beside = (frozenset(chain[-1] for chain in other.of_row.get(row, ())) for other in others)
-            groups.setdefault((end, *beside), []).append(row)
-        return list(groups.values())
+            groups.setdefault((self._period(end, found) or end, *beside), []).append(row)
+        order = sorted(groups, key=str) if self._query.grain else groups
+        return [groups[key] for key in order]
+
+    def _period(self, end: int, found: Chains) -> str | None:
+        grain = self._query.grain
+        moment = self._catalog.meaning(end, found.last) if grain else None
+        return periods.name(moment, grain) if grain and isinstance(moment, date) else None
 
     def _values(self, group: list[int], one: Field | Condition) -> list[Value]:
         catalog, found = self._catalog, self._walked(one.path)
         # A value counts once for each row that owns it, however many chains lead there.
         owned = {(chain[-2:][0], chain[-1]): row for row in group for chain in found.of_row.get(row, ())}
         ends = list(dict.fromkeys(end for _, end in owned))
+        if ends and not one.aggregate and one.path == self._query.group_by and (name := self._period(ends[0], found)):
+            return [Value(name, None, catalog.meaning(ends[0], found.last))]
         if one.aggregate is None:
             return [Value(text, end) for end in ends if (text := catalog.text(end, found.last))]
         if one.aggregate == "count":

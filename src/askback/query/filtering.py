@@ -8,13 +8,14 @@ import numpy as np
 from askback.english.literals import Quantity
 from askback.errors import InputError
 from askback.graph import Ids
-from askback.query import chains, comparison
+from askback.query import chains, comparison, periods
 from askback.query.catalog import FEW, Catalog, Step
 from askback.query.chains import Chains
 from askback.query.comparison import Operand
 from askback.query.logical_form import Condition, Either, Query
 
 HOLDERS_SAMPLED = 20
+_COMPARING = ("=", "!=", "<", "<=", ">", ">=")
 
 
 @dataclass
@@ -44,7 +45,21 @@ class Filter:
     def operands(self, condition: Condition) -> list[Operand]:
         if not isinstance(condition.value, str):
             return self.subquery(condition.value) if condition.value else []
-        return [comparison.operand(condition.value, entities_called(self.catalog, condition.value))]
+        given = comparison.operand(condition.value, entities_called(self.catalog, condition.value))
+        step = next(reversed(self.catalog.steps(self.query.type, condition.path)), None)
+        if step and step.column.type and step.column.kind == "date" and condition.op in _COMPARING:
+            return [given if condition.aggregate == "count" else self._as_time(given, step)]
+        return [given]
+
+    def _as_time(self, given: Operand, step: Step) -> Operand:
+        """1/4/2020 is read in the order that the column's own dates have."""
+        given = given._replace(meaning=given.meaning or self.catalog.schema.meaning(step.column, given.text))
+        if not (given.entities or periods.span(given.text, given.meaning) or periods.month(given.text)):
+            raise InputError(
+                f"{step.column.heading} holds dates, and {given.text!r} is no date, or may be either of two. "
+                "Write it as 2021-03-25, 2021-03, Q1 2021 or 2021."
+            )
+        return given
 
     def _candidates(self, parts: list[tuple[Condition, ...]]) -> np.ndarray:
         """Walking back from a named entity is cheaper than testing every row."""
@@ -103,8 +118,18 @@ class Filter:
             return met.rows
         self.passed.append(found)
         # An empty cell is not known to differ. But a row that no other row links to has none of them that is equal.
-        is_closed = op == "missing" or any(step.backward and step.column.type for step in found.steps)
+        is_closed = any(step.backward and step.column.type for step in found.steps)
+        is_closed |= op == "missing" and not self._says_no(found.last)
+        if self.query.type and not is_closed:
+            self.incomparable.update(np.setdiff1d(rows, found.rows).tolist())
         return np.setdiff1d(rows if is_closed else found.rows, met.rows)
+
+    def _says_no(self, step: Step | None) -> bool:
+        """Whether it is a flag that is off in so many words, so that an empty cell is neither."""
+        if not step or not step.column.type or step.column.kind != "flag" or step.column.relation is None:
+            return False
+        values = np.unique(self.catalog.edges(step.column.relation, False)[1]).tolist()
+        return any(self.catalog.meaning(value, step) is False for value in values)
 
     def _is_present(self, end: int, step: Step | None) -> bool | None:
         """A flag that is off counts as missing."""

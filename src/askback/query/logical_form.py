@@ -12,6 +12,7 @@ from askback.errors import InputError
 
 Path = tuple[str, ...]
 Aggregate = Literal["count", "sum", "average", "min", "max"]
+Grain = Literal["year", "month"]
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "starts with", "ends with", "present", "missing"]
 
 LONGEST_PATH, MOST_PARTS = 8, 200
@@ -56,6 +57,7 @@ class Query(_Strict):
     offset: int = 0
     without: tuple[str, ...] = ()  # entities to leave out of the result, such as the one that the question began from
     exists: bool = False  # ask only whether any row fits
+    grain: Grain | None = None  # by which to group, where `group_by` leads to dates
 
     @property
     def conditions(self) -> list[Condition]:

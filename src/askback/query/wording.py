@@ -7,7 +7,7 @@ from askback.english import lexicon, relations, verbs
 from askback.english.generation import join
 from askback.query.catalog import Catalog, Step
 from askback.query.chains import back
-from askback.query.logical_form import Condition, Either, Field, Query
+from askback.query.logical_form import Condition, Either, Field, Path, Query
 
 _AGGREGATES = {"count": "number of", "sum": "total", "average": "average", "min": "lowest", "max": "highest"}
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
@@ -23,6 +23,15 @@ def describe(catalog: Catalog, query: Query) -> str:
 
 def heading(catalog: Catalog, query: Query, field: Field) -> str:
     return _Wording(catalog, query).field(field)
+
+
+def some_of(path: Path) -> Condition:
+    """To have moons, or stock, is to have more than 0."""
+    return Condition(path, ">", "0")
+
+
+def none_of(path: Path) -> Either:
+    return Either((Condition(path, "missing"), Condition(path, "=", "0")))
 
 
 def every_field(catalog: Catalog, type: str) -> tuple[Field, ...]:
@@ -71,7 +80,8 @@ class _Wording:
         else:
             text = f"the {join(map(self.field, select))} of {rows}"
         if query.group_by is not None:
-            text += f", for each {join(self.field(Field(path)) for path in query.grouping)}"
+            groups = join(self.field(Field(path)) for path in query.grouping)
+            text += f", for each {query.grain} of {groups}" if query.grain else f", for each {groups}"
         return text + self._ranking()
 
     def field(self, field: Field | Condition) -> str:
@@ -80,7 +90,8 @@ class _Wording:
         noun = " ".join(word for at, word in enumerate(said) if not _echoes(said, at, steps)) or words(
             self._query.type or "name"
         )
-        return f"{_AGGREGATES[field.aggregate]} {noun}" if field.aggregate else noun
+        how = _AGGREGATES[field.aggregate] if field.aggregate else noun
+        return noun if noun == how else f"{how} {noun}"
 
     def _steps(self, path: tuple[str, ...]) -> tuple[Step, ...]:
         return self._catalog.steps(self._query.type, path)
@@ -162,10 +173,12 @@ class _Wording:
         return " and ".join(named)
 
     def _clause(self, part: Condition | Either, *, singular: bool = False) -> str:
+        if isinstance(part, Either) and part == none_of(part.any[0].path):
+            return self._clause(part.any[0])
         if isinstance(part, Either):
             return " or ".join(map(self._clause, part.any))
         steps, noun, op = self._steps(part.path), self.field(part), part.op
-        if op in ("present", "missing"):
+        if op in ("present", "missing") or part == some_of(part.path):
             return f"with {'no ' if op == 'missing' else ''}{noun}"
         if op == "=" and not part.aggregate and steps and (not self._query.type or self._is_verbal(part)):
             if len(steps) > 1 or steps[0].backward:
