@@ -25,13 +25,16 @@ from benchmarks.question_sets import Part, part_of
 from training.matcher.examples import Annotation, Examples, chain
 from training.matcher.worlds import FOLDER, Relation, World, read_domain
 
-_SLOT = re.compile(r"\{(~|#th|#|count \*)?(\w*)(?::(year|month))?([<>!]?=?)\}")
+_SLOT = re.compile(r"\{(~|#th|#|count \*)?(\w*)(?::(year|month|period|relative))?([<>!]?=?)\}")
 _FRAMES = [line.split(": ", 1) for line in (FOLDER.parent / "frames.txt").read_text().splitlines() if line[0] != "#"]
 _AGGREGATES = {"count": "count", "sum": "sum", "avg": "average", "min": "min", "max": "max"}
 _ORDERS = {"top": "highest", "bottom": "lowest", "asc": "ascending", "desc": "descending"}
 _TESTS = {"has": "present", "lacks": "missing", "above": "above average", "below": "below average"}
 _ODD = ("former", "previous", "next", "second", "first", "backup", "guest", "favourite", "planned", "ideal", "secret")
 _ODD += ("original", "temporary", "unofficial", "future", "old", "foreign", "retired", "famous", "rival", "cancelled")
+_DATES = {None: ["%Y-%m-%d", "%d %B %Y", "%m/%d/%Y", "%Y"], "year": ["%Y"], "month": ["%B %Y", "%B %Y", "%B"]}
+_DATES["period"] = ["Q1 %Y", "Q3 %Y", "%B", "%B %Y", "%Y"]
+_DATES["relative"] = ["last year", "this year", "last month", "this month", "next week", "yesterday"]
 _YES_OR_NO = re.compile(r"(is|are|was|were|do|does|did|has|have|can|will)\b", re.IGNORECASE)
 
 
@@ -225,9 +228,7 @@ class _Asking:
         )
         if relation.kind == "date":
             day = date.fromisoformat(value)
-            return day.strftime(
-                {"year": "%Y", "month": "%B %Y"}.get(grain) or rng.choice(["%Y-%m-%d", "%d %B %Y", "%Y"])
-            )
+            return day.strftime(rng.choice(_DATES[grain]))
         return self._as_typed(value) if relation.kind == "link" else value
 
     def _as_typed(self, name: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from askback import InputError
 from askback.qa import features
-from askback.qa.assembly import assemble
+from askback.qa.assembly import Reading, assemble
 from askback.qa.candidates import Candidate, as_typed, candidate
 from askback.qa.features import Input, Sequence, Tokenise
 from askback.qa.mentions import Mention, Question
@@ -81,7 +81,7 @@ class Annotation:
     def reading(self, catalog: Catalog) -> Candidate | None:
         linked = Linked(catalog, self.question, self.items, [])
         reading = assemble(linked, self.parse(linked))
-        return reading and candidate(linked.catalog, reading)
+        return reading and _candidate(catalog, reading)
 
 
 class Rivals(NamedTuple):
@@ -118,8 +118,7 @@ class Examples:
         is_whole = all(
             any(map(m.overlaps, used)) for m in annotation.question.mentions if m.sort == "number" and m.weight > 0.9
         )
-        if is_whole and self.rng.random() < checked:
-            right = candidate(linked.catalog, reading)
+        if is_whole and self.rng.random() < checked and (right := _candidate(catalog, reading)):
             self._check(linked, [right, *self._near_misses(linked, parse, right)], has_right=True)
 
     def add_unanswerable(
@@ -207,9 +206,13 @@ def _run(linked: Linked, parse: Parse) -> Candidate | None:
     reading = assemble(linked, parse)
     if not reading or (is_large_graph(linked.catalog) and not reading.referents):  # it would list the whole graph
         return None
+    return _candidate(linked.catalog, reading)
+
+
+def _candidate(catalog: Catalog, reading: Reading) -> Candidate | None:
     try:
-        return candidate(linked.catalog, reading)
-    except InputError:  # too large to run
+        return candidate(catalog, reading)
+    except InputError:  # too large to run, or its date could be either of two
         return None
 
 

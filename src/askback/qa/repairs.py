@@ -7,11 +7,13 @@ from askback.qa import schema_linking
 from askback.qa.parse import Parse, Part, Use
 from askback.qa.schema_linking import Item, Linked
 from askback.qa.words import stems
+from askback.query import periods
 
 
 def neighbours(linked: Linked, parse: Parse) -> Iterator[Parse]:
     yield from _with_named_link(linked, parse)
     yield from _with_named_value(linked, parse)
+    yield from _with_date(linked, parse)
     yield from _turned_round(linked, parse)
 
 
@@ -35,6 +37,17 @@ def _with_named_value(linked: Linked, parse: Parse) -> Iterator[Parse]:
         if is_astray and linked.question.mentions[place].sort in ("name", "alias") and len(parse.uses) > 1:
             holding = (at for at, link in enumerate(links) if link.is_value and linked.items[at].column)
             yield from (_using(parse, place, Use(at)) for at in holding)
+
+
+def _with_date(linked: Linked, parse: Parse) -> Iterator[Parse]:
+    """ "Sales in March" does not name the column, but there are few with dates."""
+    dated = [at for at, item in enumerate(linked.items) if item.type and item.column and item.column.kind == "date"]
+    times = [
+        place for place, one in enumerate(linked.question.mentions) if one.sort == "date" or periods.span(one.text)
+    ]
+    astray = [place for place in times if not (isinstance(use := parse.uses[place], Use) and use.item in dated)]
+    for at in dated if astray else ():
+        yield replace(parse, uses=tuple(Use(at) if place in astray else use for place, use in enumerate(parse.uses)))
 
 
 def _turned_round(linked: Linked, parse: Parse) -> Iterator[Parse]:

@@ -57,7 +57,7 @@ def _by_quantities(catalog: Catalog, question: Question, reading: Reading) -> Qu
 
 
 def _headed(catalog: Catalog, query: Query, wanted: frozenset[str]) -> list[tuple[str, ...]]:
-    numeric = (column for column in catalog.columns(query.type) if column.kind in ("number", "amount"))
+    numeric = (column for column in catalog.columns(query.type or "") if column.kind in ("number", "amount"))
     return [
         (column.heading,) for column in numeric if stems(words(column.heading)) & wanted and _is_no_rate(column.heading)
     ]
