@@ -25,14 +25,16 @@ from training.supersession import ADDS, ENDS, LEAVES, REPLACES
 
 SAMPLES = Path(turns.__file__).with_name("effect_samples")
 HELD_OUT = SAMPLES / "held_out"
-GROUPS = {"change": 3200, "template": 1800, "take back": 2400, "correct": 1600, "act": 3000}
+GROUPS = {"change": 5000, "template": 1800, "take back": 2400, "correct": 1600, "act": 4000}
 NAMES = """Aiko Alan Amara Anil Astrid Ben Bilal Camille Chen Dana Dario Edith Elif Emeka Farah Fergus Gita Grace Hugo
 Ilse Imran Jade Joao Kate Kenji Lars Lucia Malik Mia Nina Oscar Paolo Quinn Rania Rob Sam Sanjay Tara Tomas Uma Vera
 Will Xavier Yara Zoe""".split()  # noqa: SIM905
 SURNAMES = ("Ali", "Berg", "Costa", "Diaz", "Evans", "Fox", "Gupta", "Ito", "Khan", "Moreau", "Okafor", "Walsh")
-_FIRST_PERSON = {"We're": "The team is", "We've": "The team has", "We": "The team", "Our": "The team's"}
+_FIRST_PERSON = {"We're": "The team is", "We've": "The team has", "I'm": "<who> is", "I've": "<who> has"}
+_FIRST_PERSON |= {"We": "The team", "Our": "The team's"}
 _FIRST_PERSON |= {"our": "the team's", "we": "the team", "I": "<who>", "My": "<who>'s", "my": "<who>'s"}
 _GIVES = re.compile(r"\[<(?:value|clause)>\]")
+_NAMES_IT = re.compile("<topic>|<noun>")
 # Acts that are easily taken for each other.
 _CONFUSED = (
     ("statement", "question", "forget", "correction"),
@@ -154,7 +156,7 @@ class Writer:
         labels = [found[1] for one in _stating(topic) if (found := re.fullmatch("((?:The|<who>'s) .*) is <old>", one))]
         called = rng.choice(labels or ["<thing>" * bool(thing)]).replace("<thing>", thing)
         has_topic = bool(called) and rng.random() < 0.45
-        turn = rng.choice([one for one in self.corrections if ("<topic>" in one) == has_topic])
+        turn = rng.choice([one for one in self.corrections if bool(_NAMES_IT.search(one)) == has_topic])
         is_plain = has_topic or "{<value>}" in turn or "[<clause>]" in turn
         others = [one for one in others if one.group != topic.group and (is_plain or not _are_alike(one, topic))]
         apart = [
@@ -191,6 +193,7 @@ class Writer:
             .replace("[<value>]", new)
             .replace("{<value>}", old)
             .replace("<topic>", called)
+            .replace("<noun>", re.sub(r"^(?:[Tt]he|<who>'s) ", "", called))
         )
         first, *rest = (
             CORRECT.format(*re.split(r"[][]", self._filled(one))) for one in map(_tight, [right, *wrong, *apart])
