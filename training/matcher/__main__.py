@@ -18,7 +18,7 @@ from training.matcher import calibration, fitting, sources
 from training.matcher.batches import Batches
 from training.matcher.network import Network
 
-BATCH = {"cpu": 8, "cuda": 96}
+BATCH = {"cpu": 12, "cuda": 96}
 
 
 def drawn(data: Path, seed: int, draws: int, size: int) -> Iterator[Batches]:
@@ -34,6 +34,7 @@ def main() -> None:
     arguments.add_argument("--out", type=Path, default=Path(qa.__file__).parent / ADAPTER)
     arguments.add_argument("--minutes", type=float, default=40, help="of fitting, once the first draw is made")
     arguments.add_argument("--draws", type=int, default=1, help="of the examples; the others are made while it fits")
+    arguments.add_argument("--resume", action="store_true", help="go on from the adapter that is there")
     options = arguments.parse_args()
     device = "cuda" if torch.cuda.is_available() else "cpu"
     batches, coming = Batches(), drawn(options.data, options.seed, options.draws, BATCH[device])
@@ -41,6 +42,8 @@ def main() -> None:
     torch.manual_seed(options.seed)
     torch.set_float32_matmul_precision("high" if device == "cuda" else "highest")
     network = CROSS_ENCODER.load(lambda folder: Network(folder, device))
+    if options.resume:
+        network.resume(options.out)
     with ThreadPoolExecutor(1) as meanwhile:
         drawing = meanwhile.submit(batches.extend, coming)
         fitting.fit(network, batches, 60 * options.minutes, random.Random(options.seed))
