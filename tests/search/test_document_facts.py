@@ -58,6 +58,9 @@ def test_only_sure_facts_are_drawn_and_the_rest_is_no_error(kb, load):
         "Linto carries NO WARRANTY.",
         "Linto uses a more general parser.",
         "Kestrel Moor is run by the Rivers and Forests Agency.",
+        "Fix Linto builds without Joist.",
+        "Okafor has been President since 1998.",
+        "Linto was developed by Volta, Kestrel",
     ],
 )
 def test_a_fragment_or_a_sentence_that_leans_on_its_document_gives_no_fact(kb, load, text):

@@ -67,7 +67,8 @@ def _is_a_note(clause: Clause) -> bool:
     """A line with no full stop is more often a title or a headline. So it needs names, and a verb that is no noun."""
     verb, *particulars = clause.predicate.split()
     is_a_verb = bool(clause.attribute) or clause.passive or ("singular" in lexicon.verb_forms(verb) and not particulars)
-    are_names = all(_is_a_name(role.text) and not is_time(role.text.split()[0]) for role in clause.roles[1:])
+    values = [role.text for role in clause.roles[1:]]
+    are_names = all(_is_a_name(text) and "," not in text and not is_time(text.split()[0]) for text in values)
     return is_a_verb and not may_be_a_noun(verb) and are_names
 
 
@@ -102,10 +103,17 @@ def _stands_alone(clause: Clause) -> bool:
 
 
 def _relates_names(clause: Clause) -> bool:
-    """Not by a bare "is", which heads a title as often, nor by what may be the adjective of "Volta extended Basic"."""
+    """Not by a bare "is", which heads a title as often, nor by what may be no verb at all.
+
+    That is the adjective of "Volta extended Basic", or the noun of "Update Volta tables to Basic".
+    """
     subject, value, *settings = clause.roles
+    verbs = clause.predicate.split()
+    may_be_a_plural = (
+        "singular" in lexicon.verb_forms(verbs[0]) and may_be_a_noun(verbs[0]) and value.marker != "object"
+    )
     may_be_an_adjective = "participle" in lexicon.verb_forms(clause.predicate) and value.marker == "object"
-    is_unclear = clause.predicate in lexicon.BE or (may_be_an_adjective and not settings)
+    is_unclear = verbs[-1] in lexicon.BE or may_be_a_plural or (may_be_an_adjective and not settings)
     return _is_definite(value) and not is_unclear and "," not in subject.text and not _is_of_a_story(clause)
 
 
