@@ -10,7 +10,7 @@ import json
 import subprocess
 import sys
 import time
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -49,31 +49,40 @@ class Answerer:
         self.kb, self.thread = kb, thread
         self.queued = 0
 
-    def answer(self, asking: Asking) -> str:
-        return answer(self.kb, asking)
+    def submit(self, asking: Asking) -> Future[str]:
+        return self.thread.submit(answer, self.kb, asking)
 
 
 class Child(Answerer):
-    """A queue answered by another process. What it cannot answer, the server does, and so finds out why."""
+    """A queue answered by another process. What it cannot answer, the server does, and so finds out why.
+
+    One thread sends and another receives, so that the next question is in the pipe before the last is answered.
+    """
 
     def __init__(self, kb: KnowledgeBase, location: str) -> None:
         super().__init__(kb, ThreadPoolExecutor(1))
-        self.process = processes.start(__name__, subprocess.PIPE)
-        self.started = self.thread.submit(self._exchange, location)
+        self.process, self._sender = processes.start(__name__, subprocess.PIPE), ThreadPoolExecutor(1)
+        self._sender.submit(self._send, location)
+        self.started = self.thread.submit(self._receive)
 
-    def answer(self, asking: Asking) -> str:
-        return self._exchange(asking) or super().answer(asking)
+    def submit(self, asking: Asking) -> Future[str]:
+        self._sender.submit(self._send, asking)
+        return self.thread.submit(lambda: self._receive() or answer(self.kb, asking))
 
     def close(self) -> None:
         processes.stop(self.process)
+        self.thread.submit(self._sender.shutdown)
         self.thread.submit(self.process.communicate)
         self.thread.shutdown(wait=False)
 
-    def _exchange(self, order: Any) -> str:
-        assert self.process.stdin and self.process.stdout
+    def _send(self, order: Any) -> None:
+        assert self.process.stdin
         with suppress(OSError):
             self.process.stdin.write(json.dumps(order).encode() + b"\n")
             self.process.stdin.flush()
+
+    def _receive(self) -> str:
+        assert self.process.stdout
         line = self.process.stdout.readline()
         return line[:-1].decode() if line.endswith(b"\n") else ""
 
@@ -98,8 +107,8 @@ class Answerers:
         if answerer.queued >= CROWD:
             self._relieve()
         answerer.queued += 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(answerer.thread, answerer.answer, asking)
+        try:  # never cancelled, or a child's reply would go to the next asker
+            return await asyncio.shield(asyncio.wrap_future(answerer.submit(asking)))
         finally:
             answerer.queued -= 1
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from askback.dialogue.inquiry.peers import Peers
 from askback.graph import View
-from askback.prediction.scoring.edges import largest
+from askback.graph.adjacency import NEIGHBOUR
+from askback.prediction.scoring.edges import first_at_least, kernel, largest, run_end
 
 PATHS = 12  # of a relation's, the most promising
 WIDTH = 4  # entities kept at each distance along a path
@@ -58,8 +59,7 @@ class Search:
     ) -> Iterator[Gap]:
         if (habit := self._peers.habits(role).get(step := rest[0])) is None:
             return
-        known = self._neighbours(near, step)
-        if len(known):
+        if is_taken := near >= 0 and _takes(*self._adjacency, near, step):
             exists = habit.share * ANOTHER_VALUE * (1 - 1 / habit.values)
         else:
             # A graph records less than people know, but what a description leaves out is less likely to exist.
@@ -69,6 +69,7 @@ class Search:
             yield Gap(near, step, None, exists, effect / habit.values, habit.like)
         if target is None or exists * mass * precision**2 < self._least:
             return
+        known = self._adjacency.neighbours(near, step) if is_taken else ()
         for far, share in self._frontier(target, reverse(rest[1:])).items():
             if far != near and far not in known:
                 yield Gap(near, step, far, exists * mass * share * precision, precision)
@@ -87,19 +88,31 @@ class Search:
         if (source, path) not in self._frontiers:
             reached: Frontier = {}
             for node, mass in self._frontier(source, path[:-1]).items():
-                neighbours = self._neighbours(node, path[-1])
-                if len(neighbours) == 0:
-                    continue
-                degrees = self._adjacency.end[neighbours] - self._adjacency.start[neighbours]
-                best = largest(degrees, WIDTH)  # people know of the well-connected
-                for to, share in zip(neighbours[best].tolist(), (degrees[best] / degrees.sum()).tolist(), strict=True):
+                for to, share in _best_known(*self._adjacency, node, path[-1]) if node >= 0 else ():
                     reached[to] = reached.get(to, 0) + mass * share
             reached.pop(source, None)
             self._frontiers[source, path] = dict(sorted(reached.items(), key=lambda item: -item[1])[:WIDTH])
         return self._frontiers[source, path]
 
-    def _neighbours(self, node: int, step: int) -> np.ndarray:
-        return self._adjacency.neighbours(node, step) if node >= 0 else np.zeros(0, np.int64)
+
+@kernel
+def _takes(start: np.ndarray, end: np.ndarray, edges: np.ndarray, node: int, step: int) -> bool:
+    at = first_at_least(edges, start[node], end[node], step << 32)
+    return at < end[node] and edges[at] >> 32 == step
+
+
+@kernel
+def _best_known(start: np.ndarray, end: np.ndarray, edges: np.ndarray, node: int, step: int) -> list[tuple[int, float]]:
+    """The neighbours with the most facts, since people know of the well-connected, each with its share of all."""
+    low = first_at_least(edges, start[node], end[node], step << 32)
+    neighbours = edges[low : run_end(edges, low, end[node], step)] & NEIGHBOUR
+    degrees = end[neighbours] - start[neighbours]
+    total, best = degrees.sum(), []
+    for _ in range(min(WIDTH, len(neighbours))):
+        at = degrees.argmax()
+        best.append((neighbours[at], degrees[at] / total))
+        degrees[at] = -1
+    return best
 
 
 def reverse(path: Path) -> Path:
