@@ -22,7 +22,8 @@ from askback.server import processes
 from askback.server.replies import Answer
 from askback.values import Speaker
 
-CROWD = 4  # questions in the shortest queue, at which another process is started
+CROWD = 4  # questions for each process, past which another is started
+IN_HAND = 3  # questions that each is given at a time. The rest wait in one queue, so a slow one holds up few
 IDLE_SECONDS = 600  # with no crowd, after which they end and give their memory back
 
 Asking = dict[str, Any]  # the arguments of `KnowledgeBase.ask`
@@ -43,18 +44,17 @@ def answer(kb: KnowledgeBase, asking: Asking) -> str:
 
 
 class Answerer:
-    """A queue of questions, answered by the server's own knowledge base."""
+    """Answers from the server's own knowledge base."""
 
     def __init__(self, kb: KnowledgeBase, thread: Executor) -> None:
         self.kb, self.thread = kb, thread
-        self.queued = 0
 
     def submit(self, asking: Asking) -> Future[str]:
         return self.thread.submit(answer, self.kb, asking)
 
 
 class Child(Answerer):
-    """A queue answered by another process. What it cannot answer, the server does, and so finds out why.
+    """Answers in another process. What it cannot answer, the server does, and so finds out why.
 
     One thread sends and another receives, so that the next question is in the pipe before the last is answered.
     """
@@ -93,7 +93,9 @@ class Answerers:
     def __init__(self, kb: KnowledgeBase, thread: Executor, location: str, most: int) -> None:
         self._own, self._location, self._most = Answerer(kb, thread), location, most
         self._children: list[Child] = []
-        self._crowded_at = 0.0
+        self._crowded_at, self._asked = 0.0, 0
+        self._free: asyncio.Queue[Answerer] = asyncio.Queue()  # each once for every question that it has room for
+        self._admit(self._own)
 
     @property
     def ready(self) -> list[Answerer]:
@@ -103,23 +105,31 @@ class Answerers:
         for child in [child for child in self._children if child.process.poll() is not None]:
             self._children.remove(child)
             child.close()
-        answerer = min(self.ready, key=lambda one: one.queued)
-        if answerer.queued >= CROWD:
+        if self._asked >= CROWD * len(self.ready):
             self._relieve()
-        answerer.queued += 1
-        try:  # never cancelled, or a child's reply would go to the next asker
-            return await asyncio.shield(asyncio.wrap_future(answerer.submit(asking)))
+        self._asked += 1
+        try:
+            while (answerer := await self._free.get()) not in self.ready:
+                pass  # it has ended
+            answered = asyncio.wrap_future(answerer.submit(asking))
+            answered.add_done_callback(lambda _: self._free.put_nowait(answerer))
+            return await asyncio.shield(answered)  # never cancelled, or a child's reply would go to the next asker
         finally:
-            answerer.queued -= 1
+            self._asked -= 1
 
     def close(self) -> None:
         while self._children:
             self._children.pop().close()
 
+    def _admit(self, answerer: Answerer) -> None:
+        for _ in range(IN_HAND):
+            self._free.put_nowait(answerer)
+
     def _relieve(self) -> None:
         self._crowded_at = time.monotonic()
         if len(self.ready) == 1 + len(self._children) < self._most:
-            self._children.append(Child(self._own.kb, self._location))
+            self._children.append(child := Child(self._own.kb, self._location))
+            asyncio.wrap_future(child.started).add_done_callback(lambda _: self._admit(child))
             self._close_when_idle()
 
     def _close_when_idle(self) -> None:
