@@ -60,6 +60,18 @@ def test_an_experts_correction_reaches_every_wording(kb):
     assert kb.ask("What is the wifi password?", speaker=ANN).value == "marlin"
 
 
+def test_rewordings_are_one_item_and_a_near_miss_is_another(kb):
+    staff, guest = (
+        ("What is the staff Wi-Fi password?", "what's the wifi password for staff"),
+        "What is the guest Wi-Fi password?",
+    )
+    for question in (guest, *staff):
+        kb.ask(question, speaker=ANN)
+    assert [item.wordings for item in kb.inbox()] == [staff, (guest,)]
+    kb.answer(staff[1], "swordfish")
+    assert [item.text for item in kb.inbox()] == [guest]
+
+
 def test_only_an_expert_answers(kb):
     kb.ask(BADGE)
     with pytest.raises(askback.InputError, match="expert"):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from askback import limits
-from askback.dialogue import listening, notices, questioning, replies, telling
+from askback.dialogue import listening, notices, questioning, replies, rewordings, telling
 from askback.dialogue.listening import Effects, Heard
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
@@ -24,6 +24,8 @@ from askback.ledger import Draft, conflicts
 from askback.qa.context import Choice, Context
 from askback.query.catalog import Catalog, memoised
 from askback.values import CONFIDENCE, Answer, InboxItem, Pattern, Report, Speaker, Triple
+
+COMPARED = 500  # of the latest open questions, whose rewordings are looked for
 
 _MAY_I = re.compile(r"\W*(?:\w+ ){0,2}?(?:can|could|should|may|must) (?:i|we)\b", re.IGNORECASE)
 
@@ -244,7 +246,7 @@ def _settle(parts: Parts, state: State, item: InboxItem, reply: str | bool | Non
 
 
 def _open(parts: Parts) -> list[list[Entry]]:
-    """The askings of each open question, the most asked first. Two are one if their words or their patterns are."""
+    """The askings of each open question, the most asked first. Two are one if their words, patterns or meanings are."""
     groups: defaultdict[object, list[Entry]] = defaultdict(list)
     first_keys: dict[object, object] = {}
     parts.questions.catch_up()
@@ -252,7 +254,13 @@ def _open(parts: Parts) -> list[list[Entry]]:
         pattern, typed = _pattern(entry), _words(entry.first)
         key = tuple(part and fold(part) for part in pattern) if pattern else typed
         groups[first_keys.setdefault(typed, key)].append(entry)
-    return sorted(groups.values(), key=len, reverse=True)
+    # One that was read as a pattern, or is disputed, is about something in particular.
+    free = [own for own in groups.values() if not _pattern(own[0]) and not _disputed(own)][-COMPARED:]
+    for askings, at in zip(free, rewordings.originals([own[0].first for own in free]), strict=True):
+        if askings is not free[at]:
+            free[at] += askings
+            askings.clear()
+    return sorted(filter(None, groups.values()), key=len, reverse=True)
 
 
 def _questions(parts: Parts) -> Iterator[InboxItem]:
