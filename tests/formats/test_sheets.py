@@ -54,6 +54,11 @@ def test_notes_under_a_table_are_no_rows(load, foot):
     assert (sizes(report), len(report.rejected)) == ({"staff": 4}, sum(map(bool, foot)))
 
 
+def test_a_lone_word_under_numbers_is_a_note(load):
+    report = load([["Id", "Name", "Team"], [1, "Ada", "Ops"], [2, "Bo", "Ops"], [], ["Confidential"]])
+    assert (sizes(report), len(report.rejected)) == ({"staff": 2}, 1)
+
+
 def test_a_last_row_with_only_a_name_is_a_row(load):
     assert sizes(load([*STAFF, ["Ed", "", ""], [], ["Dr. Flo van der Berg", "", ""]])) == {"staff": 6}
 

@@ -37,7 +37,8 @@ def count_notes(rows: Sequence[list[str]], before: Sequence[Sequence[str]]) -> i
         at, text = next((at, cell) for at, cell in enumerate(row) if cell)
         if at == lead:
             is_a_note = bool(_NOTE.match(text)) and not any(map(_NOTE.match, leading))
-            is_a_note = is_a_note or (all(map(str.isdecimal, leading)) and text[0].isalpha() and " " in text)
+            are_words = text[0].isalpha() and (" " in text or text.isalpha())
+            is_a_note = is_a_note or (are_words and all(map(str.isdecimal, leading)))
         else:  # a newcomer may have a name and no id yet
             is_a_note = all(leading) and bool(_NOTE.match(text) or (text[0].islower() and " " in text))
         if is_a_note:
