@@ -109,7 +109,7 @@ class Correcting:
         if heard.noted.facts or heard.noted.kept:
             return self.speak.acknowledge(heard, preface)
         waits = "" if self.state.is_expert else "Others will see it once an expert confirms it."
-        return Reply(joined(preface, f'Noted: the answer is "{value}".', waits))
+        return Reply(joined(preface, generation.ended(f'Noted: the answer is "{value}"'), waits))
 
     def correct(self, move: Meaning) -> Reply:
         """Something that the user said earlier."""

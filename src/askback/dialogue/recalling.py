@@ -1,12 +1,14 @@
 """Finds the told sentences that answer a question, under whatever names the two use."""
 
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from askback.dialogue.parts import Parts
-from askback.english import assertions, deixis, phrases, revising
+from askback.english import agreement, assertions, deixis, phrases, revising
+from askback.graph import Period
 from askback.ingest.sentences import Details, ToldSentence
 from askback.qa.context import Context
 from askback.qa.quoting.answers import QUOTED
@@ -32,12 +34,12 @@ class Recollection:
 
 
 class Recalling:
-    def __init__(self, parts: Parts, speaker: Speaker | None, question: str, until: float | None) -> None:
+    def __init__(self, parts: Parts, speaker: Speaker | None, question: str, as_of: float | None) -> None:
         self._parts = parts
         self._speaker = speaker
         self._question = question
         self._me = deixis.speakers_name(speaker.name if speaker else None)
-        self._until = until  # later words had not been said
+        self._as_of = as_of
 
     def recollection(self) -> Recollection:
         found = self._candidates(self._question)
@@ -54,12 +56,21 @@ class Recalling:
                 best = Recollection([*other.sentences, *bridge], other.probability, best.logits)
         return best
 
+    def holds(self, sentence: ToldSentence) -> bool:
+        return sentence.details.mode == "asserted" and self._is_timely(sentence)
+
     def _candidates(self, question: str) -> list[Candidate]:
-        found, origins = (
-            candidates(self._parts.index, question, self._speaker, ["observation"]),
-            self._parts.graph.origins,
-        )
-        return [one for one in found if self._until is None or origins.of(one.item.id).said <= self._until]
+        found = candidates(self._parts.index, question, self._speaker, ["observation"])
+        return [one for one in found if self._is_timely(self._sentence(one))]
+
+    def _is_timely(self, sentence: ToldSentence) -> bool:
+        """It was told for the time that is asked about or, if for no time, had been said by then."""
+        details = sentence.details
+        if not (details.since or details.until):
+            return self._as_of is None or self._parts.graph.origins.of(sentence.id).said <= self._as_of
+        if self._as_of is None and agreement.is_of_the_past(self._question):
+            return True
+        return (time.time() if self._as_of is None else self._as_of) in Period(details.since, details.until)
 
     def _is_about_oneself(self, found: Candidate) -> bool:
         """The asker said it, and not of someone else."""

@@ -34,6 +34,7 @@ class Review:
         self._sentences = parts.prose.sentences
         self._view = parts.view(state.speaker)
         self._bearing = Bearing(parts, state.speaker)
+        self._recalling = Recalling(parts, state.speaker, question, periods.last_moment(exchange.as_of, "as_of"))
 
     def of(self, found: Answer | Choice) -> Answer | Choice:
         self._exchange.sentences = []
@@ -50,7 +51,7 @@ class Review:
         told = list(filter(None, (self._sentences.behind(one.id or 0, self._speaker) for one in found.evidence)))
         if found.status != "inferred" and any(map(self._is_denied, told)):
             found = replace(UNKNOWN, questions=found.questions)
-        elif found.status == "quoted" and told and told[0].details.mode != "asserted":
+        elif found.status == "quoted" and told and not self._recalling.holds(told[0]):
             found = self._beside_unknown(told)
         recalled = self._recalled()
         if recalled is None or (recalled.status == "unknown" and found.status == "inferred"):
@@ -73,7 +74,8 @@ class Review:
         is_long = len(grounds) > FEW or any(one.words for one in grounds)
         if is_long or self._exchange.text is None or not all(one.sentence.typed for one in grounds):
             return self._unless_newer(grounds, found)
-        if found.value and not all(agreement.is_of_its_time(self._question, one.fact) for one in grounds if one.fact):
+        tests = agreement.is_of_its_time, agreement.is_unqualified
+        if found.value and not all(test(self._question, one.fact) for one in grounds if one.fact for test in tests):
             found = self._quoted(told, QUOTED)
         if isinstance(found.value, bool) and " or " in self._question:  # "Window or aisle?" takes no yes
             found = self._quoted(told, QUOTED)
@@ -130,8 +132,7 @@ class Review:
 
     @cached_property
     def _recollection(self) -> Recollection:
-        until = periods.last_moment(self._exchange.as_of, "as_of")
-        found = Recalling(self._parts, self._speaker, self._question, until).recollection()
+        found = self._recalling.recollection()
         rejected = " ".join(self._exchange.rejected)
         kept = [one for one in found.sentences if one.text not in rejected and not self._is_denied(one)]
         return found if kept == found.sentences else Recollection(kept, found.probability * bool(kept), found.logits)

@@ -1,5 +1,7 @@
 """`tell` in English, and the words in which what was stored is said back."""
 
+import re
+from dataclasses import replace
 from datetime import datetime
 
 from askback.dialogue.parts import Parts
@@ -10,6 +12,7 @@ from askback.graph import When, periods
 from askback.ingest import prose
 from askback.ingest.changes import Claim
 from askback.ingest.prose import Noted
+from askback.ingest.remarks import Remark
 from askback.qa.context import Context
 from askback.values import Report, Speaker
 
@@ -30,6 +33,7 @@ def tell_text(
     remarks = parts.prose.read(
         [(1, text)], speaker, at=None if said is None else datetime.fromtimestamp(said), is_chat=True
     )
+    remarks = [_dated(one, periods.bound(since, "since"), periods.bound(until, "until")) for one in remarks]
     with parts.records.writing(speaker, source, at=at, private=private) as draft:
         if holds:
             noted = parts.prose.note(remarks, draft, since=since, until=until)
@@ -53,13 +57,19 @@ def tell_text(
 
 def clauses_of(parts: Parts, noted: Noted) -> list[str]:
     """One for each fact that was told, denied or ended."""
-    told = (parts.spoken(claim.fact, holds=claim.holds) + _period(claim) for claim in noted.claims)
+    told = (parts.spoken(claim.fact, holds=claim.holds) + _period(claim.since, claim.until) for claim in noted.claims)
     ended = (f"it is no longer so that {parts.spoken(fact)}" for fact in noted.ended)
     return list(dict.fromkeys([*told, *ended]))
 
 
-def _period(claim: Claim) -> str:
-    since = None if isinstance(claim.since, datetime) else periods.bound(claim.since)  # that it begins now goes unsaid
-    bounds = [("from" if claim.until else "since", since), ("until", periods.bound(claim.until))]
+def _dated(remark: Remark, since: str | None, until: str | None) -> Remark:
+    """So that it is not quoted as if it held at all times."""
+    wording = re.sub(r"(?=[.!]*$)", _period(since, until), remark.wording, count=1)
+    return replace(remark, wording=wording, details=replace(remark.details, since=since, until=until))
+
+
+def _period(since: When, until: When) -> str:
+    since = None if isinstance(since, datetime) else periods.bound(since)  # that it begins now goes unsaid
+    bounds = [("from" if until else "since", since), ("until", periods.bound(until))]
     said = " ".join(f"{word} {dates.spoken(bound)}" for word, bound in bounds if bound)
     return f" ({said})" if said else ""

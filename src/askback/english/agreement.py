@@ -102,6 +102,13 @@ def is_of_its_time(question: str, fact: Triple) -> bool:
     return relations.auxiliary_of(fact[1]) != "will" and not (relations.is_past(fact[1]) and is_reworded)
 
 
+def is_unqualified(question: str, fact: Triple) -> bool:
+    """ "Nearly bought" and "failed to buy" do not say what someone bought: no unasked word may govern the asked."""
+    asked, said = _stems(question), phrases.stems_of(fact[1])
+    is_verbal = isinstance(relations.wording(fact[1]), relations.Verbal)
+    return not is_verbal or asked.isdisjoint(said) or said[0] in asked
+
+
 def _said(text: str) -> list[str]:
     return [phrases.stem(word) for word in phrases.WORD.findall(text.lower()) if word not in _SILENT]
 

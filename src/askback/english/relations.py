@@ -26,6 +26,9 @@ _UNIQUE = word_set(
     "inventor leader manager mayor mother opposite owner president publisher spouse wife"
 )
 ANY_THING = word_set("company entity film item location participant people person program thing title")
+_BEFORE_AN_INFINITIVE = word_set(  # "failed to join" is not like "assigned to team"
+    "agree attempt begin choose continue decide decline fail forget learn manage offer pretend promise refuse start try"
+)
 _BELONGING = word_set("capital citizen employee instance member resident student subclass")
 _WITHOUT_ARTICLE = lexicon.DIRECTIONS | {"part", "next"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -90,6 +93,8 @@ def _is_acronym(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def wording(relation: str) -> Verbal | Nominal:
     parts = words(relation).split() or [relation]
+    if parts[1:2] == ["to"] and verb_forms(parts[0]).get("past") in _BEFORE_AN_INFINITIVE:
+        return Verbal(" ".join(parts))
     cut = max((i + 1 for i, word in enumerate(parts[:-1]) if i and word in PREPOSITIONS), default=0)
     kind = parts[cut + (parts[cut] == "the") :]
     if cut and _is_bare_noun(kind) and _leads_to_its_object(parts[:cut]):

@@ -31,6 +31,8 @@ class Details:
     is_heading: bool = False
     is_objection: bool = False  # it may correct or take back what its speaker said just before
     observation: str = ""  # the entity that an agent noted it of
+    since: str | None = None  # the time that it was told for, where that was given apart from its words
+    until: str | None = None
 
     def to_json(self) -> str:
         plain = asdict(Details())
