@@ -31,3 +31,10 @@ def test_a_question_needs_no_mark(chat, question):
 @pytest.mark.parametrize("statement", ["What a day, the boiler burst", "When it rains the cellar is wet"])
 def test_a_statement_may_open_with_a_question_word(kb, statement):
     assert kb.conversation().say(statement).can_undo
+
+
+@pytest.mark.parametrize("request_", ["i need priya's email", "wondering what priya's email is"])
+def test_a_request_is_answered_and_not_stored(kb, request_):
+    kb.tell("Priya's email is p@example.org.")
+    reply = kb.conversation("Dana").say(request_)
+    assert ("p@example.org" in reply.text, reply.can_undo) == (True, False)
