@@ -423,3 +423,25 @@ def test_a_no_to_a_yes_teaches_no_answer(kb):
 def test_a_figure_goes_with_the_part_that_it_follows(kb):
     talk(kb, "Notes:\n- Budget approved, 40k\n- Tom sends the deck", "Remove the budget line.")
     assert [hit.text for hit in kb.search("budget 40k deck", kinds=["observation"])] == ["Notes: Tom sends the deck"]
+
+
+@pytest.mark.parametrize(
+    ("told", "question"),
+    [
+        ("Ari nearly bought a boat.", "Did Ari buy a boat?"),
+        ("Ari nearly bought a boat.", "What did Ari buy?"),
+        ("Cy failed to join Acme.", "Did Cy join Acme?"),
+        ("Pam denies working at Enron.", "Did Pam work at Enron?"),
+    ],
+)
+def test_a_verb_that_another_word_governs_is_only_quoted(kb, told, question):
+    assert talk(kb, told).text == f"Noted: {told}"
+    answer = ask(kb, question)
+    assert (answer.status != "known", told in answer.text) == (True, True)
+
+
+def test_words_that_were_told_for_a_time_answer_only_for_it(kb):
+    kb.tell("bike shed code 4471", since=2019, until=2024)
+    now = ask(kb, "What is the bike shed code?")
+    assert (now.status, "until 2024" in now.text) == ("unknown", True)
+    assert "4471" in ask(kb, "What is the bike shed code?", as_of=2022).value
