@@ -18,7 +18,9 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from askback.english import lexicon, turns
+from askback.english.assertions import hedge_of
 from askback.english.encoder import encode
+from training import supersession
 
 SAMPLES = Path(__file__).with_name("turn_samples")
 FILLINGS = 12  # turns made of a line with slots
@@ -28,12 +30,14 @@ GRAMMAR_SCALE = 2.5
 DROPOUT = 0.5  # of the words that only content has, so that the act does not hang on a subject matter
 PENALTY = 0.3
 LEAST_WEIGHT = 0.03
+_CORRECTS = re.compile(r", not |ctually|really|wrong|Correction|Sorry")
 
 
 class Line(NamedTuple):
     act: str
     situations: tuple[str, ...]
     text: str
+    copies: int = 0  # of the turns to make of it, if not the usual
 
 
 class Turn(NamedTuple):
@@ -59,6 +63,23 @@ def read_samples(*paths: Path) -> tuple[list[Line], dict[str, list[str]]]:
     return lines, slots
 
 
+def plain_statements() -> list[Line]:
+    """The topics' own sentences, so that no subject matter is taken for a sign of a question or an objection."""
+    lines = []
+    for path in sorted(SAMPLES.with_name("effect_samples").glob("topics*.txt")):
+        for _, lists in supersession.blocks(path):
+            for label, act in [("states", "statement"), ("leaves", "statement"), ("ends", "change")]:
+                texts = (text for text in lists[label] if not hedge_of(text) and not _CORRECTS.search(text))
+                lines += [Line(act, turns.SITUATIONS, f"[{_with_names(text)}]", copies=1) for text in texts]
+    return lines
+
+
+def _with_names(text: str) -> str:
+    chance = random.Random(text)
+    who, other = chance.sample(supersession.PEOPLE, 2)
+    return text.replace("<who>'s", chance.choice([f"{who}'s", "my"])).replace("<who>", who).replace("<other>", other)
+
+
 def typed(text: str, chance: random.Random) -> str:
     """As someone in a hurry might type it. The comma of "Forget that, Sam has flu" stays, or it would say otherwise."""
     for marks, share in [(r"[.!?](?=\]?$)", 0.45), (r"(?<!that),(?= )", 0.3), ("'", 0.15)]:
@@ -72,13 +93,13 @@ def made_of(lines: list[Line], slots: dict[str, list[str]]) -> list[Turn]:
     made = []
     for line in lines:
         chance = random.Random(line.text)
-        count = FILLINGS if "<" in line.text else TYPINGS
+        count = line.copies or (FILLINGS if "<" in line.text else TYPINGS)
         offset = chance.randrange(len(line.situations))
         for number in range(count):
             marked = "".join(
                 chance.choice(slots[one]) if one in slots else one for one in re.split(r"(<\w+>)", line.text)
             )
-            marked = typed(marked, chance) if number else marked
+            marked = typed(marked, chance) if number or line.copies else marked
             made.append(_turn(line.act, line.situations[(offset + number) % len(line.situations)], marked))
     return made
 
@@ -119,7 +140,7 @@ def fit(rows: list[list[str]], labels: list[int], dense: np.ndarray) -> tuple[li
 
 
 def train(lines: list[Line], slots: dict[str, list[str]], path: Path) -> None:
-    made = made_of(lines, slots)
+    made = made_of([*lines, *plain_statements()], slots)
     framing = {turns.plain(word) for turn in made for word, tag in zip(turn.words, turn.tags, strict=True) if not tag}
     used = Counter(word for line in lines for word in set(map(turns.plain, turns.TOKEN.findall(line.text))))
     names = {turns.plain(word) for value in slots["<value>"] for word in value.split() if not word.islower()}
@@ -154,7 +175,7 @@ def train(lines: list[Line], slots: dict[str, list[str]], path: Path) -> None:
         **{key: np.frombuffer("\n".join(words).encode(), np.uint8) for key, words in lists.items()},
         **{key: (np.round(weights * 64) / 64).astype(np.float16) for key, weights in numbers.items()},
     )
-    print(f"Trained on {len(made):,} turns made of {len(lines):,} lines.")
+    print(f"Trained on {len(made):,} turns made of {len(lines) + len(plain_statements()):,} lines.")
 
 
 def report(held_out: list[Turn], *, misses: bool) -> None:

@@ -28,8 +28,10 @@ def test_a_question_needs_no_mark(chat, question):
     assert chat.say(question).answer is not None
 
 
-@pytest.mark.parametrize("statement", ["What a day, the boiler burst", "When it rains the cellar is wet"])
-def test_a_statement_may_open_with_a_question_word(kb, statement):
+@pytest.mark.parametrize(
+    "statement", ["I live in Cork.", "What a day, the boiler burst", "When it rains the cellar is wet"]
+)
+def test_a_statement_is_not_taken_for_a_question(kb, statement):
     assert kb.conversation().say(statement).can_undo
 
 

@@ -445,3 +445,8 @@ def test_words_that_were_told_for_a_time_answer_only_for_it(kb):
     now = ask(kb, "What is the bike shed code?")
     assert (now.status, "until 2024" in now.text) == ("unknown", True)
     assert "4471" in ask(kb, "What is the bike shed code?", as_of=2022).value
+
+
+def test_a_closing_aside_is_no_value(kb):
+    kb.tell("The lift is slow on Mondays, sadly.")
+    assert "sadly" not in str(kb.facts())

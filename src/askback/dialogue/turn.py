@@ -17,7 +17,7 @@ from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Exchange, State, Waiting
 from askback.dialogue.withdrawing import Withdrawing
 from askback.english import choices, fragments, lexicon, phrases, revising
-from askback.english.turns import TELLING, Act, Meaning, Situation
+from askback.english.turns import FIRST_PERSON, TELLING, Act, Meaning, Situation
 from askback.entries import Kind
 from askback.errors import InputError
 from askback.values import Reply
@@ -153,8 +153,8 @@ class Turn:
         ):
             return self._inform.statement(move.text, self._waiting)
         frame = move.text[: move.text.find(move.content)].rstrip() if move.content else ""
-        is_its_own = frame.endswith((",", ":", "!")) and not self._speak.taught_answer(move.text)
-        return self.ask(move.content if is_its_own else move.text)
+        is_its_own = frame.endswith((",", ":", "!")) or FIRST_PERSON.match(frame)
+        return self.ask(move.content if is_its_own and not self._speak.taught_answer(move.text) else move.text)
 
     def _remove(self, move: Meaning) -> Reply:
         if not self._state.may_write:

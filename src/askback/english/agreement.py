@@ -104,7 +104,8 @@ def is_of_its_time(question: str, fact: Triple) -> bool:
 
 def is_unqualified(question: str, fact: Triple) -> bool:
     """ "Nearly bought" and "failed to buy" do not say what someone bought: no unasked word may govern the asked."""
-    asked, said = _stems(question), phrases.stems_of(fact[1])
+    is_an_action = "gerund" in lexicon.verb_forms(fact[2].partition(" ")[0])  # "denies working"
+    asked, said = _stems(question), phrases.stems_of(f"{fact[1]} {fact[2].partition(' ')[0] * is_an_action}")
     is_verbal = isinstance(relations.wording(fact[1]), relations.Verbal)
     return not is_verbal or asked.isdisjoint(said) or said[0] in asked
 

@@ -112,9 +112,9 @@ def _with_times_marked(clause: Clause) -> Clause:
 
 
 def _has_an_aside(clause: Clause, text: str) -> bool:
-    """Whether it takes an opening "Honestly" for a value."""
-    first = next(iter(phrases.WORD.findall(text.lower())), "")
-    return first.endswith("ly") and lexicon.is_adverb(first) and first in (one.text.lower() for one in clause.roles[1:])
+    """Whether it takes an opening "Honestly", or a closing ", sadly", for a value."""
+    asides = filter(lexicon.is_adverb, re.findall(r"^\w+ly\b|(?<=, )\w+ly(?=\W*$)", text.lower()))
+    return not set(asides).isdisjoint(one.text.lower() for one in clause.roles[1:])
 
 
 def _mixes_a_list(clauses: list[Clause]) -> bool:

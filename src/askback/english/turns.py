@@ -14,7 +14,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from askback.english import assertions, lexicon, parsing, phrases
+from askback.english import assertions, lexicon, parsing, phrases, revising
 from askback.english.encoder import encode
 from askback.english.syntax import questions
 from askback.english.syntax.repairs import SUBJECTS
@@ -56,10 +56,12 @@ OBJECTING: tuple[Act, ...] = ("correction", "wrong", "swap", "undo", "restore", 
 FRAME, CONTENT, TARGET = range(3)
 WEIGHTS = Path(__file__).with_name("turns.npz")
 MOST_WORDS = 60  # a longer sentence is judged by its opening
+SEARCH_WORDS = 3
 NEW_IN_FRAME = 1.0  # what it costs, in logits, to take a word for frame that no frame was seen to have
 SWITCH = 2.0  # what a change of tag between two words costs, in logits
 
 TOKEN = re.compile(rf"{phrases.WORD.pattern}(?:['\u2019](?:s|t|m|d|re|ve|ll)\b)?|[^\w\s]")
+FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b\W+\w", re.IGNORECASE)
 _INVERTED = re.compile(  # "how much does", but not "what I need is"
     rf"(?:{'|'.join(lexicon.QUESTION_WORDS)})(?: (?!(?:an?|the|i|we|you|he|she|it|they)\b)\w+){{0,3}}"
     rf" (?:{'|'.join(lexicon.FINITE_AUXILIARIES)})\b",
@@ -265,7 +267,18 @@ def _barred(text: str, model: "_Model") -> tuple[Act, ...]:
     )
     is_inverted = _INVERTED.match(text) and "asks True" in _grammar(text) and not text.rstrip().endswith((".", "!"))
     is_asked = (text.rstrip().endswith("?") or is_inverted) and not re.match(r"(?i)(?:can|could|would|will) you", text)
-    return (*empty, *TELLING, "value", "correction", "yes", "no") if is_asked else empty
+    if is_asked:
+        return (*empty, *TELLING, "value", "correction", "yes", "no")
+    return (*empty, "question") if _only_states(text) else empty
+
+
+def _only_states(text: str) -> bool:
+    """A plain sentence asks for something only by a frame: "I need" the gate code. A few words may be a search."""
+    grammar = set(_grammar(text))
+    is_plain = {"asks False", "subject first True", "mark False", "wh False"} <= grammar
+    is_plain &= revising.has_a_verb(text) or "tags ['PRP']" in grammar  # the parser finds a verb in any row of nouns
+    is_a_sentence = len(text.split()) > SEARCH_WORDS or text.endswith(".")
+    return is_plain and is_a_sentence and not FIRST_PERSON.search(text.partition(spans(text, "question")[0] or text)[0])
 
 
 def _best_path(scores: np.ndarray) -> list[int]:
