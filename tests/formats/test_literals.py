@@ -66,3 +66,8 @@ def test_units_convert_where_they_can(text, unit, number):
 def test_a_letter_after_a_measure_is_its_unit(kb, file):
     [table] = kb.load(file("birds.csv", "name,body_mass_g,vitamin_g\nWren,9,1\nRook,310,2\n")).tables
     assert [column.unit for column in table.columns] == [None, "g", None]
+
+
+def test_one_leading_zero_makes_a_column_of_like_digits_codes(kb, file):
+    [table] = kb.load(file("shops.csv", "name,zip\nAce,75001\nBay,01234\nCod,20095\nDen,90210\n")).tables
+    assert table.columns[1].kind == "text"

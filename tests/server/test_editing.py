@@ -27,6 +27,14 @@ def test_a_confirmed_claim_keeps_its_dates(api, server):
     assert (api.facts(subject="Vesna"), api.facts(subject="Vesna", as_of="2002")) == ([], [tuple(fact)])
 
 
+def test_a_name_of_two_rows_is_reported_in_a_load_and_refused_in_an_edit(api):
+    crew = "id,name,mentor\n1,Sam Lee,Ny\n2,Sam Lee,Ny\n3,Ny,Oz\n4,Oz,Sam Lee\n5,Pim,Oz\n6,Quin,Pim\n"
+    [table] = api.finished(api.upload("crew.csv", crew))["result"]["tables"]
+    assert table["remarks"] == ["In mentor, a name that several rows of crew have links to none of them: Sam Lee."]
+    assert "Sam Lee (2)" in api.post("/api/edit", json={"tell": [["Pim", "mentor", "Sam Lee"]]}).json()["error"]
+    assert api.call("edit", tell=[["Pim", "mentor", "Sam Lee (2)"]])["added"] == 1
+
+
 def test_a_query_gives_a_table(api):
     query = {"where": [{"path": ["is in"], "value": "France"}], "select": [{"path": []}, {"path": ["is in"]}]}
     assert api.call("query", query=query)["rows"] == [["Lyon", "France"], ["Nantes", "France"]]

@@ -68,6 +68,7 @@ def test_a_teams_files_are_loaded_together_asked_about_and_curated_from_two_tabs
         expect(customers.get_by_label("Kind of account manager id")).to_have_value("number")
         click(staff, "Load")
         expect(page.locator(".source-list li")).to_have_count(3)
+        expect(customers.get_by_label("Kind of country")).to_contain_text("link to staff")
         click(customers, "Load")  # it now links to the staff, which its preview did not show
         expect(customers.get_by_label("Kind of account manager id")).to_have_value("link to staff")
         click(customers, "Load")
@@ -160,7 +161,9 @@ def test_two_people_on_two_servers_over_postgresql_one_behind_tls(browser, postg
         eve.keyboard.press("Enter")
         expect(eve.locator(".items")).to_contain_text("No question is waiting")
         go(carl, "chat")
-        expect(carl.locator(".arrived")).to_contain_text("It comes on Fridays.")
+        for _ in range(2):
+            expect(carl.locator(".arrived")).to_contain_text("It comes on Fridays.")
+            carl.reload()
 
         # An action on what has been settled meanwhile is refused, and a double click settles one row.
         go(eve, "inbox?tab=unconfirmed")

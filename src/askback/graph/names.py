@@ -100,12 +100,15 @@ class Vocabulary:
         id = self.find_key(key)
         if (id is not None and id not in self._provisional) or self._folding is None or key in self._declared:
             return id
-        # A key that is its own name was declared only to be exact.
-        ids = [id for id in self.named(key) if fold(self.key(id)) != fold(key)]
+        return id if (named := self.find_name(key)) is None else named
+
+    def find_name(self, name: str) -> int | None:
+        """The one thing with this name and another key. A key that is its own name was declared only to be exact."""
+        ids = [id for id in self.named(name) if fold(self.key(id)) != fold(name)]
         if len(ids) > 1:
             keys = ", ".join(self.key(id) for id in ids[:5])
-            raise InputError(f"{key!r} is the name of more than one thing ({keys}). Give the key that you mean.")
-        return ids[0] if ids else id
+            raise InputError(f"{name!r} is the name of more than one thing ({keys}). Give the key that you mean.")
+        return ids[0] if ids else None
 
     def find_key(self, key: str) -> int | None:
         number = self._numbers.get(key)

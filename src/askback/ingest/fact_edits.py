@@ -28,6 +28,9 @@ class Edit:
         tell, deny, end = (
             telling.by_key(draft.graph, facts, draft.report) for facts in (self.tell, self.deny, self.end)
         )
+        for fact in tell:  # a typed name of two rows means one of them, even if it is also a cell that links to neither
+            if not self.confirming and not len(rows_of(draft, [fact])):
+                draft.graph.entities.find_name(fact[2])
         forgetting.retract_assertions(draft, rows_of(draft, self.forget))
         since = self.since or (periods.text_of(draft.origin.said) if end else None)
         for fact in end:

@@ -18,7 +18,7 @@ from askback.ingest.tables.keys import Departed, Keys, is_renamed
 from askback.ingest.tables.links import Links
 from askback.ingest.tables.sheet import Sheet, StoredSheet
 from askback.ingest.tables.spelling import Spellings
-from askback.ingest.tables.targets import Target
+from askback.ingest.tables.targets import Target, normal
 from askback.ledger import Draft
 from askback.ledger.schema import stored
 from askback.ledger.sources import Holdings
@@ -150,6 +150,7 @@ class Plan:
             cells = self._composite_keys(sheet, at)
         elif target:
             keys = self._keys_for(sheet, at) | {"": ""}
+            _remark_on_namesakes(sheet, at, target)
             cells = [keys.get(cell) or SEVERAL.join(keys[value] for value in cell.split(SEVERAL)) for cell in cells]
         if column.role == "name" or (column.role == "key" and len(sheet.with_role("key")) == 1):
             if target:  # a row does not link to itself
@@ -203,6 +204,14 @@ def write_notes(draft: Draft, notes: Iterable[Note]) -> None:
             if column.is_fact:
                 answer = "yes" if column.single_valued else "no"
                 draft.add(Kind.SINGLE_VALUED, column.heading, answer, "table", about=sequence)
+
+
+def _remark_on_namesakes(sheet: Sheet, at: int, target: Target) -> None:
+    is_shared = target.role == "name" and None in target.rows.values()
+    shared = [value for value in sheet.values(at) if target.rows.get(normal(value), 0) is None] if is_shared else []
+    remark = f"In {sheet.header[at]}, a name that several rows of {target.sheet.type} have links to none of them: "
+    if shared and (remark := f"{remark}{', '.join(shared[:3])}.") not in sheet.remarks:
+        sheet.remarks.append(remark)
 
 
 def _needing_their_case(ids: list[str]) -> list[str]:

@@ -38,6 +38,8 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
         return "date", Notation(day_first=literals.day_order(values))
     if _IS_A_DATE.search(heading) and all(map(_numbered_day, sample)):
         return "date", Notation()
+    if all(map(str.isdecimal, sample)) and len(set(map(len, sample))) == 1 and any(map(_CODE.fullmatch, sample)):
+        return "text", Notation()  # if 01234 is a code, so is 75001 beside it
     meanings = [None if _CODE.fullmatch(value) else literals.parse(value) for value in sample]
     quantities = [meaning for meaning in meanings if isinstance(meaning, Quantity)]
     units = Counter(quantity.unit for quantity in quantities if quantity.unit)

@@ -96,8 +96,12 @@ function signIn(reason) {
 function leave() {
   sessionStorage.clear();
   forgetUploads();
-  for (const box of document.querySelectorAll("dialog")) box.close();
+  closeDialogs();
   for (const part of [main, document.querySelector(".toasts")]) show(part);
+}
+
+function closeDialogs() {
+  for (const box of document.querySelectorAll("dialog")) box.close();
 }
 
 function switchTheme() {
@@ -123,7 +127,10 @@ onTokenChange(() => {
   start().catch(report);
 });
 
-addEventListener("hashchange", route);
+addEventListener("hashchange", () => {
+  closeDialogs();
+  route();
+});
 addEventListener("unhandledrejection", (event) => {
   if (event.reason.status !== undefined) event.preventDefault();
   report(event.reason);

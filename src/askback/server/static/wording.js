@@ -9,6 +9,7 @@ const REWORDINGS = [
   [/Load it again with the table's setting `day_first`/, "Choose which under Dates"],
   [/Load it again with the table's setting `decimal`/, "Choose which under Decimals"],
   [/The table's setting `period` changes that/, "To change that, choose under Holds"],
+  [/The inbox has no open question \d+\./, "That question is no longer open."],
   [/with `askback token KB NAME --revoke`/, "under People"],
   [/`(since|until)`/g, "“$1”"],
 ];

@@ -5,6 +5,7 @@ import { button, confirmed, form, h, icon, iconButton, show, textBox } from "../
 import { badge, exchange, notice } from "../reply.js";
 
 const NOTICE_MS = 15_000;
+const ARRIVED = "askback.notices"; // the server gives each once, so they are kept here until the next turn
 const MISREAD = "That's not what I meant";
 
 export async function chat(page, { me, refresh }) {
@@ -46,6 +47,7 @@ export async function chat(page, { me, refresh }) {
     try {
       const turn = await send(verb, body);
       pending.replaceWith(exchange(turn));
+      sessionStorage.removeItem(ARRIVED);
       offer(turn);
     } catch (error) {
       pending.remove();
@@ -101,17 +103,23 @@ export async function chat(page, { me, refresh }) {
     await refresh();
   }
 
+  function showNotices(items) {
+    if (items.length) log.querySelector(".welcome")?.remove();
+    log.append(...items.map(notice));
+  }
+
   /** Each notice is given once, so it is fetched only while someone is there to read it. */
   async function listen() {
     while (page.isConnected) {
       const { items = [] } = document.hidden || busy ? {} : await post("notices").catch(() => ({}));
-      if (items.length) log.querySelector(".welcome")?.remove();
-      log.append(...items.map(notice));
+      if (items.length) sessionStorage.setItem(ARRIVED, JSON.stringify([...arrived(), ...items]));
+      showNotices(items);
       await new Promise((resolve) => setTimeout(resolve, NOTICE_MS));
     }
   }
 
   await showLatest();
+  showNotices(arrived());
   if (me.name) listen();
   const scroller = h("div.scroller", thread);
   const controls = [
@@ -129,6 +137,8 @@ export async function chat(page, { me, refresh }) {
   log.addEventListener("click", () => (followsEnd = false), { capture: true });
   input.focus();
 }
+
+const arrived = () => JSON.parse(sessionStorage.getItem(ARRIVED) ?? "[]");
 
 function unlessGone(error) {
   if (error.status !== 404) throw error;

@@ -119,7 +119,7 @@ function claim(found, page) {
   const [tell, deny] = found.holds ? [found.facts, []] : [[], found.facts];
   return {
     body: h("p.title", found.text),
-    detail: () => history(found.facts[0]),
+    detail: () => history({ subject: found.facts[0].subject, relation: found.facts[0].relation }),
     actions: [
       ["Y", "True", edit(page, tell, deny, true), "Confirmed. Everyone sees it now."],
       ["N", "False", edit(page, deny, tell), "Rejected."],

@@ -84,7 +84,8 @@ function sourceRow(source, { version: seen }) {
     uploads.scrollIntoView({ block: "nearest" });
   });
   async function remove() {
-    if (!(await confirmed(`Remove ${name}?`, `It is as if this had never been loaded: ${amounts}.`, "Remove"))) return;
+    const text = `What it says goes: ${amounts}. Any of that which someone has since edited or told again stays, as theirs.`;
+    if (!(await confirmed(`Remove ${name}?`, text, "Remove"))) return;
     await change(() => post("forget", { source: source.name, seen }), "Removed.", listSources);
   }
   const details = [amounts, source.speakers.slice(0, 3).join(", "), when(source.time)].filter(Boolean);

@@ -7,6 +7,8 @@ import { tableEditor } from "./table-editor.js";
 
 const OUTDATED = "With what has been stored since its preview, this file reads differently. Check it, then load it.";
 
+const stored = new EventTarget(); // tells the cards that wait of new tables to link to
+
 const outline = ({ tables, retracted, totals }) => JSON.stringify([tables, retracted, totals.conflicts]);
 
 /** Each card has options of its own, so none carries over to another file. */
@@ -18,6 +20,7 @@ export function uploadCard(file, given, onLoaded) {
   let knownTypes = [];
   let version = null; // of the base, when the file was last sent
   let isOutdated = false;
+  let redraw = null; // while its preview waits
   const changed = () => Object.entries(tables).filter(([, settings]) => Object.keys(settings).length);
 
   async function send(dryRun) {
@@ -25,19 +28,23 @@ export function uploadCard(file, given, onLoaded) {
     const card = jobCard(sending, controls);
     const settings = changed().length ? JSON.stringify(Object.fromEntries(changed())) : null;
     show(slot, card.element);
+    redraw = null;
     try {
       const types = await get("types");
       [knownTypes, version] = [types.items.map((type) => type.name), types.version];
       const options = { ...query, name: file.name, tables: settings, dry_run: dryRun };
       const job = await upload("load", options, file, (progress) => card.follow({ ...sending, progress }));
-      return await card.follow(job);
+      const ended = await card.follow(job);
+      if (ended.result?.dry_run) redraw = () => card.follow(ended);
+      return ended;
     } catch (error) {
       return card.follow({ ...sending, state: "failed", text: error.message });
     }
   }
 
   async function store() {
-    await send(false);
+    const { result } = await send(false);
+    stored.dispatchEvent(new CustomEvent("tables", { detail: result?.tables.map((table) => table.type) ?? [] }));
     await onLoaded();
   }
 
@@ -82,6 +89,7 @@ export function uploadCard(file, given, onLoaded) {
         retry("Keep them too", { reload: "append" }),
       ],
       job.option === "skip_bad_rows" && retry("Load the rest", { skip_bad_rows: true }),
+      job.option === "encoding" && !query.encoding && retry("Read as Western Windows text", { encoding: "cp1252" }),
       changed().length > 0 && button("", "Drop my changes", startAgain),
     ];
   }
@@ -105,6 +113,10 @@ export function uploadCard(file, given, onLoaded) {
     return h("details", { open: Boolean(wanted) && wanted !== "skip_bad_rows" }, h("summary", "Options"), fields);
   }
 
+  stored.addEventListener("tables", ({ detail }) => {
+    knownTypes.push(...detail);
+    if (detail.length) redraw?.();
+  });
   attempt();
   return slot;
 }
