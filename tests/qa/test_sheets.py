@@ -67,3 +67,45 @@ def test_questions(sales, meant, question, right):
 
 def test_a_unit_that_the_column_lacks_is_not_assumed(sales, known):
     assert known(sales, "How many sales have a total under 200 cents?") is None
+
+
+PROJECTS = """project,lead,budget,spent,due date,finished on
+Atlas,Ann Lee,5000,6200,2021-03-01,2021-04-10
+Beacon,Bo Lind,9000,7000,2021-05-01,2021-04-20
+Comet,Ann Lee,3000,3000,2021-06-01,2021-06-01
+Delta,Bo Lind,800,950,2021-07-01,2021-06-15
+Ember,Cleo Park,4000,,2021-08-01,
+"""
+
+
+@pytest.fixture(scope="module")
+def projects(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sheet") / "projects.csv"
+    path.write_text(PROJECTS)
+    with askback.KnowledgeBase() as kb:
+        kb.load(path)
+        yield kb
+
+
+@pytest.mark.parametrize(
+    ("op", "right"), [(">", ["Atlas", "Delta"]), ("=", ["Comet"]), ("!=", ["Atlas", "Beacon", "Delta"])]
+)
+def test_a_query_compares_two_fields_of_a_row(projects, op, right):
+    answer = projects.query(
+        {"type": "projects", "where": [{"path": ["spent"], "op": op, "value": {"path": ["budget"]}}]}
+    )
+    assert answer.values == right
+    assert "I left out Ember" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        ("Which projects spent more than their budget?", ["Atlas", "Delta"]),
+        ("How many projects have spent less than the budget?", ["1"]),
+        ("Which projects finished after the due date?", ["Atlas"]),
+    ],
+)
+def test_a_question_compares_two_columns(projects, question, right):
+    answer = projects.ask(question)
+    assert (answer.status, answer.values) == ("known", right)

@@ -8,11 +8,10 @@ import re
 from dataclasses import replace
 
 from askback.english.lexicon import FINITE_AUXILIARIES, QUESTION_WORDS
-from askback.qa import schema_linking
 from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Order, Parse, Ranking, Use
-from askback.qa.schema_linking import Linked
+from askback.qa.schema_linking import Linked, is_time
 from askback.query.logical_form import Operator
 
 _HIGHER = "more|greater|higher|larger|bigger|longer|later|heavier|taller"
@@ -86,6 +85,12 @@ def changes_negation(question: Question, reading: Reading) -> bool:
     )
 
 
+def drops_a_comparison(question: Question, reading: Reading) -> bool:
+    """Whether the question has "more than" or the like, and its reading compares nothing."""
+    compares = re.search(r"(?<!other)(?<!rather) than\b|\bexceed", _outside_names(question, reading))
+    return bool(compares) and not any(one.op[0] in "<>" for one in reading.query.conditions)
+
+
 def _gives_a_figure(reading: Reading) -> bool:
     column = reading.item and reading.item.column
     return reading.item is None or len(reading.query.select) > 1 or bool(column and column.kind in ("number", "amount"))
@@ -108,9 +113,9 @@ def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
     if after.startswith("+"):
         return ">="
     if aged := re.search(rf"\b(older|younger|newer){_THAN}$", before):
-        return ">" if (aged[1] == "older") != _is_time(linked, use.item) else "<"
+        return ">" if (aged[1] == "older") != is_time(linked.catalog, linked.items[use.item]) else "<"
     if aged := re.match(r"(?:\w+ ){0,2}(?:or|and) (older|younger)\b(?! than)", after):
-        return ">=" if (aged[1] == "older") != _is_time(linked, use.item) else "<="
+        return ">=" if (aged[1] == "older") != is_time(linked.catalog, linked.items[use.item]) else "<="
     if re.search(r"\b(?:not|never|n't)\b", before) and not re.search(r"\bnot? \w+ than$", before):
         return None  # "not over 5"
     ends = (op for words, op in _AFTER if re.match(rf"(?:\w+ )?(?:or|and) (?:{words})\b(?! than| \d)", after))
@@ -122,24 +127,16 @@ def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
 
 def _order(linked: Linked, ranking: Ranking) -> Order | None:
     text, is_top = linked.question.text.lower(), ranking.order in ("lowest", "highest")
-    old, young = ("oldest|older", "youngest|younger")[
-        :: -1 if _is_time(linked, ranking.item) and not ranking.aggregate else 1
-    ]
+    is_of_time = is_time(linked.catalog, linked.items[ranking.item])
+    old, young = ("oldest|older", "youngest|younger")[:: -1 if is_of_time and not ranking.aggregate else 1]
     high, low = (
         (rf"{_HIGH}|{old}|{_HIGHER}", rf"{_LOW}|{young}|{_LOWER}")
         if is_top
         else ("descending|decreasing", "ascending|increasing")
     )
-    if _is_time(linked, ranking.item) and is_top:
+    if is_of_time and is_top:
         high, low = f"{high}|last(?! name)", f"{low}|first(?! name)"
     is_high, is_low = (bool(re.search(rf"\b(?:{words})\b(?!{_THAN})", text)) for words in (high, low))
     if is_high == is_low:
         return None
     return ("highest" if is_high else "lowest") if is_top else "descending" if is_high else "ascending"
-
-
-def _is_time(linked: Linked, at: int) -> bool:
-    """A date or a year, of which the oldest is the lowest."""
-    item = linked.items[at]
-    example = schema_linking.label(linked.catalog, item).example
-    return item.column is not None and (item.column.kind == "date" or bool(re.fullmatch(r"(?:1\d|20)\d\d", example)))

@@ -8,7 +8,17 @@ from askback.entries import Kind
 from askback.graph import View
 from askback.ledger import Notes, Records
 from askback.ledger.schema import Schema
-from askback.qa import candidates, decision, features, matcher, mentions, precedents, relation_linking, schema_linking
+from askback.qa import (
+    candidates,
+    decision,
+    features,
+    matcher,
+    mentions,
+    precedents,
+    relation_linking,
+    schema_linking,
+    two_columns,
+)
 from askback.qa.candidates import Candidate
 from askback.qa.context import Context
 from askback.qa.induction import Induced, Induction
@@ -78,7 +88,7 @@ class QuestionReader:
                 return Readings(catalog, question, guesses[:1])
         if (reworded := self._wordings.reworded(catalog, question, context)) != text:
             question = self.analyse(view, reworded, context)
-        found = [
+        found = [one for one in self._comparing(catalog, question, context) if one.text not in rejected] or [
             one for one in self._matched(catalog, question, is_disputed=bool(rejected)) if one.text not in rejected
         ]
         is_sure = bool(found) and found[0].probability >= decision.SURE and found[0].has_values
@@ -105,6 +115,12 @@ class QuestionReader:
             return subject, f"{said} the year", object
         relation = view.graph.relations.key(step // 2)
         return (object, relation, subject) if step % 2 else (subject, relation, object)
+
+    def _comparing(self, catalog: Catalog, question: Question, context: Context) -> list[Candidate]:
+        if not (given := two_columns.stand_in(catalog, question)):
+            return []
+        found = self._matched(catalog, self.analyse(catalog.view, given.text, context), is_disputed=False)
+        return list(two_columns.with_column(catalog, question, given, found))
 
     def _matched(self, catalog: Catalog, question: Question, *, is_disputed: bool) -> list[Candidate]:
         if not is_disputed and (precedent := next(precedents.find(catalog, question), None)):

@@ -12,7 +12,7 @@ from askback.query import chains, comparison, periods
 from askback.query.catalog import FEW, Catalog, Step
 from askback.query.chains import Chains
 from askback.query.comparison import Operand
-from askback.query.logical_form import Condition, Either, Query
+from askback.query.logical_form import Condition, Either, Field, Query
 
 HOLDERS_SAMPLED = 20
 _COMPARING = ("=", "!=", "<", "<=", ">", ">=")
@@ -44,7 +44,7 @@ class Filter:
 
     def operands(self, condition: Condition) -> list[Operand]:
         if not isinstance(condition.value, str):
-            return self.subquery(condition.value) if condition.value else []
+            return self.subquery(condition.value) if isinstance(condition.value, Query) else []
         given = comparison.operand(condition.value, entities_called(self.catalog, condition.value))
         step = next(reversed(self.catalog.steps(self.query.type, condition.path)), None)
         if step and step.column.type and step.column.kind == "date" and condition.op in _COMPARING:
@@ -99,6 +99,8 @@ class Filter:
 
     def _fitting(self, rows: np.ndarray, condition: Condition) -> np.ndarray:
         catalog, op = self.catalog, condition.op
+        if isinstance(condition.value, Field):
+            return self._compared(rows, condition, condition.value)
         steps = catalog.steps(self.query.type, condition.path)
         seeded = (
             self._seeds.get(condition) if len(rows) > FEW else None
@@ -123,6 +125,30 @@ class Filter:
         if self.query.type and not is_closed:
             self.incomparable.update(np.setdiff1d(rows, found.rows).tolist())
         return np.setdiff1d(rows if is_closed else found.rows, met.rows)
+
+    def _compared(self, rows: np.ndarray, condition: Condition, other: Field) -> np.ndarray:
+        """With another field of the same row."""
+        catalog, op = self.catalog, "=" if condition.op == "!=" else condition.op
+        ours, theirs = (
+            chains.walk(catalog, rows, catalog.steps(self.query.type, one.path)) for one in (condition, other)
+        )
+
+        def values(found: Chains, row: int) -> list[Operand]:
+            ends = (chain[-1] for chain in found.of_row.get(row, ()))
+            return [Operand(catalog.text(end, found.last), catalog.meaning(end, found.last)) for end in ends]
+
+        fitting = []
+        for row in rows.tolist():
+            verdicts = {
+                comparison.compare(a.text, a.meaning, op, b) for a in values(ours, row) for b in values(theirs, row)
+            }
+            if verdicts <= {None}:
+                self.incomparable.add(row)
+            elif (True in verdicts) != (condition.op == "!="):
+                fitting.append(row)
+        self.tested += [ours, theirs]
+        self.passed += [ours, theirs]
+        return np.array(fitting, rows.dtype)
 
     def _says_no(self, step: Step | None) -> bool:
         """Whether it is a flag that is off in so many words, so that an empty cell is neither."""

@@ -36,7 +36,7 @@ class Condition(_Strict):
 
     path: Path = ()
     op: Operator = "="
-    value: "str | Query | None" = None
+    value: "str | Query | Field | None" = None  # a field is of the same row
     aggregate: Aggregate | None = None
 
 
@@ -75,6 +75,7 @@ class Query(_Strict):
     @property
     def paths(self) -> list[Path]:
         parts: list[Condition | Field] = [*self.conditions, *self.select, *filter(None, [self.order_by])]
+        parts += [one.value for one in self.conditions if isinstance(one.value, Field)]
         return [part.path for part in parts] + ([] if self.group_by is None else [self.group_by])
 
 
@@ -125,6 +126,10 @@ def _check(query: Query, room: int) -> int:
             )
         if condition.aggregate and query.group_by is None:
             raise InputError("A condition with an aggregate tests a group, so the query needs group_by.")
+        if isinstance(condition.value, Field) and (
+            condition.aggregate or condition.value.aggregate or condition.op[0] not in "=!<>"
+        ):
+            raise InputError("Two fields of a row are compared by =, !=, <, <=, > or >=, and with no aggregate.")
         if isinstance(condition.value, Query):
             room = _check(condition.value, room)
     return room

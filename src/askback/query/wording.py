@@ -192,6 +192,8 @@ class _Wording:
     def _value(self, condition: Condition) -> str:
         if isinstance(condition.value, Query):
             return describe(self._catalog, condition.value)
+        if isinstance(condition.value, Field):
+            return f"the {self.field(condition.value)}"
         entities, text = self._catalog.graph.entities, condition.value or ""
         id = entities.find_key(text)
         return entities.name(id) if id is not None and self._catalog.view.knows(id) else text
