@@ -135,9 +135,16 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
     astray += coverage.has_an_unasked_hop(catalog, question, reading) + _cuts_across(reading.query)
+    astray += _lists_a_whole_graph(linked, reading)
     return (
         logic_words.disagreements(question, reading, said) + overlooked + astray + _describes_a_cell(catalog, reading)
     )
+
+
+def _lists_a_whole_graph(linked: Linked, reading: Reading) -> bool:
+    """Although the question names something in it."""
+    is_named = any(mention.entities for mention in linked.question.mentions)
+    return is_named and not reading.referents and schema_linking.is_large_graph(linked.catalog)
 
 
 def _describes_a_cell(catalog: Catalog, reading: Reading) -> bool:

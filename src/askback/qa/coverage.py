@@ -102,13 +102,14 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
     ]
     if (
         not places
+        or lower[places[0] + 1 : mention.start] in (["do"], ["does"], ["did"])  # "What team did Ann ...?"
         or "by" in lower
         or "of" in lower
         or lower[0] not in ("who", "whom", "what", "do", "does", "did")
         or lower[1] in lexicon.BE
     ):
         return False
-    is_verb = isinstance(relations.wording(name), relations.Verbal)
+    is_verb = isinstance(relations.wording(name), relations.Verbal) and stem(own[0]) == stem(lower[places[0]])
     names_the_doer = own[-1] == "by" or (
         not is_verb and bool(re.search("(?:er|or)s?$", own[-1])) and own[-1] != lower[places[0]]
     )

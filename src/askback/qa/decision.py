@@ -15,6 +15,7 @@ CALIBRATION = "calibration.json"
 
 MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promising
 REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
+FEW = 4  # an answer so many times as long as the one that was meant still gives it
 SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
@@ -44,12 +45,13 @@ def shortlist(candidates: list[Candidate], reach: float = OUT_OF_REACH) -> list[
 
 
 def bears_out(other: Candidate, one: Candidate) -> bool:
-    """Whether its answer stands if the other was meant: the official language is one of those that are spoken."""
+    """Whether its answer stands if the other was meant: the official language is one of the few that are spoken."""
     is_one_hop = all(
         some.result and not some.reading.query.type and coverage.only_step(some.result.filter.catalog, some.reading)
         for some in (one, other)
     )
-    return is_one_hop and 2 * len(one.values & other.values) > len(one.values)
+    is_within = bool(other.values) and other.values <= one.values and len(one.values) <= FEW * len(other.values)
+    return is_one_hop and (is_within or 2 * len(one.values & other.values) > len(one.values))
 
 
 def _promise(one: Candidate) -> float:
@@ -73,6 +75,7 @@ def is_barred(question: Question, one: Candidate) -> bool:
     is_short = coverage.bars_certainty(catalog, question, one.reading, one.text, values)
     is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
     is_short = is_short or (is_rejected and bool(coverage.unread(question, one.reading, one.text)))
+    is_short = is_short or logic_words.drops_a_comparison(question, one.reading)
     return is_short or logic_words.changes_negation(question, one.reading)
 
 

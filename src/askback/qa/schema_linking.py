@@ -23,7 +23,7 @@ from askback.query import Catalog, Step
 from askback.query.catalog import UNTYPED, memoised
 from askback.query.wording import name_of, words
 
-MOST_ITEMS = 16  # shown to the matcher, besides their tables
+MOST_ITEMS, MOST_RELATIONS = 16, 24  # shown to the matcher, besides their tables; and those of a large graph
 MOST_COMPARED = 100  # by meaning; the rest are passed over on their words and links alone
 MANY_ENTITIES = 3_000
 EXAMPLES_TRIED = 200
@@ -69,13 +69,14 @@ class Linked:
 def link_schema(
     catalog: Catalog,
     question: Question,
-    most: int = MOST_ITEMS,
+    most: int | None = None,
     *,
     wanted: Collection[Item] = (),
     withheld: Collection[Item] = (),
 ) -> Linked:
     """Training says which items must be there, and which must not."""
     said = {stem(word.text) for word in question.words}
+    most = most or (MOST_RELATIONS if is_large_graph(catalog) else MOST_ITEMS)
     scores = _table_scores(catalog, question, said) | _relation_scores(catalog, question, said)
     scores = {item: score for item, score in scores.items() if item not in withheld}
     compared = list(dict.fromkeys([*wanted, *sorted(scores, key=lambda item: -scores[item])[:MOST_COMPARED]]))
@@ -160,6 +161,12 @@ def example(catalog: Catalog, item: Item, backward: bool, skipped: int = 0) -> s
     return first if is_telling(first) else next(filter(is_telling, names), first)
 
 
+def is_time(catalog: Catalog, item: Item) -> bool:
+    """A date or a year, of which the oldest is the lowest."""
+    is_a_year = re.fullmatch(r"(?:1\d|20)\d\d", label(catalog, item).example)
+    return item.column is not None and (item.column.kind == "date" or bool(is_a_year))
+
+
 def is_telling(name: str) -> bool:
     """An identifier such as Q42 or /m/02mjmr does not show what kind of thing it stands for."""
     return not re.fullmatch(r"[A-Za-z]{1,2}\d{2,}|/\w/\w+", name)
@@ -210,12 +217,17 @@ def _relation_scores(catalog: Catalog, question: Question, said: set[str]) -> di
         for entity in mention.entities[:3]:
             usual = peers.usual_steps(catalog, entity)
             for step in (own := peers.own_steps(catalog, entity)).union(usual):
-                closeness = mention.weight**2 * (0.15 * (step in own) + 0.15 * usual.get(step, 0))
+                closeness = mention.weight**2 * (0.25 * (step in own) + 0.15 * usual.get(step, 0))
                 scores[step // 2] = max(scores.get(step // 2, 0), closeness)
-    for relation in set[int]().union(*(_relations_by_stem(catalog).get(word, ()) for word in said)):
-        scores[relation] = scores.get(relation, 0) + _overlap(catalog, loose[relation], said)
-    best = sorted(loose.keys() & scores.keys(), key=lambda relation: (-scores[relation], relation))
-    return {loose[relation]: scores[relation] for relation in best[:MOST_COMPARED]}
+    worded = set[int]().union(*(_relations_by_stem(catalog).get(word, ()) for word in said))
+    overlaps = {relation: _overlap(catalog, loose[relation], said) for relation in worded}
+
+    def score(relation: int, share: float = 1) -> float:
+        return scores.get(relation, 0) + share * overlaps.get(relation, 0)
+
+    best = sorted(loose.keys() & (scores.keys() | worded), key=lambda relation: (-score(relation), relation))
+    # Likeness counts the shared words again, and a word such as "country" is in the names of dozens.
+    return {loose[relation]: score(relation, 0.25) for relation in best[:MOST_COMPARED]}
 
 
 @memoised

@@ -77,6 +77,8 @@ class _Wording:
             text = (
                 f"the {_AGGREGATES[select[0].aggregate]} {text.removeprefix('the ')}" if select[0].aggregate else text
             )
+        elif select[-1] == Field((), "count") and query.type:
+            text = f"the {join([*map(self.field, select[:-1]), 'number'])} of {rows.removeprefix('the ')}"
         else:
             text = f"the {join(map(self.field, select))} of {rows}"
         if query.group_by is not None:
