@@ -1,8 +1,8 @@
 """The probability that a question is a taught one in other words.
 
 The nearest taught questions are grouped into intents by their answers. A small network reads how the question's words
-align with each intent's nearest wording, and how far that intent leads the rest. A softmax over the intents and "none
-of them" gives the probabilities. `python -m training.paraphrase` fits it.
+align with each intent's nearest wording, and how far that intent leads the rest. `python -m training.paraphrase` fits
+it. The matcher reads the two questions too. A softmax over the intents and "none of them" gives the probabilities.
 """
 
 import re
@@ -15,8 +15,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
+from askback.qa import features, matcher
+from askback.qa.mentions import Question
 from askback.qa.pairs.alignment import Encoded, align, unit
 from askback.qa.pairs.stems import stems_in
+from askback.qa.words import split
 
 NEIGHBOURS = 40  # taught wordings that are grouped into intents
 COMPARED = 4  # intents whose words are aligned
@@ -26,6 +29,8 @@ TEMPERATURE = 0.25  # of the weights in an intent's centroid: unrelated question
 SHORT_ANSWER = 4  # words. A longer answer says what its question is about; a shorter one is what it asks for
 ANSWER_ENCODED, ANSWER_READ = 200, 2000  # characters
 SPELT_ALIKE = 70  # per cent
+OF_NETWORK, OF_MATCHER = 0.7, 0.4  # the weights of their logits
+HOPELESS = -5.0  # the network's logit, under which the matcher is not asked
 SAME = 0.95  # the least probability of a question that differs only in how it says "how to"
 
 _HOW_TO = re.compile(r"^how (?:do|can|could|would) (?:i|we) ")
@@ -181,7 +186,8 @@ def probabilities(question: str, neighbours: Iterable[Neighbour]) -> list[tuple[
     """The nearest wording of each likely intent, and the probability that it is what is asked. Likeliest first."""
     asked, network = encode(question), _network()
     intents = intents_of(asked.vector, neighbours)
-    odds = np.exp([network.logit(inputs) for inputs in inputs_of(asked, intents, network.vocabulary, encode)])
+    logits = map(network.logit, inputs_of(asked, intents, network.vocabulary, encode))
+    odds = np.exp([_checked(question, one.nearest.wording, logit) for one, logit in zip(intents, logits, strict=False)])
     found = [
         (intent.nearest, min(probability, _ceiling(question, intent.nearest.wording)))
         for intent, probability in zip(intents, (odds / (1 + odds.sum())).tolist(), strict=False)
@@ -195,6 +201,13 @@ def probabilities(question: str, neighbours: Iterable[Neighbour]) -> list[tuple[
 def reading(wording: str) -> str:
     """A taught question as the matcher is shown it."""
     return f"the same as: {wording}"
+
+
+def _checked(question: str, wording: str, logit: float) -> float:
+    if logit < HOPELESS:
+        return logit
+    asked = Question(question, split(question[:ANSWER_READ])[: features.MOST_WORDS], [])
+    return OF_NETWORK * logit + OF_MATCHER * matcher.shipped().check(asked, reading(wording))
 
 
 def _plain(question: str) -> str:

@@ -16,7 +16,7 @@ from askback.qa.pairs.selection import Part, Selector
 from askback.values import Answer, Evidence, Speaker
 
 SURE = 0.7  # the probability at which a match is given as the answer
-WORTH_OFFERING = 0.05
+WORTH_OFFERING = 0.15
 OFFERED, TOPICS_OFFERED = 3, 8
 SELECTED = 0.9  # about how often the selection module is right
 
