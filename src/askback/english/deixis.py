@@ -57,7 +57,7 @@ def with_verbs_in_full(text: str) -> str:
 
 def _is_perfect(following: str) -> bool:
     """Whether "'s" before a word is "has"."""
-    is_active = lexicon.base_of(following) in lexicon.INTRANSITIVE | {"quit", "change"}
+    is_active = lexicon.base_of(following) in lexicon.SELDOM_PASSIVE
     return following in ("been", "got") or ("participle" in lexicon.verb_forms(following) and is_active)
 
 

@@ -46,14 +46,15 @@ _UNLISTED = word_set(
 )
 SMALL_WORDS = FUNCTION_WORDS | INTERJECTIONS | _UNLISTED  # the table has only words that inflect
 
-# Verbs whose past form, before a preposition, is active: "died in", unlike "founded in".
+# Verbs that seldom have an object.
 INTRANSITIVE = word_set(
     "act agree appear apply arrive begin belong collaborate come compete consist contribute debut depend die disappear "
-    "emerge emigrate end exist fall fight flow go graduate grow happen immigrate join last leave lie listen live look "
-    "migrate move occur originate participate perform play refer rely remain report reside result retire return rise "
-    "run serve settle sit speak specialise specialize stand star start stay study suffer switch talk teach travel vote "
-    "wait work"
+    "emerge emigrate end exist fall fight flow go graduate grow happen immigrate last lie listen live look migrate "
+    "move occur originate participate perform play refer rely remain report reside result retire return rise run serve "
+    "settle sit speak specialise specialize stand star start stay study suffer talk teach travel vote wait work"
 )
+# Verbs whose past form, before a preposition, is active: "died in" and "left in", unlike "founded in".
+SELDOM_PASSIVE = INTRANSITIVE | word_set("change join leave quit switch")
 # Participles that name a state, and so take "is", where the rest take "was".
 STATES = word_set(
     "affiliated aligned allied assigned associated attached based bordered called caused classified composed connected "

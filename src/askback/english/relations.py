@@ -14,6 +14,7 @@ from askback.english.lexicon import (
     MOSTLY_VERBS,
     PARTICLES,
     PREPOSITIONS,
+    SELDOM_PASSIVE,
     STATES,
     verb_forms,
     word_set,
@@ -161,7 +162,7 @@ def _as_verb(word: str, rest: list[str], is_column_head: bool) -> list[str] | No
         if is_column_head or (_is_bare_noun(rest) and "participle" in forms):
             return None  # "Founded", "spoken language"
         before_preposition = bool(rest) and rest[0] in PREPOSITIONS
-        is_active = rest[:1] != ["by"] and (not before_preposition or forms.get("past") in INTRANSITIVE)
+        is_active = rest[:1] != ["by"] and (not before_preposition or forms.get("past") in SELDOM_PASSIVE)
         if "past" in forms and (is_active or "participle" not in forms):
             return [word]
         return ["is" if word in STATES else "was", word] if rest else None

@@ -182,7 +182,7 @@ def _shared_auxiliaries(verb: Word) -> Words:
     shared = [child for child in head.children if child.dep in _AUXILIARY and child.position < verb.position]
     if (joiner := head.child("cc")) and joiner.norm == "but":
         shared = [word for word in shared if word.dep != "neg"]
-    is_active = verb.child("dobj") or verb.base in lexicon.INTRANSITIVE
+    is_active = verb.child("dobj") or verb.base in lexicon.SELDOM_PASSIVE
     if shared and is_active and shared[-1].dep == "auxpass":
         return []
     return shared or _shared_auxiliaries(head)
