@@ -20,7 +20,7 @@ from scipy import optimize, sparse, special
 from askback.english import lexicon, turns
 from askback.english.assertions import hedge_of
 from askback.english.encoder import encode
-from training import supersession
+from training.matcher import changes
 
 SAMPLES = Path(__file__).with_name("turn_samples")
 FILLINGS = 12  # turns made of a line with slots
@@ -67,7 +67,7 @@ def plain_statements() -> list[Line]:
     """The topics' own sentences, so that no subject matter is taken for a sign of a question or an objection."""
     lines = []
     for path in sorted(SAMPLES.with_name("effect_samples").glob("topics*.txt")):
-        for _, lists in supersession.blocks(path):
+        for _, lists in changes.blocks(path):
             for label, act in [("states", "statement"), ("leaves", "statement"), ("ends", "change")]:
                 texts = (text for text in lists[label] if not hedge_of(text) and not _CORRECTS.search(text))
                 lines += [Line(act, turns.SITUATIONS, f"[{_with_names(text)}]", copies=1) for text in texts]
@@ -76,7 +76,7 @@ def plain_statements() -> list[Line]:
 
 def _with_names(text: str) -> str:
     chance = random.Random(text)
-    who, other = chance.sample(supersession.PEOPLE, 2)
+    who, other = chance.sample(changes.PEOPLE, 2)
     return text.replace("<who>'s", chance.choice([f"{who}'s", "my"])).replace("<who>", who).replace("<other>", other)
 
 
