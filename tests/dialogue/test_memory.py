@@ -358,7 +358,7 @@ def test_undoing_a_change_says_what_holds_again(kb):
     assert ("again that Elena lives in Pune" in reply.text, objects(kb, "Elena")) == (True, {"Pune"})
 
 
-@pytest.mark.parametrize("turn", ["Scratch that.", "delete that permanently"])
+@pytest.mark.parametrize("turn", ["Scratch that.", "delete that permanently", "Forget that Sam has flu."])
 def test_taking_back_says_how_to_undo_it_and_how_to_erase(kb, turn):
     text = talk(kb, "Sam has flu.", turn).text
     assert ('"undo"' in text, '"erase"' in text, kb.facts()) == (True, True, [])
@@ -450,3 +450,24 @@ def test_words_that_were_told_for_a_time_answer_only_for_it(kb):
 def test_a_closing_aside_is_no_value(kb):
     kb.tell("The lift is slow on Mondays, sadly.")
     assert "sadly" not in str(kb.facts())
+
+
+def test_who_someone_is_does_not_say_what_they_do(kb):
+    talk(kb, "My brother Teo lives in Basel.", "He's a chemist.")
+    assert "chemist" in ask(kb, "What does my brother do?").text
+
+
+def test_they_are_not_the_thing_last_spoken_of(kb):
+    talk(kb, "The wedding is on June 14.", "They hired a band.")
+    assert "a band" not in objects(kb, "the wedding")
+
+
+def test_a_correction_goes_to_the_sentence_that_it_names(kb):
+    talk(kb, "My locker is 118.", "My bike lock is 4402.", "I gave you the wrong locker, it's 181.")
+    assert objects(kb, "Dana") == {"181", "4402"}
+
+
+def test_a_disputed_answer_does_not_come_back_as_its_fact(kb):
+    kb.teach([("What is the guest wifi password?", "It is sunflower42.")])
+    reply = talk(kb, "What is the guest wifi password?", "That's wrong", speaker=Speaker("Bo", "reader"))
+    assert (reply.answer.status, [item.rejected for item in kb.inbox()]) == ("unknown", [("It is sunflower42.",)])

@@ -1,8 +1,8 @@
 """Turns beside their possible effects, as the matcher's examples.
 
-All samples are model-written: training/turn_samples has turns by their act, and supersession_samples and effect_samples
-have things to remember, with what would change each. A topic of effect_samples also lists what it may be `called`, and
-`orders` that sound as if they took it back and do not. Nothing trains on effect_samples/held_out.
+All samples are model-written: training/turn_samples has turns by their act, and effect_samples has things to remember,
+with what would change each. A topic also lists what it may be `called`, and `orders` that sound as if they took it back
+and do not. Nothing trains on effect_samples/held_out.
 """
 
 import random
@@ -14,18 +14,19 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from askback.dialogue import readings
-from askback.dialogue.readings import ADD_TO, CORRECT, EFFECTS, END, OUTDATE, TAKE_BACK
 from askback.english.turns import SITUATIONS
+from askback.ingest import readings
+from askback.ingest.readings import ADD_TO, CORRECT, EFFECTS, END, OUTDATE, TAKE_BACK
 from askback.qa.matcher import Matcher
 from askback.qa.words import stems
-from training import supersession, turns
+from training import turns
+from training.matcher import changes
+from training.matcher.changes import ADDS, ENDS, LEAVES, REPLACES
 from training.matcher.examples import Examples
-from training.supersession import ADDS, ENDS, LEAVES, REPLACES
 
 SAMPLES = Path(turns.__file__).with_name("effect_samples")
 HELD_OUT = SAMPLES / "held_out"
-GROUPS = {"change": 5000, "template": 1800, "take back": 2400, "correct": 1600, "act": 4000}
+GROUPS = {"change": 8000, "template": 4000, "take back": 3500, "correct": 2000, "act": 6000}
 NAMES = """Aiko Alan Amara Anil Astrid Ben Bilal Camille Chen Dana Dario Edith Elif Emeka Farah Fergus Gita Grace Hugo
 Ilse Imran Jade Joao Kate Kenji Lars Lucia Malik Mia Nina Oscar Paolo Quinn Rania Rob Sam Sanjay Tara Tomas Uma Vera
 Will Xavier Yara Zoe""".split()  # noqa: SIM905
@@ -60,7 +61,7 @@ class Topic(NamedTuple):
 
 
 def topics_in(folder: Path) -> list[Topic]:
-    blocks = (block for path in sorted(folder.glob("topics*.txt")) for block in supersession.blocks(path))
+    blocks = (block for path in sorted(folder.glob("topics*.txt")) for block in changes.blocks(path))
     return [Topic(heading.split(", ")[-1], lines) for heading, lines in blocks]
 
 
@@ -87,7 +88,7 @@ class Writer:
         topic, *others = self._cast()
         label = self._label(topic, {"replaces": 4, "ends": 4, "leaves": 5, "adds": 3, "states": 0.7})
         older, newer = self.rng.choice(topic.lines["states"]), self.rng.choice(topic.lines[label])
-        outcome = supersession.OUTCOMES[label]
+        outcome = changes.OUTCOMES[label]
         if label == "ends" and self.rng.random() < 0.1:  # what had ended begins again
             older, newer, outcome = newer, older, REPLACES
         apart = [self._line(one, "states") for one in others[:2]]
@@ -97,7 +98,7 @@ class Writer:
             both = self.rng.sample([newer, self._line(others[2], "states", "replaces", "leaves")], 2)
             newer = self.rng.choice([" and ", ", and ", ". ", ", "]).join(both)
         elif self.rng.random() < 0.3:
-            newer = self.rng.choice(supersession.OPENINGS) + newer + self.rng.choice(supersession.CLOSINGS[:4])
+            newer = self.rng.choice(changes.OPENINGS) + newer + self.rng.choice(changes.CLOSINGS[:4])
         elif self.rng.random() < 0.1 and "<stranger>" not in apart[0]:
             newer = newer.removeprefix("<who> ")
         return self._effects(self._filled(newer), self._filled(older), outcome, list(map(self._filled, apart)))
@@ -106,7 +107,7 @@ class Writer:
         pair, apart = self.rng.choice(
             _template_pairs()[self.rng.choice([LEAVES, LEAVES, ADDS, REPLACES, REPLACES, ENDS])]
         )
-        names = dict(zip(supersession.PEOPLE, self.rng.sample(NAMES, len(supersession.PEOPLE)), strict=True))
+        names = dict(zip(changes.PEOPLE, self.rng.sample(NAMES, len(changes.PEOPLE)), strict=True))
         texts = [pair.newer, pair.older, *self.rng.sample(apart, min(2, len(apart)))]
         newer, older, *apart = (re.sub(rf"\b(?:{'|'.join(names)})\b", lambda m: names[m[0]], one) for one in texts)
         return self._effects(newer, older, pair.outcome, apart)
@@ -250,7 +251,7 @@ class Writer:
             name + f" {rng.choice(SURNAMES)}" * (rng.random() < 0.15) for name in rng.sample(NAMES, 3)
         )
         who = rng.choices([who, "the user", "default_user", f"{other}_{rng.choice(SURNAMES)}"], [86, 6, 4, 4])[0]
-        self.names = {"who": who, "other": other, "stranger": stranger, "relative": rng.choice(supersession.RELATIVES)}
+        self.names = {"who": who, "other": other, "stranger": stranger, "relative": rng.choice(changes.RELATIVES)}
         first = rng.choice(self.topics)
         apart = {one.area: one for one in rng.sample(self.topics, 16) if one.area != first.area}
         alike = sorted(apart.values(), key=lambda one: _is_personal(one) != _is_personal(first))
@@ -276,11 +277,11 @@ def _is_personal(topic: Topic) -> bool:
 
 
 @cache
-def _templates() -> list[supersession.Topic]:
-    return list(supersession.read_topics())
+def _templates() -> list[changes.Topic]:
+    return list(changes.read_topics())
 
 
-def _stating(topic: supersession.Topic) -> list[str]:
+def _stating(topic: changes.Topic) -> list[str]:
     """The lines that give its value, once."""
     return [line for line in topic.lines["states"] if re.findall("<(?:old|new|third|another)>", line) == ["<old>"]]
 
@@ -290,21 +291,21 @@ def _tight(marked: str) -> str:
     return re.sub(r"\[((?:an?|the|on|in|at) )", r"\1[", marked)
 
 
-def _is_held_out(topic: supersession.Topic) -> bool:
+def _is_held_out(topic: changes.Topic) -> bool:
     return zlib.crc32(topic.name.encode()) % 7 == 0
 
 
-def _are_alike(one: supersession.Topic, other: supersession.Topic) -> bool:
+def _are_alike(one: changes.Topic, other: changes.Topic) -> bool:
     """Whether a value of one might pass for a value of the other."""
     has_figures = [any(re.search(r"\d", value) for value in topic.values) for topic in (one, other)]
     return all(has_figures) or not set(one.values).isdisjoint(other.values)
 
 
 @cache
-def _template_pairs() -> dict[int, list[tuple[supersession.Pair, list[str]]]]:
+def _template_pairs() -> dict[int, list[tuple[changes.Pair, list[str]]]]:
     """By outcome, each pair of one topic, with the sentences of other topics that its newer one leaves alone."""
     pairs, apart, found = (
-        list(supersession.pairs_of(_templates())),
+        list(changes.pairs_of(_templates())),
         defaultdict(list),
         defaultdict(list),
     )

@@ -8,6 +8,7 @@ from askback.dialogue import lookup
 from askback.dialogue.lookup import UNKNOWN, inquire
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
+from askback.english.revising import place_of
 from askback.qa import decision, offers
 from askback.qa.context import Choice
 from askback.qa.pairs.recall import Recall
@@ -79,6 +80,8 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str, recall:
     yield from _recalled(recall, exchange)
     exchange.pair, exchange.recalled = None, False
     offer = None if is_sure else offers.of_readings(readings, context)
+    shown = (one for one in readings.candidates if offer and one.text in offer.options)
+    exchange.offered = [value for one in shown if len(one.values) <= decision.FEW for value in sorted(one.values)]
     if not is_sure and (not offer or (best and best.probability < LIKELY)):
         from_graph = lookup.of_own_words(parts, state, exchange, readings)
     is_asking = isinstance(from_graph, Answer) and bool(from_graph.questions) and from_graph.status == "unknown"
@@ -88,8 +91,10 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str, recall:
 
 
 def _is_rejected(found: Answer, exchange: Exchange) -> bool:
-    """A taught answer comes again, less its full stop, as the fact that it states."""
-    return any(str(found.value).rstrip(".") == value.rstrip(".") for value in exchange.rejected)
+    """A taught answer, "It is 4471.", comes again as the fact that it states, or as a quotation."""
+    given = str(found.value)
+    is_quoted = found.status == "quoted"
+    return any(given == one or place_of(given, one) or (is_quoted and one in given) for one in exchange.rejected)
 
 
 def _is_outranked(quoted: Answer, recall: Recall) -> bool:

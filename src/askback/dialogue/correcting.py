@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from askback.dialogue import inbox, listening, replies, targets
+from askback.dialogue.amending import Amending, is_like
 from askback.dialogue.informing import MAY_ONLY_ASK, Informing
 from askback.dialogue.inquiry import wording
 from askback.dialogue.listening import Effects
@@ -11,7 +13,7 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Exchange, Removal, State, Waiting
 from askback.dialogue.withdrawing import Withdrawing
-from askback.english import choices, generation, phrases, revising
+from askback.english import choices, generation, phrases, revising, turns
 from askback.english.turns import Meaning
 from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
@@ -123,7 +125,7 @@ class Correcting:
         if revising.is_negative(new) and (removal := self._denied_by(new)):
             return self.withdraw.remove(removal, Effects(self.inform.read(move.content)))
         for old in self._likeliest(f"{new} {target}"):
-            if revised := revising.as_corrected(old.text, new, move.target):
+            if revised := self._amending(move).as_corrected(old.text, new, move.target):
                 return self._revise(old, revised, move, new)
         if move.act == "take back":
             return self._after_taking_back(move)
@@ -162,16 +164,19 @@ class Correcting:
             for one in targets.near(self.parts, self.state, target)
             if target and revising.place_of(move.target, one.text)
         ]
-        if having and revising.is_like(move.target, move.content):
-            return self._revise(having[0], revising.with_value(having[0].text, move.content, move.target) or "", move)
+        for one in having[:1] if is_like(move.target, move.content) else []:
+            if revised := self._amending(move).with_value(one.text, move.content, move.target):
+                return self._revise(one, revised, move)
         groups, is_sure = targets.matching(self.parts, self.state, target) if target else ([], False)
         for piece in groups[0] if is_sure and groups else []:
-            if piece.sentence and (revised := revising.with_value(piece.text, move.content, keep=target)):
+            if piece.sentence and (revised := self._amending(move).with_value(piece.text, move.content, keep=target)):
                 return self._revise(piece.sentence, piece.sentence.text.replace(piece.text, revised), move)
             if piece.fact and len(groups[0]) == 1:
                 return self._replace_fact(piece.fact, move)
-        last = last or targets.removable(self.parts, self.state, self.state.said[-1:])
-        if found := revising.best_fit([one.text for one in last], move.content):
+        if target and not groups and not having:  # "Set my birthday to 4 May" corrects nothing that is stored
+            return self.inform.statement(move.text)
+        last = self._spoken_of(move) or last or targets.removable(self.parts, self.state, self.state.said[-1:])
+        if found := self._amending(move).best_fit([one.text for one in last], move.content):
             return self._revise(last[found[0]], found[1], move)
         if not last and written and len(written.told) == 1:
             return self._replace_fact(written.told[0], move)
@@ -190,9 +195,9 @@ class Correcting:
         wrong = move.target or (str(answer.value) if is_one_value else "")
         for old in sentences if move.target or len(answer.values) == 1 else []:
             revised = (
-                revising.as_corrected(old.text, new, wrong, exchange.text or "")
+                self._amending(move).as_corrected(old.text, new, wrong, exchange.text or "")
                 if is_sentence
-                else revising.with_value(old.text, new, wrong, exchange.text or "")
+                else self._amending(move).with_value(old.text, new, wrong, exchange.text or "")
             )
             if revised and not revising.is_negative(new):
                 return self._revise(old, revised, move, new)
@@ -255,6 +260,18 @@ class Correcting:
             f'I cannot tell what "{move.content}" replaces in "{old.text}", so I have kept both. '
             "To settle it, say the whole sentence."
         )
+
+    def _amending(self, move: Meaning) -> Amending:
+        turn = move.text
+        for span in filter(None, (move.target, move.content)):
+            turn = turn.replace(span, targets.resolved(self.parts, self.state, span))
+        return Amending(turn)
+
+    def _spoken_of(self, move: Meaning) -> list[ToldSentence]:
+        """Those that a correction names in passing: "I gave you the wrong locker, it's 181"."""
+        frame = " ".join(filterfalse(turns.is_framing, turns.TOKEN.findall(move.text.replace(move.content, " "))))
+        stems = set(phrases.stems_of(frame))
+        return [one for one in self._likeliest(frame) if stems & set(phrases.stems_of(one.text))] if stems else []
 
     def _likeliest(self, text: str) -> list[ToldSentence]:
         """Those that share the most words with a text, and of those the newest, first."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from askback.english import phrases, revising, turns
 from askback.english.segments import segments_of
 from askback.english.turns import TELLING, Act, Meaning, Situation
+from askback.ingest import readings
 
 MOST_MOVES = 6  # a turn of more sentences is a paste: all of it is told, but for a question at its end
 SMALL_TALK: tuple[Act, ...] = ("hello", "thanks", "okay", "bye")
@@ -31,7 +32,9 @@ def moves_of(text: str, situation: Situation) -> list[Meaning]:
 
 def _meaning(text: str, situation: Situation) -> Meaning:
     """A correction's number, date or name is what it offers, even where its other words hid that from the tagger."""
-    move = turns.meaning_of(text, situation)
+    move = turns.meaning_of(text, situation, lambda act: readings.logit(text, readings.of_act(act, situation)))
+    if move.act == "wrong" and move.rival == "correction" and not move.target and revising.has_a_value(text[1:]):
+        move = replace(move, act="correction")
     if move.act != "correction" or revising.has_a_value(move.content) or re.match(r"(?i)s?he\b|they\b", move.content):
         return move
     values = [
@@ -57,16 +60,17 @@ def _joined(first: Meaning, second: Meaning, gap: str) -> Meaning | None:
         return Meaning("statement", text, objection=first.objection)
     if second.act in REMOVING and (first.act in (*REMOVING, "wrong", "no") or _is_a_comment(first)):
         return replace(first if first.target else second, act="forget" if first.target else second.act, text=text)
-    if first.act in REMOVING and _is_a_comment(second):
+    if (first.act in REMOVING or (first.act == "correction" and first.target)) and _is_a_comment(second):
         return first
     is_open = first.act in ("wrong", "no", "correction", "yes", *REMOVING) and not first.content
     is_open |= (
         first.act == "correction"
+        and not first.target
         and not revising.has_a_value(first.content)
         and revising.has_a_value(second.text)
         and len(second.text.split()) < 4
     )
-    if is_open and second.act in (*TELLING, "value", "correction"):
+    if is_open and (second.act in (*TELLING, "value", "correction") or _is_a_fragment(second)):
         value = turns.meaning_of(second.text, "unknown")
         content = value.content if value.act == "value" else second.content
         act = "correction" if first.act in ("wrong", "no") else first.act

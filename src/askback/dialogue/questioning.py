@@ -8,12 +8,14 @@ from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.reviewing import Review
 from askback.dialogue.state import Exchange, State
-from askback.english import deixis, generation, phrases
+from askback.english import deixis, generation, lexicon, phrases
+from askback.graph import fold
 from askback.qa import offers
 from askback.qa.context import Choice
 from askback.values import Answer
 
 _OF_ANYONE = re.compile(r"\W*(?:how (?:do|can|should|would) (?:i|we)|(?:can|could|would) you)\b", re.IGNORECASE)
+_OWNED_SUBJECT = re.compile(rf"\b(?:does|did) ((.+)'s (?:{'|'.join(lexicon.PERSON_NOUNS)})) (\w+)")
 _WORTH = {"unknown": 0, "inferred": 1, "quoted": 2, "known": 3}
 
 
@@ -41,6 +43,9 @@ def answer(parts: Parts, state: State, exchange: Exchange) -> Answer | Choice:
         return Review(parts, state, one, generation.ask(*wording.names(parts.graph, one.pattern))).of(found)
 
     found = timing.answer(parts, state, exchange, ask)
+    if named := _with_its_subject_named(exchange, found):
+        vars(exchange).update(vars(Exchange(named, typed=exchange.typed, as_of=exchange.as_of)))
+        return timing.answer(parts, state, exchange, ask)
     if exchange.typed is None or _worth(found) == _WORTH["known"]:
         return found
     # A FAQ or a handbook says "I" and "my" of whoever reads it.
@@ -61,6 +66,17 @@ def other_readings(parts: Parts, state: State) -> Choice | None:
     context, others = replace(state.context(), chosen={}), [exchange.reading, *exchange.rejected_readings]
     readings = parts.reader.read(parts.view(state.speaker, exchange.as_of), exchange.text, context, others)
     return offers.of_readings(readings, context, least=0)
+
+
+def _with_its_subject_named(exchange: Exchange, found: Answer | Choice) -> str | None:
+    """ "Bo's brother is Teo" does not say what Bo's brother does. It makes the question "What does Teo do?"."""
+    subject = _OWNED_SUBJECT.search(exchange.text or "")
+    if not subject or isinstance(found, Choice) or found.status != "known" or len(found.values) != 1:
+        return None
+    facts = [fact for evidence in found.evidence for fact in evidence.facts]
+    is_of_the_owner = len(facts) == 1 and {fold(subject[2]), fold(str(found.value))} == set(map(fold, facts[0][::2]))
+    is_its_verb = is_of_the_owner and set(phrases.stems_of(subject[3])) & set(phrases.stems_of(facts[0][1]))
+    return subject.string.replace(subject[1], str(found.value)) if is_of_the_owner and not is_its_verb else None
 
 
 def _worth(found: Answer | Choice) -> float:

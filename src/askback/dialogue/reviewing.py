@@ -11,9 +11,10 @@ from askback.dialogue.lookup import UNKNOWN
 from askback.dialogue.parts import Parts
 from askback.dialogue.recalling import Recalling, Recollection
 from askback.dialogue.state import Exchange, State
-from askback.english import agreement, dates, generation, phrases, revising, supersession
+from askback.english import agreement, dates, generation, phrases, revising
 from askback.english.declaratives import declarative
 from askback.graph import codes, periods
+from askback.ingest import readings
 from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
 from askback.qa.quoting.answers import LONGEST, QUOTED, RELATED
@@ -21,7 +22,7 @@ from askback.values import Answer, Evidence
 
 MOST_SHOWN = 3  # newer sentences
 STILL_SO = 0.15  # the probability that is given with a "probably not"
-CONTRARY = 0.15  # that a sentence rules out what a question says, for a yes to be withheld
+CONTRARY = 0.5  # that a sentence rules out what a question says, for a yes to be withheld
 BETTER = 2.5  # logits by which a sentence must answer better than the one behind a known answer, to be quoted instead
 
 
@@ -97,7 +98,7 @@ class Review:
         if not found.value or len(told) > 1 or agreement.verdict(self._question, told[0].text):
             return found
         claim = ground_in(told[0], self._question).claim
-        is_contrary = supersession.chances(declarative(self._question, "yes"), claim).ends >= CONTRARY
+        is_contrary = readings.change_of(declarative(self._question, "yes"), claim).overturns >= CONTRARY
         return self._quoted(told, QUOTED) if is_contrary else found
 
     def _other_sources(self, told: list[ToldSentence]) -> list[ToldSentence]:
@@ -135,7 +136,11 @@ class Review:
         found = self._recalling.recollection()
         rejected = " ".join(self._exchange.rejected)
         kept = [one for one in found.sentences if one.text not in rejected and not self._is_denied(one)]
-        return found if kept == found.sentences else Recollection(kept, found.probability * bool(kept), found.logits)
+        found = found if kept == found.sentences else Recollection(kept, found.probability * bool(kept), found.logits)
+        # The words and the facts each point to it weakly, and together that is enough to quote it.
+        values = (one for one in self._exchange.offered if not revising.place_of(one, self._question))
+        is_seconded = bool(kept) and any(revising.place_of(one, kept[0].text) for one in values)
+        return replace(found, probability=max(QUOTED, found.probability)) if is_seconded else found
 
     def _is_denied(self, sentence: ToldSentence) -> bool:
         """What it answers with was called wrong or ended, and by no sentence that could be shown beside it."""
@@ -194,7 +199,7 @@ class Review:
         if is_over and is_yes and not is_renewed:
             return Answer("inferred", f"Probably not. {shown}", False, [False], STILL_SO, self._evidence(cited, 1.0))
         is_ended = is_over and latest.chances.ends > 2 * latest.chances.replaces and len(newer) == 1 and not rest
-        has_news = _names(newer[0].text) - _names(older[0].text) or len(revising.parts_of(newer[0].text)) > 1
+        has_news = _values(newer[0].text) - _values(older[0].text) or len(revising.parts_of(newer[0].text)) > 1
         if is_ended and not (has_news or is_renewed or agreement.is_yes_or_no(question)):
             return Answer("unknown", f"I don't know. {shown}", evidence=self._evidence(cited, 1.0))
         value = _joined(newer) + f" (Earlier: {found.text if is_long else _joined(rest + older)})" * (not is_ended)
@@ -244,8 +249,9 @@ def _is_about(question: str, update: Update) -> bool:
     return bool(set(asked) & set(newer) - set(older) - {"now", "still", "anymore"})
 
 
-def _names(text: str) -> set[str]:
-    return {name.text for name in phrases.names_in(text)}
+def _values(text: str) -> set[str]:
+    slots = revising.slots_in(re.sub(dates.WRITTEN_OUT, "", text))
+    return {slot.text for slot in slots if slot.sort != "words"}
 
 
 def _chance(found: Answer) -> float:

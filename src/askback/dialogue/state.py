@@ -72,6 +72,7 @@ class Exchange:
     certainty: float = 1.0  # of the reading
     sentences: list[int] = field(default_factory=list)  # the told ones behind the answer
     values: list[str] = field(default_factory=list)  # the keys of the answer
+    offered: list[str] = field(default_factory=list)  # some values of the readings that were offered
     rejected_readings: list[str] = field(default_factory=list)
 
 

@@ -12,13 +12,15 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.state import Removal, State
 from askback.english import choices, deixis, generation, phrases, revising
 from askback.english.encoder import encode
+from askback.ingest import readings
 from askback.ingest.linking import Met
 from askback.ingest.sentences import ToldSentence
 from askback.values import Triple
 
 LOOKED_AT = 50  # of the newest sentences with each word, and of an entity's facts
 OPTIONS = 4
-ALIKE, SURELY_ALIKE, LEAD = 0.15, 0.25, 0.08  # cosines, where no word is shared
+CHECKED = 12  # pieces that the matcher reads, beside those that have all the words
+MAY_BE_MEANT, MEANT = 0.3, 0.85  # its chances from which a piece is asked about, and is taken
 _VAGUE = {"thing", "bit", "part", "stuff", "info", "information", "detail", "note", "say", "tell", "mention", "fact"}
 
 
@@ -44,12 +46,13 @@ def removable(parts: Parts, state: State, ids: Iterable[int]) -> list[ToldSenten
 
 
 def near(parts: Parts, state: State, text: str) -> list[ToldSentence]:
-    """Newest first: those of this conversation, and those that share a word with a text."""
-    sharing = parts.prose.sentences.with_any(phrases.stems_of(text), state.speaker, LOOKED_AT)
-    return removable(parts, state, sorted([*state.said, *(one.id for one in sharing)], reverse=True))
+    """Newest first: those of this conversation, and those that share a word with a text or are near it in meaning."""
+    ids = [one.id for one in parts.prose.sentences.with_any(phrases.stems_of(text), state.speaker, LOOKED_AT)]
+    ids += [match.item.id for match in parts.index.query(text, state.speaker, ["observation"], OPTIONS).matches]
+    return removable(parts, state, sorted([*state.said, *ids], reverse=True))
 
 
-def named(parts: Parts, state: State, target: str) -> tuple[list[Removal], bool]:
+def named(parts: Parts, state: State, turn: str, target: str) -> tuple[list[Removal], bool]:
     """What may be meant, the likeliest first, and whether the first surely is."""
     last = [
         one
@@ -61,11 +64,13 @@ def named(parts: Parts, state: State, target: str) -> tuple[list[Removal], bool]
         pieces = [Piece(one.text, one) for one in removable(parts, state, state.said)]
     if (position := choices.position(target, len(pieces))) is not None:
         return [removal([pieces[position]])], True
-    found, is_sure = matching(parts, state, resolved(parts, state, target))
+    whole = resolved(parts, state, target)
+    found, is_sure = matching(parts, state, whole, turn.replace(target, whole))
     return [removal(group) for group in found], is_sure
 
 
-def matching(parts: Parts, state: State, target: str) -> tuple[list[list[Piece]], bool]:
+def matching(parts: Parts, state: State, target: str, turn: str = "") -> tuple[list[list[Piece]], bool]:
+    """Words and vectors find the pieces that may be meant, and the matcher reads each beside the whole turn."""
     me = deixis.speakers_name(state.speaker.name if state.speaker else None)
     names = [name.text for name in phrases.names_in(target) if name.text[0].isupper()] + [me] * (me in target)
     owners = [_stems(name) for name in names]
@@ -76,24 +81,31 @@ def matching(parts: Parts, state: State, target: str) -> tuple[list[list[Piece]]
         whole = _stems(piece.sentence.text if piece.sentence else piece.text)
         return all(owner & whole for owner in owners)
 
+    def chance(piece: Piece) -> float:
+        return readings.chance(turn or f"Forget {target}", readings.TAKE_BACK.format(_alone(piece)))
+
     pieces = list(filter(is_theirs, pieces)) or [piece for piece in pieces if names == [me] and words]
     if not words:  # a name alone: all that is about it, and the parts of other sentences that mention it
         about = [one for one in pieces if any(owner & _stems(f"{one.text} {_subject(one)}") for owner in owners)]
-        return [about] * bool(about), True
+        best = max(map(chance, about[:CHECKED]), default=0)
+        return [about] * (best >= MAY_BE_MEANT), best >= MEANT
     having = [
         piece for piece in pieces if words <= _stems(f"{piece.text} {_subject(piece)}") and words & _stems(piece.text)
     ]
-    if having:
-        subjects = {frozenset(_stems(_subject(piece))) for piece in having}
-        is_of_one = len({name.text for piece in having for name in phrases.names_in(_subject(piece))}) <= 1
-        is_one_thing = (
-            bool(owners) or len(subjects) == 1 or (is_of_one and all(subject & words for subject in subjects))
-        )
-        recent = [piece for piece in having if piece.sentence and piece.sentence.id in state.said]
-        if is_one_thing or recent:
-            return [having if is_one_thing else recent], is_one_thing or len(recent) == 1
-        return [[piece] for piece in having[:OPTIONS]], False
-    return _by_meaning(pieces, words, target, set().union(*owners))
+    chances = {_alone(piece): chance(piece) for piece in having[:LOOKED_AT]}
+    if max(chances.values(), default=0) < MEANT:
+        chances |= {_alone(piece): chance(piece) for piece in _nearest(pieces, words, target, set().union(*owners))}
+    likely = [piece for piece in pieces if chances.get(_alone(piece), 0) >= MAY_BE_MEANT]
+    likely.sort(key=lambda piece: -chances[_alone(piece)])
+    if not (meant := [piece for piece in likely if chances[_alone(piece)] >= MEANT]):
+        return [[piece] for piece in likely[:OPTIONS]], False
+    subjects = {frozenset(_stems(_subject(piece))) for piece in meant}
+    is_of_one = len({name.text for piece in meant for name in phrases.names_in(_subject(piece))}) <= 1
+    is_one_thing = bool(owners) or len(subjects) == 1 or (is_of_one and all(subject & words for subject in subjects))
+    recent = [piece for piece in meant if piece.sentence and piece.sentence.id in state.said]
+    if is_one_thing or recent:
+        return [meant if is_one_thing else recent], is_one_thing or len(recent) == 1
+    return [[piece] for piece in meant[:OPTIONS]], False
 
 
 def removal(pieces: list[Piece]) -> Removal:
@@ -115,23 +127,20 @@ def quoted(texts: list[str]) -> str:
     return generation.listing([f'"{text}"' for text in dict.fromkeys(texts)])
 
 
-def _by_meaning(pieces: list[Piece], words: set[str], target: str, names: set[str]) -> tuple[list[list[Piece]], bool]:
+def _nearest(pieces: list[Piece], words: set[str], target: str, names: set[str]) -> list[Piece]:
     """ "Her pay" is "Harriet earns 92k". The names are left out, since all have them."""
-    if not pieces:
-        return [], False
-    texts = [
-        " ".join(word for word in text.split() if not _stems(word) & names)
-        for text in [target, *(p.text for p in pieces)]
-    ]
-    vectors = encode(texts)
+    if len(pieces) <= CHECKED:
+        return pieces
+    texts = [target, *(piece.text for piece in pieces)]
+    vectors = encode(" ".join(word for word in text.split() if not _stems(word) & names) for text in texts)
     shared = np.array([len(words & _stems(piece.text)) / len(words) for piece in pieces])
-    likeness = vectors[1:] @ vectors[0] + 0.3 * shared
-    order = [row for row in np.argsort(-likeness, kind="stable")[:OPTIONS].tolist() if likeness[row] >= ALIKE]
-    close = [row for row in order if likeness[row] > likeness[order[0]] - LEAD]
-    # "The photos on my old phone" shares a word with "my phone number", and is something else.
-    is_sure = len(close) == 1 and likeness[close[0]] >= SURELY_ALIKE
-    is_named = is_sure and len(words - _stems(pieces[close[0]].text)) <= 1 + (not shared[close[0]])
-    return [[pieces[row]] for row in close], is_named
+    return [pieces[row] for row in np.argsort(-vectors[1:] @ vectors[0] - 0.3 * shared, kind="stable")[:CHECKED]]
+
+
+def _alone(piece: Piece) -> str:
+    """With its sentence's subject, and without its other parts."""
+    whole = piece.sentence.text if piece.sentence else piece.text
+    return revising.without(whole, [part for part in revising.parts_of(whole) if part != piece.text]) or whole
 
 
 def _with_figures(sentence: str, gone: list[str]) -> list[str]:

@@ -236,7 +236,7 @@ class Turn:
         reply = self._inform.statement(move.text, may_object=move.objection >= MAY_OBJECT)
         if advice is None or reply.answer or reply.question:
             return reply
-        return replace(reply, text=f"{reply.text} This may help: {advice.text}")
+        return replace(reply, text=f"{reply.text} This may help:\n{advice.text}", answer=advice)
 
     def _respond(self, waiting: Waiting, move: Meaning) -> Reply:
         """A reply to askback's question, in English or as a bare act."""

@@ -18,6 +18,7 @@ from askback.ledger import undoing
 from askback.values import Question, Reply
 
 SURE = 0.5  # the probability of a turn's act from which something is removed without asking
+SURE_OF_SEVERAL = 0.9  # and the same for a whole paste
 MOST_UNASKED = 10  # things that are removed at once
 HOW_TO_UNDO = 'Say "undo" to restore it.'
 ONLY_HIDDEN = 'The history still has it: only "erase" deletes for good.'
@@ -50,7 +51,7 @@ class Withdrawing:
             return Reply("There is nothing to take back.")
         if written.is_removal:
             return Reply(joined(generation.ended(f"I have already removed {written.removed}"), ONLY_HIDDEN))
-        if move.probability < SURE:
+        if move.probability < (SURE if len(written.sentences) <= 1 else SURE_OF_SEVERAL):
             question = Question(None, None, None, f"Shall I take back {self.words_of(written) or 'that'}?", "confirm")
             return self.speak.ask(Waiting("removal", question))
         reply = self._reverse(written, is_undoing=False)
@@ -58,7 +59,7 @@ class Withdrawing:
 
     def forget(self, move: Meaning) -> Reply | None:
         """None if nothing is like what it names."""
-        removals, is_sure = targets.named(self.parts, self.state, move.target)
+        removals, is_sure = targets.named(self.parts, self.state, move.text, move.target)
         if not removals:
             return None
         if len(removals) == 1 and is_sure and move.probability >= SURE:
@@ -94,15 +95,21 @@ class Withdrawing:
         )
 
     def other_subject(self, move: Meaning) -> str:
-        """The words by which a turn of one clause is about something else than the last change, if there are any."""
+        """The words by which a turn is about something else than the last change, if there are any.
+
+        A turn of several clauses may give a reason, so there only words that were told before count.
+        """
         written = self.state.written
         last = set(phrases.stems_of(f"{self.words_of(written)} {written.removed}" if written else ""))
         is_one_clause = len(revising.parts_of(move.text)) == 1 == len(segments_of(move.text))
         text = re.sub(r"\w+['\u2019]\w+", "", move.text)  # "don't" is no content word
-        words = phrases.WORD.findall(text) if is_one_clause and len(move.text.split()) > 2 else []
+        words = phrases.WORD.findall(text) if len(move.text.split()) > 2 else []
         was_told = self.parts.prose.sentences.has_all
-        own = (word for word in words if not turns.is_framing(word) or was_told(phrases.stems_of(word)))
-        return " ".join(word for word in own if set(phrases.stems_of(word)) - last)
+        own = (
+            word for word in words if (is_one_clause and not turns.is_framing(word)) or was_told(phrases.stems_of(word))
+        )
+        is_of_the_last = not is_one_clause and last & set(phrases.stems_of(text))
+        return "" if is_of_the_last else " ".join(word for word in own if set(phrases.stems_of(word)) - last)
 
     def words_of(self, written: Written) -> str:
         sentences = filter(None, (self.parts.prose.sentences.get(id, self.state.speaker) for id in written.sentences))

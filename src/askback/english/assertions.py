@@ -45,6 +45,9 @@ _SAID_OF_THE_CLAUSE = FILLERS | word_set(
 )
 _NOW = re.compile(r"\b(?:right now|these days)\b", re.IGNORECASE)
 _STRAY = re.compile(r"[()\[\]{}\"\u201c\u201d;!?|]|:\s|\s[-\u2013\u2014]+(?:\s|$)|,\s+[a-z]")
+# A second clause that leaves out its verb: "Ann is in Cork, Bo in Oslo".
+_GAPPED = re.compile(r"\b(at|in|on|to|for|with|from) [^,]+(?:,|,? and) (?:[A-Z]\w+ )+\1 ")
+_FREQUENCIES = word_set("always never often rarely seldom sometimes usually")
 _OPENS_A_CLAUSE = FINITE_AUXILIARIES | word_set("and not that which who because so when where while but whether")
 
 
@@ -79,7 +82,7 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
     clauses = [_with_times_marked(clause) for clause in sentence.clauses if clause.confidence >= LEAST_CONFIDENCE]
     if not all(map(_is_plain, clauses)) or _mixes_a_list(clauses) or re.search(r", (?:so|please) ", sentence.text):
         return []
-    if any(_has_an_aside(clause, sentence.text) for clause in clauses):
+    if _GAPPED.search(sentence.text) or any(_has_an_aside(clause, sentence.text) for clause in clauses):
         return []
     read = " ".join(text for clause in clauses for text in _texts(clause))
     left_over = set(phrases.stems_of(_NOW.sub("", sentence.text))) - set(phrases.stems_of(read))
@@ -145,4 +148,5 @@ def _is_a_value(role: Role) -> bool:
     words = role.text.split()
     is_title = all(word[0].isupper() for word in words[:1] + words[-1:])
     is_phrase = is_title or _OPENS_A_CLAUSE.union(PRONOUNS - {"this"}).isdisjoint(words)
+    is_phrase = is_phrase and _FREQUENCIES.isdisjoint(words)  # they qualify a verb, which the parser has missed
     return not role.pronoun and len(words) <= ROLE_WORDS + 5 * is_title and is_phrase and not _STRAY.search(role.text)

@@ -48,7 +48,7 @@ def with_verbs_in_full(text: str) -> str:
     def in_full(match: re.Match[str]) -> str:
         following, after = match[1], match[2] or ""
         is_done = "participle" in lexicon.verb_forms(following) and "base" not in lexicon.verb_forms(following)
-        if following in ("been", "got") or (is_done and (not after or after in FUNCTION_WORDS)):
+        if following in ("been", "got") or (is_done and (not after.islower() or after in FUNCTION_WORDS)):
             return " has" if _is_perfect(following) else " is"
         return " is" if following in _AFTER_IS else match[0]
 
@@ -170,6 +170,8 @@ class Antecedents:
         names = [name for name in phrases.names_in(sentence.text) if name.text != speaker]
         unmarked = (name.text for name in names if not name.is_placed)
         persons = [name for name in unmarked if phrases.may_be_a_persons(name) or (name.istitle() and " " not in name)]
+        if any(name.text[0].isupper() for name in names):  # then a strange word in lower case is no one
+            persons = [name for name in persons if name[0].isupper()]
         found = {
             word: [one for one in pronouns.candidates(word, sentence.clauses) if one not in (speaker, TEAM)]
             for word in ("she", "it", "they")
@@ -228,7 +230,10 @@ def with_antecedents(text: str, earlier: Antecedents, speaker: str, chosen: dict
             return match[0]
         else:
             candidates = settled[kind] = [chosen[word]] if chosen.get(word) else earlier.candidates(word)
-        if len(candidates) != 1:
+        # In "They have put it off", after "The fair is in May", they are not the fair.
+        is_a_thing = kind.startswith("they") and not earlier.groups and not phrases.names_in(" ".join(candidates))
+        if len(candidates) != 1 or (is_a_thing and not chosen.get(word)):
+            candidates = list(dict.fromkeys(candidates))
             doubts.append(Resolved("", word, tuple(candidates)))
             return f"{match[0]} ({generation.join(candidates, 'or')})" if candidates else match[0]
         [name] = candidates

@@ -16,7 +16,8 @@ WORD = re.compile(
 _CALENDAR = word_set(
     f"{MONTHS} {WEEKDAYS} mon tue tues wed thu thur thurs fri sat sun feb apr aug sep sept oct nov dec"
 )
-_TITLES = word_set("dr mr mrs ms prof st")
+_ABBREVIATED = word_set("dr mr mrs ms prof st")
+_TITLES = _ABBREVIATED | word_set("aunt auntie grandma grandpa uncle")
 _PARTICLES = word_set("al bin da de del della der di du el ibn la le van von")
 _PLACING = word_set("in at on near into inside across the")
 _SLANG = word_set(
@@ -52,7 +53,7 @@ def names_in(text: str) -> list[Name]:
         is_alike = (
             is_inner or before in _PARTICLES or (bool(names) and names[-1].text[0].isupper() == word[0][0].isupper())
         )
-        if (gap == " " and is_alike) or (gap == ". " and before in _TITLES):
+        if (gap == " " and is_alike) or (gap == ". " and before in _ABBREVIATED):
             names[-1] = names[-1]._replace(text=text[names[-1].start : word.end()], end=word.end())
         else:
             names.append(Name(word[0], word.start(), word.end(), before))

@@ -109,6 +109,8 @@ def _fits(pronoun: str, role: Role, clause: Clause) -> bool:
         is_owned = slot == "of" and (clause.lemma.removeprefix("be ") not in lexicon.KIN)
         is_thing = is_place or (is_owned and clause.lemma.removeprefix("be ") in PERSON_NOUNS | {"citizen"})
         is_thing = is_thing or (slot == "object" and clause.lemma in _DONE_TO_THINGS) or not head[0].isalpha()
-        return head in PERSON_NOUNS or (is_name and not is_thing and not role.text.lower().startswith("the "))
+        is_thing = is_thing or role.text.split()[0].lower() in lexicon.ARTICLES
+        is_cased = not clause.roles[0].text.islower()  # then an unknown word in lower case is a drug, say, and no name
+        return head in PERSON_NOUNS or (is_name and not is_thing and not (is_cased and head.islower()))
     is_person = head in PERSON_NOUNS or (role.marker == "subject" and not clause.passive and clause.lemma in _OF_PEOPLE)
     return pronoun in _THING and not is_person and not (is_name and (is_place or role.marker == "by"))

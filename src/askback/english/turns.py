@@ -5,10 +5,11 @@ words and the situation. The other tags each word as frame ("sorry, I meant"), c
 """
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from math import exp
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -58,6 +59,8 @@ WEIGHTS = Path(__file__).with_name("turns.npz")
 MOST_WORDS = 60  # a longer sentence is judged by its opening
 SEARCH_WORDS = 3
 NEW_IN_FRAME = 1.0  # what it costs, in logits, to take a word for frame that no frame was seen to have
+PLAIN, SHORTLIST, LEAST = 0.95, 4, 0.003  # an act is checked against others unless it is harmless and this likely
+TRUST = 1.0  # the weight of these models' logits beside those of the check
 SWITCH = 2.0  # what a change of tag between two words costs, in logits
 
 TOKEN = re.compile(rf"{phrases.WORD.pattern}(?:['\u2019](?:s|t|m|d|re|ve|ll)\b)?|[^\w\s]")
@@ -80,13 +83,20 @@ class Meaning:
     objection: float = 0.0  # the probability that it corrects or takes back something, in whatever way
 
 
-def meaning_of(text: str, situation: Situation) -> Meaning:
+def meaning_of(text: str, situation: Situation, check: Callable[[Act], float] | None = None) -> Meaning:
+    """`check` gives a closer reader's logit for an act, and is asked of the few that are likeliest."""
     chances = dict(zip(ACTS, _chances(text, situation).tolist(), strict=True))
+    telling = max(TELLING, key=chances.__getitem__)
     effects = {act: chance for act, chance in chances.items() if act not in TELLING}
-    effects[max(TELLING, key=chances.__getitem__)] = sum(chances[act] for act in TELLING)
-    act, rival = sorted(effects, key=effects.__getitem__, reverse=True)[:2]
-    meaning = Meaning(act, text, *spans(text, act), effects[act], rival, sum(chances[one] for one in OBJECTING))
-    if act in OBJECTING and not _has_a_known_frame(meaning):
+    effects[telling] = sum(chances[act] for act in TELLING)
+    ranked = sorted(effects, key=effects.__getitem__, reverse=True)
+    if check and (ranked[0] in OBJECTING or effects[ranked[0]] < PLAIN):
+        shortlist = {*(act for act in ranked[:SHORTLIST] if effects[act] >= LEAST), telling}
+        odds = {act: effects[act] ** TRUST * exp(check(act)) if act in shortlist else 0 for act in effects}
+        effects = {act: one / sum(odds.values()) for act, one in odds.items()}
+    act, rival = sorted(ranked, key=effects.__getitem__, reverse=True)[:2]
+    meaning = Meaning(act, text, *spans(text, act), effects[act], rival, sum(effects[one] for one in OBJECTING))
+    if act in OBJECTING and not check and not _has_a_known_frame(meaning):
         return Meaning("statement", text, text, "", 1 - meaning.objection, act, meaning.objection)
     return meaning
 

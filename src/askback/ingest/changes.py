@@ -6,17 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
-from typing import Any
 
-from askback.english import dates, lexicon, phrases, times, verbs
+from askback.english import dates, generation, lexicon, phrases, times, verbs
 from askback.english.assertions import triples_of
 from askback.english.clause import Clause, Role
 from askback.english.lexicon import word_set
 from askback.english.relations import is_past, words
 from askback.graph import When, fold
 from askback.graph.names import fold_relation
+from askback.ingest import readings
 from askback.ingest.linking import Linker
 from askback.values import Triple
+
+OUTDATED = 0.5  # the least chance, by the matcher, at which a fact is ended
 
 # Verbs that tell of a change.
 _LEAVING = word_set("leave quit resign retire depart step graduate")
@@ -32,13 +34,6 @@ _HAVING = word_set("own have drive ride use subscribe rent play drink eat take")
 # With these, "now" alone means "instead". "Sam now speaks Thai" takes nothing away.
 _ONE_AT_A_TIME = word_set("base belong cost headquarter live locate marry report reside work start open close expire")
 _DONE_BY_ONE = word_set("chair coach direct head lead maintain manage own run")
-# Samples of what one moves to. The encoder tells a town's name from these better than from "a town".
-_KINDS = (
-    "Bergen, Leeds, Pune, Denver, Lima, Cork, Osaka, Canada",
-    "Google, Siemens, Globex, Shopify",
-    "Sales, Finance, Engineering, Legal",
-    "Slack, Postgres, Vim, Jira",
-)
 _SUBJECT, _OBJECT = 0, 2
 
 
@@ -70,9 +65,9 @@ class Changes:
         self._gone: set[Triple] = set()
         self._linked = cache(linker.fact)
 
-    def of_sentence(self, clauses: Iterable[Clause]) -> list[Change]:
+    def of_sentence(self, text: str, clauses: Iterable[Clause]) -> list[Change]:
         """One clause never ends another of its own sentence: "Max now lives in Oslo and Lima"."""
-        changes = [self._of_clause(clause) for clause in clauses]
+        changes = [self._of_clause(text, clause) for clause in clauses]
         told = {_folded(claim.fact) for change in changes for claim in change.claims if claim.holds}
         for change in changes:
             ended = [*change.ended, *(detail for fact in change.ended for detail in self._details(fact))]
@@ -84,8 +79,8 @@ class Changes:
         self._gone = self._gone - told | {_folded(claim.fact) for claim in claims if not claim.holds}
         return changes
 
-    def _of_clause(self, clause: Clause) -> Change:
-        if clause.holds and (change := self._event(clause)):
+    def _of_clause(self, text: str, clause: Clause) -> Change:
+        if clause.holds and (change := self._event(clause)) and self._outdates(text, change.ended[0]):
             return change
         clause, since, until, is_over = self._with_period(_without_new(clause))
         said = filter(None, (self._dated(clause, triple) for triple in triples_of(clause)))
@@ -102,9 +97,15 @@ class Changes:
             change.ended = [fact for fact in facts if fact in self._holding(fact[0])]
             return Change(ended=change.ended, when=until) if change.ended else change
         rivals, is_sure = self._replaced(clause, facts) if clause.replaces else self._rivals(clause)
+        is_sure = is_sure and all(self._outdates(text, one) for one in rivals)
         change.ended, change.rivals = (rivals, []) if is_sure else ([], rivals)
         change.is_new = bool(change.ended)
         return change
+
+    def _outdates(self, text: str, fact: Triple) -> bool:
+        """The clause says which fact it may be. The matcher knows a move to Rome from a move to Finance."""
+        said = generation.state(self._linker.name(fact[0]), fact[1], self._linker.name(fact[2]))
+        return readings.chance(text, readings.OUTDATE.format(said)) >= OUTDATED
 
     def _dated(self, clause: Clause, triple: Triple) -> Triple | None:
         """ "Tomorrow" is a date. "Next week" is too vague for a fact, and "is in Oslo this week" too brief."""
@@ -218,8 +219,7 @@ class Changes:
             return sharing
         if peers := [fact for fact in held if self._matching((None, fact[1], self._linker.key(value)))]:
             return peers
-        homes = [fact for fact in held if is_a_removal and self._stems(fact[1]) & _LIVING]
-        return homes if homes and _is_a_place(value) else []
+        return [fact for fact in held if is_a_removal and self._stems(fact[1]) & _LIVING]
 
     def _replacement(self, roles: dict[str, str], *, passive: bool) -> list[tuple[Triple, Triple | None]]:
         if (new := roles.get("with") or roles.get("for")) and "object" in roles:  # "We replaced Jira with Linear"
@@ -365,16 +365,3 @@ def _is_one_of(relation: str, stems: frozenset[str]) -> bool:
 
 def _sort_of_time(text: str) -> str | None:
     return ("hour" if times.preposition_for(text) == "at" else "day") if times.is_time(text) else None
-
-
-def _is_a_place(name: str) -> bool:
-    from askback.english.encoder import encode
-
-    return name[0].isalpha() and int((_kinds() @ encode([name])[0]).argmax()) == 0
-
-
-@cache
-def _kinds() -> Any:
-    from askback.english.encoder import encode
-
-    return encode(_KINDS)

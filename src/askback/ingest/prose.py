@@ -133,7 +133,7 @@ class Prose:
         changes = Changes(linker, _now(draft))
         for remark, passage in zip_longest(remarks, under or ()):
             wording = "" if remark.wording == remark.typed else remark.wording
-            found = changes.of_sentence(remark.clauses)
+            found = changes.of_sentence(remark.wording, remark.clauses)
             details = "" if passage else remark.details.to_json()
             noted.sentences.append(whole := draft.add(Kind.TEXT, remark.typed, details, wording, passage))
             for clause, change in zip(remark.clauses, found, strict=True):
@@ -153,7 +153,7 @@ class Prose:
         """To a sentence that was stored without them."""
         speaker = Speaker(draft.origin.speaker or "", draft.origin.role)
         linker = self.linker(draft.graph.view(speaker.name), Context(speaker))
-        for change in Changes(linker, _now(draft)).of_sentence(remark.clauses):
+        for change in Changes(linker, _now(draft)).of_sentence(remark.wording, remark.clauses):
             _write_change(draft, change, whole, whole)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from askback.english import generation, literals, relations
+from askback.english import generation, lexicon, literals, relations
 from askback.english.times import is_time
 from askback.formats import OBSERVATION
 from askback.qa import matcher, peers, schema_linking
@@ -38,13 +38,23 @@ def link(catalog: Catalog, subject: str, said: str, object: str, *, by_meaning: 
     if same_verb := [step for step in steps if doers[step] is not None and doers[step] == step % 2]:
         return same_verb[0]
     # The matcher finds "likes" close to "hates", so it may link words only to a noun, such as a column's heading.
-    nouns = [
-        step for step in steps if isinstance(relations.wording(graph.relations.name(step // 2)), relations.Nominal)
-    ]
+    nouns = [step for step in steps if _is_a_heading(catalog, step // 2, said)]
     scores = sorted(((_sameness(catalog, subject, said, object, step), step) for step in nouns), reverse=True)
     rivals = (score + AHEAD for score, step in scores[1:] if step // 2 != scores[0][1] // 2)
     is_known_kind = said in ("is", "was") and object.islower() and len(scores) == 1  # "is a composer"
     return scores[0][1] if scores and scores[0][0] >= max([A_KIND if is_known_kind else SAME, *rivals]) else None
+
+
+def _is_a_heading(catalog: Catalog, relation: int, said: str) -> bool:
+    """A noun that has been used more than once, and does not name other kin than the words do."""
+    name = catalog.graph.relations.name(relation)
+    ours, theirs = (lexicon.KIN.intersection(words(text).lower().split()) for text in (name, said))
+    is_other_kin = ours and theirs and ours != theirs
+    return (
+        isinstance(relations.wording(name), relations.Nominal)
+        and catalog.graph.counts[relation] > 1
+        and not is_other_kin
+    )
 
 
 def _names_the_doer(name: str, said: str) -> bool | None:

@@ -45,7 +45,8 @@ def _apposition(word: Word) -> Frame | None:
     head, other = phrase_at(word.head, renamed=False), phrase_at(word)
     subject, complement = (other, head) if nouns.is_a_name(word) else (head, other)
     is_set_off = any(mark.text == "," for mark in word.head.children)
-    if not is_set_off and len(complement) > 1 and complement[0].norm == "the" and complement[-1].tag == "NN":
+    is_a_kind = len(complement) > 1 and complement[-1].tag == "NN" and all(one.tag != "POS" for one in complement)
+    if not is_set_off and is_a_kind and complement[0].norm == "the":
         complement = [supplied(lexicon.article_for(complement[1].text), "DT"), *complement[1:]]  # "the novel Emma"
     return Frame(subject, [supplied("is", "VBZ")], phrases_of(complement), modality.of_remark(word))
 

@@ -2,12 +2,17 @@
 
 from functools import lru_cache
 from math import exp
+from typing import NamedTuple
 
 from askback.english.turns import Act, Situation
 from askback.qa import matcher
 from askback.qa.features import MOST_WORDS
 from askback.qa.mentions import Question
 from askback.qa.words import split
+
+MOST_CHECKED = 12  # readings of one kind, for one turn
+MAY_OUTDATE = 0.25
+WORDS_BEFORE = 25  # a value in brackets, since the matcher reads only the start of a long reading
 
 # What a turn may do to one thing that is stored.
 TAKE_BACK = "take back: {}"
@@ -51,6 +56,27 @@ _AFTER: dict[Situation, str] = {
     "asked": "when asked",
     "confirm": "when asked to confirm",
 }
+
+
+class Chances(NamedTuple):
+    """Of what a newer sentence does to an older."""
+
+    adds: float
+    replaces: float
+    ends: float
+
+    @property
+    def overturns(self) -> float:
+        return self.replaces + self.ends
+
+
+def change_of(older: str, newer: str) -> Chances:
+    """Two checks: whether it outdates the older, and then either whether it ends it or whether it adds to it."""
+    overturns = chance(newer, OUTDATE.format(older))
+    if overturns < MAY_OUTDATE:
+        return Chances((1 - overturns) * chance(newer, ADD_TO.format(older)), overturns, 0)
+    ends = chance(newer, END.format(older))
+    return Chances(0, overturns * (1 - ends), overturns * ends)
 
 
 def of_act(act: Act, situation: Situation) -> str:
