@@ -1,7 +1,7 @@
 """Builds the fusion that ships in the package, for graphs and relations that training has not seen.
 
 It is fitted on generated tables and on pieces of public training graphs, from a dozen facts to tens of thousands, with
-some relations cut down to a few examples. No triple of any test split in the data folder is used.
+some relations cut down to a few examples. None of those graphs is one whose figures are reported.
 """
 
 from collections.abc import Iterator
@@ -34,12 +34,9 @@ NOTHING = np.zeros((0, 3), np.int64)
 
 # The facts in each piece cut from a public graph, and in the one piece that embeddings are trained on.
 PIECES = {
-    "codex-s": ([60, 200, 200, 600, 2000, 33_000], 8000),
-    "codex-m": ([60, 200, 600, 2000, 10_000, 100_000], 30_000),
-    "wn18rr": ([60, 200, 600, 5000, 80_000], 20_000),
-    "yago3-10-quarter": ([200, 2000, 30_000], 10_000),
-    "umls": ([200, 3000], 3000),
-    "kinships": ([600, 5000], 3000),
+    "text/metaqa/kb": ([60, 60, 200, 200, 600, 600, 2000, 5000, 10_000, 30_000, 140_000], 30_000),
+    "kg/umls/train": ([60, 200, 600, 3000], 3000),
+    "kg/kinships/train": ([600, 5000], 3000),
 }
 GENERATED = [2, 2, 3, 3, 4, 6, 10, 20, 40, 100] * 24  # entities of the largest kind
 ASKED = 300  # held-out facts of one graph, and as many again of its thinned relations
@@ -174,17 +171,15 @@ def renumbered(facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def all_examples(data: Path, random: Random) -> Iterator[Examples]:
     for size in GENERATED:
         yield untrained_examples(generated(size, random), random)
-    tested = {triple for path in data.glob("kg/**/test.tsv.gz") for triple in common.read_tsv(path)}
     for name, (sizes, trained_size) in PIECES.items():
-        rows = np.array(sorted(set(common.read_tsv(data / "kg" / name / "train.tsv.gz")) - tested))
+        rows = np.array(sorted(set(common.read_tsv(data / f"{name}.tsv.gz"))))
         keys, ends = np.unique(rows[:, ::2], return_inverse=True)
         facts = np.insert(ends.reshape(-1, 2), 1, np.unique(rows[:, 1], return_inverse=True)[1], axis=1)
-        texts = {key: text for key, *text in common.read_tsv(data / "kg" / name / "entities.tsv.gz")}
         for size in sizes:
             for _ in range(4 if size < 1000 else 1):
                 yield untrained_examples(renumbered(piece(facts, size, random))[0], random)
         facts, entities = renumbered(piece(facts, trained_size, random))
-        yield trained_examples(facts, [texts[key] for key in keys[entities]], random)
+        yield trained_examples(facts, [(key, "") for key in keys[entities]], random)
 
 
 def main() -> None:
