@@ -78,3 +78,9 @@ def test_duplicates(kb):
     assert (pair.entity.key, pair.into.key) == ("Gerta Arden", "Greta Arden")
     kb.merge(pair.entity.key, pair.into.key)
     assert kb.duplicates() == []
+
+
+def test_a_lettered_label_among_numbers_is_not_a_huge_number(kb):
+    kb.tell([(f"P{n}", "room", str(300 + n)) for n in range(40)] + [("Ada", "room", "324B")])
+    [doubt] = kb.doubts()
+    assert doubt.evidence[0].text.startswith('"324B" is not a number')

@@ -35,6 +35,9 @@ def _of_column(view: View, relation: int, pairs: np.ndarray, meaning: Callable[[
     texts = [name(value) for value in values.tolist()]
     is_plain = all(text.isascii() and text.isdecimal() for text in texts) and isinstance(meaning(texts[0]), Quantity)
     measures: list[Measure | None] = [(None, float(text)) if is_plain else _measure(meaning(text)) for text in texts]
+    lettered = np.array([any(map(str.isalpha, text)) for text in texts])
+    if lettered[places].mean() <= MISFITS:  # among bare numbers, room 324B is not 324 billion
+        measures = [None if odd and _is_bare(own) else own for own, odd in zip(measures, lettered, strict=True)]
     if len(pairs) < FEWEST or not any(measures):
         return
     [(unit, _)] = Counter(measure[0] for measure in measures if measure).most_common(1)
@@ -73,6 +76,10 @@ def _distances(ordered: np.ndarray, *, is_dated: bool) -> np.ndarray:
         gaps = (numbers - above) / (above - numbers[0]), (below - numbers) / (numbers[-1] - below)
         distances.append(np.maximum(*gaps) / far)
     return np.min(distances, axis=0)
+
+
+def _is_bare(measure: Measure | None) -> bool:
+    return measure is not None and measure[0] is None
 
 
 def _measure(meaning: Meaning) -> Measure | None:
