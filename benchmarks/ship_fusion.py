@@ -18,7 +18,7 @@ from askback.prediction.scoring.budget import Clock, Plan, path_effort
 from askback.prediction.scoring.devices import device_named
 from askback.prediction.scoring.examples import Examples, gather
 from askback.prediction.scoring.features import AT, FEATURES
-from askback.prediction.scoring.fitting import fit_fusion
+from askback.prediction.scoring.fitting import Passes, fit_fusion
 from askback.prediction.scoring.fusion import JUDGE_INPUTS, SHIPPED, SUSPICIONS, Fusion, Suspects
 from askback.prediction.scoring.holdout import rehearse
 from askback.prediction.scoring.negative_sampling import NegativeSampler
@@ -193,7 +193,7 @@ def main() -> None:
         examples.features[..., AT["earned"]] = examples.ends[..., AT["earned"]] = 0
         ranker.first[AT["earned"]] = judge.first[AT["earned"]] = judge.first[FEATURES + 4 :][AT["earned"]] = 0
         start = Fusion(ranker, judge, np.array([1.0, 0, 0, 0]), Suspects.of(NOTHING, np.ones(1)))
-        fitted = fit_fusion(start, examples, NOTHING, np.ones(1), missing=1, passes=16, random=random)
+        fitted = fit_fusion(start, examples, NOTHING, np.ones(1), missing=1, passes=Passes(16, 48), random=random)
     np.savez_compressed(Path(askback.prediction.scoring.__file__).with_name(SHIPPED), **fitted.fusion.arrays())
     asked = examples.answers > 0
     figures = fitted.reciprocal_ranks[asked].mean(), np.mean((fitted.log_odds > 0) == examples.true)

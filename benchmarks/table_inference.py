@@ -254,7 +254,7 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--tune", action="store_true", help="use other databases than those that are reported")
     parser.add_argument("--databases", type=int, default=DATABASES)
-    parser.add_argument("--rounds", type=int, default=1, help="of each change to each database")
+    parser.add_argument("--rounds", type=int, default=5, help="of each change to each database")
     parser.add_argument("--train", action="store_true", help="train each base that is large enough, after each change")
     arguments, tally = parser.parse_args(), Tally()
     for name, database in databases(arguments):

@@ -17,6 +17,7 @@ from askback.prediction.scoring import (
     neighbours,
     path_mining,
     profiles,
+    proximity,
     screening,
     walks,
 )
@@ -178,3 +179,18 @@ def test_cosines_of_words(names, graph):
     ]
     found = (likeness.features(np.arange(1, ENTITIES))[:, 0] / 2) ** 2 if likeness else np.zeros(ENTITIES - 1)
     np.testing.assert_allclose(found, expected[1:], atol=1e-5)
+
+
+@given(graphs, entities)
+def test_diffusion(graph, source):
+    mass, expected = Counter({source: 1.0}), []
+    for _ in range(proximity.DISTANCES[-1]):
+        before, mass = mass, Counter()
+        for node, own in before.items():
+            for _, to in graph.traits(node):
+                mass[to] += own / len(graph.traits(node)) * (to != source)
+        expected.append([mass[entity] for entity in range(ENTITIES)])
+    neglected = 60 * len(expected) * proximity.FAINTEST  # along each edge, at each step
+    found = proximity.diffuse(graph.adjacency, source)
+    assert (found <= np.array(expected[1:]) + 1e-6).all()
+    assert found == pytest.approx(np.array(expected[1:]), abs=neglected)

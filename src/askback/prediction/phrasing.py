@@ -14,7 +14,7 @@ VARIABLES = "XYZVWU"
 def rule_text(graph: Graph, rule: HornRule, type: str | None, *, seldom: bool) -> str:
     """`type` is the table or class that its cases share. `seldom` says that most who fit it lack the relation."""
     step, name = 2 * rule.relation, graph.entities.name
-    noun, column = _noun(graph, step), _noun(graph, rule.path[0]) if rule.path else None
+    noun, column = _noun(graph, step, rule.answer), _noun(graph, rule.path[0], rule.value) if rule.path else None
     things = _plural(type) if type else "those"
     if rule.answer is None:
         if noun and column and is_by_trait(rule.padded, step)[0]:
@@ -75,9 +75,13 @@ def _takes(graph: Graph, who: str, step: int) -> str:
     return f"{who} has any {noun}" if noun else clause(graph, who, step, "anything")
 
 
-def _noun(graph: Graph, step: int) -> str | None:
+def _noun(graph: Graph, step: int, value: int | None = None) -> str | None:
+    """A link is shown as the row that it picks, so with a `value` that has facts, "manager id" is "manager"."""
     form = wording(graph.relations.name(step >> 1))
-    return form.noun if isinstance(form, Nominal) and not step & 1 else None
+    if not isinstance(form, Nominal) or step & 1:
+        return None
+    is_link = value is not None and value != NO_ANSWER and (graph.adjacency.of_node(value) >> 32 & 1 == 0).any()
+    return form.noun[:-3] if is_link and form.noun.lower().endswith(" id") else form.noun
 
 
 def _plural(type: str) -> str:

@@ -28,6 +28,7 @@ WORTH_LISTING = 0.3  # what a rule must have earned
 FIXES = 0.4  # the inertia below which one column is said to fix another
 INSTANCE = 0.7  # of its merit, for a rule that is one case of that
 PLAIN = 3  # steps; a longer path is listed only if it does better
+FEWEST_HITS = 3  # and has held this often
 SELDOM = 0.3  # of those that can begin a path have its relation
 COUNTED = 1000  # sources of a path; past this, an even sample
 EXCEPTIONS = 10  # listed for one rule
@@ -101,7 +102,8 @@ def _paths(rules: PathRules) -> Iterator[tuple[float, tuple[int, ...]]]:
     """Less those that only say at greater length what a shorter one with the same beginning says."""
     hits, length, first = rules.hits.sum(axis=1), lengths(rules.paths), rules.paths[:, 0]
     merits = (rules.earned * rules.cases).sum(axis=1) / rules.cases.sum(axis=1).clip(1)
-    for path in np.flatnonzero((merits >= WORTH_LISTING) & (length > 0)).tolist():
+    is_proven = (length <= PLAIN) | (hits >= FEWEST_HITS)
+    for path in np.flatnonzero((merits >= WORTH_LISTING) & (length > 0) & is_proven).tolist():
         if not (
             (length < length[path]) & (first == first[path]) & (merits >= merits[path]) & (hits >= hits[path])
         ).any():

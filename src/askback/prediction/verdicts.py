@@ -141,7 +141,7 @@ class Verdict:
                 odds = NEW_VALUE * query.profile.novelty
             odds = min(odds, doubt)
             least = max(least, odds / (1 + odds))
-        return float(least)
+        return float(max(least, query.by_few_examples(object)))
 
     def _as_an_answer(self) -> float:
         """The judge has met only false triples that were made up at random, and people ask harder ones. So near

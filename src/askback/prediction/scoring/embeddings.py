@@ -36,10 +36,8 @@ class Family(NamedTuple):
     rates: Embedding  # of learning
     decay: float  # of entities
     turn_decay: float = 0.0
-    query_decay: float = 0.0
     dropout: float = 0.1
-    relation_loss: float = 0.0  # its weight
-    spread: tuple[float, float] = 0.05, 0.5  # of the entities and the turns, at the start
+    spread: float = 0.05  # of the entities, at the start
 
     def for_sparse_graph(self) -> "Family":
         """Where rows are seldom updated, they need longer steps and less restraint."""
@@ -62,7 +60,9 @@ class Family(NamedTuple):
 
 TRANSE = Family("TransE", distance=True, rates=Embedding(0.3, 0.03, 0, 0.1), decay=0.02)
 STRETCHED_TRANSE = Family("TransE", distance=True, rates=Embedding(0.3, 0.03, 0.1, 0.1), decay=0.1)
-COMPLEX = Family("ComplEx", distance=False, rates=Embedding(0.3, 0.03, 0.1, 0), decay=0.08, turn_decay=0.08)
+COMPLEX = Family(
+    "ComplEx", distance=False, rates=Embedding(0.3, 0.03, 0.1, 0), decay=0.08, turn_decay=0.08, spread=0.01
+)
 
 
 def offsets(family: Family, vectors: Array, bias: Array, xp: Any = np) -> Array:
@@ -81,12 +81,11 @@ class Trainer:
         self.family, self.device, self.negatives = family, device, negatives
         self.done = 0.0
         self.random = random = np.random.default_rng(seed)
-        turn = np.ones((steps, size)) if family.distance else random.normal(0, family.spread[1], (steps, size))
-        entity = family.spread[0] * random.standard_normal((entities, size), np.float32)
+        turn = np.ones((steps, size)) if family.distance else random.normal(0, 0.05, (steps, size))
+        entity = family.spread * random.standard_normal((entities, size), np.float32)
         tables = [entity, np.zeros((entities, 1)), turn, np.zeros((steps, size))]
         self._tables = Embedding(*(device.put(table.astype(np.float32, copy=False)) for table in tables))
         self._squares = Embedding(*(device.put(np.full(len(table), 1e-8, np.float32)) for table in tables))
-        self._steps = device.put(np.arange(steps))
         kept = random.random((3 * device.batch, size)) > family.dropout
         self._masks = device.put((kept / (1 - family.dropout)).astype(np.float32))
 
@@ -131,18 +130,12 @@ class Trainer:
         at_right, at_wrong = _softmax_gradients(xp, right[:, None], wrong)
 
         at_query = at_wrong @ rival + at_right * answer
-        if family.query_decay:
-            at_query += family.query_decay * query
         at_answer, at_rival, at_rival_bias = at_right * query, at_wrong.T @ query, at_wrong.sum(0)[:, None]
         at_answer += family.penalty(xp, answer, family.decay)
         if family.distance:
             at_answer -= at_right * answer
             at_rival -= at_rival_bias * rival
         at_source = family.product(xp, at_query, turn, undo=True)
-        if family.relation_loss:
-            at_pair = self._predict_relations(family.product(xp, answer, source, undo=True), steps, rate)
-            at_answer += family.product(xp, source, at_pair)
-            at_source += family.product(xp, answer, at_pair, undo=True)
         at_source *= mask
         at_source += family.penalty(xp, source, family.decay)
         if family.rates.turn:
@@ -155,18 +148,6 @@ class Trainer:
         for rows, gradient in [(sources, at_source), (answers, at_answer), (rivals, at_rival)]:
             self._descend("entity", rows, gradient, rate)
         self._descend("bias", xp.concatenate([answers, rivals]), xp.concatenate([at_right, at_rival_bias]), rate)
-
-    def _predict_relations(self, pairs: Array, steps: Array, rate: float) -> Array:
-        """A softmax over the steps that could join each source to its answer. Gives the gradient at the `pairs`."""
-        xp, turns = self.device.xp, self._tables.turn
-        shares = pairs @ turns.T
-        shares -= xp.amax(shares, 1)[:, None]
-        xp.exp(shares, out=shares)
-        shares *= self.family.relation_loss / shares.sum(1)[:, None]
-        shares -= self.family.relation_loss * (steps[:, None] == self._steps)
-        at_pairs = shares @ turns
-        self._descend("turn", self._steps, shares.T @ pairs, rate)
-        return at_pairs
 
     def _descend(self, name: str, rows: Array, gradient: Array, rate: float) -> None:
         table, squares, own_rate = (getattr(part, name) for part in (self._tables, self._squares, self.family.rates))

@@ -6,6 +6,7 @@ import numpy as np
 
 from askback.prediction.scoring.edges import kernel
 from askback.prediction.scoring.paths import MERIT, MERIT_CELL
+from askback.prediction.scoring.proximity import DISTANCES
 from askback.prediction.scoring.walks import BUCKETS, LONGEST
 
 LARGEST_COUNT = 5000  # that the networks are shown: they have met none much larger
@@ -41,6 +42,7 @@ BLOCKS = {
         *_each("ComplEx", *_OF_EMBEDDING),
         *("is embedded", "source is folded in", "is folded in", "has embeddings"),
     ),
+    "proximity": _each("proximity", *(f"{distance} steps" for distance in DISTANCES)),
     "merit": _each("merit", "share of the best", "recall", "best"),
     "earned": _each("earned", "by a path", "by a trait", "by being common"),
 }

@@ -12,6 +12,11 @@ from askback.prediction.scoring.network import Network, Schedule, sigmoid
 FOLDS = 8
 
 
+class Passes(NamedTuple):
+    ranker: float
+    judge: float
+
+
 class Fitted(NamedTuple):
     fusion: Fusion
     reciprocal_ranks: np.ndarray  # of each query
@@ -25,14 +30,14 @@ def fit_fusion(
     negatives: np.ndarray,
     counts: np.ndarray,
     missing: float,
-    passes: float,
+    passes: Passes,
     random: np.random.Generator,
 ) -> Fitted:
     """`negatives` are the false triples that a user gave, and `counts` the facts of each relation.
 
     `missing` is how many true facts the sources did not see, for each one that was held out.
     """
-    ranker = _fit_ranker(start.ranker, examples, Schedule(passes, batch=32, rate=0.004), random)
+    ranker = _fit_ranker(start.ranker, examples, Schedule(passes.ranker, batch=32, rate=0.004), random)
     scores = _masked(ranker.score_all(examples.features), examples.sizes)
     totals = log_total(scores)
     log_shares = scores - totals[:, None]
@@ -41,7 +46,8 @@ def fit_fusion(
     of_ends = ranker.score_all(examples.ends) - totals[examples.queries]
     best = log_shares.max(axis=1)[examples.queries]
     inputs = judge_inputs(examples.ends, of_ends, best, _suspicion(examples, negatives, counts))
-    judge = _fit_judge(start.judge, inputs, examples.labels, Schedule(3 * passes, batch=128, rate=0.003), random)
+    schedule = Schedule(passes.judge, batch=128, rate=0.003)
+    judge = _fit_judge(start.judge, inputs, examples.labels, schedule, random)
     fusion = Fusion(ranker, judge, calibration, Suspects.of(negatives, counts))
     return Fitted(
         fusion, _reciprocal_ranks(scores, examples), judge.score(inputs), _earned(examples, log_shares, 2 * len(counts))

@@ -17,8 +17,8 @@ from askback.prediction.scoring.reasoner import Reasoner
 from askback.prediction.scoring.sources import Sources
 from askback.prediction.scoring.tfidf import Words
 
-JUDGED, MOST_JUDGED = 2000, 10_000  # true triples, and as many false; more only if that many negatives were given
-NEAR_MISSES = 0.3  # of the false triples that are made up
+JUDGED, MOST_JUDGED = 4000, 10_000  # true triples, and as many false; more only if that many negatives were given
+NEAR_MISSES = 0.6  # of the false triples that are made up
 FACTS_OF_A_STRANGER = 1, 1, 2, 3, 5
 CHUNK = 250  # facts between looks at the clock
 
@@ -45,7 +45,7 @@ def rehearse(
     true, ranked = np.split(held_out[: max(most, judged)], [judged])
     made_from = true[len(false) :]  # what the user gave shows best what is asked, so make only as many as are lacking
     near, far = np.split(made_from, [int(NEAR_MISSES * len(made_from))])
-    made = falsifier.near_misses(near, trained.tables[0]), falsifier.plausible(far)
+    made = falsifier.near_misses(near, trained.tables), falsifier.plausible(far)
     false = random.permutation(np.concatenate([*made, false[:judged]]))
     absurd = falsifier.absurd(true[: max(len(made_from), len(true) // 5)])
     count = 1 + (len(true) + len(ranked)) // CHUNK

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from askback.graph.adjacency import Adjacency
+from askback.prediction.scoring.confidence import succession
 from askback.prediction.scoring.dependencies import INDEPENDENT, NO_ANSWER, UNMEASURED, earned
 from askback.prediction.scoring.domains import Domain
 from askback.prediction.scoring.edges import ANYWHERE, among, largest, largest_above_zero, spans
@@ -15,6 +16,7 @@ from askback.prediction.scoring.horn_rules import NOTHING_VETOED, Vetoed
 from askback.prediction.scoring.neighbours import EVERYONE, Group, common_share, count_group, vote
 from askback.prediction.scoring.paths import EARNED, MERIT, MERIT_CELL, follow, strength
 from askback.prediction.scoring.profiles import COLUMNS_OF_WIDE, WIDE, Study, describe, relations_of
+from askback.prediction.scoring.proximity import diffuse
 from askback.prediction.scoring.tfidf import Likeness
 from askback.prediction.scoring.walks import BUCKETS
 
@@ -162,6 +164,14 @@ class LinkQuery:
         typical = (self.rules.recall[path] >= 0.5) & (self.rules.paths[path] >> 1 != self.step >> 1).all(axis=1)
         return typical & (self.reach.table[rows, MERIT] >= 0.8 * self.rules.merit.max())
 
+    def by_few_examples(self, entity: int) -> float:
+        """What the counts say of a first answer that `overrules`, if its path has never led anywhere else."""
+        if len(self.known) or not self.overrules(np.array([entity]))[0]:
+            return 0.0
+        path, bucket = divmod(int(self.reach.cells[self.reach.row[entity], MERIT_CELL]), BUCKETS)
+        hits, cases = float(self.rules.hits[path].sum()), float(self.rules.cases[path].sum())
+        return succession(hits, cases) if hits == cases and bucket == 0 else 0.0
+
     def reverses(self, entities: np.ndarray) -> np.ndarray:
         """A mask of those that already lead to the source by this step, unless it is known to go both ways."""
         return among(entities, self._one_way_holders) if len(self._one_way_holders) else np.zeros(len(entities), bool)
@@ -216,7 +226,15 @@ class LinkQuery:
             rows[:, AT["words"]] = self.likeness.features(entities)
         if self.opinion:
             rows[:, AT["embeddings"]] = self.opinion.features(entities)
+            rows[:, AT["proximity"]] = np.log1p(3000 * self._proximity[:, entities].T) / 3
         return rows
+
+    @cached_property
+    def _proximity(self) -> np.ndarray:
+        """Like the embeddings, it names no rule, so it is kept from the guesses of a vetoed one."""
+        mass = diffuse(self.adjacency, self.source)
+        mass[:, list(self.vetoed.guesses)] = 0
+        return mass
 
     @cached_property
     def _circumstances(self) -> np.ndarray:

@@ -1,5 +1,8 @@
 """False triples to fit the judge on, made by replacing one end of a true one."""
 
+from collections.abc import Sequence
+from itertools import cycle
+
 import numpy as np
 
 from askback.graph.adjacency import Adjacency, Ids
@@ -8,7 +11,7 @@ from askback.prediction.scoring.live_embeddings import QuantisedEmbedding
 from askback.prediction.scoring.profiles import NEARLY_SINGLE
 
 TRIES = 8
-NEAR = 10  # of the best wrong answers
+NEAR = 20  # of the best wrong answers
 ABSURD_SHARE = 0.3  # for each plausible one
 
 
@@ -26,10 +29,13 @@ class NegativeSampler:
         """Questions that are really open: the wrong entity fits the relation, and could have another such fact."""
         return self._false(true, choices=(0, 1))
 
-    def near_misses(self, true: np.ndarray, embedding: QuantisedEmbedding) -> np.ndarray:
-        """What someone might well ask: one of the answers that an embedding likes best, at the end that has fewer."""
+    def near_misses(self, true: np.ndarray, embeddings: Sequence[QuantisedEmbedding]) -> np.ndarray:
+        """What someone might well ask: one of the answers that an embedding likes best, at the end that has fewer.
+
+        The embeddings take turns, or the judge would learn to distrust whichever made them.
+        """
         false, everything = [], self._everything
-        for subject, relation, object in true.tolist():
+        for (subject, relation, object), embedding in zip(true.tolist(), cycle(embeddings)):
             backward = everything.fan_out(subject, 2 * relation) > everything.fan_out(object, 2 * relation + 1)
             source, step = (object if backward else subject), 2 * relation + backward
             scores = embedding.scores(source, step, len(self._everyone))

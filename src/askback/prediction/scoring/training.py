@@ -13,7 +13,7 @@ from askback.prediction.scoring import withholding
 from askback.prediction.scoring.budget import Clock, Plan
 from askback.prediction.scoring.devices import Device
 from askback.prediction.scoring.examples import Examples
-from askback.prediction.scoring.fitting import fit_fusion
+from askback.prediction.scoring.fitting import Passes, fit_fusion
 from askback.prediction.scoring.fusion import shipped
 from askback.prediction.scoring.holdout import rehearse
 from askback.prediction.scoring.model import TrainedModel
@@ -22,7 +22,8 @@ from askback.prediction.scoring.tfidf import Words
 
 ENOUGH_GIVEN = 500  # held-out facts; with fewer, some of the graph's own are added
 RANKED, RANKED_IF_GIVEN = 5000, 18_000  # of them; a user's own show best what they will ask, so more are worth the time
-PASSES = 4
+# Given longer, a judge learns how false triples were made up, which says nothing of those that people ask.
+PASSES, PASSES_WITH_NEGATIVES = Passes(ranker=4, judge=3), Passes(ranker=4, judge=12)
 UNSEEN = 0.1  # true facts that a graph is taken to lack, any given ones among them, as a share of those that it has
 
 
@@ -78,7 +79,8 @@ class Training:
 
         progress.report("Fitting the ranker", 0)
         rejoined = sources.rejoin(self.facts[withheld], self.clock.until(0.97)) if len(withheld) else None
-        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, missing, PASSES, random)
+        passes = PASSES_WITH_NEGATIVES if len(negatives) else PASSES
+        fitted = fit_fusion(shipped(), examples, negatives, sources.counts, missing, passes, random)
         if rejoined:
             rejoined.result()
         progress.report("Fitting the ranker", 1)
