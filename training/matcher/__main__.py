@@ -12,9 +12,9 @@ from joblib import Parallel, cpu_count, delayed
 from askback import qa
 from askback.english.models import CROSS_ENCODER
 from askback.qa.decision import CALIBRATION
-from askback.qa.matcher import ADAPTER
+from askback.qa.matcher import ADAPTER, Matcher
 from benchmarks.common import parser
-from training.matcher import calibration, fitting, sources
+from training.matcher import calibration, fitting, sources, turns
 from training.matcher.batches import Batches
 from training.matcher.network import Network
 
@@ -50,6 +50,7 @@ def main() -> None:
         network.save(options.out)
     drawing.result()
     calibration.calibrate(options.out, options.data, options.out.with_name(CALIBRATION), options.seed)
+    print("Held-out turns:", turns.score(CROSS_ENCODER.load(lambda folder: Matcher(folder, options.out))))
 
 
 if __name__ == "__main__":
