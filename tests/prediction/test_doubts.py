@@ -2,6 +2,7 @@
 
 import pytest
 
+import askback
 from tests.prediction.world import IOS, inventory
 
 
@@ -84,3 +85,15 @@ def test_a_lettered_label_among_numbers_is_not_a_huge_number(kb):
     kb.tell([(f"P{n}", "room", str(300 + n)) for n in range(40)] + [("Ada", "room", "324B")])
     [doubt] = kb.doubts()
     assert doubt.evidence[0].text.startswith('"324B" is not a number')
+
+
+def test_outliers_at_both_ends_do_not_hide_each_other(kb):
+    kb.tell([(f"P{n}", "salary", str(40_000 + 900 * n)) for n in range(60)])
+    kb.tell([("Ann", "salary", "650"), ("Bo", "salary", "720000")])
+    assert {doubt.fact.subject for doubt in kb.doubts()} == {"Ann", "Bo"}
+
+
+def test_a_misspelt_relation_is_refused(kb):
+    kb.tell(("Ann", "salary", "650"))
+    with pytest.raises(askback.InputError, match="salery"):
+        kb.doubts((None, "salery", None))

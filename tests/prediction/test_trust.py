@@ -162,3 +162,21 @@ def test_a_no_about_a_cell_is_as_sure_as_its_peers_make_it(kb, tmp_path):
     texts = [rule.text for rule in kb.rules("team")]
     assert texts[0] == "Staff with the same title have the same team."
     assert "Staff whose title is Rep have the team Sales." in texts
+
+
+def test_an_empty_cell_is_no_known_no(kb, tmp_path):
+    leads = ["Ada", "Ben", "Carla", "Dev", "Elena", "Femi"]
+    rows = "".join(f"Project {number},{lead},{number}00\n" for number, lead in enumerate(leads, 1))
+    (tmp_path / "projects.csv").write_text(f"project,lead,budget\n{rows}Apollo,,700\n")
+    kb.load(tmp_path / "projects.csv")
+    assert kb.ask("Is Ada the lead of Apollo?").status != "known"
+
+
+def test_two_values_of_one_cell_do_not_both_get_a_yes(kb, tmp_path):
+    platforms = ["Ubuntu", "Debian", "Windows"]
+    rows = [f"srv-{n},Server,Dell,{platforms[n % 3] * bool(n)}" for n in range(90)]
+    rows += [f"rt-{n},Router,Cisco,IOS" for n in range(90)]
+    (tmp_path / "devices.csv").write_text("\n".join(["name,role,vendor,platform", *rows]))
+    kb.load(tmp_path / "devices.csv")
+    kb.train()
+    assert (kb.score([("srv-0", "platform", one) for one in platforms]) > 0.5).sum() <= 1

@@ -6,6 +6,7 @@ from dataclasses import replace
 from askback.dialogue.inquiry import Inquiry, stored, wording
 from askback.dialogue.parts import Parts
 from askback.dialogue.state import Exchange, State
+from askback.graph import View
 from askback.qa import answers, coverage, decision, kinds, offers, open_patterns
 from askback.qa.candidates import Candidate
 from askback.qa.context import Choice
@@ -32,6 +33,7 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
     exchange.values = [catalog.graph.entities.key(one.entity) for one in best.result.values if one.entity is not None]
     exchange.pattern, exchange.negated = answers.as_pattern(catalog, query, best.result) or (None, False)
     is_settled_by_table = found.status == "known" and found.value is False
+    is_settled_by_table &= not (exchange.pattern and _is_an_empty_cell(catalog.view, exchange.pattern))
     if exchange.pattern and not is_settled_by_table and not (kind and best.has_values):
         found = inquire(parts, state, exchange)
     elif any(referent.mention.sort == "unknown" for referent in referents) and found.value in (False, "0", None):
@@ -89,6 +91,12 @@ def _about(parts: Parts, state: State, exchange: Exchange, readings: Readings, b
         return replace(found, reading=best.text)
     exchange.pattern = Pattern(first.value, None, others[0].value if others else None)
     return inquire(parts, state, exchange)
+
+
+def _is_an_empty_cell(view: View, pattern: Pattern) -> bool:
+    """That another row has the value does not say that this one lacks it."""
+    ids = view.ids(Pattern(pattern.subject, pattern.relation))
+    return ids is not None and not len(view.match(*ids))
 
 
 def _has_one_value(parts: Parts, pattern: Pattern) -> bool:

@@ -12,7 +12,7 @@ from askback.prediction.evidence import triple_of
 from askback.prediction.scoring.edges import largest_above_zero
 from askback.prediction.scoring.reasoner import EXCEPTION, Ranking
 from askback.prediction.scoring.screening import steps_around
-from askback.prediction.verdicts import has_its_value, weigh
+from askback.prediction.verdicts import has_its_value, is_a_cell, weigh
 
 RELATIONS_TRIED = 12  # beyond those asked for
 SPARE = 16  # candidates, in case some have ended or were denied by this speaker
@@ -48,12 +48,19 @@ def guess_entities(model: CurrentModel, view: View, ranking: Ranking, top: int) 
     for answer, p in zip(answers.tolist(), probabilities.tolist(), strict=True):
         triple = triple_of(query.source, query.step, answer)
         if not any_barred or view.holds(triple) is None:
-            if p >= WORTH_CHECKING and query.profile.exclusive:
-                reverse = model.rank(view, answer, query.step ^ 1)
-                p = min(p, reverse.ceilings(np.array([query.source]))[0]) if reverse.query.takes_one_each else p
+            if p >= WORTH_CHECKING and (query.profile.exclusive or (query.step % 2 and model.tables.of(answer))):
+                p = min(p, _allowed_by(view, model.rank(view, answer, query.step ^ 1), query.source))
             odds = p * math.exp(model.denials.shift(triple))
             guesses.append(ScoredAnswer(ranking, answer, discount * odds / (odds + 1 - p)))
     return best_of(guesses, top)
+
+
+def _allowed_by(view: View, reverse: Ranking, source: int) -> float:
+    """The most that a guess may be believed, as seen from an answer that has room for one source."""
+    if is_a_cell(reverse.query) and has_its_value(view, reverse.query):
+        return EXCEPTION
+    has_room_for_one = reverse.query.takes_one_each or is_a_cell(reverse.query)
+    return float(reverse.ceilings(np.array([source]))[0]) if has_room_for_one else 1
 
 
 def guess_relations(model: CurrentModel, view: View, subject: int, object: int, top: int) -> list[ScoredAnswer]:

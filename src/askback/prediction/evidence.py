@@ -167,7 +167,7 @@ class Explainer:
 
     def _precedent(self, triple: Ids, count: int) -> Evidence:
         facts, [clause] = self._state([triple])
-        lead = "In another case," if count == 1 else f"In one of {count:,} other cases,"
+        lead = "In another case," if count == 1 else f"There are {count:,} such cases. In one,"
         return Evidence("similar", f"{lead} {clause}.", facts, 0.0)
 
     def _any_path(self, source: int, asked: int, answer: int) -> Iterator[Evidence]:

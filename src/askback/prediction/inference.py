@@ -115,6 +115,7 @@ class Inference:
 
     def doubts(self, view: View, pattern: Pattern, top: int) -> list[Candidate]:
         """The stored facts that the others speak against, each with its probability if it had not been told."""
+        _relation(view, pattern.relation)
         ids, entities = view.ids(pattern), view.graph.entities
         return [
             replace(
@@ -126,10 +127,7 @@ class Inference:
 
     def rules(self, view: View, relation: str | None, top: int, *, vetoed: bool = False) -> list[Rule]:
         """The surest rules in use, or those that have been vetoed."""
-        id = None if relation is None else view.graph.relations.find(relation)
-        if relation is not None and (id is None or not view.knows_relation(id)):
-            raise InputError(f"No relation is called {relation!r}. Check the spelling.")
-        return rules.listed(self._current(), view, id, top, vetoed=vetoed)
+        return rules.listed(self._current(), view, _relation(view, relation), top, vetoed=vetoed)
 
     def veto(self, rule: Rule | str, speaker: Speaker | None, *, undo: bool = False) -> Report:
         """Stop using a rule, given as itself, its id or its text."""
@@ -213,3 +211,10 @@ class Inference:
     def _candidate(view: View, triple: Ids, answer: int, probability: float, evidence: list[Evidence]) -> Candidate:
         entities = view.graph.entities
         return Candidate(entities.key(answer), entities.name(answer), view.graph.fact(triple), probability, evidence)
+
+
+def _relation(view: View, name: str | None) -> int | None:
+    id = None if name is None else view.graph.relations.find(name)
+    if name is not None and (id is None or not view.knows_relation(id)):
+        raise InputError(f"No relation is called {name!r}. Check the spelling.")
+    return id

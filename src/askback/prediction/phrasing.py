@@ -44,7 +44,9 @@ def absence_text(graph: Graph, step: int, absence: Absence) -> str:
         peers = f"the {absence.peers:,} {_plural(absence.type)}"
     elif absence.trait is None and absence.column is not None:
         relation = generation.words(graph.relations.name(absence.column >> 1))
-        peers = f'the {absence.peers:,} others with a fact about "{relation}"'
+        peers = (
+            f'the {absence.peers:,} others {"named under" if absence.column & 1 else "with a fact about"} "{relation}"'
+        )
     else:
         peers = f"the {absence.peers:,} others like that"
     few = ["none", "only one", "almost none" if 10 * absence.takers < absence.peers else "a minority"][

@@ -32,8 +32,11 @@ def is_second_value(view: View, source: int, step: int) -> bool:
 
 def has_its_value(view: View, query: LinkQuery) -> bool:
     """As `is_second_value`, and for a table's column that has one value a row, however few the rows."""
-    is_a_cell = query.domain and query.domain.single_valued and len(query.known)
-    return bool(is_a_cell) or is_second_value(view, query.source, query.step)
+    return (is_a_cell(query) and len(query.known) > 0) or is_second_value(view, query.source, query.step)
+
+
+def is_a_cell(query: LinkQuery) -> bool:
+    return bool(query.domain and query.domain.single_valued)
 
 
 def weigh(
@@ -132,7 +135,7 @@ class Verdict:
         facts, (end, other) = self.forward.query.facts, self.ends()[0]
         least, forward = end.floor if end.sure == other else 1 - succession(facts, facts), self.forward
         query, object = forward.query, self.triple[2]
-        if query.domain and query.domain.single_valued:  # a cell, which a likelier value speaks against
+        if is_a_cell(query):  # a likelier value speaks against it
             doubt = 1 - forward.ceilings(forward.entities[forward.entities != object]).max(initial=0)
             if query.holders(np.array([object]))[0]:  # and so do the rows like this one, if they have others
                 share = query.share_among_peers(object)
@@ -162,6 +165,9 @@ class Verdict:
                 # Where each has its own, as with capitals, what is asked is the others that the same evidence fits.
                 odds = earned * (1 if is_contested and end.query.has_support else max(1, profile.alternatives - 1))
                 limits.append(1 - end.floor if end.sure not in (None, other) else max(0.5, odds / (odds + 1 - earned)))
+        if is_a_cell(self.forward.query):  # it holds one value, so two must not both get a yes
+            object = self.triple[2]
+            limits.append(max(0.5, *self.forward.probabilities(np.array([object]), self.forward.weigh_one(object)[1])))
         return float(min(limits))
 
     def _in_favour(self, explainer: Explainer) -> list[Evidence]:

@@ -10,6 +10,7 @@ from askback.graph import View
 from askback.graph.adjacency import Ids
 from askback.prediction.current_model import CurrentModel
 from askback.prediction.doubts.doubt import Doubt
+from askback.prediction.doubts.outliers import MEASURED
 from askback.prediction.evidence import Explainer
 from askback.prediction.regularities import Regularities
 from askback.prediction.scoring import screening
@@ -82,7 +83,8 @@ def _by_counts(view: View, triple: Ids, forward: Ranking) -> Doubt | None:
 
 
 def _by_the_judge(model: CurrentModel, view: View, triple: Ids, forward: Ranking) -> Doubt | None:
-    if forward.query.earned(np.array(triple[2:])).max() >= BORNE_OUT:
+    is_measured = model.tables.schema.kind(view, triple[1]) in MEASURED  # two rows may share a day or a price by chance
+    if is_measured or forward.query.earned(np.array(triple[2:])).max() >= BORNE_OUT:
         return None
     verdict = weigh(model, view, triple, partial(model.rank, view, rough=True))
     if not verdict or not verdict.probability < 0.5:

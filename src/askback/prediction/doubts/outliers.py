@@ -15,16 +15,18 @@ from askback.prediction.doubts.doubt import Doubt
 from askback.prediction.regularities import Regularities
 from askback.values import Evidence
 
+MEASURED = "number", "amount", "date"  # kinds of column
 FEWEST = 8  # values that show a range
 MISFITS = 0.1  # the share of values that may be of another kind, before the column is taken to be mixed
 FAR = 3.0, 0.6  # beyond the rest, in units of their range: on a linear scale, and on a logarithmic one
+TINY = 2.0  # below the rest on the logarithmic scale alone, since no size is far below them on the other
 
 Measure = tuple[str | None, float]  # a unit, or "date"; and the number
 
 
 def doubts(model: CurrentModel, view: View, found: Regularities) -> Iterator[Doubt]:
     schema = model.tables.schema
-    if len(found.pairs) >= FEWEST and schema.kind(view, found.relation) in ("number", "amount", "date"):
+    if len(found.pairs) >= FEWEST and schema.kind(view, found.relation) in MEASURED:
         for rows in model.tables.split(found.pairs[:, 0]):
             yield from _of_column(view, found.relation, found.pairs[rows], partial(schema.meaning, found.relation))
 
@@ -73,9 +75,12 @@ def _distances(ordered: np.ndarray, *, is_dated: bool) -> np.ndarray:
         above, below = numbers[-trim - 1], numbers[trim]
         if above == below:  # nearly all are the same, so there is no range to be outside
             return np.zeros(len(ordered))
-        gaps = (numbers - above) / (above - numbers[0]), (below - numbers) / (numbers[-1] - below)
-        distances.append(np.maximum(*gaps) / far)
-    return np.min(distances, axis=0)
+        widest = 2 * (above - below)  # or an outlier at one end would hide one at the other
+        over = (numbers - above) / min(widest, above - numbers[0])
+        under = (below - numbers) / min(widest, numbers[-1] - below)
+        distances.append(np.maximum(over, under) / far)
+    tiny = under / TINY * (ordered > 0) if not is_dated else 0
+    return np.maximum(np.min(distances, axis=0), tiny)
 
 
 def _is_bare(measure: Measure | None) -> bool:

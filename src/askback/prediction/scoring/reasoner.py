@@ -35,7 +35,8 @@ class Ranking:
 
     def __init__(self, query: LinkQuery, fusion: Fusion, *, record: float = 0, by_example: bool = False) -> None:
         """`record` is what the step's guesses earned in training, and `by_example` that the user gave its triples."""
-        self.query, self.fusion, self._record = query, fusion, record
+        self.query, self.fusion = query, fusion
+        self._record = 0 if query.domain else record  # a column's surest guesses say little of its other rows
         self.by_example = by_example
         features = query.features(query.shortlist)
         scores = fusion.ranker.score(features)
