@@ -119,7 +119,7 @@ def fit(rows: list[list[str]], labels: list[int], dense: np.ndarray) -> tuple[li
     names = sorted(name for name, count in Counter(name for row in rows for name in set(row)).items() if count > 1)
     columns = {name: column for column, name in enumerate(names)}
     cells = [(number, columns[name]) for number, row in enumerate(rows) for name in set(row) if name in columns]
-    scales = np.array([GRAMMAR_SCALE if name[0] == "!" else 1 for name in names], np.float32)
+    scales = np.array([GRAMMAR_SCALE if name.startswith("!") else 1 for name in names], np.float32)
     numbers, places = map(list, zip(*cells, strict=True))
     present = sparse.csr_matrix((scales[places], (numbers, places)), (len(rows), len(names)))
     wanted = np.eye(max(labels) + 1, dtype=np.float32)[labels]

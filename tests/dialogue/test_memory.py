@@ -421,7 +421,7 @@ def test_a_no_to_a_yes_teaches_no_answer(kb):
 
 
 def test_a_figure_goes_with_the_part_that_it_follows(kb):
-    talk(kb, "Notes:\n- Budget approved, 40k\n- Tom sends the deck", "Remove the budget line.")
+    talk(kb, "Notes:\n- Budget approved, 40k\n- Tom sends the deck", "Forget the budget.")
     assert [hit.text for hit in kb.search("budget 40k deck", kinds=["observation"])] == ["Notes: Tom sends the deck"]
 
 

@@ -28,6 +28,7 @@ PEOPLE = [
     ("Kurt Vale", "spouse", "Lena Fox"),
     ("Omar Reyes", "place of birth", "Lyon"),
     ("Omar Reyes", "occupation", "composer"),
+    ("Omar Reyes", "instrument", "cello"),
     ("Albert Lindqvist", "place of birth", "Uppsala"),
     ("Lyon", "is in", "France"),
     ("Basel", "is in", "Switzerland"),

@@ -28,7 +28,9 @@ def test_a_statement_is_stored_in_the_graphs_terms(films, sentence, fact):
 
 
 def test_the_same_fact_in_other_words_adds_nothing(kb):
-    kb.tell([("Mira", "employer", "Volta"), ("Tess", "manager", "Rui"), ("Ada", "spouse", "Bo")])
+    kb.tell(
+        [("Mira", "employer", "Volta"), ("Tess", "manager", "Rui"), ("Ada", "spouse", "Bo"), ("Cy", "spouse", "Di")]
+    )
     report = kb.tell("Mira works at Volta. Rui manages Tess. Ada is married to Bo.")
     assert (report.added, report.already_known) == (0, 3)
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
-from askback.english import deixis, generation, phrases, revising
+from askback.english import deixis, generation, phrases, relations, revising
+from askback.graph import codes
 from askback.ingest import readings
 from askback.ingest.readings import Chances
 from askback.ingest.sentences import Details, ToldSentence
@@ -98,7 +99,7 @@ class Bearing:
         for one in [one for one in later if one.id not in overturning][:most]:
             chances = self._chances(ground, one)
             bears = chances.overturns >= readings.MAY_OUTDATE or chances.adds >= ADDS
-            if bears and not self._is_settled(ground, one):
+            if bears and not self._is_settled(ground, one) and not self._is_of_others(ground, one):
                 yield Update(one, ground, chances, chances.overturns >= SURE)
             elif one.details.is_objection and one in following and not self._takes_away(one):
                 yield Update(one, ground, _DISPUTED)
@@ -110,7 +111,8 @@ class Bearing:
         def is_news(one: ToldSentence) -> bool:
             is_asserted = one.details.mode == "asserted" or one.details.is_objection
             is_later = self._time(one) > self._time(older) and not self._is_said_with(older, one)
-            return is_later and is_asserted and not one.details.is_heading
+            is_a_name = bool(one.details.aliases) and not sentences.rows_of(one)
+            return is_later and is_asserted and not one.details.is_heading and not is_a_name
 
         following = sentences.following(older, self._speaker) if older.typed and not ground.words else []
         words = ground.words or phrases.stems_of(f"{ground.claim} {deixis.TEAM}")
@@ -154,6 +156,18 @@ class Bearing:
             return False
         ended = self._view.ended(ids[0], ids[1], None) + self._view.ended(None, ids[1], ids[2])
         return any(period.end >= self._time(newer)[0] - 1e-3 for _, period in ended)
+
+    def _is_of_others(self, ground: Ground, newer: ToldSentence) -> bool:
+        """All it does is deny the same of someone else, or name another who did the same deed."""
+        graph, claim = self._parts.graph, set(phrases.stems_of(ground.claim))
+        said = graph.facts(codes.decode(graph.assertions["code"][self._sentences.rows_of(newer)]))
+        told = self._sentences.facts_of(newer)
+        return bool(said) and all(
+            set(phrases.stems_of(f"{fact.relation} {wording.entity_name(graph, fact.object)}")) <= claim
+            and claim.isdisjoint(phrases.stems_of(wording.entity_name(graph, fact.subject)))
+            and (fact not in told or relations.is_past(fact.relation))
+            for fact in said
+        )
 
     def _time(self, sentence: ToldSentence) -> tuple[float, int]:
         return self._parts.graph.origins.of(sentence.id).said, sentence.id

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import filterfalse
 
 from askback.dialogue import inbox, listening, replies, targets
 from askback.dialogue.amending import Amending, is_like
@@ -13,7 +12,7 @@ from askback.dialogue.parts import Parts
 from askback.dialogue.speaking import Speaking, joined, options
 from askback.dialogue.state import Exchange, Removal, State, Waiting
 from askback.dialogue.withdrawing import Withdrawing
-from askback.english import choices, generation, phrases, revising, turns
+from askback.english import choices, generation, lexicon, phrases, revising, turns
 from askback.english.turns import Meaning
 from askback.ingest.sentences import ToldSentence
 from askback.qa.context import Choice
@@ -269,7 +268,8 @@ class Correcting:
 
     def _spoken_of(self, move: Meaning) -> list[ToldSentence]:
         """Those that a correction names in passing: "I gave you the wrong locker, it's 181"."""
-        frame = " ".join(filterfalse(turns.is_framing, turns.TOKEN.findall(move.text.replace(move.content, " "))))
+        words = turns.TOKEN.findall(move.text.replace(move.content, " "))
+        frame = " ".join(word for word in words if lexicon.is_noun(word) or not turns.is_framing(word))
         stems = set(phrases.stems_of(frame))
         return [one for one in self._likeliest(frame) if stems & set(phrases.stems_of(one.text))] if stems else []
 

@@ -21,6 +21,7 @@ LOOKED_AT = 50  # of the newest sentences with each word, and of an entity's fac
 OPTIONS = 4
 CHECKED = 12  # pieces that the matcher reads, beside those that have all the words
 MAY_BE_MEANT, MEANT = 0.3, 0.85  # its chances from which a piece is asked about, and is taken
+IF_NAMED = 0.1  # one that has all the words is asked about from here
 _VAGUE = {"thing", "bit", "part", "stuff", "info", "information", "detail", "note", "say", "tell", "mention", "fact"}
 
 
@@ -95,7 +96,7 @@ def matching(parts: Parts, state: State, target: str, turn: str = "") -> tuple[l
     chances = {_alone(piece): chance(piece) for piece in having[:LOOKED_AT]}
     if max(chances.values(), default=0) < MEANT:
         chances |= {_alone(piece): chance(piece) for piece in _nearest(pieces, words, target, set().union(*owners))}
-    likely = [piece for piece in pieces if chances.get(_alone(piece), 0) >= MAY_BE_MEANT]
+    likely = [one for one in pieces if chances.get(_alone(one), 0) >= (IF_NAMED if one in having else MAY_BE_MEANT)]
     likely.sort(key=lambda piece: -chances[_alone(piece)])
     if not (meant := [piece for piece in likely if chances[_alone(piece)] >= MEANT]):
         return [[piece] for piece in likely[:OPTIONS]], False

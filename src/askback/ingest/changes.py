@@ -18,8 +18,6 @@ from askback.ingest import readings
 from askback.ingest.linking import Linker
 from askback.values import Triple
 
-OUTDATED = 0.5  # the least chance, by the matcher, at which a fact is ended
-
 # Verbs that tell of a change.
 _LEAVING = word_set("leave quit resign retire depart step graduate")
 _GIVING_UP = word_set("stop quit sell cancel drop ditch give")
@@ -105,7 +103,7 @@ class Changes:
     def _outdates(self, text: str, fact: Triple) -> bool:
         """The clause says which fact it may be. The matcher knows a move to Rome from a move to Finance."""
         said = generation.state(self._linker.name(fact[0]), fact[1], self._linker.name(fact[2]))
-        return readings.chance(text, readings.OUTDATE.format(said)) >= OUTDATED
+        return readings.chance(text, readings.OUTDATE.format(said)) >= readings.MAY_OUTDATE
 
     def _dated(self, clause: Clause, triple: Triple) -> Triple | None:
         """ "Tomorrow" is a date. "Next week" is too vague for a fact, and "is in Oslo this week" too brief."""

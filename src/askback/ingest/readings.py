@@ -75,8 +75,8 @@ def change_of(older: str, newer: str) -> Chances:
     overturns = chance(newer, OUTDATE.format(older))
     if overturns < MAY_OUTDATE:
         return Chances((1 - overturns) * chance(newer, ADD_TO.format(older)), overturns, 0)
-    ends = chance(newer, END.format(older))
-    return Chances(0, overturns * (1 - ends), overturns * ends)
+    ends = chance(newer, END.format(older))  # to end is one way to outdate
+    return Chances(0, max(0, overturns - ends), ends)
 
 
 def of_act(act: Act, situation: Situation) -> str:

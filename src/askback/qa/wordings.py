@@ -93,7 +93,9 @@ class Wordings:
             relation = catalog.graph.relations.find_key(steps[0][0]) if steps else None
             found = [word for word in said if stem(word.text) in stems(phrase)]
             if relation is not None and found and said.index(found[-1]) - said.index(found[0]) < len(found):
-                return text[: found[0].start] + words(catalog.graph.relations.name(relation)) + text[found[-1].end :]
+                said_so, rest = words(catalog.graph.relations.name(relation)), text[found[-1].end :]
+                is_active = found[-1].text.lower() != "by" and not rest.lower().startswith(" by")
+                return text[: found[0].start] + (said_so.removesuffix(" by") if is_active else said_so) + rest
         return text
 
     def _of_sort(self, sort: str) -> dict[str, list[Entry]]:

@@ -15,7 +15,7 @@ from askback.qa.pairs import paraphrase
 from askback.qa.pairs.index import PairIndex, identity, key_of
 from askback.values import Speaker, TaughtPair
 
-SAME_QUESTION = 0.3  # the probability at which two questions that already have one answer are taken for one
+SAME_QUESTION = 0.1  # the probability at which two questions that already have one answer are taken for one
 
 
 def listed(index: PairIndex, view: View, speaker: Speaker | None) -> list[TaughtPair]:
