@@ -85,7 +85,7 @@ def test_a_spreadsheet(staff, known, question, expected):
         "Who did not direct Ember?",
         "Which country was Albert Lindqvist born in?",
         "Did Ember direct Kurt Vale?",
-        "Who plays the cello and was born in Lyon?",
+        "Who plays the harp and was born in Lyon?",
     ],
 )
 def test_a_related_fact_is_not_given_as_the_answer(films, known, question):

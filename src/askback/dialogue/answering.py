@@ -19,7 +19,6 @@ from askback.values import Answer
 __all__ = ["UNKNOWN", "answer", "can_answer", "inquire"]
 
 LIKELY = 0.4  # from here, a reading with no result is inferred or asked about
-NEAR_MISS = 0.25  # a taught question that is less likely than this to be meant is another question
 BEFORE_A_GUESS = 0.9  # and from here, a quotation is better than an inference
 MEANT = 0.5  # a taught question that is this likely is offered whole, before any part of an answer is quoted
 CLOSE = 0.1  # and one this likely, before a part of the answer to a question that is not even close
@@ -112,8 +111,8 @@ def _is_stranger(readings: Readings) -> bool:
 def _is_near_miss(recall: Recall, found: Answer) -> bool:
     """Whether its facts are those of a taught question that is close to this one, and yet not the same."""
     facts = {fact for evidence in found.evidence for fact in evidence.facts}
-    close = (match.answer for match in recall.matches if match.question and match.probability < NEAR_MISS)
-    return any(one.value == found.value and facts <= set(one.evidence[0].facts) for one in close) and not recall.sure
+    alike = (one for one in recall.near_misses if one.value == found.value)
+    return any(facts <= set(one.evidence[0].facts) for one in alike) and not recall.sure
 
 
 def _recalled(recall: Recall, exchange: Exchange) -> Iterator[Answer]:

@@ -17,6 +17,7 @@ from askback.values import Answer, Evidence, Speaker
 
 SURE = 0.7  # the probability at which a match is given as the answer
 WORTH_OFFERING = 0.15
+NEAR_MISS = 0.25  # a taught question that is less likely than this to be meant is another question
 OFFERED, TOPICS_OFFERED = 3, 8
 SELECTED = 0.9  # about how often the selection module is right
 
@@ -40,6 +41,7 @@ class Recall:
     exact: bool = False  # this very wording was taught or chosen, and the graph knows no more
     rewording: int | None = None  # the entry of the remembered choice that made it exact
     is_ambiguous: bool = False  # it was taught under several topics
+    near_misses: list[Answer] = field(default_factory=list)  # to taught questions that are close, and yet others
 
     @property
     def sure(self) -> list[Match]:
@@ -78,7 +80,9 @@ def recall(index: PairIndex, selector: Selector, view: View, question: str, cont
             return Recall(question, [replace(exact[0], question=None)], rewording=rewording and rewording.sequence)
         return Recall(question, exact, True, rewording and rewording.sequence)
     reworded = [] if chosen == "" else list(_paraphrases(index, view, question, speaker))
-    matches = [*reworded, *(_of_part(index, part) for part in selector.parts(view, question, speaker))]
+    near_misses = [one.answer for one in reworded if one.probability < NEAR_MISS]
+    matches = [one for one in reworded if one.probability >= WORTH_OFFERING]
+    matches += [_of_part(index, part) for part in selector.parts(view, question, speaker)]
     # "Did Oren sell barges?" is close to "How many barges did Oren sell?", and wants a yes before a number.
     matches.sort(
         key=lambda match: (
@@ -86,7 +90,7 @@ def recall(index: PairIndex, selector: Selector, view: View, question: str, cont
             match.probability < SURE or not isinstance(match.answer.value, bool),
         )
     )
-    return Recall(question, _distinct(matches))
+    return Recall(question, _distinct(matches), near_misses=near_misses)
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
@@ -103,7 +107,7 @@ def _paraphrases(index: PairIndex, view: View, question: str, speaker: Speaker |
             probability = min(probability, 0.5)  # a bare yes does not say how, or when
         if index.is_from_the_graph(neighbour.pair):
             probability = min(probability, 0.5)  # the graph answers its rewordings, and tells its near misses apart
-        if probability >= WORTH_OFFERING and (match := _of_pair(index, view, speaker, neighbour.pair, probability)):
+        if match := _of_pair(index, view, speaker, neighbour.pair, probability):
             yield match
 
 
