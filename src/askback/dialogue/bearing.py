@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
-from askback.english import deixis, generation, phrases, relations, revising
+from askback.english import deixis, generation, lexicon, phrases, relations, revising
 from askback.graph import codes
 from askback.ingest import readings
 from askback.ingest.readings import Chances
@@ -115,13 +115,23 @@ class Bearing:
             return is_later and is_asserted and not one.details.is_heading and not is_a_name
 
         following = sentences.following(older, self._speaker) if older.typed and not ground.words else []
-        words = ground.words or phrases.stems_of(f"{ground.claim} {deixis.TEAM}")
+        words = ground.words or phrases.stems_of(" ".join([ground.claim, deixis.TEAM, *self._descriptions(ground)]))
         newest, near = sentences.with_any(words, self._speaker, NEAREST if ground.words else NEWEST), []
         if not ground.words and any(map(is_news, [*following, *newest])):
             matches = self._parts.index.query(ground.claim, self._speaker, ["observation"], NEAREST).matches
             near = list(filter(None, (sentences.behind(match.item.id, self._speaker) for match in matches)))
         lists = (filter(is_news, some) for some in (near, newest, following))
         return following, list({one.id: one for rank in zip_longest(*lists) for one in rank if one}.values())
+
+    def _descriptions(self, ground: Ground) -> dict[str, str]:
+        """What else its subject may be called, such as "Dana's wife", with its name."""
+        graph, ids = self._parts.graph, ground.fact and self._view.ids(ground.fact)
+        facts = graph.facts(self._view.match(None, None, ids[0])[:LISTED]) if ids else []
+        return {
+            f"{wording.entity_name(graph, owner)}'s {role}": wording.entity_name(graph, one)
+            for owner, role, one in facts
+            if role in lexicon.PERSON_NOUNS
+        }
 
     def _is_said_with(self, older: ToldSentence, newer: ToldSentence) -> bool:
         """The items of one list are not each other's news."""
@@ -134,6 +144,8 @@ class Bearing:
         if doubt := _IN_DOUBT.search(text):  # at worst, it is about the first of them that the claim names
             names = sorted(re.split(", | or ", doubt[1]), key=lambda name: claim.find(name) % (len(claim) + 1))
             text = text.replace(doubt[0], names[0])
+        for description, name in self._descriptions(ground).items():
+            text = text if name in text else text.replace(description, name)
         sayer = deixis.speakers_name(self._parts.graph.origins.of(newer.id).speaker)
         if sayer in claim and sayer not in text:  # "We have moved" says where I live, and "I cancelled it" what we use
             text = re.sub(rf"(?i){deixis.TEAM}", lambda _: sayer, text)

@@ -44,7 +44,8 @@ class Informing:
             return self._not_stored(NOT_UNDERSTOOD, waiting)
         if may_object:
             remarks = [replace(one, details=replace(one.details, is_objection=True)) for one in remarks]
-        is_fragment = not may_object and len(remarks) == 1 and not remarks[0].clauses and not revising.has_a_verb(text)
+        has_a_verb = remarks[0].clauses or revising.has_a_verb(text) or remarks[0].details.mode != "asserted"
+        is_fragment = not may_object and len(remarks) == 1 and not has_a_verb
         if is_fragment and (reply := self.as_question(text) or self.as_answer(text)):
             return reply
         heard = listening.write(self.parts, self.state, Effects(remarks, retracted=instead_of or []))

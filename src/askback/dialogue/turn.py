@@ -30,7 +30,7 @@ HELP = (
 )
 ALL_RIGHT = "All right."
 MAY_OBJECT = 0.25  # from it, a statement is quoted beside the one before it, which it may be meant to correct
-SURE_QUESTION = 0.8  # below it, a few words that find nothing are kept as a note
+SURE_QUESTION = 0.9  # below it, a few words that find nothing are kept as a note
 _OPENS_A_QUESTION = re.compile(
     rf"(?:{'|'.join(lexicon.QUESTION_WORDS | lexicon.FINITE_AUXILIARIES)})\b|.*\?$", re.IGNORECASE
 )

@@ -22,6 +22,10 @@ _THIRD_PERSON = re.compile(
 )
 _GENDERS = {word: kind for kind in ("he him his", "she her hers", "it its", "they them their") for word in kind.split()}
 _CLOSE = word_set("aunt uncle cousin niece nephew mum mom dad grandma grandpa girlfriend boyfriend neighbour dog cat")
+_GENDERED = {
+    "he him his": "brother|father|dad|son|husband|boyfriend|uncle|nephew|grandpa",
+    "she her hers": "sister|mother|mum|mom|daughter|wife|girlfriend|aunt|niece|grandma",
+}
 _CLITIC = re.compile(r"(?<=\w)(?<!\b[Ll]et)['\u2019]s(?= ([a-z]+)\b(?: (\w+))?)")
 _AFTER_IS = word_set("a an the not now at in on from with")
 _EMPTY_IT = re.compile(r" (?:turns|turned|seems|looks|sounds|rains|is (?:raining|said|important|time|true|possible))\b")
@@ -145,6 +149,7 @@ class Antecedents:
     groups: list[str] = field(default_factory=list)
     subject: str = ""  # of the last sentence
     bound: dict[str, str] = field(default_factory=dict)  # whom "he" and "she" last stood for
+    are_recent: bool = True  # whether the last sentence mentioned the people
     pending: str = ""  # an answer that was given since, and is parsed only if a statement follows
 
     def candidates(self, pronoun: str) -> list[str]:
@@ -158,7 +163,7 @@ class Antecedents:
         if self.bound.get(kind) in self.people:
             return [self.bound[kind]]
         others = {name for other, name in self.bound.items() if other != kind}
-        return [name for name in self.people if name not in others] or self.people
+        return [name for name in self.people if name not in others] or list(filter(None, [self.bound.get(kind)]))
 
     def catch_up(self, speaker: str) -> None:
         pending, self.pending = self.pending, ""
@@ -184,6 +189,10 @@ class Antecedents:
             [self.subject] if "'s " in self.subject and (not self.people or self.subject.split()[-1] in _CLOSE) else []
         )
         self.people = list(dict.fromkeys(people or described or persons or owned)) or self.people
+        self.are_recent = bool(people or described or persons or owned)
+        for kind, nouns in _GENDERED.items():  # "My sister Amy"
+            found_here = (re.search(rf"\b(?:{nouns})(?:,| is)? {re.escape(one)}", sentence.text) for one in people)
+            self.bound |= {kind: one for one, match in zip(people, found_here, strict=True) if match}
         if self.subject.partition("'s")[0] == speaker and people:  # "I met Tom" is about Tom
             self.subject = people[0]
         things = [one for one in map(_definite, found["it"]) if one not in people or len(found["it"]) == 1]

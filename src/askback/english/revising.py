@@ -144,7 +144,8 @@ def without(text: str, gone: list[str]) -> str:
             lead = words[:verb]
         else:
             lead = parts[0][: next((slot.start for slot in reversed(slots_in(parts[0]))), None)].split()
-        kept[0] = " ".join([*lead, *following])
+        has_two_articles = bool(lead) and {lead[-1], following[0]} <= lexicon.ARTICLES
+        kept[0] = " ".join([*lead[: len(lead) - has_two_articles], *following])
     return " and ".join(filter(None, [", ".join(kept[:-1]), kept[-1]])) + "." * text.endswith(".")
 
 

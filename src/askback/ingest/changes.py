@@ -23,6 +23,7 @@ _LEAVING = word_set("leave quit resign retire depart step graduate")
 _GIVING_UP = word_set("stop quit sell cancel drop ditch give")
 _MOVING = word_set("move relocate transfer switch change migrate postpone reschedule push delay shift bring upgrade")
 _REPLACING = word_set("replace succeed take swap")
+_POSITIONS = word_set("job post position role place seat")
 # Words of the relations that such a change can end.
 _LIVING = word_set("live reside residence base city town address location locate")
 _BELONGING = _LIVING | word_set(
@@ -172,6 +173,10 @@ class Changes:
             verb in _MOVING and "object" in roles
         ):
             return []
+        has_both = "object" in roles and left != roles["object"]
+        is_of_a_thing = has_both and verb in _LEAVING and verbs.head_of(roles["object"]) not in _POSITIONS
+        if is_of_a_thing or not roles.get("for", "X")[0].isupper():  # "left his coat at Volta", "left Rome for a week"
+            return []
         held, stems = (
             self._holding(self._linker.key(roles["subject"])),
             set(phrases.stems_of(f"{roles.get('object', '')} {left}")),
@@ -185,7 +190,7 @@ class Changes:
             olds = [fact for fact in held if self._is(fact[2], left) and _is_one_of(fact[1], ends)]
         if len(olds) != 1:
             return []
-        return [(olds[0], self._with(olds[0], _OBJECT, roles["for"]) if roles.get("for", " ")[0].isupper() else None)]
+        return [(olds[0], self._with(olds[0], _OBJECT, roles["for"]) if "for" in roles else None)]
 
     def _move(self, roles: dict[str, str], verb: str) -> list[tuple[Triple, Triple | None]]:
         held = self._holding(self._linker.key(roles.get("object") or roles["subject"]))

@@ -70,6 +70,7 @@ class Reader:
         owner = owner or _owner_of(heading)
         if owner and segment.heading != self._last.heading:
             self.earlier.people, self.earlier.things, self.earlier.subject = [owner], [owner], owner
+            self.earlier.are_recent = True
         text = segment.wording or (turns.without_preamble(segment.text) if self.is_chat else segment.text)
         text = deixis.with_verbs_in_full(deixis.in_third_person(text, self.speaker))
         text = re.sub(rf"^({re.escape(self.speaker)}) is \1(?:,? and|,) (?=\1\b)", "", text)  # "I'm Dana, I teach"
@@ -136,7 +137,7 @@ class Reader:
 
     def _with_names(self, text: str) -> tuple[Named, list[list[str]]]:
         """The text with its names in full, and the other names that it gives."""
-        met = self._met._replace(recent=self.earlier.people)
+        met = self._met._replace(recent=self.earlier.people * self.earlier.are_recent)
         given = [[self.with_full_names(name, met).text, alias] for name, alias in aliases.aliases_in(text)]
         if text.lower().startswith(f"{deixis.OWNER}'s name is "):
             given += [[deixis.OWNER, name.text] for name in phrases.names_in(text)[:1]]
