@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from askback.english import generation, lexicon, parsing, phrases, pronouns, verbs
@@ -190,9 +191,9 @@ class Antecedents:
         )
         self.people = list(dict.fromkeys(people or described or persons or owned)) or self.people
         self.are_recent = bool(people or described or persons or owned)
-        for kind, nouns in _GENDERED.items():  # "My sister Amy"
-            found_here = (re.search(rf"\b(?:{nouns})(?:,| is)? {re.escape(one)}", sentence.text) for one in people)
-            self.bound |= {kind: one for one, match in zip(people, found_here, strict=True) if match}
+        for (kind, nouns), person in product(_GENDERED.items(), people):  # "My sister Amy"
+            if re.search(rf"\b(?:{nouns})(?:,| is)? {re.escape(person)}", sentence.text):
+                self.bound[kind] = person
         if self.subject.partition("'s")[0] == speaker and people:  # "I met Tom" is about Tom
             self.subject = people[0]
         things = [one for one in map(_definite, found["it"]) if one not in people or len(found["it"]) == 1]
