@@ -165,9 +165,9 @@ class Verdict:
                 # Where each has its own, as with capitals, what is asked is the others that the same evidence fits.
                 odds = earned * (1 if is_contested and end.query.has_support else max(1, profile.alternatives - 1))
                 limits.append(1 - end.floor if end.sure not in (None, other) else max(0.5, odds / (odds + 1 - earned)))
-        if is_a_cell(self.forward.query):  # it holds one value, so two must not both get a yes
-            object = self.triple[2]
-            limits.append(max(0.5, *self.forward.probabilities(np.array([object]), self.forward.weigh_one(object)[1])))
+        if is_a_cell(self.forward.query):  # it holds one value, so only the best guess may get a yes
+            [best], [chance] = self.forward.best(1) if len(self.forward.entities) else ([None], [0])
+            limits.append(max(0.5, 2 * chance / (1 + chance)) if best == self.triple[2] else 0.5)
         return float(min(limits))
 
     def _in_favour(self, explainer: Explainer) -> list[Evidence]:
