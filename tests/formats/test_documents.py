@@ -245,3 +245,9 @@ def test_a_text_with_a_listing_is_no_table(file, opening):
     [contents] = formats.read(file("driver.txt", f"{opening}\n\n{listing}"))
     assert contents.passages
     assert not contents.tables
+
+
+def test_a_heading_may_have_a_no_break_space(kb, tmp_path):
+    (tmp_path / "faq.md").write_text("## How do I pay?\n\nBy card.\n\n##\xa0When do you open?\n\nAt nine.\n", "utf-8")
+    kb.load(tmp_path / "faq.md")
+    assert {pair.question for pair in kb.pairs()} == {"How do I pay?", "When do you open?"}

@@ -8,6 +8,7 @@ from askback.errors import InputError
 from askback.formats.documents import html
 from askback.formats.documents.blocks import Block
 
+_PASTED_SPACE = re.compile(r"(?m)^(#{1,6})\xa0")  # a no-break space would make a heading plain text
 _FRONT_MATTER = re.compile(r"\A--- *\n(\w[^\n:]*:.*?)\n--- *\n", re.DOTALL)
 _TITLE = re.compile(r"^title: *[\"']?(.+?)[\"']? *$", re.MULTILINE)
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
@@ -22,7 +23,7 @@ def read(text: str) -> list[Block]:
     body = "\n" * front[0].count("\n") + text[front.end() :] if front else text
     options = {"maxNesting": limits.NESTING_LEVELS, "breaks": True}
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
-    tokens = markdown.parse(body)
+    tokens = markdown.parse(_PASTED_SPACE.sub(r"\1 ", body))
     if any(token.level >= limits.NESTING_LEVELS - 1 for token in tokens):  # the parser has left the rest out
         raise InputError(f"Its lists or quotations are nested {limits.NESTING_LEVELS // 2} deep or more. Flatten them.")
     for token in tokens:
