@@ -96,7 +96,8 @@ class Bearing:
                 Update(one, ground, _REPLACED if self._sentences.facts_of(one) else _ENDED, True) for one in sure
             )
         following, later = self._later(ground)
-        for one in [one for one in later if one.id not in overturning][:most]:
+        unread = (one for one in later if one.id not in overturning)
+        for one in islice((one for one in unread if one in following or not self._is_apart(ground, one)), most):
             chances = self._chances(ground, one)
             bears = chances.overturns >= readings.MAY_OUTDATE or chances.adds >= ADDS
             if bears and not self._is_settled(ground, one) and not self._is_of_others(ground, one):
@@ -132,6 +133,17 @@ class Bearing:
             for owner, role, one in facts
             if role in lexicon.PERSON_NOUNS
         }
+
+    def _is_apart(self, ground: Ground, newer: ToldSentence) -> bool:
+        """Both are wholly understood and link names, and no word of a name is in both. It needs no model."""
+        if not ground.fact or not (facts := self._sentences.facts_of(newer)) or self._takes_away(newer):
+            return False
+        ours, theirs = (
+            [wording.entity_name(self._parts.graph, end) for fact in some for end in fact[::2]]
+            for some in ([ground.fact], facts)
+        )
+        shared = set(phrases.stems_of(" ".join(ours))).intersection(phrases.stems_of(newer.text))
+        return not shared and all(name[:1].isupper() for name in ours + theirs)
 
     def _is_said_with(self, older: ToldSentence, newer: ToldSentence) -> bool:
         """The items of one list are not each other's news."""

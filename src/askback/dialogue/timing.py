@@ -85,7 +85,7 @@ def _dated(parts: Parts, view: View, question: str) -> list[tuple[Ids, Period]]:
         for length in range(1, NAME_WORDS + 1)
     }
     spans.update(
-        whole for name in phrases.names_in(question) for whole in parts.names.containing(loose(name.text))[:MOST_ENDS]
+        whole for name in phrases.names_in(question) for whole in parts.names.containing(loose(name.text), MOST_ENDS)
     )
     ids = sorted({id for span in spans for id in parts.names.called(span)})
     return list(dict.fromkeys(one for id in ids for one in view.dated(id, None, None) + view.dated(None, None, id)))

@@ -230,13 +230,16 @@ class Vocabulary:
             del self._first_folded[folded]
 
     def state(self) -> list[Any]:
-        provisional = [[number, list(speakers)] for number, speakers in self._provisional.items()]
+        by_speakers: dict[frozenset[str | None], list[int]] = {}  # a few agents give most of them
+        for number, speakers in self._provisional.items():
+            by_speakers.setdefault(frozenset(speakers), []).append(number)
+        provisional = [[list(speakers), numbers] for speakers, numbers in by_speakers.items()]
         return [self.spellings, list(self._parents.items()), provisional]
 
     def restore(self, state: list[Any]) -> None:
         self.spellings, parents, provisional = state
         self._numbers = dict(zip(self.spellings, range(len(self.spellings)), strict=True))
-        self._provisional = {number: set(speakers) for number, speakers in provisional}
+        self._provisional = {number: set(speakers) for speakers, numbers in provisional for number in numbers}
         for number, parent in parents:
             self._link(number, parent)
 

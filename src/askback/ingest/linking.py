@@ -176,7 +176,7 @@ class Linker:
     def _fuller(self, part: str, unstored: Sequence[str] = ()) -> list[str]:
         """The people whose names begin or end with these words."""
         words, entities = loose(part).split(), self.view.graph.entities
-        ids = (id for whole in self.names.containing(" ".join(words))[:200] for id in self.names.called(whole))
+        ids = (id for whole in self.names.containing(" ".join(words), 200) for id in self.names.called(whole))
         stored = (entities.name(id) for id in ids if self.view.knows(id))
         wholes = {
             loose(phrases.untitled(one)): one

@@ -19,6 +19,7 @@ from askback.search.name_index import Names, loose
 Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "ordinal"]
 
 MOST_MENTIONS, MOST_ENTITIES = 8, 6
+MOST_FULLER = 300  # names that a part of one is looked for in
 LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
@@ -189,14 +190,13 @@ class _Finder:
         return same_case and self._is_rare(at) and self._lower[at].isalpha() and len(self._lower[at]) > 5
 
     def _holding(self, part: str, weight: float) -> tuple[int, ...]:
-        names = (
-            [name for name in self._names.containing(part) if name.count(" ") <= part.count(" ") + 3] if part else []
-        )
+        names = self._names.containing(part, MOST_FULLER) if part else []
+        names = [name for name in names if name.count(" ") <= part.count(" ") + 3]
         names = names or (self._shortened(*part.split()) if " " in part else [])
         if weight <= 0.5:  # an everyday word is part of too many titles
             names = [name for name in names if name.count(" ") == 1] if len(names) <= 3 else []
             names = [name for name in names if name.split()[0] not in lexicon.FUNCTION_WORDS | _QUANTIFIERS]
-        return self._known(id for name in names[:300] for id in self._names.called(name))
+        return self._known(id for name in names for id in self._names.called(name))
 
     def _shortened(self, *words: str) -> list[str]:
         """ "Ben Franklin", "Bill Gates" and "H. E. Edgerton": the last name is whole, and the others are cut short."""
@@ -206,7 +206,7 @@ class _Finder:
         starts = [(word, *phrases.long_forms(word.title())) for word in given]
         return [
             name
-            for name in self._names.containing(last)[:300]
+            for name in self._names.containing(last, MOST_FULLER)
             if name.endswith(f" {last}")
             and name.count(" ") >= len(given)
             and all(word.startswith(some) for word, some in zip(name.split(), starts, strict=False))

@@ -81,7 +81,7 @@ class Duplicates:
             yield loose("".join(initials)), INITIALS
         if slips and len(name) >= SHORTEST_SLIP:
             yield from ((near, SLIP) for near in self._names.near(name))
-        if len(longer := self._names.containing(name)) == 1 and len(longer[0].split()) <= LONGEST_WHOLE:
+        if len(longer := self._names.containing(name, 2)) == 1 and len(longer[0].split()) <= LONGEST_WHOLE:
             yield longer[0], PART
 
 

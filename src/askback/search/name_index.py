@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from string import ascii_lowercase
 from urllib.parse import unquote
 
@@ -54,11 +55,11 @@ class Names:
         entities = self._graph.entities
         return [*entities.names(id), *(_readable(entities.key(number)) for number in entities.members(id))]
 
-    def containing(self, part: str) -> list[str]:
-        """The longer loose names that hold these words, in this order."""
+    def containing(self, part: str, most: int) -> list[str]:
+        """The first few longer loose names that hold these words, in this order."""
         words = part.split()
         rarest = min((self._by_word().get(word, []) for word in words), key=len)
-        return [name for name in rarest if name != part and _in_order(words, name.split())]
+        return list(islice((name for name in rarest if name != part and _in_order(words, name.split())), most))
 
     def has_word(self, word: str) -> bool:
         return word in self._by_word() or word in self._keys
