@@ -11,4 +11,4 @@ class Base:
             self.catalog, self._names = parts.reader.catalog(parts.view(None)), parts.names
 
     def analyse(self, text: str) -> Question:
-        return analyse(self.catalog.view, self._names, text)
+        return analyse(self.catalog.view, self._names, text, has_tables=bool(self.catalog.tables()))

@@ -63,7 +63,7 @@ def _maps_headings(is_valid: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, dict) and _are_headings(list(value)) and all(map(is_valid, value.values()))
 
 
-_KINDS = ("text", "number", "amount", "date", "flag")
+_KINDS = ("text", "number", "amount", "date", "flag", "list")
 _VALID: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "type": ("a name", _is_text),
     "name": ("a heading or a list of headings", _are_headings),

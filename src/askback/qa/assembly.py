@@ -12,7 +12,7 @@ from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Mode, Parse, Use
 from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, link, name_column
 from askback.qa.words import stems
-from askback.query import Condition, Either, Field, Query, Step
+from askback.query import Condition, Either, Field, Query, Step, comparison
 from askback.query.logical_form import Aggregate, Grain, Path
 from askback.query.wording import every_field, none_of, some_of, words
 
@@ -49,9 +49,10 @@ class _ImpossibleError(Exception):
     pass
 
 
-def assemble(linked: Linked, parse: Parse) -> Reading | None:
+def assemble(linked: Linked, parse: Parse, link: Column | None = None) -> Reading | None:
+    """`link` is the one to join by, in place of the parse's own."""
     try:
-        return _Assembly(linked, parse).reading()
+        return _Assembly(linked, parse, link).reading()
     except _ImpossibleError:
         return None
 
@@ -76,7 +77,8 @@ def _path(steps: Sequence[Step]) -> Path:
 
 
 class _Assembly:
-    def __init__(self, linked: Linked, parse: Parse) -> None:
+    def __init__(self, linked: Linked, parse: Parse, link: Column | None) -> None:
+        parse = replace(parse, via=None) if link else parse
         chosen = [item for item, part in zip(linked.items, parse.parts, strict=True) if part.select]
         # To describe some rows is to list them with all their columns.
         self._is_whole = parse.mode == "describe" and len(chosen) == 1 and bool(chosen[0].type) and not chosen[0].column
@@ -88,7 +90,7 @@ class _Assembly:
         self._numbers = {job: mention for mention, job in jobs if job in ("limit", "nth")}
         self._selected = [at for at, part in enumerate(parse.parts) if part.select and parse.mode == "list"]
         self._tested = [at for at, part in enumerate(parse.parts) if part.test]
-        self._via = None if parse.via is None else self._items[parse.via].column
+        self._via = link if parse.via is None else self._items[parse.via].column
         self._referents: list[Referent] = []
 
     def reading(self) -> Reading:
@@ -201,9 +203,10 @@ class _Assembly:
             _require(op in ("=", "!=") and (referent.entity is not None or not mention.is_literal))
             return Condition(_path(route), op, referent.value)
         step = Step(column, use.bearing in ("owner", "same owner"))
+        op = "=" if op in _TEXT_OPERATORS and column.kind == "date" and mention.sort == "date" else op
         is_ordered = op not in ("=", "!=", *_TEXT_OPERATORS)
         if use.bearing == "value":
-            _require(mention.is_literal or not is_ordered)
+            _require(mention.is_literal or not is_ordered or comparison.levels([mention.text]))
             is_figure = bool(item.type) and column.kind in ("number", "amount", "date")
             is_held = link(self._catalog, mention, item).is_value or op in _TEXT_OPERATORS
             _require(is_held or (mention.is_literal if is_figure else mention.sort != "date" or not item.type))
@@ -341,7 +344,7 @@ class _Assembly:
         for at in sorted(self._selected, key=self._place):
             steps, column = self._steps(at), self._items[at].column
             if via and parse.via is not None and via.target in (via.type or None, None):
-                _require(column and (via.target or not via.type))
+                _require(column and (via.target if via.type else column.relation is not None))
                 steps = (*self._steps(parse.via), steps[-1])
             if column and column.target and stems(words(column.heading)) & said & _IDENTIFIERS:
                 steps += self._key_of(column.target)

@@ -1,13 +1,26 @@
 """A question's likeliest readings, each run on the data and checked against the question's words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from math import exp
+from math import exp, log
 
 from askback.errors import InputError
-from askback.qa import coverage, logic_words, paths, peers, repairs, schema_linking, scope, symmetry
-from askback.qa.assembly import Reading, assemble
+from askback.qa import (
+    coverage,
+    logic_words,
+    namesakes,
+    paths,
+    peers,
+    repairs,
+    roles,
+    schema_linking,
+    scope,
+    symmetry,
+    value_words,
+)
+from askback.qa.assembly import Reading
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
@@ -71,9 +84,10 @@ def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tup
     found = []
     for reading in dict.fromkeys([*likely[:MOST_CHECKED], *filter(None, one_hop)]):
         try:
-            query = scope.meant(linked.catalog, linked.question, reading)
-            found.append(one := candidate(linked.catalog, reading))
-            meant = one if query == reading.query else candidate(linked.catalog, replace(reading, query=query))
+            narrowed = namesakes.narrowed(linked.catalog, reading)
+            query = scope.meant(linked.catalog, linked.question, narrowed)
+            found.append(one := candidate(linked.catalog, narrowed))
+            meant = one if query == narrowed.query else candidate(linked.catalog, replace(narrowed, query=query))
         except InputError:  # too large to run, or a date is compared with what is none
             continue
         one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
@@ -88,8 +102,8 @@ class _Beam:
 
     def __init__(self, linked: Linked, scores: Scores, far: float) -> None:
         self._linked, self._scores, self._far = linked, scores, far
-        self._readings: dict[Parse, Reading | None] = {}
-        self._counted: dict[Parse, float] = {}
+        self._readings: dict[Parse, list[Reading]] = {}
+        self._counted: dict[tuple[Parse, Reading], float] = {}
         self._flaws: dict[Reading, float] = {}
         self.likelihoods: dict[Reading, float] = {}
         self.best = 0.0
@@ -97,16 +111,30 @@ class _Beam:
     def add(self, score: float, parse: Parse) -> Reading | None:
         """A parse that is reached in several ways counts once, at its best."""
         if parse not in self._readings:
-            self._readings[parse] = assemble(self._linked, logic_words.corrected(self._linked, parse))
-        if reading := self._readings[parse]:
-            if reading not in self._flaws:
-                self._flaws[reading] = _flaws(self._linked, reading)
-            counted = self._counted.get(parse, 0.0)
-            gain = max(0.0, exp(score + self._scores["fields"][parse.fields] - FLAW * self._flaws[reading]) - counted)
-            self._counted[parse] = counted + gain
-            self.likelihoods[reading] = self.likelihoods.get(reading, 0.0) + gain
-            self.best = max(self.best, self.likelihoods[reading])
-        return reading
+            self._readings[parse] = roles.readings(self._linked, logic_words.corrected(self._linked, parse))
+        for reading in (readings := self._readings[parse]):
+            own = score + self._scores["fields"][parse.fields] - log(len(readings))
+            self._count(parse, reading, own)
+            for rival in self._rivals(reading):
+                self._count(parse, rival, own - REPAIR)
+        return next(iter(readings), None)
+
+    def _count(self, parse: Parse, reading: Reading, score: float) -> None:
+        if reading not in self._flaws:
+            self._flaws[reading] = _flaws(self._linked, reading)
+        likelihood, counted = exp(score - FLAW * self._flaws[reading]), self._counted.get((parse, reading), 0.0)
+        self._counted[parse, reading] = max(counted, likelihood)
+        self.likelihoods[reading] = self.likelihoods.get(reading, 0.0) + max(0.0, likelihood - counted)
+        self.best = max(self.best, self.likelihoods[reading])
+
+    def _rivals(self, reading: Reading) -> Iterator[Reading]:
+        """Readings that no parse gives."""
+        catalog, question = self._linked.catalog, self._linked.question
+        if question.value_words:
+            for one in value_words.dropped(catalog, question, reading, words_of(catalog, reading)):
+                yield value_words.taken_in(reading, one)
+        if query := scope.by_amount(catalog, question, reading.query):
+            yield replace(reading, query=query)
 
     def may_take(self, score: float) -> bool:
         """Whether a parse that is so likely could be among those checked."""
@@ -131,11 +159,13 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     catalog, question, said = linked.catalog, linked.question, words_of(linked.catalog, reading)
     # In a graph of many relations, most words are some relation's or entity's name by chance.
     overlooked = coverage.overlooked(linked, reading, said) * (1 if is_small(catalog) else 0.25)
+    overlooked += len({one.word for one in value_words.dropped(catalog, question, reading, said)})
     misfits = sum(not referent.fits for referent in reading.referents)
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
     astray += coverage.has_an_unasked_hop(catalog, question, reading) + _cuts_across(reading.query)
-    astray += _lists_a_whole_graph(linked, reading)
+    astray += scope.by_amount(catalog, question, reading.query) is not None
+    astray += _lists_a_whole_graph(linked, reading) + 2 * roles.passes_over_one(catalog, question, reading)
     return (
         logic_words.disagreements(question, reading, said) + overlooked + astray + _describes_a_cell(catalog, reading)
     )

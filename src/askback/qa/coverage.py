@@ -15,6 +15,7 @@ from askback.query.wording import name_of, words
 # Each asks for one of several things, where a relation holds the present one or them all.
 _QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
 _IDLE = stems("again currently now please still")
+_ID = stems("id")
 _LESSER = lexicon.word_set("acting backup deputy former previous vice")
 _OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
 
@@ -28,7 +29,7 @@ def overlooked(linked: Linked, reading: Reading, said: str) -> int:
     """How many headings and stored values the question has word for word, and the reading passes over."""
     question, left = linked.question, unread(linked.question, reading, said)
     labels = [(item, schema_linking.label(linked.catalog, item)) for item in linked.items]
-    whole = [stems(label.heading) for item, label in labels if item.column]
+    whole = [stems(label.heading) - (_ID if item.column.target else set()) for item, label in labels if item.column]
     whole += (
         stems(one.text) for one in question.mentions if one.sort == "name" and not _by_chance(linked.catalog, one)
     )
@@ -79,6 +80,7 @@ def bars_certainty(catalog: Catalog, question: Question, reading: Reading, said:
         or _counts_all_but_one(catalog, question, reading)
         or _counts_another_table(catalog, question, reading)
         or _drops_a_conjunct(question, reading, said)
+        or _guesses_a_measure(catalog, question, reading, said)
         or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
@@ -162,6 +164,21 @@ def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:
     query = reading.query
     is_single = len(query.conditions) <= 1 and len(query.select) == 1 and query.group_by is None and not query.order_by
     return is_single and "and" in outside_names(question, reading) and "and" not in said.split()
+
+
+def _guesses_a_measure(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """ "Who is under 30?" has no word for what is compared. It can only be an age, or the table's one number."""
+    query = reading.query
+    bounded = {one.path for one in query.conditions if one.op[0] in "<>" and not one.aggregate and one.path}
+    if not query.type or len(bounded) != 1 or unread(question, reading, said):
+        return False
+    column = catalog.steps(query.type, *bounded)[-1].column
+    others = [one for one in catalog.columns(column.type) if one.kind in ("number", "amount") and one.role == "value"]
+    is_named = stems(words(column.heading)) & stems(f"{question.text} age")
+    has_a_unit = any(
+        one.mention.unit or not one.mention.literal.isdecimal() for one in reading.referents if one.mention.is_literal
+    )
+    return column.kind == "number" and not (is_named or has_a_unit) and sum(not one.target for one in others) > 1
 
 
 def _is_any_place(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:

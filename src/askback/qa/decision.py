@@ -1,15 +1,17 @@
 """How likely each reading is to be what was meant: a conditional logit model on its signals."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from math import exp, log
 
-from askback.qa import coverage, logic_words, signals
+from askback.qa import coverage, logic_words, roles, scope, signals, value_words
 from askback.qa.candidates import Candidate, is_small
 from askback.qa.mentions import Question
 from askback.qa.schema_linking import Linked, is_large_graph
 from askback.qa.words import stems
+from askback.query import Result
 
 CALIBRATION = "calibration.json"
 
@@ -71,12 +73,27 @@ def is_barred(question: Question, one: Candidate) -> bool:
     """It may be offered, but is never sure."""
     if one.result is None:
         return one.overlooked > 0
-    catalog, values = one.result.filter.catalog, len(one.result.values)
-    is_short = coverage.bars_certainty(catalog, question, one.reading, one.text, values)
+    catalog, reading, said = one.result.filter.catalog, one.reading, one.text
     is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
-    is_short = is_short or (is_rejected and bool(coverage.unread(question, one.reading, one.text)))
-    is_short = is_short or logic_words.drops_a_comparison(question, one.reading)
-    return is_short or logic_words.changes_negation(question, one.reading)
+    return (
+        coverage.bars_certainty(catalog, question, reading, said, len(one.result.values))
+        or (is_rejected and bool(coverage.unread(question, reading, said)))
+        or bool(value_words.dropped(catalog, question, reading, said))
+        or roles.passes_over_one(catalog, question, reading)
+        or logic_words.drops_a_comparison(question, reading)
+        or logic_words.drops_the_groups(question, reading, said)
+        or logic_words.changes_negation(question, reading)
+        or scope.is_doubtful(catalog, question, reading.query)
+        or _ranks_idly(question, one.result)
+    )
+
+
+def _ranks_idly(question: Question, result: Result) -> bool:
+    """The "highest" of some words is not the last in the alphabet, and one named row has no best."""
+    query = result.filter.query
+    is_of_one = query.group_by is None and [one.path for one in query.conditions if one.op == "="] == [()]
+    by_spelling = result.is_alphabetical and not re.search(r"alphabet|\b(?:first|last)\b", question.text.lower())
+    return bool(query.order_by and query.limit) and (by_spelling or (is_of_one and bool(query.type)))
 
 
 @cache

@@ -5,23 +5,30 @@ these words overrule the matcher on direction, and a reading that disagrees with
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from askback.english.lexicon import FINITE_AUXILIARIES, QUESTION_WORDS
 from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
-from askback.qa.parse import Order, Parse, Ranking, Use
-from askback.qa.schema_linking import Linked, is_time
-from askback.query.logical_form import Operator
+from askback.qa.parse import Order, Parse, Part, Ranking, Use
+from askback.qa.schema_linking import Linked, is_time, label
+from askback.query import comparison
+from askback.query.logical_form import Aggregate, Operator
 
 _HIGHER = "more|greater|higher|larger|bigger|longer|later|heavier|taller"
 _LOWER = "less|fewer|lower|smaller|shorter|earlier|cheaper|lighter"
 _THAN = r"(?: (?!than\b)\w+){0,4} than"
 _BEFORE: list[tuple[str, Operator]] = [
+    (rf"(?:{_HIGHER})(?: than)? or equals?(?: to| than)?|equal(?: to)? or (?:(?:{_HIGHER}) than|over|above)", ">="),
+    (rf"(?:{_LOWER})(?: than)? or equals?(?: to| than)?|equal(?: to)? or (?:(?:{_LOWER}) than|under|below)", "<="),
+    (r"(?:at|on|in) or (?:above|over|after)", ">="),
+    (r"(?:at|on|in) or (?:below|under|before)", "<="),
     (r"at least|not? (?:less|fewer|lower|earlier) than|since|between", ">="),
     (r"at most|not? (?:more|higher|later) than|up to|until|between \S+(?: \S+){0,2} and", "<="),
     (rf"(?:{_HIGHER}){_THAN}|over|above|after|exceed\w*", ">"),
     (rf"(?:{_LOWER}){_THAN}|under|below|before", "<"),
+    (r"due by", "<="),
     (r"exactly", "="),
 ]
 _AFTER: list[tuple[str, Operator]] = [
@@ -35,6 +42,32 @@ _NEGATION = re.compile(
 )
 _COUNTS = re.compile(r"how many|count |(?:\w+ ){0,2}the (?:total )?number of ")
 _AVERAGE = r"\b(?:average|avg|mean)\b"
+_FIGURES: dict[Aggregate, str] = {
+    "sum": "total|sum",
+    "average": "average|avg|mean",
+    "min": "minimum|min|lowest|smallest",
+    "max": "maximum|max|highest|largest",
+}
+_FIGURE = f"(?:{'|'.join(_FIGURES.values())})"
+_LISTED_FIGURES = re.compile(rf"\b{_FIGURE}(?:(?:,? and | ?[,/&] ?)(?:the )?{_FIGURE})+\b")
+_SYMBOLS = {">": "over", "<": "under", "=": "is", "==": "is"} | dict.fromkeys(["!=", "<>", "\u2260"], "is not")
+_SYMBOLS |= dict.fromkeys([">=", "=>", "\u2265"], "at least") | dict.fromkeys(["<=", "=<", "\u2264"], "at most")
+_SYMBOL = re.compile(
+    r"(?<![-<>=!])(?:!=|<>|\u2260"
+    r"|(?:[<>]=?|=[<>]|[\u2264\u2265])(?= ?[-$\u00a3\u20ac]?\d)"
+    r"|(?<=[a-zA-Z ])==?(?= ?[\w'\"$]))"
+)
+
+
+def in_words(text: str, is_name: Callable[[str], bool]) -> str:
+    """With `>` and the like spelt out, which the models take for punctuation. In a name such as `<18`, they stay."""
+
+    def spelt(match: re.Match[str]) -> str:
+        before, after = text[: match.start()].rpartition(" ")[2], re.split(r"(?<=\S)[ ?]", text[match.end() :])[0]
+        is_kept = "/" in before or is_name(before + match[0] + after)
+        return match[0] if is_kept else f" {_SYMBOLS[match[0]]} "
+
+    return " ".join(_SYMBOL.sub(spelt, text).split()) if _SYMBOL.search(text) else text
 
 
 def corrected(linked: Linked, parse: Parse) -> Parse:
@@ -44,7 +77,7 @@ def corrected(linked: Linked, parse: Parse) -> Parse:
         for mention, use in zip(linked.question.mentions, parse.uses, strict=True)
     )
     ranking = parse.ranking and parse.ranking._replace(order=_order(linked, parse.ranking) or parse.ranking.order)
-    return replace(parse, uses=tuple(uses), ranking=ranking)
+    return replace(parse, uses=tuple(uses), ranking=ranking, parts=_figures(linked, parse))
 
 
 def disagreements(question: Question, reading: Reading, said: str) -> int:
@@ -56,6 +89,7 @@ def disagreements(question: Question, reading: Reading, said: str) -> int:
     counts = re.search(r"\bhow many\b|\bnumber\b|\bcount\b", text)
     found = [
         changes_negation(question, reading),
+        drops_the_groups(question, reading, said),
         any(word not in said.lower() for word in extremes) and not is_top and not query.order_by,
         any(one.aggregate == "count" for one in query.select) and not counts,
         "average" in figures and not re.search(_AVERAGE, text),
@@ -91,6 +125,32 @@ def drops_a_comparison(question: Question, reading: Reading) -> bool:
     return bool(compares) and not any(one.op[0] in "<>" for one in reading.query.conditions)
 
 
+def drops_the_groups(question: Question, reading: Reading, said: str) -> bool:
+    """Whether the question wants a figure for each of some things, and its reading gives one for them all."""
+    query = reading.query
+    cues = re.findall(r"\b(?:for every|each|grouped|broken down)\b", _outside_names(question, reading))
+    is_one_figure = query.group_by is None and all(one.aggregate for one in query.select)
+    return is_one_figure and any(cue not in said.lower() for cue in cues)
+
+
+def _figures(linked: Linked, parse: Parse) -> tuple[Part, ...]:
+    """A list such as "the total and maximum" is of one column. A lone extreme lies at the end that is named."""
+    figured = [at for at, part in enumerate(parse.parts) if set(part.select) & _FIGURES.keys()]
+    several = [at for at in figured if parse.parts[at].select[1:]] or (figured if len(figured) == 1 else [])
+    parts, text = list(parse.parts), linked.question.text.lower()
+    if len(lists := _LISTED_FIGURES.findall(text)) == 1:
+        named = tuple(how for how, own in _FIGURES.items() if re.search(rf"\b(?:{own})\b", lists[0]))
+        for at in several if named[1:] and not re.search(_FIGURE, text.partition(lists[0])[2][:8]) else ():
+            parts[at] = parts[at]._replace(select=named)
+    elif len(figured) == 1 and parts[at := figured[0]].select in (("min",), ("max",)) and not parse.ranking:
+        has_own = re.search(r"\b(?:min|max)\b", text) or re.search(
+            _FIGURE, label(linked.catalog, linked.items[at]).heading
+        )
+        if order := None if has_own else _order(linked, Ranking(at, "lowest")):
+            parts[at] = parts[at]._replace(select=("min" if order == "lowest" else "max",))
+    return tuple(parts)
+
+
 def _gives_a_figure(reading: Reading) -> bool:
     column = reading.item and reading.item.column
     return reading.item is None or len(reading.query.select) > 1 or bool(column and column.kind in ("number", "amount"))
@@ -107,7 +167,10 @@ def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
     before = " ".join(word.text.lower() for word in question.words[: mention.start])
     if edge := re.search(r"\b(?:(start|begin)|end)\w* with(?: the| a)?(?: letter| word)?(?: [\"'])?$", before):
         return "starts with" if edge[1] else "ends with"
-    if not (mention.is_literal or use.bearing == "same value") or use.op in ("contains", "starts with", "ends with"):
+    if mention.sort == "date" and " to " in mention.literal:  # "in the last 7 days"
+        return "="
+    is_ordered = mention.is_literal or use.bearing == "same value" or comparison.levels([mention.text])
+    if not is_ordered or (use.op in ("contains", "starts with", "ends with") and mention.sort != "date"):
         return None
     after = " ".join(word.text.lower() for word in question.words[mention.end :])
     if after.startswith("+"):

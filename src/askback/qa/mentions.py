@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -19,7 +19,7 @@ from askback.search.name_index import Names, loose
 Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "ordinal"]
 
 MOST_MENTIONS, MOST_ENTITIES = 8, 6
-MOST_FULLER = 300  # names that a part of one is looked for in
+MOST_FULLER, MOST_WITH_A_WORD = 300, 30  # names that a part of one is looked for in; and an everyday word
 LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
@@ -30,6 +30,8 @@ MEASURES = lexicon.word_set(
 )
 _DURATIONS = lexicon.word_set("second minute hour day week month year")
 _BEFORE_A_MONTH = lexicon.word_set("after and before between during for from in of since to until")
+_DAYS_IN = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
+_RUN_OF_DAYS = re.compile(rf"(last|past|next|coming) (\d{{1,3}}|[a-z]+) ({'|'.join(_DAYS_IN)})s", re.IGNORECASE)
 _EITHER_ORDER = literals.Notation(day_first=True)  # the column that it is compared with decides
 _QUANTIFIERS = lexicon.word_set("few many most several")  # "few staff" are not the staff
 _QUOTED = re.compile(r"""(?<!\w)["'\u2018\u201c]([^"\u201c\u201d]{1,200}?)["'\u2019\u201d](?!\w)""")
@@ -60,11 +62,12 @@ class Question:
     text: str
     words: list[Word]
     mentions: list[Mention]
+    value_words: tuple[Mention, ...] = ()  # everyday words that are in some name. The matcher does not see them
 
 
-def analyse(view: View, names: Names, text: str) -> Question:
+def analyse(view: View, names: Names, text: str, *, has_tables: bool) -> Question:
     finder = _Finder(view, names, text)
-    return Question(text, finder.words, finder.mentions())
+    return Question(text, finder.words, finder.mentions(), tuple(finder.value_words()) if has_tables else ())
 
 
 class _Finder:
@@ -83,6 +86,14 @@ class _Finder:
         kept = [one for one in found if not any(_swallows(other, one) for other in found)]
         kept.sort(key=lambda mention: (-mention.weight, mention.start - mention.end))
         return sorted(kept[:MOST_MENTIONS], key=lambda mention: (mention.start, mention.end))
+
+    def value_words(self) -> Iterator[Mention]:
+        for at, word in enumerate(self._lower):
+            if word[2:] and word.isalpha() and word not in SMALL_WORDS | lexicon.FUNCTION_WORDS:
+                forms = dict.fromkeys([lexicon.singular(word), lexicon.plural(word), word])
+                names = (name for form in forms for name in (form, *self._names.containing(form, MOST_WITH_A_WORD)))
+                if ids := tuple(id for name in names for id in self._names.called(name) if self._view.knows(id)):
+                    yield Mention(at, at + 1, self.words[at].text, "part", 0.5, ids)
 
     def _ends(self, start: int) -> Iterator[int]:
         for end in range(start + 1, len(self.words) + 1):
@@ -148,6 +159,13 @@ class _Finder:
         if periods.month(text) and before in _BEFORE_A_MONTH and not self._called(text):
             year = re.match(r" (?:and|to|until) [a-z]+,? (\d{4})\b", self._text[self.words[start].end :], re.IGNORECASE)
             return f"{text.title()} {year[1]}" if year else text.title()
+        if (run := _RUN_OF_DAYS.fullmatch(text)) and (count := _SPELT.get(run[2].lower(), run[2])).isdecimal():
+            today, length = date.today(), timedelta(int(count) * _DAYS_IN[run[3].lower()])
+            return (
+                f"{today} to {today + length}"
+                if run[1].lower() in ("next", "coming")
+                else f"{today - length} to {today}"
+            )
         if dates.RELATIVE.fullmatch(text) and before != "the" and (span := dates.span_of(text, date.today())):
             return f"the week of {span.iso}" if (span.end - span.start).days == 7 else span.iso
         return text if periods.span(text) and not self._called(text) else None

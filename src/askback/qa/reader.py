@@ -12,6 +12,7 @@ from askback.qa import (
     candidates,
     decision,
     features,
+    logic_words,
     matcher,
     mentions,
     precedents,
@@ -67,7 +68,8 @@ class QuestionReader:
         return any(map(view.knows, self._names.called(loose(text))))
 
     def analyse(self, view: View, text: str, context: Context) -> Question:
-        question = mentions.analyse(view, self._names, text)
+        text = logic_words.in_words(text, lambda words: self.is_name(view, words))
+        question = mentions.analyse(view, self._names, text, has_tables=bool(self.catalog(view).tables()))
         return replace(question, mentions=[_narrowed(view, mention, context) for mention in question.mentions])
 
     def read(self, view: View, text: str, context: Context, rejected: Collection[str] = ()) -> Readings:
@@ -86,7 +88,7 @@ class QuestionReader:
                 guesses.append(taught)
             if guesses and guesses[0].probability == 1 and guesses[0].has_values:
                 return Readings(catalog, question, guesses[:1])
-        if (reworded := self._wordings.reworded(catalog, question, context)) != text:
+        if (reworded := self._wordings.reworded(catalog, question, context)) != question.text:
             question = self.analyse(view, reworded, context)
         found = [one for one in self._comparing(catalog, question, context) if one.text not in rejected] or [
             one for one in self._matched(catalog, question, is_disputed=bool(rejected)) if one.text not in rejected

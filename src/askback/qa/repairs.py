@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from askback.qa import schema_linking
+from askback.qa import roles, schema_linking
 from askback.qa.parse import Parse, Part, Use
 from askback.qa.schema_linking import Item, Linked
 from askback.qa.words import stems
@@ -12,6 +12,7 @@ from askback.query import periods
 
 def neighbours(linked: Linked, parse: Parse) -> Iterator[Parse]:
     yield from _with_named_link(linked, parse)
+    yield from _with_named_role(linked, parse)
     yield from _with_named_value(linked, parse)
     yield from _with_date(linked, parse)
     yield from _turned_round(linked, parse)
@@ -28,6 +29,19 @@ def _with_named_link(linked: Linked, parse: Parse) -> Iterator[Parse]:
                     yield _using(parse, place, Use(at, "owner"))
             if parse.via is None and any(linked.items[one].column for one in pointed):
                 yield replace(parse, via=at)
+
+
+def _with_named_role(linked: Linked, parse: Parse) -> Iterator[Parse]:
+    """ "The reviewers' salaries" are not those of all the staff."""
+    for at, (type, link) in enumerate(linked.items if parse.via is None else ()):
+        is_free = parse.parts[at] == Part() and not any(isinstance(use, Use) and use.item == at for use in parse.uses)
+        if (
+            link
+            and link.target not in (None, type)
+            and is_free
+            and roles.is_named(linked.catalog, linked.question, link)
+        ):
+            yield replace(parse, via=at)
 
 
 def _with_named_value(linked: Linked, parse: Parse) -> Iterator[Parse]:

@@ -11,6 +11,16 @@ from askback.graph import fold
 from askback.query import periods
 from askback.query.logical_form import Operator
 
+# Words that have an order of their own. Those between two spaces rank alike.
+_SCALES = [
+    {word: float(level) for level, alike in enumerate(scale.split()) for word in alike.replace("_", " ").split("/")}
+    for scale in (
+        "none lowest/very_low/trivial low/minor medium/med/moderate/normal high/major very_high/severe "
+        "highest/urgent critical blocker",
+        "xxs xs s/small m/medium l/large xl/extra_large xxl xxxl",
+    )
+]
+
 
 class Operand(NamedTuple):
     """A condition's value. `entities` are those that it names, if any."""
@@ -33,7 +43,15 @@ def compare(text: str, meaning: Meaning, op: Operator, given: Operand) -> bool |
     if op == "=":
         # Where the spelling names an entity, another that differs only in case is something else: Co and CO.
         return sign == 0 or (text == given.text if given.entities else fold(text) == fold(given.text))
+    if sign is None and (both := levels([text, given.text])):
+        sign = (both[0] > both[1]) - (both[0] < both[1])
     return None if sign is None else {"<": sign < 0, "<=": sign <= 0, ">": sign > 0, ">=": sign >= 0}[op]
+
+
+def levels(texts: Sequence[str]) -> list[float]:
+    """Of words such as low, medium and high. Empty unless all are on one scale."""
+    scale = next((scale for scale in _SCALES if all(fold(text) in scale for text in texts)), {})
+    return [scale[fold(text)] for text in texts] if scale else []
 
 
 def on_one_scale(meanings: Sequence[Meaning]) -> tuple[list[float | None], str | None]:

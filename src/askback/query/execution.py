@@ -38,6 +38,7 @@ class Result:
     walked: dict[tuple[str, ...], Chains] = field(default_factory=dict)
     incomparable: set[int] = field(default_factory=set)  # rows left out, as their values are of another sort or unit
     ranked: int = 0  # how many were compared for the order
+    is_alphabetical: bool = False  # that order
 
     @property
     def values(self) -> list[Value]:
@@ -151,7 +152,8 @@ class _Run:
         numbers, _ = comparison.on_one_scale([self._meaning(value, by.path) for _, value in values])
         keys: Iterable[float | str | None] = numbers
         if 2 * numbers.count(None) > len(numbers) and not any(self._meaning(value, by.path) for _, value in values):
-            keys = (fold(value.text) for _, value in values)
+            levels = comparison.levels([value.text for _, value in values])
+            keys, self._result.is_alphabetical = levels or [fold(value.text) for _, value in values], not levels
         usable = [(key, place) for key, (place, _) in zip(keys, values, strict=True) if key is not None]
         usable.sort(key=lambda pair: pair[0], reverse=query.descending)
         best = {place: key for key, place in reversed(usable)}

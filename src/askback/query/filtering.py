@@ -158,7 +158,10 @@ class Filter:
         return any(self.catalog.meaning(value, step) is False for value in values)
 
     def _is_present(self, end: int, step: Step | None) -> bool | None:
-        """A flag that is off counts as missing."""
+        """A flag that is not on counts as missing, and so does a cell that says "none"."""
+        if step and step.column.type and not step.backward and step.column.kind in ("flag", "text"):
+            text, meaning = self.catalog.text(end, step), self.catalog.meaning(end, step)
+            return meaning is True if step.column.kind == "flag" else text.lower() not in ("", "none")
         if step is None or step.backward or (step.column.kind != "flag" and not _is_cell((step,))):
             return True
         return self.catalog.text(end, step) != "" and self.catalog.meaning(end, step) not in (False, Quantity(0))

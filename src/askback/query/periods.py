@@ -1,6 +1,7 @@
 """The span of time that a condition's value names: a moment, a day, a week, a month, a quarter, a year or a decade."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from askback.english.literals import Meaning
@@ -15,6 +16,7 @@ _LONGER = [
     for pattern in (_YEAR, rf"q(?P<quarter>[1-4])(?: of|,)? {_YEAR}", rf"{_YEAR}[- ]q(?P<quarter>[1-4])")
 ]
 _DECADE, _WEEK = re.compile(r"([12]\d\d0)'?s"), re.compile(r"the week of (\d{4}-\d\d-\d\d)")
+_DAYS = re.compile(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d)")
 
 
 def span(text: str, meaning: Meaning = None) -> tuple[float, float] | None:
@@ -28,9 +30,12 @@ def span(text: str, meaning: Meaning = None) -> tuple[float, float] | None:
         return _months(int(match["year"]), 3 * quarter - 3, 3) if quarter else _months(int(match["year"]), 0, 12)
     if match := _DECADE.fullmatch(text):
         return _months(int(match[1]), 0, 120)
-    if match := _WEEK.fullmatch(text):
-        start = date.fromisoformat(match[1])
-        return seconds(start), seconds(start + timedelta(7))
+    with suppress(ValueError, OverflowError):  # no such day
+        if match := _WEEK.fullmatch(text):
+            start = date.fromisoformat(match[1])
+            return seconds(start), seconds(start + timedelta(7))
+        if match := _DAYS.fullmatch(text):
+            return seconds(date.fromisoformat(match[1])), seconds(date.fromisoformat(match[2])) + _DAY
     return None
 
 

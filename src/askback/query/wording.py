@@ -108,13 +108,19 @@ class _Wording:
         if not step.target or not _ID.search(noun):
             return noun
         is_only = sum(column.target == step.target for column in self._catalog.columns(step.column.type)) == 1
-        is_short = not all(map(lexicon.is_known, _ID.sub("", noun).lower().split() or [""]))
+        is_short = not all(word[1:] and lexicon.is_known(word) for word in _ID.sub("", noun).lower().split() or [""])
         return _singular(words(step.target)) if is_only and is_short else _ID.sub("", noun).strip()
 
     def _verb(self, step: Step) -> str | None:
         name = name_of(self._catalog, step)
-        form = relations.wording(name)
-        if not isinstance(form, relations.Verbal) or relations.is_path(name):
+        form, column = relations.wording(name), step.column
+        counts = column.kind in ("number", "amount") and lexicon.is_plural(words(name).split(" ")[0])  # `wins`
+        is_a_bound = column.kind == "date" and isinstance(form, relations.Verbal) and form.verb.startswith("is a")
+        if (
+            not isinstance(form, relations.Verbal)
+            or relations.is_path(name)
+            or (column.type and (counts or is_a_bound))
+        ):
             return None
         return form.verb if form.verb.endswith(words(name)) else words(name)
 

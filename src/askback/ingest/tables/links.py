@@ -21,6 +21,7 @@ _SMALL = 100  # any table may have the ids below this, so holding them is no evi
 _SAME_SORT = {"manager", "mgr", "boss", "supervisor", "report", "parent", "mentor", "superior", "super", "predecessor"}
 _A_PERSON = _SAME_SORT - {"parent", "predecessor"} | {"by", "owner", "assignee", "assigned", "head", "lead", "leader"}
 _A_PERSON |= {"advisor", "adviser", "rep", "author", "instructor", "teacher", "approver", "reviewer", "director"}
+_A_PERSON |= {"reporter", "creator", "requester", "submitter", "editor", "coordinator", "recruiter", "interviewer"}
 
 _MEASURES = {"age", "year", "salary", "time", "day", "hour", "score", "rating", "level"}
 

@@ -1,5 +1,6 @@
 """Whether a table's dates say when its rows hold. A person's post ends with its row; a project's budget does not."""
 
+from datetime import date
 from itertools import pairwise
 
 from askback.formats import qualifiers
@@ -17,14 +18,22 @@ def find(sheet: Sheet, name: list[int], groups: list[list[int]]) -> dict[str, in
         return {}
     headings = [sheet.header[at] for at in bounds.values()]
     if any(rows[1:] for rows in groups):
-        runs = (pairwise(sorted(periods[row] for row in rows)) for rows in groups)
-        is_a_history = len(bounds) == 2 and all("" < early[1] <= late[0] for run in runs for early, late in run)
-        return bounds if is_a_history else {}
+        turns = [turn for rows in groups for turn in pairwise(sorted(periods[row] for row in rows))]
+        is_in_turn = len(bounds) == 2 and all("" < early[1] <= late[0] for early, late in turns)
+        # One state gives way to the next, or lasts until now. Holidays and trips are events, with time between them.
+        is_unbroken = is_in_turn and 2 * sum(_abut(early[1], late[0]) for early, late in turns) > len(turns)
+        return bounds if is_unbroken or (is_in_turn and not all(until for _, until in periods)) else {}
     if all(qualifiers.is_strict(heading) and words.words(heading) not in (("from",), ("to",)) for heading in headings):
         return bounds
     nouns = {*words.noun(sheet.type), *words.words(sheet.header[name[0]])}
     ends = [until for _, until in periods]
     return bounds if nouns & words.PEOPLE and any(ends) and (not all(ends) or len(sheet.columns) <= 4) else {}
+
+
+def _abut(end: str, start: str) -> bool:
+    """Whether one is at most a year, a month or a long weekend after the other, as they are written."""
+    first, second = (date.fromisoformat((bound + "-01-01")[:10]) for bound in (end, start))
+    return (second - first).days <= {4: 366, 7: 31}.get(min(len(end), len(start)), 4)
 
 
 def of_rows(sheet: Sheet, bounds: dict[str, int]) -> list[Bounds] | None:

@@ -9,7 +9,7 @@ from askback.errors import InputError
 from askback.formats import headings, qualifiers
 from askback.formats.wide import SEVERAL, TOGETHER, Settings, Table
 from askback.graph import fold
-from askback.ingest.tables import naming, periods, words
+from askback.ingest.tables import lists, naming, periods, words
 from askback.ingest.tables.sheet import Sheet
 from askback.ledger.schema import kinds
 from askback.ledger.schema.stored import ColumnSpec
@@ -25,13 +25,20 @@ def profile(table: Table, source: str | None, overrides: Mapping[str, Any]) -> S
     cells = dict(enumerate(table.columns))
     sheet = Sheet(source, settings.type or table.title, columns, cells)
     sheet.remarks = list(table.remarks)
+    given = {_position(sheet, heading): kind for heading, kind in settings.kinds.items()}
+    whole = {_position(sheet, heading) for heading in (*(settings.key or ()), *(settings.name or ()))}
     for at, column in enumerate(columns):
         column.single_valued = SEVERAL not in "".join(cells[at])
         cells[at] = _settle(sheet, at, table.units.get(at))
-    for heading, kind in settings.kinds.items():
-        at = _position(sheet, heading)
-        columns[at].kind = kind  # type: ignore[assignment]
-        if kind == "text":  # so it is taken as it stands
+        if mark := None if at in whole else _separator(sheet, at, given.get(at)):
+            cells[at], column.single_valued = lists.split(cells[at], mark), False
+            cells[at] = _settle(sheet, at, table.units.get(at))
+            sheet.remarks.append(
+                f'In {column.heading}, a cell is a list, parted by "{mark}". The kind `text` keeps it whole.'
+            )
+        if given.get(at, "list") != "list":
+            column.kind = given[at]  # type: ignore[assignment]
+        if given.get(at) == "text":  # so it is taken as it stands
             cells[at] = table.columns[at]
     for heading, target in settings.links.items():
         *leading, at = (
@@ -64,6 +71,15 @@ def _settle(sheet: Sheet, at: int, unit: str | None) -> list[str]:
         return sheet.cells(at)
     sheet.remarks.append(f"In {column.heading}, {' and '.join(sorted(placeholders))} is read as an empty cell.")
     return ["" if cell in placeholders else cell for cell in sheet.cells(at)]
+
+
+def _separator(sheet: Sheet, at: int, given: str | None) -> str | None:
+    column = sheet.columns[at]
+    if given == "list":
+        return lists.usual_mark(sheet.values(at))
+    is_open = given is None and column.kind == "text" and column.single_valued
+    may_name_rows = not words.stem(column.heading) or words.stem(column.heading) == words.noun(sheet.type)
+    return lists.separator(column.heading, sheet.values(at)) if is_open and not may_name_rows else None
 
 
 def _share_notation(sheet: Sheet, table: Table, settings: Settings) -> None:

@@ -30,7 +30,8 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
     """`values` are distinct. A field of the notation is None if no value shows it."""
     sample = list(map(_plain, islice(values, 0, None, len(values) // SAMPLE + 1)))
     words = {value.lower() for value in sample}
-    if words and words <= _YES | _NO and (len(words) > 1 or len(sample[0]) > 1):
+    has_a_third_way = words >= {"yes", "no"} and len(words - _YES - _NO) <= 2  # "maybe", "pending"
+    if has_a_third_way or (words and words <= _YES | _NO and (len(words) > 1 or len(sample[0]) > 1)):
         return "flag", Notation()
     if not _mostly((any(map(str.isdigit, value[:12])) for value in sample), len(sample)):
         return "text", Notation()

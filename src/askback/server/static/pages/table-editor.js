@@ -3,7 +3,7 @@
 import { bullets, count, field, h, menu, table } from "../dom.js";
 import { inScreenWords } from "../wording.js";
 
-const KINDS = ["text", "number", "amount", "date", "flag"];
+const KINDS = ["text", "number", "amount", "date", "flag", "list"];
 const LINK = "link to ";
 const DATE_ORDERS = [
   ["", "As found"],
@@ -36,7 +36,8 @@ export function tableEditor(read, types, settings, onChange) {
     return field(label, menu({ onchange }, options, found));
   }
 
-  function header({ heading, kind, target }) {
+  function header({ heading, kind, target, single_valued }) {
+    if (kind === "text" && !single_valued) kind = "list";
     const onchange = setting((changes, chosen) => {
       const isLink = chosen.startsWith(LINK);
       changes.links = { ...changes.links, [heading]: isLink ? chosen.slice(LINK.length) : null };
