@@ -15,7 +15,11 @@ STAND_INS = {
         "disagreements": lambda *_: 0,
         "changes_negation": lambda *_: False,
     },
-    "coverage": dict.fromkeys(["overlooked", "bars_certainty", "is_turned_round"], lambda *_: False),
+    "coverage": dict.fromkeys(["overlooked", "is_turned_round"], lambda *_: False),
+    "guards": {"is_barred": lambda *_: False},
+    "roles": {"is_named": lambda *_: False},
+    "scope": {"meant": lambda _, __, reading: reading.query, "by_amount": lambda *_: None},
+    "value_words": {"dropped": lambda *_: []},
     "repairs": {"neighbours": lambda *_: ()},
     "aliases": {"of": lambda _: []},
 }

@@ -66,7 +66,7 @@ STATES = word_set(
 MOSTLY_NOUNS = word_set(
     "addresses awards comments contacts credits details emails goals groups headquarters interests labels "
     "languages links names notes parents partners phones points prices projects records results rights sports "
-    "tags terms titles types beds guests rooms seats skills tasks"
+    "tags terms titles types beds clubs guests rooms seats skills tasks"
 )
 # Verbs that are seldom the noun that is spelt alike, when they follow a name.
 MOSTLY_VERBS = word_set(

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
 
+from askback.english import literals
+from askback.english.literals import Quantity
 from askback.ledger.schema import Column
 from askback.qa import joins, peers
 from askback.qa.mentions import Mention, Question
@@ -19,6 +21,7 @@ from askback.query.wording import every_field, none_of, some_of, words
 PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
 MOST_FIELDS = 6
 _TEXT_OPERATORS = ("contains", "starts with", "ends with")
+_SCALE = re.compile(r"(?<![a-z])(thousand|million|billion)s?(?![a-z])")
 _IDENTIFIERS = frozenset(["id", "ids", "cod", "code", "numb"])  # as stems
 
 
@@ -70,6 +73,17 @@ def _can_take(column: Column | None, aggregate: Aggregate) -> bool:
 def _grain(question: Question) -> Grain | None:
     said = re.search(r"\b(?:(month)|year|annual)", question.text.lower())
     return said and ("month" if said[1] else "year")
+
+
+def _as_in(column: Column, mention: Mention, value: str) -> str:
+    """With its unit. Under `Revenue (millions)`, 300 million is 300."""
+    if mention.unit and column.unit:
+        return f"{value} {mention.unit}"
+    scale = _SCALE.search(column.heading.lower()) if mention.sort == "number" else None
+    figure, one = (literals.parse(text) for text in (value, f"1 {scale[1]}")) if scale else (None, None)
+    if isinstance(figure, Quantity) and isinstance(one, Quantity) and (figure.number >= 1e6 or value[-1].isalpha()):
+        return f"{figure.number / one.number:.12g}"
+    return value
 
 
 def _path(steps: Sequence[Step]) -> Path:
@@ -217,7 +231,7 @@ class _Assembly:
             key = (
                 self._key_of(column.target) if column.target and (mention.is_literal or referent.entity is None) else ()
             )
-            value = f"{referent.value} {mention.unit}" if mention.unit and column.unit else referent.value
+            value = _as_in(column, mention, referent.value)
             return Condition(_path((*route, step, *(key if mention.is_literal else ()))), op, value)
         if use.bearing == "owner" or op == "=":
             _require(op == "=")

@@ -1,22 +1,19 @@
 """How likely each reading is to be what was meant: a conditional logit model on its signals."""
 
 import json
-import re
 from functools import cache
 from importlib.resources import files
 from math import exp, log
 
-from askback.qa import coverage, logic_words, roles, scope, signals, value_words
+from askback.qa import coverage, guards, signals
 from askback.qa.candidates import Candidate, is_small
 from askback.qa.mentions import Question
-from askback.qa.schema_linking import Linked, is_large_graph
+from askback.qa.schema_linking import Linked
 from askback.qa.words import stems
-from askback.query import Result
 
 CALIBRATION = "calibration.json"
 
 MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promising
-REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
 FEW = 4  # an answer so many times as long as the one that was meant still gives it
 SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
@@ -32,7 +29,7 @@ def weigh(
     for one, own in zip(kept, odds, strict=True):
         lesser = (some for other, some in zip(kept, odds, strict=True) if some < own and bears_out(other, one))
         probability = (own + sum(lesser)) / (1 + sum(odds))
-        is_doubted = is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
+        is_doubted = guards.is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
         one.probability = min(probability, SURE / 2) if is_doubted else probability
     return sorted(kept, key=lambda one: -one.probability)
 
@@ -67,33 +64,6 @@ def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool
         return False
     is_alike = one.reading.query.where == other.reading.query.where and len(ours - theirs) == len(theirs - ours) == 1
     return is_alike and not (ours ^ theirs) & asked and not coverage.unread(question, one.reading, one.text)
-
-
-def is_barred(question: Question, one: Candidate) -> bool:
-    """It may be offered, but is never sure."""
-    if one.result is None:
-        return one.overlooked > 0
-    catalog, reading, said = one.result.filter.catalog, one.reading, one.text
-    is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
-    return (
-        coverage.bars_certainty(catalog, question, reading, said, len(one.result.values))
-        or (is_rejected and bool(coverage.unread(question, reading, said)))
-        or bool(value_words.dropped(catalog, question, reading, said))
-        or roles.passes_over_one(catalog, question, reading)
-        or logic_words.drops_a_comparison(question, reading)
-        or logic_words.drops_the_groups(question, reading, said)
-        or logic_words.changes_negation(question, reading)
-        or scope.is_doubtful(catalog, question, reading.query)
-        or _ranks_idly(question, one.result)
-    )
-
-
-def _ranks_idly(question: Question, result: Result) -> bool:
-    """The "highest" of some words is not the last in the alphabet, and one named row has no best."""
-    query = result.filter.query
-    is_of_one = query.group_by is None and [one.path for one in query.conditions if one.op == "="] == [()]
-    by_spelling = result.is_alphabetical and not re.search(r"alphabet|\b(?:first|last)\b", question.text.lower())
-    return bool(query.order_by and query.limit) and (by_spelling or (is_of_one and bool(query.type)))
 
 
 @cache

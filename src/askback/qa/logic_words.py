@@ -5,7 +5,6 @@ these words overrule the matcher on direction, and a reading that disagrees with
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from askback.english.lexicon import FINITE_AUXILIARIES, QUESTION_WORDS
@@ -13,6 +12,7 @@ from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import Order, Parse, Part, Ranking, Use
 from askback.qa.schema_linking import Linked, is_time, label
+from askback.qa.words import stems
 from askback.query import comparison
 from askback.query.logical_form import Aggregate, Operator
 
@@ -59,15 +59,19 @@ _SYMBOL = re.compile(
 )
 
 
-def in_words(text: str, is_name: Callable[[str], bool]) -> str:
+def in_words(question: Question) -> str:
     """With `>` and the like spelt out, which the models take for punctuation. In a name such as `<18`, they stay."""
+    text, words = question.text, question.words
+    names = [range(words[m.start].start, words[m.end - 1].end) for m in question.mentions if m.sort == "name"]
 
     def spelt(match: re.Match[str]) -> str:
-        before, after = text[: match.start()].rpartition(" ")[2], re.split(r"(?<=\S)[ ?]", text[match.end() :])[0]
-        is_kept = "/" in before or is_name(before + match[0] + after)
-        return match[0] if is_kept else f" {_SYMBOLS[match[0]]} "
+        is_in_an_address = "/" in text[: match.start()].rpartition(" ")[2]
+        return (
+            match[0] if is_in_an_address or any(match.start() in name for name in names) else f" {_SYMBOLS[match[0]]} "
+        )
 
-    return " ".join(_SYMBOL.sub(spelt, text).split()) if _SYMBOL.search(text) else text
+    said = _SYMBOL.sub(spelt, text)
+    return text if said == text or re.search("<[a-zA-Z]", text) else " ".join(said.split())
 
 
 def corrected(linked: Linked, parse: Parse) -> Parse:
@@ -197,6 +201,12 @@ def _order(linked: Linked, ranking: Ranking) -> Order | None:
         if is_top
         else ("descending|decreasing", "ascending|increasing")
     )
+    if (
+        is_top
+        and not ranking.aggregate
+        and stems(label(linked.catalog, linked.items[ranking.item]).heading) == {"rank"}
+    ):
+        high, low = f"{low}|worst|bottom", f"{high}|best|top"  # the highest rank is 1
     if is_of_time and is_top:
         high, low = f"{high}|last(?! name)", f"{low}|first(?! name)"
     is_high, is_low = (bool(re.search(rf"\b(?:{words})\b(?!{_THAN})", text)) for words in (high, low))

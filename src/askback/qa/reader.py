@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 
 from askback.entries import Kind
@@ -68,8 +69,10 @@ class QuestionReader:
         return any(map(view.knows, self._names.called(loose(text))))
 
     def analyse(self, view: View, text: str, context: Context) -> Question:
-        text = logic_words.in_words(text, lambda words: self.is_name(view, words))
-        question = mentions.analyse(view, self._names, text, has_tables=bool(self.catalog(view).tables()))
+        analysed = partial(mentions.analyse, view, self._names, has_tables=bool(self.catalog(view).tables()))
+        question = analysed(text)
+        if (spelt_out := logic_words.in_words(question)) != text:
+            question = analysed(spelt_out)
         return replace(question, mentions=[_narrowed(view, mention, context) for mention in question.mentions])
 
     def read(self, view: View, text: str, context: Context, rejected: Collection[str] = ()) -> Readings:

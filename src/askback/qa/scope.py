@@ -21,6 +21,7 @@ _TOTALS = _COUNTS | stems("amount revenue sales total")
 _MONEY = stems("amount cost fee price revenue salary total value")
 _EXTREMES: tuple[Aggregate, ...] = "min", "max"
 _NONE_AT_ALL = re.compile(r"\b(?:(?:has|have|had|with) no|without|never|(?:not|\w+n't)(?: \w+){1,2} any)\b")
+_HELD = re.compile(r"\b(?:left|remain\w*|in stock|on hand|available|(?:we|i|you) (?:have|got))\W*$")
 _BY_COUNT = re.compile(r"\b(?:number|count|many|few\w*|common\w*|often|frequent\w*|popular|times|busiest)\b")
 
 
@@ -39,6 +40,7 @@ def meant(catalog: Catalog, question: Question, reading: Reading) -> Query:
             or _by_totals(catalog, question, query)
             or _by_quantities(catalog, question, reading)
         )
+        other = _in_stock(catalog, question, other or query) or other
     else:
         other = _with_none(catalog, query) if _NONE_AT_ALL.search(question.text.lower()) else None
     return other if other and run(catalog, other).values != run(catalog, query).values else query
@@ -54,16 +56,16 @@ def by_amount(catalog: Catalog, question: Question, query: Query) -> Query | Non
 
 
 def is_doubtful(catalog: Catalog, question: Question, query: Query) -> bool:
-    """Whether it counts what may be meant as a total, adds up unit prices, or ranks sums in unlike currencies."""
+    """Whether it has a rival with another answer, adds up unit prices, or ranks sums in unlike currencies."""
     if not query.type:
         return False
     sums = [one.path for one in query.select if one.aggregate == "sum" and len(one.path) == 1]
     is_of_rates = any(not _is_no_rate(path[0]) and not stems(words(path[0])) & stems(question.text) for path in sums)
-    rival = by_amount(catalog, question, query)
+    other = by_amount(catalog, question, query)
     return (
         (is_of_rates and bool(_headed(catalog, query, _COUNTS)))
         or bool(query.order_by and query.limit and _currency(catalog, query, query.order_by))
-        or bool(rival and run(catalog, rival).values != run(catalog, query).values)
+        or bool(other and run(catalog, other).values != run(catalog, query).values)
     )
 
 
@@ -164,6 +166,18 @@ def _by_quantities(catalog: Catalog, question: Question, reading: Reading) -> Qu
     after = "".join(said[counted.end : counted.end + 1])
     is_a_modifier = after not in lexicon.FUNCTION_WORDS and lexicon.singular(after) != after  # "pencil orders"
     return None if is_a_modifier else replace(query, select=(Field(paths[0], "sum"),))
+
+
+def _in_stock(catalog: Catalog, question: Question, query: Query) -> Query | None:
+    """How many pens we have is the pen's own count, and not the total of its sales."""
+    [field, *_], conditions = query.select, query.conditions
+    if not query.type or field.aggregate != "sum" or [one.op for one in conditions] != ["="] or not conditions[0].path:
+        return None
+    target = catalog.steps(query.type, conditions[0].path)[-1].target
+    counts = _headed(catalog, Query(target), _COUNTS | stems("stock")) if target else []
+    if len(counts) != 1 or not _HELD.search(question.text.lower()):
+        return None
+    return Query(target, (replace(conditions[0], path=()),), (Field(counts[0]),))
 
 
 def _headed(catalog: Catalog, query: Query, wanted: frozenset[str], *, rates: bool = False) -> list[Path]:

@@ -70,8 +70,9 @@ def _sign(meaning: Meaning, given: Operand) -> int | None:
         return 0 if meaning is other else None
     if isinstance(meaning, date) and (month := periods.month(given.text)):
         return (meaning.month > month) - (meaning.month < month)
-    if isinstance(meaning, Quantity) and other is None and meaning.number in range(1000, 3000):
-        meaning = date(int(meaning.number), 1, 1) if given.text.endswith("s") else meaning  # a year, and a decade
+    is_a_year = isinstance(meaning, Quantity) and meaning.unit is None and meaning.number in range(1000, 3000)
+    if isinstance(meaning, Quantity) and is_a_year and given.text.endswith("s") and periods.span(given.text):
+        meaning = date(int(meaning.number), 1, 1)  # to compare with a decade
     if isinstance(meaning, date) and (span := periods.span(given.text, other)):
         return -1 if periods.seconds(meaning) < span[0] else int(periods.seconds(meaning) >= span[1])
     if isinstance(meaning, Quantity) and isinstance(other, Quantity):

@@ -55,6 +55,11 @@ class Result:
         return list(dict.fromkeys(found))
 
 
+class _Group(NamedTuple):
+    rows: list[int]
+    end: int | None = None  # what they were grouped by, which may be one of several that a row has
+
+
 def run(catalog: Catalog, query: Query) -> Result:
     return _Run(catalog, query).result()
 
@@ -78,11 +83,11 @@ class _Run:
         elif query.limit or query.offset:
             groups = groups[query.offset :][: query.limit]
         if query.group_by is None and any(one.aggregate for one in query.select):
-            groups = [[row for group in groups for row in group]]
+            groups = [_Group([row for group in groups for row in group.rows])]
         for group in groups:
             cells = [self._values(group, one) for one in query.select]
             if any(cells):
-                result.groups.append(group)
+                result.groups.append(group.rows)
                 result.table.append(cells)
         result.incomparable |= result.filter.incomparable
         return result
@@ -93,13 +98,14 @@ class _Run:
             self._result.walked[path] = found.where(~np.isin(found.ends, self._left_out)) if self._left_out else found
         return self._result.walked[path]
 
-    def _groups(self) -> list[list[int]]:
+    def _groups(self) -> list[_Group]:
         if self._query.group_by is None:
-            return [[row] for row in self._rows.tolist()]
-        (found, *others), groups = map(self._walked, self._query.grouping), dict[object, list[int]]()
+            return [_Group([row]) for row in self._rows.tolist()]
+        (found, *others), groups = map(self._walked, self._query.grouping), dict[object, _Group]()
         for row, end in dict.fromkeys(zip(found.rows.tolist(), found.ends.tolist(), strict=True)):
             beside = (frozenset(chain[-1] for chain in other.of_row.get(row, ())) for other in others)
-            groups.setdefault((self._period(end, found) or end, *beside), []).append(row)
+            period = self._period(end, found)
+            groups.setdefault((period or end, *beside), _Group([], None if period else end)).rows.append(row)
         order = sorted(groups, key=str) if self._query.grain else groups
         return [groups[key] for key in order]
 
@@ -108,10 +114,13 @@ class _Run:
         moment = self._catalog.meaning(end, found.last) if grain else None
         return periods.name(moment, grain) if grain and isinstance(moment, date) else None
 
-    def _values(self, group: list[int], one: Field | Condition) -> list[Value]:
+    def _values(self, group: _Group, one: Field | Condition) -> list[Value]:
         catalog, found = self._catalog, self._walked(one.path)
         # A value counts once for each row that owns it, however many chains lead there.
-        owned = {(chain[-2:][0], chain[-1]): row for row in group for chain in found.of_row.get(row, ())}
+        by = self._query.group_by or ()
+        end = group.end if one.path[: len(by)] == by else None
+        own = ((row, chain) for row in group.rows for chain in found.of_row.get(row, ()))
+        owned = {(chain[-2:][0], chain[-1]): row for row, chain in own if end is None or chain[len(by)] == end}
         ends = list(dict.fromkeys(end for _, end in owned))
         if ends and not one.aggregate and one.path == self._query.group_by and (name := self._period(ends[0], found)):
             return [Value(name, None, catalog.meaning(ends[0], found.last))]
@@ -134,7 +143,7 @@ class _Run:
     def _meaning(self, value: Value, path: tuple[str, ...]) -> Meaning:
         return value.figure if value.entity is None else self._catalog.meaning(value.entity, self._walked(path).last)
 
-    def _passes(self, group: list[int], part: Condition | Either) -> bool:
+    def _passes(self, group: _Group, part: Condition | Either) -> bool:
         if isinstance(part, Either):
             return any(self._passes(group, one) for one in part.any)
         if part.aggregate is None:
@@ -146,7 +155,7 @@ class _Run:
         fits = any(comparison.compare(value.text, self._meaning(value, part.path), op, given) for value, given in pairs)
         return fits != (part.op == "!=")
 
-    def _ranked(self, groups: list[list[int]], by: Field) -> list[list[int]]:
+    def _ranked(self, groups: list[_Group], by: Field) -> list[_Group]:
         query = self._query
         values = [(place, value) for place, group in enumerate(groups) for value in self._values(group, by)]
         numbers, _ = comparison.on_one_scale([self._meaning(value, by.path) for _, value in values])
@@ -159,7 +168,7 @@ class _Run:
         best = {place: key for key, place in reversed(usable)}
         order = list(dict.fromkeys(place for _, place in usable))
         self._result.ranked = len(order)
-        self._result.incomparable.update(groups[place][0] for place, _ in values if place not in best)
+        self._result.incomparable.update(groups[place].rows[0] for place, _ in values if place not in best)
         if query.limit is None:
             return [groups[place] for place in order + [p for p in range(len(groups)) if p not in best]][query.offset :]
         kept = {best[place] for place in islice(order, query.offset, query.offset + query.limit)}

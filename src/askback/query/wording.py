@@ -12,7 +12,7 @@ from askback.query.logical_form import Condition, Either, Field, Path, Query
 _AGGREGATES = {"count": "number of", "sum": "total", "average": "average", "min": "lowest", "max": "highest"}
 _OPERATORS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
 _OF_TIME = {"<": "is before", "<=": "is no later than", ">": "is after", ">=": "is no earlier than"}
-_GLUED = re.compile(r"([a-z]+?)(name|date|id|type|code|number|price|year|time|count)")
+_GLUED = re.compile(r"([a-z]+?)(name|date|id|type|code|number|price|percent|year|time|count)")
 _ID = re.compile(r"(?: (?:code|no|num|number)|id)$", re.IGNORECASE)
 
 
@@ -88,7 +88,8 @@ class _Wording:
 
     def field(self, field: Field | Condition) -> str:
         steps = self._steps(field.path)
-        said = [word for step in steps for word in self._noun(step).split()]
+        nouns = (self._noun(step) + "'s" * (step in steps[at + 1 : at + 2]) for at, step in enumerate(steps))
+        said = " ".join(nouns).split()
         noun = " ".join(word for at, word in enumerate(said) if not _echoes(said, at, steps)) or words(
             self._query.type or "name"
         )

@@ -30,7 +30,9 @@ def separator(heading: str, values: list[str]) -> str | None:
         return mark
     recurs = max(Counter(item for items in lists for item in set(items)).values()) > 1
     varies = len(several) < len(lists) or len(set(map(len, several))) > 1
-    return mark if _names_several(heading) and (mark != "," or (recurs and varies)) else None
+    return (
+        mark if _names_several(heading) and (mark != "," or (recurs and varies) or min(map(len, several)) > 2) else None
+    )
 
 
 def usual_mark(values: list[str]) -> str | None:

@@ -52,7 +52,12 @@ def key_among_namesakes(sheet: Sheet) -> list[int]:
 
 
 def leading_code(sheet: Sheet, name: list[int]) -> list[int]:
-    """A first column of distinct codes is the key of named rows under any heading, such as `iata` or `ticker`."""
+    """A first column of distinct codes is the key of named rows under any heading, such as `iata` or `ticker`.
+
+    A first column of distinct years is the key of rows that have no name.
+    """
+    if not name and words.words(sheet.header[0]) in (("year",), ("season",)) and len(sheet.values(0)) == len(sheet):
+        return [0]
     is_a_column_of_codes = sheet.columns[0].kind == "text" and all(map(_CODE.fullmatch, sheet.cells(0)))
     is_a_key = name and 0 not in name and is_a_column_of_codes and len(sheet.values(0)) == len(sheet) >= _ENOUGH_ROWS
     return [0] if is_a_key else []

@@ -21,6 +21,7 @@ _NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0xA0: 0x20}  # 
 _YES, _NO = {"yes", "y", "true", "t", "✓", "✔"}, {"no", "n", "false", "f", "✗", "✘"}
 _IS_A_DATE = re.compile(r"(?i:(^|[\W_])(date|born|hired|due|created|updated|joined)($|[\W_]))|[a-z]Date")
 _CODE = re.compile(r"0\d+|\+?\d{16,}|\+\d{9,}")  # written in digits, but not counted with
+_LETTERED = re.compile(r"\d{1,3}[A-Z]")
 _UNIT_IN_HEADING = re.compile(r"[(\[](?:in )?([^()\[\]]{1,12})[)\]]$|[ _]in[ _](\w{1,12})$|[ _](%|[$€£]|\w{2,3})$")
 _LETTER_AFTER_A_MEASURE = re.compile(r"(?i:mass|weight)[ _]g$|(?i:height|length|width|depth|distance|elevation)[ _]m$")
 _BARE_UNITS = {*"kg mg lb lbs oz km cm mm ft ml mph kwh usd eur gbp".split(), "%", "$", "€", "£"}  # noqa: SIM905
@@ -41,6 +42,8 @@ def settle(values: Collection[str], heading: str = "") -> tuple[ColumnKind, Nota
         return "date", Notation()
     if all(map(str.isdecimal, sample)) and len(set(map(len, sample))) == 1 and any(map(_CODE.fullmatch, sample)):
         return "text", Notation()  # if 01234 is a code, so is 75001 beside it
+    if all(map(_LETTERED.fullmatch, sample)) and {"A", "B"} <= {value[-1] for value in sample}:
+        return "text", Notation()  # classes 7A and 7B are no amperes and billions
     meanings = [None if _CODE.fullmatch(value) else literals.parse(value) for value in sample]
     quantities = [meaning for meaning in meanings if isinstance(meaning, Quantity)]
     units = Counter(quantity.unit for quantity in quantities if quantity.unit)
@@ -124,5 +127,6 @@ def _unit_in(heading: str) -> str | None:
     if not (match := _UNIT_IN_HEADING.search(heading[:100])) or (match[3] and match[3].lower() not in _BARE_UNITS):
         return None
     word = match[1] or match[2] or match[3]
+    word = word.lower() if word[3:] and word.istitle() else word  # (Minutes)
     unit = literals.as_unit(word.upper() if word.lower() in ("usd", "eur", "gbp") else word)
     return unit if unit and (match[3] or literals.is_unit(unit)) else None

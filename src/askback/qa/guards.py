@@ -1,0 +1,217 @@
+"""What keeps a reading from being sure, however likely the matcher finds it. It may still be offered."""
+
+import re
+from itertools import pairwise
+
+from askback.english import lexicon
+from askback.qa import logic_words, roles, scope, value_words
+from askback.qa.assembly import Reading
+from askback.qa.candidates import Candidate
+from askback.qa.coverage import is_turned_round, outside_names, unread, unused
+from askback.qa.mentions import MEASURES, Mention, Question
+from askback.qa.schema_linking import is_large_graph
+from askback.qa.words import stem, stems
+from askback.query import Catalog, Field, Result
+from askback.query.wording import name_of, words
+
+REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
+
+# Each asks for one of several things, where a relation holds the present one or them all.
+_QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
+_TIMES = stems("second minute hour day week month")
+_IN_ANY_CASE = stems("available different distinct entire individual overall possible total unique various whole")
+_OF_RANK = lexicon.word_set("best common frequent last least many most popular recent top worst")
+_LESSER = lexicon.word_set("acting backup deputy former previous vice")
+_OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
+
+
+def is_barred(question: Question, one: Candidate) -> bool:
+    if one.result is None:
+        return one.overlooked > 0
+    catalog, reading, said = one.result.filter.catalog, one.reading, one.text
+    is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
+    return (
+        _falls_short(catalog, question, reading, said, len(one.result.values))
+        or (is_rejected and bool(unread(question, reading, said)))
+        or bool(value_words.dropped(catalog, question, reading, said))
+        or roles.passes_over_one(catalog, question, reading)
+        or logic_words.drops_a_comparison(question, reading)
+        or logic_words.drops_the_groups(question, reading, said)
+        or logic_words.changes_negation(question, reading)
+        or scope.is_doubtful(catalog, question, reading.query)
+        or _ranks_idly(question, one.result)
+    )
+
+
+def _ranks_idly(question: Question, result: Result) -> bool:
+    """The "highest" of some words is not the last in the alphabet, and one named row has no best."""
+    query = result.filter.query
+    is_of_one = query.group_by is None and [one.path for one in query.conditions if one.op == "="] == [()]
+    by_spelling = result.is_alphabetical and not re.search(r"alphabet|\b(?:first|last)\b", question.text.lower())
+    return bool(query.order_by and query.limit) and (by_spelling or (is_of_one and bool(query.type)))
+
+
+def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: str, values: int) -> bool:
+    """Whether it passes over a number, a date, a proper name or a qualifier, or has the wrong tense or direction."""
+    left = {word for word in outside_names(question, reading) if stem(word) not in stems(said)}
+    return (
+        any(_matters(question, mention) for mention in unused(question, reading, said))
+        or (
+            not reading.query.order_by
+            and not reading.query.select[1:]
+            and bool(left & _QUALIFIERS)
+            and "name" not in question.text
+        )
+        or (values > 1 and bool(left & _OF_ONE_SEX))
+        or any(word.startswith("grand") for word in left)
+        or any(_is_of_another_unit(one.mention, said) for one in reading.referents)
+        or _swaps_ends(question.text.lower(), said.lower())
+        or _says_more(question, reading, said)
+        or _counts_all_but_one(catalog, question, reading)
+        or _counts_another_table(catalog, question, reading)
+        or _drops_a_conjunct(question, reading, said)
+        or _guesses_a_measure(catalog, question, reading, said)
+        or _guesses_a_test(catalog, question, reading)
+        or _drops_a_modifier(catalog, question, reading, said)
+        or _spreads_over_rows(catalog, reading)
+        or _is_any_place(catalog, question, reading, said)
+        or is_turned_round(catalog, question, reading)
+        or _is_past_for_present(catalog, question, reading)
+    )
+
+
+def _is_of_another_unit(mention: Mention, said: str) -> bool:
+    """A column of bare numbers does not say whether they are miles or kilometres."""
+    is_a_measure = lexicon.singular(mention.unit) in MEASURES or bool(mention.unit and stems(said) & _TIMES)
+    return is_a_measure and stem(mention.unit) not in stems(said)
+
+
+def _swaps_ends(asked: str, said: str) -> bool:
+    """From Rome to Oslo is not from Oslo to Rome."""
+    ours, theirs = (set(re.findall(r"\b(from|to) (?:the )?(\w+)", text)) for text in (asked, said))
+    return any(("to" if end == "from" else "from", word) in theirs for end, word in ours - theirs)
+
+
+def _says_more(question: Question, reading: Reading, said: str) -> bool:
+    """Whether it is of the deputy head where the head was asked for."""
+    asked = stems(question.text)
+    names = " ".join(referent.value for referent in reading.referents).lower()
+    extra = {word for word in re.findall(r"[a-z]+", said.lower()) if stem(word) not in asked and word not in names}
+    return bool(extra & _LESSER)
+
+
+def _counts_all_but_one(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """A path never returns to its start. But Jaws is one of the films that the director of Jaws made."""
+    query = reading.query
+    ways = (catalog.steps(query.type, one.path) for one in query.conditions)
+    returns = any(way[1:] and way[0] == way[1].reversed for way in ways)
+    wants_others = not {"other", "else", "same", "share", "shares"}.isdisjoint(outside_names(question, reading))
+    return returns and bool(query.select[0].aggregate) and not wants_others
+
+
+def _counts_another_table(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """ "How many products come from Japanese suppliers?" does not count the suppliers, nor goals the games."""
+    query, match = reading.query, re.search(r"\bhow many (\w+)", question.text.lower())
+    if not match or not query.type or query.select != (Field((), "count"),):
+        return False
+    asked, own = stems(match[1]), stems(words(query.type))
+    linked_to = {column.target for column in catalog.columns(query.type)}
+    others = [stems(words(table)) for table in set(catalog.tables()) - linked_to]
+    figures = (
+        stems(words(one.heading)) for one in catalog.columns(query.type) if one.kind == "number" and not one.target
+    )
+    is_a_figure = bool(asked) and any(asked <= heading and "id" not in heading for heading in figures)
+    return (asked in others or is_a_figure) and not asked & own
+
+
+def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:
+    """ "Who plays the cello and was born in Lyon?" has two conditions, or two fields."""
+    query = reading.query
+    is_single = len(query.conditions) <= 1 and len(query.select) == 1 and query.group_by is None and not query.order_by
+    return is_single and "and" in outside_names(question, reading) and "and" not in said.split()
+
+
+def _guesses_a_measure(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """ "Who is under 30?" has no word for what is compared. It can only be an age, or the table's one number."""
+    query = reading.query
+    bounded = {one.path for one in query.conditions if one.op[0] in "<>" and not one.aggregate and one.path}
+    if not query.type or len(bounded) != 1 or unread(question, reading, said):
+        return False
+    column = catalog.steps(query.type, *bounded)[-1].column
+    others = [one for one in catalog.columns(column.type) if one.kind in ("number", "amount") and one.role == "value"]
+    is_named = stems(words(column.heading)) & stems(f"{question.text} age")
+    has_a_unit = any(
+        one.mention.unit or not one.mention.literal.isdecimal() for one in reading.referents if one.mention.is_literal
+    )
+    return column.kind == "number" and not (is_named or has_a_unit) and sum(not one.target for one in others) > 1
+
+
+def _spreads_over_rows(catalog: Catalog, reading: Reading) -> bool:
+    """A pupil with a mark over 80 and a mark in maths may not have both in one row."""
+    query = reading.query
+    paths = {one.path for one in query.conditions if query.type and one.path[1:] and not one.aggregate}
+    firsts = [path[0] for path in paths if catalog.steps(query.type, path)[0].backward]
+    return len(set(firsts)) < len(firsts)
+
+
+def _guesses_a_test(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """That Atlas has a deadline does not say that it is finished."""
+    query, asked = reading.query, stems(question.text)
+    paths = (one.path for one in query.conditions if query.type and one.op in ("present", "missing") and one.path)
+    columns = (catalog.steps(query.type, path)[-1].column for path in paths)
+    plain = (stems(words(one.heading)) for one in columns if one.kind != "flag" and not one.target)
+    return any(not any(word[:4] == own[:4] or own in word for word in asked for own in heading) for heading in plain)
+
+
+def _drops_a_modifier(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """ "Open tasks" and "tasks that are open" are not all of them, nor are those who "only" know Go all who do."""
+    query, left = reading.query, unread(question, reading, said) - _IN_ANY_CASE
+    if not query.type or len(query.conditions) > len(reading.referents):  # a condition may stand for the word
+        return False
+    text, rows = " ".join(outside_names(question, reading)), stems(words(query.type))
+    is_ranked_by_it = query.order_by and query.order_by.aggregate != "count"  # "the most expensive phone"
+    before = [] if is_ranked_by_it else [word for word, noun in pairwise(text.split()) if stem(noun) in rows]
+    is_of_rows = not query.order_by and not query.select[0].path
+    after = re.findall(r"\b(?:are|is|were) (?:still |now )?(\w+)\W*$", text) if is_of_rows else []
+    is_of_all = bool(query.conditions) and not query.select[0].aggregate and re.search(r"\bin (?:all|every) \w", text)
+    is_exclusive = re.search(r"\bwho only\b", text)
+    headings = {stems(words(column.heading)) for column in catalog.columns(query.type)}
+    is_dropped = any(stem(word) in left and (_is_a_state(word) or stems(word) in headings) for word in before + after)
+    return is_dropped or bool(is_of_all or is_exclusive)
+
+
+def _is_a_state(word: str) -> bool:
+    is_graded = word in _OF_RANK or word.endswith(("er", "est", "ed", "ing"))
+    return lexicon.is_adjective(word) and not is_graded and not lexicon.is_countable(word)
+
+
+def _is_any_place(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """That Dee's `city` is Cork does not say whether she works there, or lives there."""
+    query, left = reading.query, unread(question, reading, said)
+    last = [words(name_of(catalog, catalog.steps(query.type, path)[-1])).lower() for path in query.paths if path]
+    is_bare = query.exists and any(name in lexicon.PLACE_NOUNS for name in last)
+    return is_bare and question.words[0].text.lower() in ("do", "does", "did") and bool(left)
+
+
+def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """That Priya `worked at` Orbit does not say where she works."""
+    steps = (
+        [step for path in reading.query.paths for step in catalog.steps(None, path)] if not reading.query.type else []
+    )
+    verbs = [words(name_of(catalog, step)).lower().split() for step in steps]
+    asks = re.match(r"(?:\w+ ){0,2}?(does|do|is|are)\b(?!.* (?:by|of)\b)", question.text.lower())
+    bases = {word.text.lower() for word in question.words}
+    is_same_verb = (
+        verb == ["was"]
+        or (
+            "past" in (forms := lexicon.verb_forms(verb[0])) and verb[-1] != "by" and forms["past"] in bases - {verb[0]}
+        )
+        for verb in verbs
+    )
+    return bool(asks) and any(is_same_verb)
+
+
+def _matters(question: Question, mention: Mention) -> bool:
+    if mention.is_literal:
+        return mention.text.lower() not in ("one", "once", "today")
+    return mention.weight >= 0.9 and mention.start > 0 and mention.text.istitle() and not question.text.istitle()
