@@ -72,15 +72,17 @@ def time_alone(job: Job, timed: int) -> tuple[float, float]:
     return float(ikai.seconds.mean()), float(default.seconds.mean())
 
 
-def reproduce(jobs: dict[str, Job], at_a_time: int, plot: Path | None) -> None:
-    calls = {(graph, system): delayed(run_system)(job, system) for graph, job in jobs.items() for system in SYSTEMS}
-    calls |= {limits: delayed(run_strategies)(jobs["wn18"], *limits) for limits in published.TABLE_8}
+def reproduce(jobs: dict[str, Job], at_a_time: int, plot: Path | None, *, default_only: bool) -> None:
+    systems = [system for system, (variant, _) in SYSTEMS.items() if not (default_only and variant)]
+    calls = {(graph, system): delayed(run_system)(job, system) for graph, job in jobs.items() for system in systems}
+    if not default_only:
+        calls |= {limits: delayed(run_strategies)(jobs["wn18"], *limits) for limits in published.TABLE_8}
     results = dict(zip(calls, Parallel(at_a_time)(calls.values()), strict=True))
     tables.statistics(split.make(job.data, graph, job.seed) for graph, job in jobs.items())
     for show in (tables.prediction, tables.over_time, tables.responses, tables.strategies, tables.questions):
         show(results)
     if plot:
-        curves.plot({(graph, system): results[graph, system] for graph in jobs for system in ("IKAI", "Default")}, plot)
+        curves.plot({key: run for key, run in results.items() if key[1] in ("IKAI", "Default")}, plot)
 
 
 def main() -> None:
@@ -90,12 +92,13 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
     parser.add_argument("--timed", type=int, default=100, help="queries to time IKAI on; its cost hardly changes")
     parser.add_argument("--time-only", action="store_true")
+    parser.add_argument("--default-only", action="store_true", help="leave out the paper's systems, which are slow")
     parser.add_argument("--plot", type=Path, help="draw the learning curves in this image file")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         jobs = {g: Job(options.data, g, options.seed, options.queries, options.device, Path(folder)) for g in GRAPHS}
         if not options.time_only:
-            reproduce(jobs, options.jobs, options.plot)
+            reproduce(jobs, options.jobs, options.plot, default_only=options.default_only)
         tables.times((graph, *time_alone(job, options.timed)) for graph, job in jobs.items())
 
 

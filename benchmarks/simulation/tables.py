@@ -24,7 +24,7 @@ def statistics(splits: Iterable[Split]) -> None:
 def prediction(results: Results) -> None:
     rows = []
     for graph in GRAPHS:
-        for system in ("BG", "w/o PTL", "IKAI", "Default"):
+        for system in _played(results, "BG", "w/o PTL", "IKAI", "Default"):
             if figures := published.TABLE_5.get((graph, system)):
                 rows.append((graph, f"{system}, published", *(_slashed(*pair) for pair in figures), ""))
             run = results[graph, system]
@@ -38,7 +38,7 @@ def over_time(results: Results) -> None:
     rows = []
     for (graph, percent), figures in published.TABLE_6.items():
         rows.append((graph, f"{percent}%", "IKAI, published", *figures))
-        for system in ("IKAI", "Default"):
+        for system in _played(results, "IKAI", "Default"):
             run = results[graph, system]
             run = run[: len(run) * percent // 100]
             parts = _by_novelty(run[run.links_given > 0])
@@ -51,7 +51,7 @@ def responses(results: Results) -> None:
     rows = []
     for (graph, response), figures in published.TABLE_7.items():
         rows.append((graph, response, "IKAI, published", *figures))
-        for system in ("IKAI", "Default"):
+        for system in _played(results, "IKAI", "Default"):
             run = results[graph, system if response == "Yes" else f"{system}, no links"]
             rows.append((graph, response, system, *(part.f1 for part in _by_novelty(run))))
     title = "Table 7: F1(+) by whether the user gives links"
@@ -61,6 +61,8 @@ def responses(results: Results) -> None:
 def strategies(results: Results) -> None:
     rows = []
     for limits, (coverage, forms) in published.TABLE_8.items():
+        if limits not in results:
+            return
         ours, counts = results[limits]
         found = ", ".join(f"{''.join(map(str, form))} ({count})" for form, count in counts.most_common())
         rows += [(*limits, "published", coverage, ", ".join(forms)), (*limits, "here", ours, found)]
@@ -69,12 +71,11 @@ def strategies(results: Results) -> None:
 
 
 def questions(results: Results) -> None:
-    rows = []
-    for graph in GRAPHS:
-        ikai, default = results[graph, "IKAI"], results[graph, "Default"]
-        asked = ikai.questions.mean(), default.questions.mean()
-        rows.append((graph, len(ikai), _slashed(ikai.coverage, default.coverage), *asked, asked[1] / asked[0]))
-    table("Questions a query", ["Graph", "Queries", "Coverage, IKAI / default", "IKAI", "Default", "Ratio"], rows)
+    played = (
+        (graph, system, results[graph, system]) for graph in GRAPHS for system in _played(results, "IKAI", "Default")
+    )
+    rows = ((graph, system, len(run), run.coverage, run.questions.mean()) for graph, system, run in played)
+    table("Questions a query", ["Graph", "System", "Queries", "Coverage", "Questions a query"], rows)
 
 
 def times(seconds: Iterable[tuple[str, float, float]]) -> None:
@@ -89,6 +90,10 @@ def times(seconds: Iterable[tuple[str, float, float]]) -> None:
         for graph, slow, fast in seconds
     )
     table("Mean ms a query, learning included", ["Graph", "IKAI, published", "IKAI", "Default", "Faster by"], rows)
+
+
+def _played(results: Results, *systems: str) -> list[str]:
+    return [system for system in systems if (GRAPHS[0], system) in results]
 
 
 def _statistics(split: Split) -> list[str]:
