@@ -65,3 +65,9 @@ def test_a_log_of_absences_is_no_history_of_its_people(kb, tmp_path):
     (tmp_path / "absences.csv").write_text(log + "Cy,Sick,2020-10-05,2020-10-07,3\n")
     kb.load(tmp_path)
     assert kb.query({"type": "absences", "select": [{"path": ["Days"], "aggregate": "sum"}]}).value == "15"
+
+
+def test_na_is_empty_among_texts_where_the_table_has_it_for_numbers_too(kb, tmp_path):
+    (tmp_path / "birds.csv").write_text("name,mass,sex,land\nPip,310,male,NO\nTux,NA,NA,NA\nFlo,290,female,SE\n")
+    kb.load(tmp_path / "birds.csv")
+    assert kb.facts(("Tux", None, None)) == [("Tux", "land", "NA")]

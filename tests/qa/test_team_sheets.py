@@ -124,3 +124,9 @@ def test_units_and_scales_in_a_heading_and_a_decade_of_years(tmp_path, meant):
             "Ember",
             "Aloft",
         }
+
+
+def test_children_are_not_parents(kb, meant):
+    kb.tell([("Gus", "parent of", "Rob"), ("May", "parent of", "Rob"), ("Rob", "parent of", "Jim")])
+    assert meant(kb, "Who are Rob's children?") == {"Jim"}
+    assert meant(kb, "Who are Rob's parents?") == {"Gus", "May"}

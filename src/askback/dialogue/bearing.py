@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from askback.dialogue.inquiry import wording
 from askback.dialogue.parts import Parts
-from askback.english import deixis, generation, lexicon, phrases, relations, revising
+from askback.english import deixis, generation, lexicon, literals, phrases, relations, revising
 from askback.graph import codes
 from askback.ingest import readings
 from askback.ingest.readings import Chances
@@ -24,6 +24,8 @@ LONGEST = 500  # characters of a ground
 LISTED = 40  # facts of one value of a long list
 
 _IN_DOUBT = re.compile(r"(?i)\b(?:he|she|it|they) \(([^()]+ or [^()]+)\)")  # "She (Ann or Mia)"
+_BESIDES = re.compile(r"\b(?:also|as well|too\W*$)")
+_BY_SO_MUCH = re.compile(r"\b(?:gain|los[et]|put on|gr[eo]w|drop|r[io]se|f[ae]ll|[di][en]creas)\w* (?:by |another )?\d")
 _REPLACED, _ENDED, _DISPUTED = Chances(0, 1, 0), Chances(0, 0, 1), Chances(0, 0.3, 0)
 
 
@@ -163,7 +165,14 @@ class Bearing:
             text = re.sub(rf"(?i){deixis.TEAM}", lambda _: sayer, text)
         elif deixis.TEAM in claim.lower() and deixis.TEAM not in text.lower():
             text = text.replace(sayer, deixis.TEAM)
-        return max((readings.change_of(claim, one) for one in islice(_readings(text), MOST_READINGS)), key=sum)
+        found = max((readings.change_of(claim, one) for one in islice(_readings(text), MOST_READINGS)), key=sum)
+        if found.overturns > found.ends and _BESIDES.search(text) and self._adds_a_value(ground, newer):
+            return Chances(found.overturns, 0, 0)
+        return _DISPUTED if found.overturns < readings.MAY_OUTDATE and _shifts_a_figure(ground, text) else found
+
+    def _adds_a_value(self, ground: Ground, newer: ToldSentence) -> bool:
+        told = self._sentences.facts_of(newer)
+        return any(ground.fact and fact[:2] == ground.fact[:2] for fact in told) and not self._takes_away(newer)
 
     def _takes_away(self, sentence: ToldSentence) -> bool:
         """Whether it ended or denied a fact, so that it is known what it was aimed at."""
@@ -205,6 +214,13 @@ def ground_in(sentence: ToldSentence, question: str) -> Ground:
     most = max(shared.values(), default=0)
     others = [part for part, count in shared.items() if count < most]
     return Ground(sentence, revising.without(text, others) if others else text)
+
+
+def _shifts_a_figure(ground: Ground, text: str) -> bool:
+    """ "Rex gained 2 kg" bears on what Rex has in kilograms."""
+    figure = literals.parse(ground.fact[2]) if ground.fact else None
+    has_its_unit = isinstance(figure, literals.Quantity) and figure.unit and figure.unit in text
+    return bool(has_its_unit and ground.fact and ground.fact[0] in text and _BY_SO_MUCH.search(text))
 
 
 def _readings(text: str) -> list[str]:

@@ -25,6 +25,9 @@ def of_reading(parts: Parts, state: State, exchange: Exchange, readings: Reading
         return offers.of_namesakes(catalog.view, doubtful)
     exchange.reading, exchange.pattern, exchange.negated = best.text, None, False
     exchange.mentions = {referent.mention.text: referent.value for referent in referents}
+    named = [str(one.value) for one in query.conditions if not one.path and one.op == "="]
+    exchange.type, exchange.row = query.type, named[0] if len(named) == 1 else None
+    exchange.headings = [path[0] for path in query.paths if path]
     exchange.certainty = 1.0 if best.probability >= BEYOND_DOUBT else best.probability
     if best.result is None:
         return _about(parts, state, exchange, readings, best)

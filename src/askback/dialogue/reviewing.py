@@ -11,6 +11,7 @@ from askback.dialogue.lookup import UNKNOWN
 from askback.dialogue.parts import Parts
 from askback.dialogue.recalling import Recalling, Recollection
 from askback.dialogue.state import Exchange, State
+from askback.dialogue.table_news import TableNews
 from askback.english import agreement, dates, generation, phrases, revising
 from askback.english.declaratives import declarative
 from askback.graph import codes, periods
@@ -46,7 +47,7 @@ class Review:
             recalled = None if is_needed else self._recalled()
             return recalled if recalled and recalled.status != "unknown" else found
         if found.status == "known":
-            return self._checked(found)
+            return self._unless_rows_changed(self._checked(found))
         if found.status == "quoted" and (cited := found.evidence[0]).kind == "passage":
             return self._unless_newer(self._in([as_sentence(cited.id or 0, cited.text)]), found)
         told = list(filter(None, (self._sentences.behind(one.id or 0, self._speaker) for one in found.evidence)))
@@ -92,6 +93,16 @@ class Review:
         elif found.status == "known" and not all(self._is_plain_in(one, found) for one in told):
             found = self._quoted(told, max(QUOTED, best.probability))
         return self._unless_newer(grounds, found)
+
+    def _unless_rows_changed(self, found: Answer) -> Answer:
+        exchange = self._exchange
+        if found.status != "known" or exchange.type is None or exchange.recalled or exchange.as_of is not None:
+            return found
+        if not (newer := TableNews(self._parts, self._speaker, exchange).sentences()[:MOST_SHOWN]):
+            return found
+        text, value = f"That may have changed. {self._cited(newer)} Until then: {found.text}", _joined(newer)
+        value += f" (Earlier: {found.text})"
+        return Answer("quoted", text, value, [value], QUOTED, self._evidence(self._rest_on(newer), QUOTED))
 
     def _unless_contrary(self, told: list[ToldSentence], found: Answer) -> Answer:
         """ "Lena hates dill" is close to "Does Lena like dill?", and no yes to it."""

@@ -74,6 +74,9 @@ class Exchange:
     values: list[str] = field(default_factory=list)  # the keys of the answer
     offered: list[str] = field(default_factory=list)  # some values of the readings that were offered
     rejected_readings: list[str] = field(default_factory=list)
+    type: str | None = None  # of the rows that the reading is about
+    row: str | None = None  # the key of the one that it names
+    headings: list[str] = field(default_factory=list)  # their columns that it reads
 
 
 @dataclass

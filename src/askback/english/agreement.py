@@ -30,7 +30,7 @@ def is_yes_or_no(question: str) -> bool:
 
 def verdict(question: str, sentence: str) -> bool | None:
     """Yes or no, if a part of the sentence says just what is asked, in the same order and tense."""
-    if not is_yes_or_no(question):
+    if not is_yes_or_no(question) or "respectively" in sentence:
         return None
     auxiliary, _, rest = question.partition(" ")
     asked, parts = _said(rest), re.split(r"[,;(]| but | and (?=[A-Z]\w+ [a-z])", sentence.rpartition(": ")[2])

@@ -84,6 +84,11 @@ def sure_clauses(sentence: Sentence) -> list[Clause]:
         return []
     if _GAPPED.search(sentence.text) or any(_has_an_aside(clause, sentence.text) for clause in clauses):
         return []
+    if any(
+        clause.passive and re.search(r"\bby \W?\d", sentence.text) and "by" not in clause.predicate
+        for clause in clauses
+    ):
+        return []  # a budget that is cut by 10k has no cutter
     read = " ".join(text for clause in clauses for text in _texts(clause))
     left_over = set(phrases.stems_of(_NOW.sub("", sentence.text))) - set(phrases.stems_of(read))
     left_over |= lexicon.PREPOSITIONS.intersection(sentence.text.lower().split()) - {

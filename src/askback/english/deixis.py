@@ -194,12 +194,26 @@ class Antecedents:
         for (kind, nouns), person in product(_GENDERED.items(), people):  # "My sister Amy"
             if re.search(rf"\b(?:{nouns})(?:,| is)? {re.escape(person)}", sentence.text):
                 self.bound[kind] = person
+        self._follow_a_relative(speaker)
         if self.subject.partition("'s")[0] == speaker and people:  # "I met Tom" is about Tom
             self.subject = people[0]
         things = [one for one in map(_definite, found["it"]) if one not in people or len(found["it"]) == 1]
         things += [self.subject] * ("'s " in self.subject and self.subject not in things)  # "Bo's car is a Golf"
         self.things = things or ([self.subject] if self.subject not in ("", speaker, TEAM) else self.things)
         self.groups = list(map(_definite, found["they"]))
+
+    def _follow_a_relative(self, speaker: str) -> None:
+        """After "Tom's wife is a nurse" or "Dad takes Eliquis", the subject is a person, and often of a known sex."""
+        owner, _, noun = self.subject.rpartition("'s ")
+        noun = noun.lower() if not owner else verbs.head_of(noun)
+        if (
+            self.subject
+            and owner != speaker
+            and noun in (PERSON_NOUNS | _CLOSE if owner else _CLOSE | {"mother", "father"})
+        ):
+            self.people, self.are_recent = list(dict.fromkeys([self.subject, *self.people])), True
+            self.bound = {kind: name for kind, name in self.bound.items() if name != self.subject}
+            self.bound |= {kind: self.subject for kind, nouns in _GENDERED.items() if noun in nouns.split("|")}
 
 
 def _subject_of(sentence: Sentence) -> str:

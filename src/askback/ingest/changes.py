@@ -79,7 +79,7 @@ class Changes:
         return changes
 
     def _of_clause(self, text: str, clause: Clause) -> Change:
-        if clause.holds and (change := self._event(clause)) and self._outdates(text, change.ended[0]):
+        if clause.holds and (change := self._event(clause)) and self._is_meant(text, change):
             return change
         clause, since, until, is_over = self._with_period(_without_new(clause))
         said = filter(None, (self._dated(clause, triple) for triple in triples_of(clause)))
@@ -100,6 +100,14 @@ class Changes:
         change.ended, change.rivals = (rivals, []) if is_sure else ([], rivals)
         change.is_new = bool(change.ended)
         return change
+
+    def _is_meant(self, text: str, change: Change) -> bool:
+        """A move to a value that others have in the same column needs no second opinion."""
+        old, new = change.ended[0], next((claim.fact for claim in change.claims), None)
+        is_among_peers = new is not None and new[:2] == old[:2] and bool(self._matching((None, *new[1:])))
+        id = self._view.graph.entities.find_key(old[0])
+        is_a_row = id is not None and bool(self._linker.schema.types_of(self._view, id))
+        return (is_among_peers and is_a_row) or self._outdates(text, old)
 
     def _outdates(self, text: str, fact: Triple) -> bool:
         """The clause says which fact it may be. The matcher knows a move to Rome from a move to Finance."""

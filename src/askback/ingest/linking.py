@@ -16,6 +16,9 @@ from askback.ingest.sentences import Sentences
 from askback.ledger.schema import Schema
 from askback.qa.context import Choice, Context
 from askback.qa.reader import QuestionReader
+from askback.qa.words import stems
+from askback.query import Step
+from askback.query.wording import words
 from askback.search.name_index import Names, loose, plain
 from askback.values import Triple
 
@@ -74,7 +77,7 @@ class Linker:
             ids = [id for id in ids if entities.key(id) in wanted] or [
                 id for id in ids if mention in entities.names(id)
             ]
-        if len(ids) == 1:
+        if len(ids := ids or self._by_number(mention)) == 1:
             return entities.key(ids[0])
         return (
             mention
@@ -137,6 +140,21 @@ class Linker:
             return [id for id in ids if mention in self.names.of(id)]
         return [id for id in ids if plain(mention) in map(plain, self.names.of(id))]
 
+    def _by_number(self, mention: str) -> list[int]:
+        """ "Ticket 103" is the row of tickets with that id, whatever its name."""
+        noun, _, number = mention.replace("#", "").rpartition(" ")
+        if not (noun and number.isdecimal()) or self.exact:
+            return []
+        catalog, values = self.reader.catalog(self.view), np.array(self._called(number), np.int64)
+        tables = (catalog.columns(table) for table in catalog.tables() if stems(words(table)) == stems(noun))
+        ids = (one for columns in tables for one in columns if one.role == "key" or stems(one.heading) == stems(noun))
+        return [
+            row
+            for one in ids
+            if one.relation is not None
+            for row in catalog.follow(values, Step(one, True))[1].tolist()
+        ]
+
     def _meant(self, name: phrases.Name, met: Met) -> tuple[str, Choice | None]:
         text, phrase, chosen = name.text, loose(name.text), self.context.chosen
         if len(ids := self._called(text)) > 1 and self.key(text) == text and phrase not in chosen:
@@ -175,8 +193,8 @@ class Linker:
 
     def _fuller(self, part: str, unstored: Sequence[str] = ()) -> list[str]:
         """The people whose names begin or end with these words."""
-        words, entities = loose(part).split(), self.view.graph.entities
-        ids = (id for whole in self.names.containing(" ".join(words), 200) for id in self.names.called(whole))
+        said, entities = loose(part).split(), self.view.graph.entities
+        ids = (id for whole in self.names.containing(" ".join(said), 200) for id in self.names.called(whole))
         stored = (entities.name(id) for id in ids if self.view.knows(id))
         wholes = {
             loose(phrases.untitled(one)): one
@@ -185,7 +203,7 @@ class Linker:
         return [
             whole
             for key, whole in wholes.items()
-            if key.split() != words and words in (key.split()[: len(words)], key.split()[-len(words) :])
+            if key.split() != said and said in (key.split()[: len(said)], key.split()[-len(said) :])
             if phrases.may_be_a_persons(whole) and [name.text for name in phrases.names_in(whole)] == [whole]
         ]
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,11 @@ class Sentences:
         self._catch_up()
         ids = {id for stem in set(stems) for id in self._with_word.get(stem, [])[-most:] if id > after}
         return [sentence for id in sorted(ids, reverse=True) if (sentence := self.get(id, speaker))]
+
+    def newest(self, speaker: Speaker | None, most: int) -> list[ToldSentence]:
+        self._catch_up()
+        served = (self.get(id, speaker) for id in reversed(self._order))
+        return list(islice(filter(None, served), most))
 
     def has_any(self) -> bool:
         self._catch_up()

@@ -13,6 +13,9 @@ from askback.query.chains import back
 from askback.query.wording import name_of, words
 
 _IDLE = stems("again currently now please still")
+_IS_ELDER = dict.fromkeys(["parent", "father", "mother"], True) | dict.fromkeys(
+    ["child", "kid", "son", "daughter"], False
+)
 _ID = stems("id")
 
 
@@ -65,6 +68,8 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
     if step is None:
         return False
     mention, name = start[0].mention, name_of(catalog, step)
+    if (is_turned := _swaps_generations(question, reading, mention, name, step)) is not None:
+        return is_turned
     own, lower = words(name).lower().split(), [word.text.lower() for word in question.words]
     places = [at for at, word in enumerate(lower) if stem(word) in stems(" ".join(own)) and lexicon.verb_forms(word)]
     places = [
@@ -89,6 +94,21 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
         return False
     is_doer = places[0] == mention.end
     return is_doer != (step.backward == names_the_doer)
+
+
+def _swaps_generations(question: Question, reading: Reading, start: Mention, name: str, step: Step) -> bool | None:
+    """Whether it gives a parent for "Robert's children", or the like. None unless both speak of such kin."""
+    before = " ".join(word.text.lower() for word in question.words[: start.start])
+    after = " ".join(word.text.lower() for word in question.words[start.end :])
+    owned = re.search(r"(\w+) of$", before) or re.match(r"['\u2019]s (\w+)(?![\w-])", after)
+    owner = re.match(r"(?:the|an?) (\w+) of\b", after) if reading.query.exists else None
+    own = words(name).lower().split()
+    stored = next((_IS_ELDER[word] for word in map(lexicon.singular, own) if word in _IS_ELDER), None)
+    asked = _IS_ELDER.get(lexicon.singular(match[1])) if (match := owner or owned) else None
+    if stored is None or asked is None:
+        return None
+    leads_to_the_elder = stored == (step.backward == (own[-1] == "of"))
+    return leads_to_the_elder != (asked != bool(owner))
 
 
 def only_step(catalog: Catalog, reading: Reading) -> Step | None:

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from importlib.resources import files
+from itertools import compress
 from math import exp, log
 
 from askback.qa import coverage, guards, signals
@@ -26,11 +27,16 @@ def weigh(
     question, kept = linked.question, shortlist(candidates, reach)
     found = signals.of(linked, kept, answerable) if kept else []
     odds = [exp(sum(_weights()[name] * value for name, value in some.items())) for some in found]
-    for one, own in zip(kept, odds, strict=True):
+    barred = [guards.is_barred(question, one) for one in kept]
+    for one, own, is_barred in zip(kept, odds, barred, strict=True):
         lesser = (some for other, some in zip(kept, odds, strict=True) if some < own and bears_out(other, one))
         probability = (own + sum(lesser)) / (1 + sum(odds))
-        is_doubted = guards.is_barred(question, one) or any(_are_namesakes(question, one, other) for other in kept)
+        is_doubted = is_barred or any(_are_namesakes(question, one, other) for other in kept)
         one.probability = min(probability, SURE / 2) if is_doubted else probability
+    sound = (one for one, is_barred in zip(kept, barred, strict=True) if not is_barred and one.has_values)
+    if (best := max((one.probability for one in sound), default=0)) > OFFERED:
+        for one in compress(kept, barred):  # a sound reading is offered first
+            one.probability = min(one.probability, (best + OFFERED) / 2)
     return sorted(kept, key=lambda one: -one.probability)
 
 

@@ -4,14 +4,14 @@ import re
 from itertools import pairwise
 
 from askback.english import lexicon
-from askback.qa import logic_words, roles, scope, value_words
+from askback.qa import logic_words, peers, roles, scope, value_words
 from askback.qa.assembly import Reading
 from askback.qa.candidates import Candidate
 from askback.qa.coverage import is_turned_round, outside_names, unread, unused
 from askback.qa.mentions import MEASURES, Mention, Question
-from askback.qa.schema_linking import is_large_graph
+from askback.qa.schema_linking import Item, is_large_graph, is_time
 from askback.qa.words import stem, stems
-from askback.query import Catalog, Field, Result
+from askback.query import Catalog, Field, Result, Step
 from askback.query.wording import name_of, words
 
 REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
@@ -21,6 +21,7 @@ _QUALIFIERS = lexicon.word_set("backup deputy ex first former future next origin
 _TIMES = stems("second minute hour day week month")
 _IN_ANY_CASE = stems("available different distinct entire individual overall possible total unique various whole")
 _OF_RANK = lexicon.word_set("best common frequent last least many most popular recent top worst")
+_OF_A_CELL = stems("blank empty entered filled given known listed missing null provided recorded registered set")
 _LESSER = lexicon.word_set("acting backup deputy former previous vice")
 _OF_ONE_SEX = lexicon.word_set("brother daughter father mother sister son")
 
@@ -39,6 +40,7 @@ def is_barred(question: Question, one: Candidate) -> bool:
         or logic_words.drops_the_groups(question, reading, said)
         or logic_words.changes_negation(question, reading)
         or scope.is_doubtful(catalog, question, reading.query)
+        or _hides_a_table(catalog, reading, one.result)
         or _ranks_idly(question, one.result)
     )
 
@@ -71,9 +73,11 @@ def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: s
         or _counts_another_table(catalog, question, reading)
         or _drops_a_conjunct(question, reading, said)
         or _guesses_a_measure(catalog, question, reading, said)
-        or _guesses_a_test(catalog, question, reading)
+        or _guesses_a_test(catalog, question, reading, said)
         or _drops_a_modifier(catalog, question, reading, said)
         or _spreads_over_rows(catalog, reading)
+        or _is_not_the_latest(catalog, question, reading, said)
+        or _takes_an_age_for_a_year(catalog, reading)
         or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
@@ -154,13 +158,49 @@ def _spreads_over_rows(catalog: Catalog, reading: Reading) -> bool:
     return len(set(firsts)) < len(firsts)
 
 
-def _guesses_a_test(catalog: Catalog, question: Question, reading: Reading) -> bool:
-    """That Atlas has a deadline does not say that it is finished."""
+def _guesses_a_test(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """That Atlas has a deadline does not say that it is finished, nor that the deadline has passed."""
     query, asked = reading.query, stems(question.text)
     paths = (one.path for one in query.conditions if query.type and one.op in ("present", "missing") and one.path)
     columns = (catalog.steps(query.type, path)[-1].column for path in paths)
-    plain = (stems(words(one.heading)) for one in columns if one.kind != "flag" and not one.target)
-    return any(not any(word[:4] == own[:4] or own in word for word in asked for own in heading) for heading in plain)
+    plain = [stems(words(one.heading)) for one in columns if one.kind != "flag" and not one.target]
+    left = [
+        word for word in outside_names(question, reading) if stem(word) in unread(question, reading, said) - _OF_A_CELL
+    ]
+    says_more = any(word.endswith("ed") or _is_a_state(word) for word in left)
+    return any(says_more or not any(w[:4] == own[:4] or own in w for w in asked for own in one) for one in plain)
+
+
+def _is_not_the_latest(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """The last donation is not the largest."""
+    query = reading.query
+    if not query.type or not {"last", "latest"} & unread(question, reading, said) or "name" in question.text.lower():
+        return False
+    ends = [one for one in (*query.select, query.order_by) if one and (one is query.order_by or one.aggregate == "max")]
+    columns = [catalog.steps(query.type, one.path)[-1].column for one in ends if one.path]
+    return not any(column.role == "key" or is_time(catalog, Item(column.type, column)) for column in columns)
+
+
+def _takes_an_age_for_a_year(catalog: Catalog, reading: Reading) -> bool:
+    query = reading.query
+    small = (
+        one for one in query.conditions if one.path and re.fullmatch(r"\d\d?", str(one.value)) and not one.aggregate
+    )
+    columns = (
+        catalog.steps(query.type, one.path)[-1].column for one in small if one.op[0] in "<>" and one.value != "0"
+    )
+    return any(column.type and is_time(catalog, Item(column.type, column)) for column in columns)
+
+
+def _hides_a_table(catalog: Catalog, reading: Reading, result: Result) -> bool:
+    """That Bo was said to work in Sales does not make him the only one of the staff there."""
+    if reading.query.type or reading.query.exists or not result.values or (row := result.values[0].entity) is None:
+        return False
+    columns = (one for table in catalog.tables() if catalog.is_member(row, table) for one in catalog.columns(table))
+    held = {Step(one, True).number for one in columns if one.spec and one.relation is not None and not one.target}
+    followed = {step.number for path in reading.query.paths for step in catalog.steps(None, path)}
+    named = (one.entity for one in reading.referents if one.entity is not None)
+    return any(held & peers.own_steps(catalog, entity) for entity in named) and not any(n | 1 in held for n in followed)
 
 
 def _drops_a_modifier(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:

@@ -90,7 +90,8 @@ class _Finder:
     def value_words(self) -> Iterator[Mention]:
         for at, word in enumerate(self._lower):
             if word[2:] and word.isalpha() and word not in SMALL_WORDS | lexicon.FUNCTION_WORDS:
-                forms = dict.fromkeys([lexicon.singular(word), lexicon.plural(word), word])
+                bare = re.sub(r"(?:(?<=(\w))\1)?y$", "", word) if lexicon.is_adjective(word) else word  # foggy, fog
+                forms = dict.fromkeys([lexicon.singular(word), lexicon.plural(word), word, bare])
                 names = (name for form in forms for name in (form, *self._names.containing(form, MOST_WITH_A_WORD)))
                 if ids := tuple(id for name in names for id in self._names.called(name) if self._view.knows(id)):
                     yield Mention(at, at + 1, self.words[at].text, "part", 0.5, ids)

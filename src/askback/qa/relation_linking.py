@@ -106,6 +106,9 @@ def _candidates(catalog: Catalog, subject: str, said: str, object: str) -> list[
         if step // 2 != observation
         if _suits(catalog, object, step ^ 1) and _suits(catalog, subject, step, is_enough=True)
     ]
+    if (value := entities.find_key(object)) is not None and catalog.tables():  # Sales is a department, and no office
+        own = peers.own_steps(catalog, value)
+        steps = [step for step in steps if step ^ 1 in own] or steps
     meant = schema_linking.vector(said) if steps else None
     return sorted(
         steps, key=lambda step: -schema_linking.vector(words(catalog.graph.relations.name(step // 2))) @ meant

@@ -20,7 +20,7 @@ _COUNTS = stems("count qty quantity units")
 _TOTALS = _COUNTS | stems("amount revenue sales total")
 _MONEY = stems("amount cost fee price revenue salary total value")
 _EXTREMES: tuple[Aggregate, ...] = "min", "max"
-_NONE_AT_ALL = re.compile(r"\b(?:(?:has|have|had|with) no|without|never|(?:not|\w+n't)(?: \w+){1,2} any)\b")
+_NONE_AT_ALL = re.compile(r"\b(?:(?:has|have|had|with) no|without|never|but not|(?:not|\w+n't)(?: \w+){1,2} any)\b")
 _HELD = re.compile(r"\b(?:left|remain\w*|in stock|on hand|available|(?:we|i|you) (?:have|got))\W*$")
 _BY_COUNT = re.compile(r"\b(?:number|count|many|few\w*|common\w*|often|frequent\w*|popular|times|busiest)\b")
 
@@ -51,7 +51,7 @@ def by_amount(catalog: Catalog, question: Question, query: Query) -> Query | Non
     text, paths = question.text.lower(), _headed(catalog, query, _TOTALS)
     if query.order_by != Field((), "count") or not paths or _BY_COUNT.search(text):
         return None
-    counted = re.search(r"\b(?:most|least|more) (?!on\b|in\b|for\b|of\b)\w", text)
+    counted = re.search(r"\b(?:most|least|more) (?!(?:on|in|for|of|money)\b)\w", text)
     return None if counted else replace(query, order_by=Field(paths[0], "sum"))
 
 
@@ -134,7 +134,8 @@ def _with_none(catalog: Catalog, query: Query) -> Query | None:
     if len(denied) != 1 or others or not field.path or field.aggregate not in (None, "count"):
         return None
     rest = tuple(one for one in query.where if one is not denied[0])
-    with_one = Query(query.type, (*rest, replace(denied[0], op="=")), (Field(field.path),))
+    beside = (one for one in rest if isinstance(one, Either) or one.path != denied[0].path)  # "in 2025 but not 2026"
+    with_one = Query(query.type, (*beside, replace(denied[0], op="=")), (Field(field.path),))
     if (target := catalog.steps(query.type, field.path)[-1].target) and not rest:  # some may have no sale at all
         return Query(target, (Condition((), "!=", with_one),), (Field((), field.aggregate),))
     return replace(query, where=(*rest, Condition(field.path, "!=", with_one)))
@@ -148,7 +149,8 @@ def _by_totals(catalog: Catalog, question: Question, query: Query) -> Query | No
     own, text = stems(words(" ".join(by.path))), question.text.lower()
     amount = re.search(r"\b(?:most|least|fewest)\b ?(\w*)", text)
     is_cumulative = bool(amount and (stems(amount[1]) & own or (not amount[1] and own & _MONEY)))
-    is_top = query.limit > 1 or bool(re.search(r"\btop \w+ by\b", text))
+    whose = re.search(r"\b(?:top|biggest|largest|best) (\w+)", text)  # "our biggest donor"
+    is_top = query.limit > 1 or bool(whose and stems(whose[1]) & stems(words(" ".join(field.path))))
     wanted = own if is_cumulative else _TOTALS | stems("value")
     if not (is_cumulative or is_top) or by.path not in _headed(catalog, query, wanted):
         return None

@@ -25,11 +25,12 @@ def profile(table: Table, source: str | None, overrides: Mapping[str, Any]) -> S
     cells = dict(enumerate(table.columns))
     sheet = Sheet(source, settings.type or table.title, columns, cells)
     sheet.remarks = list(table.remarks)
+    writes_na = any(_has_numbers_and_na(cells[at][:2000]) for at in cells)
     given = {_position(sheet, heading): kind for heading, kind in settings.kinds.items()}
     whole = {_position(sheet, heading) for heading in (*(settings.key or ()), *(settings.name or ()))}
     for at, column in enumerate(columns):
         column.single_valued = SEVERAL not in "".join(cells[at])
-        cells[at] = _settle(sheet, at, table.units.get(at))
+        cells[at] = _settle(sheet, at, table.units.get(at), writes_na=writes_na)
         if mark := None if at in whole else _separator(sheet, at, given.get(at)):
             cells[at], column.single_valued = lists.split(cells[at], mark), False
             cells[at] = _settle(sheet, at, table.units.get(at))
@@ -57,11 +58,20 @@ def _position(sheet: Sheet, heading: str) -> int:
     return sheet.header.index(heading) if heading in sheet.header else plain.index(headings.plain(heading))
 
 
-def _settle(sheet: Sheet, at: int, unit: str | None) -> list[str]:
-    """Set a column's kind, and give its cells without placeholders. `NA` is one only among numbers or dates."""
+def _has_numbers_and_na(cells: list[str]) -> bool:
+    return "NA" in cells and any(cell[:1].isdigit() for cell in cells)
+
+
+def _settle(sheet: Sheet, at: int, unit: str | None, *, writes_na: bool = False) -> list[str]:
+    """Set a column's kind, and give its cells without placeholders.
+
+    Among texts, `NA` is one only if the table has it for a missing number too, and the others are not such codes.
+    """
     column, values = sheet.columns[at], sheet.values(at)
     short = [value for value in values if len(value) < 9 and not value[0].isdigit()]
     placeholders = set(filter(_NO_VALUE.fullmatch, short))
+    if writes_na and "NA" in short and not any(value.isupper() and value != "NA" and not value[4:] for value in short):
+        placeholders.add("NA")
     doubtful = placeholders | {value for value in short if value.lower() in _NO_NUMBER}
     real = [value for value in values if value not in doubtful] if doubtful else values
     column.kind, column.notation = kinds.settle(real, f"{column.heading} ({unit})" if unit else column.heading)
