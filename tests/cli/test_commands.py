@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -123,3 +124,7 @@ def test_chat_on_a_terminal_recalls_an_earlier_line(loaded, tmp_path):
         chat.sendeof()
         chat.expect(pexpect.EOF)
         assert chat.wait() == 0
+
+
+def test_version(run):
+    assert run("--version").stdout == f"askback {version('askback')}\n"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, product, zip_longest
 from typing import NamedTuple
 
 from askback.dialogue.inquiry import wording
@@ -137,15 +137,16 @@ class Bearing:
         }
 
     def _is_apart(self, ground: Ground, newer: ToldSentence) -> bool:
-        """Both are wholly understood and link names, and no word of a name is in both. It needs no model."""
+        """Both are wholly understood and link names, and no name of one is a part of the other's. It needs no model."""
         if not ground.fact or not (facts := self._sentences.facts_of(newer)) or self._takes_away(newer):
             return False
         ours, theirs = (
             [wording.entity_name(self._parts.graph, end) for fact in some for end in fact[::2]]
             for some in ([ground.fact], facts)
         )
-        shared = set(phrases.stems_of(" ".join(ours))).intersection(phrases.stems_of(newer.text))
-        return not shared and all(name[:1].isupper() for name in ours + theirs)
+        pairs = product(*([set(phrases.stems_of(name)) for name in some] for some in (ours, theirs)))
+        is_shared = any(one <= other or other <= one for one, other in pairs)
+        return not is_shared and all(name[:1].isupper() for name in ours + theirs)
 
     def _is_said_with(self, older: ToldSentence, newer: ToldSentence) -> bool:
         """The items of one list are not each other's news."""
