@@ -130,3 +130,16 @@ def test_children_are_not_parents(kb, meant):
     kb.tell([("Gus", "parent of", "Rob"), ("May", "parent of", "Rob"), ("Rob", "parent of", "Jim")])
     assert meant(kb, "Who are Rob's children?") == {"Jim"}
     assert meant(kb, "Who are Rob's parents?") == {"Gus", "May"}
+
+
+def test_only_a_files_own_column_lists_all_its_values(tmp_path):
+    with base(tmp_path, FILES) as kb:
+        kb.tell([("Uma Rao", "plays", "chess"), ("Tom Vance", "plays", "tennis")])
+        where = [{"path": [], "value": "Uma Rao"}, {"path": ["plays"], "value": "tennis"}]
+        assert kb.query({"type": "staff", "where": where, "exists": True}).status == "unknown"
+
+
+def test_a_row_that_is_in_no_group_is_named(tmp_path):
+    with base(tmp_path, {"costs.csv": "Item,Amount,Currency\nTaxi,35,USD\nHotel,900,JPY\nLunch,12,\n"}) as kb:
+        select = [{"path": ["Currency"]}, {"path": ["Amount"], "aggregate": "sum"}]
+        assert "I left out Lunch" in kb.query({"type": "costs", "select": select, "group_by": ["Currency"]}).text

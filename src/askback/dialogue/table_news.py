@@ -16,6 +16,8 @@ from askback.ingest.sentences import ToldSentence
 from askback.ledger.schema import Column
 from askback.qa.context import Context
 from askback.qa.mentions import Mention
+from askback.qa.schema_linking import rows_numbered
+from askback.qa.scope import STOCK
 from askback.qa.words import stems
 from askback.query import Step
 from askback.query.wording import words
@@ -24,7 +26,6 @@ from askback.values import Speaker
 NEWEST, WITH_EACH_NAME = 40, 10  # sentences that are looked at
 MOST_CHECKED = 8  # by the matcher
 _OF_MANY = re.compile(r"\b(?:everyone|everybody|all of|all the)\b", re.IGNORECASE)
-_COUNTS = stems("count qty quantity stock units")
 
 
 class TableNews:
@@ -71,10 +72,8 @@ class TableNews:
         """By a name, or by an id. A small number is one only after the table's noun."""
         yield from filter(self._is_row, (*mention.entities, *(mention.fuller[:1] if not mention.fuller[1:] else ())))
         is_an_id = len(mention.text) > 2 or stems(words(self._type)) <= stems(text)
-        for column in (one for one in self._own if one.role == "key" or one is self._own[0]) if is_an_id else ():
-            if column.relation is not None and len(ids := np.array(mention.entities[:1], np.int64)):
-                holders = self._catalog.follow(ids, Step(column, backward=True))[1].tolist()
-                yield from holders if len(holders) == 1 and column.kind == "number" else ()
+        numbered = rows_numbered(self._catalog, self._type, mention.entities[:1]) if is_an_id else []
+        yield from numbered if len(numbered) == 1 else ()
 
     def _is_of_newcomers(self, sentence: ToldSentence, mentions: list[Mention], *, has_rows: bool) -> bool:
         """It puts a stranger, or many at once, beside a value that the question names."""
@@ -97,7 +96,7 @@ class TableNews:
             is_a_value = not column.target and any(
                 self._view.adjacency.fan_out(id, Step(column, True).number) for id in others
             )
-            if is_a_value or (is_counted and stems(words(column.heading)) & _COUNTS):
+            if is_a_value or (is_counted and stems(words(column.heading)) & STOCK):
                 return True
         return any(self._outdates(sentence, claim) for claim in self._claims(row))
 

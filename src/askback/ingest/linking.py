@@ -16,8 +16,8 @@ from askback.ingest.sentences import Sentences
 from askback.ledger.schema import Schema
 from askback.qa.context import Choice, Context
 from askback.qa.reader import QuestionReader
+from askback.qa.schema_linking import rows_numbered
 from askback.qa.words import stems
-from askback.query import Step
 from askback.query.wording import words
 from askback.search.name_index import Names, loose, plain
 from askback.values import Triple
@@ -145,15 +145,9 @@ class Linker:
         noun, _, number = mention.replace("#", "").rpartition(" ")
         if not (noun and number.isdecimal()) or self.exact:
             return []
-        catalog, values = self.reader.catalog(self.view), np.array(self._called(number), np.int64)
-        tables = (catalog.columns(table) for table in catalog.tables() if stems(words(table)) == stems(noun))
-        ids = (one for columns in tables for one in columns if one.role == "key" or stems(one.heading) == stems(noun))
-        return [
-            row
-            for one in ids
-            if one.relation is not None
-            for row in catalog.follow(values, Step(one, True))[1].tolist()
-        ]
+        catalog = self.reader.catalog(self.view)
+        tables = (table for table in catalog.tables() if stems(words(table)) == stems(noun))
+        return [row for table in tables for row in rows_numbered(catalog, table, self._called(number))]
 
     def _meant(self, name: phrases.Name, met: Met) -> tuple[str, Choice | None]:
         text, phrase, chosen = name.text, loose(name.text), self.context.chosen

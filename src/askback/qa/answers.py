@@ -132,9 +132,7 @@ def _yes_or_no(catalog: Catalog, query: Query, result: Result, reading: str) -> 
         catalog.view,
         [[fact for found in tested for chain in found.nodes[:STATED].tolist() for fact in found.facts(chain)]],
     )
-    is_closed = all(
-        len(found.nodes) and all(_is_closed(catalog, step, query) for step in found.steps) for found in tested[-1:]
-    )
+    is_closed = all(len(found.nodes) and all(_is_closed(step, query) for step in found.steps) for found in tested[-1:])
     if tested and is_closed and not result.incomparable:
         return Answer(
             "known",
@@ -148,9 +146,9 @@ def _yes_or_no(catalog: Catalog, query: Query, result: Result, reading: str) -> 
     return Answer("unknown", f"I don't know {reading}.", reading=reading)
 
 
-def _is_closed(catalog: Catalog, step: Step, query: Query) -> bool:
+def _is_closed(step: Step, query: Query) -> bool:
     if step.column.type:
-        return step.backward or step.column.single_valued or step.column.type in catalog.tables()
+        return step.backward or step.column.single_valued or step.column.spec is not None  # a cell is whole
     return (
         not step.backward
         and any(one.op != "=" and one.path[-1:] == (step.name,) for one in query.conditions)

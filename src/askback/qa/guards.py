@@ -164,9 +164,8 @@ def _guesses_a_test(catalog: Catalog, question: Question, reading: Reading, said
     paths = (one.path for one in query.conditions if query.type and one.op in ("present", "missing") and one.path)
     columns = (catalog.steps(query.type, path)[-1].column for path in paths)
     plain = [stems(words(one.heading)) for one in columns if one.kind != "flag" and not one.target]
-    left = [
-        word for word in outside_names(question, reading) if stem(word) in unread(question, reading, said) - _OF_A_CELL
-    ]
+    passed_over = unread(question, reading, said) - _OF_A_CELL
+    left = [word for word in outside_names(question, reading) if stem(word) in passed_over]
     says_more = any(word.endswith("ed") or _is_a_state(word) for word in left)
     return any(says_more or not any(w[:4] == own[:4] or own in w for w in asked for own in one) for one in plain)
 

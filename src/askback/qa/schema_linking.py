@@ -123,6 +123,14 @@ def as_targets(catalog: Catalog, entities: tuple[int, ...], column: Column) -> t
     return tuple(dict.fromkeys(some[0] if some else entity for entity, some in zip(entities, rows, strict=True)))
 
 
+def rows_numbered(catalog: Catalog, type: str, ids: Collection[int]) -> list[int]:
+    """The rows that have one of these values as their key, or in a column called after the table: `ticket` 103."""
+    noun, values = stems(words(type)), np.fromiter(ids, np.int64)
+    own = (one for one in catalog.columns(type) if one.role == "key" or stems(words(one.heading)) == noun)
+    steps = (Step(one, backward=True) for one in own if one.relation is not None)
+    return [row for step in steps for row in catalog.follow(values, step)[1].tolist()]
+
+
 def is_row(catalog: Catalog, entity: int, type: str) -> bool:
     """One who was told of, with facts under a table's headings, counts as its row."""
     if type == UNTYPED or catalog.is_member(entity, type):

@@ -17,6 +17,7 @@ from askback.query.logical_form import Aggregate, Path
 from askback.query.wording import describe, words
 
 _COUNTS = stems("count qty quantity units")
+STOCK = _COUNTS | stems("stock")
 _TOTALS = _COUNTS | stems("amount revenue sales total")
 _MONEY = stems("amount cost fee price revenue salary total value")
 _EXTREMES: tuple[Aggregate, ...] = "min", "max"
@@ -48,8 +49,12 @@ def meant(catalog: Catalog, question: Question, reading: Reading) -> Query:
 
 def by_amount(catalog: Catalog, question: Question, query: Query) -> Query | None:
     """A rival to a ranking by the number of rows, if nothing says to count: "Who spent the most?"."""
-    text, paths = question.text.lower(), _headed(catalog, query, _TOTALS)
-    if query.order_by != Field((), "count") or not paths or _BY_COUNT.search(text):
+    text = question.text.lower()
+    if (
+        query.order_by != Field((), "count")
+        or _BY_COUNT.search(text)
+        or not (paths := _headed(catalog, query, _TOTALS))
+    ):
         return None
     counted = re.search(r"\b(?:most|least|more) (?!(?:on|in|for|of|money)\b)\w", text)
     return None if counted else replace(query, order_by=Field(paths[0], "sum"))
@@ -110,7 +115,7 @@ def _in_each_currency(catalog: Catalog, query: Query) -> Query:
     """Dollars and yen have no one total."""
     figures = [one for one in query.select if one.aggregate not in (None, "count")]
     path = next(filter(None, (_currency(catalog, query, one) for one in figures)), None)
-    if path is None or query.limit or path in query.paths:
+    if path is None or query.limit or path in query.grouping:
         return query
     plain = [one for one in query.select if not one.aggregate] or [Field(one) for one in query.grouping]
     select = (*plain, Field(path), *(one for one in query.select if one.aggregate))
@@ -176,8 +181,12 @@ def _in_stock(catalog: Catalog, question: Question, query: Query) -> Query | Non
     if not query.type or field.aggregate != "sum" or [one.op for one in conditions] != ["="] or not conditions[0].path:
         return None
     target = catalog.steps(query.type, conditions[0].path)[-1].target
-    counts = _headed(catalog, Query(target), _COUNTS | stems("stock")) if target else []
-    if len(counts) != 1 or not _HELD.search(question.text.lower()):
+    counts = _headed(catalog, Query(target), STOCK) if target else []
+    if (
+        len(counts) != 1
+        or field.path not in _headed(catalog, query, _COUNTS)
+        or not _HELD.search(question.text.lower())
+    ):
         return None
     return Query(target, (replace(conditions[0], path=()),), (Field(counts[0]),))
 

@@ -11,7 +11,7 @@ from askback.graph import fold
 from askback.query import periods
 from askback.query.logical_form import Operator
 
-# Words that have an order of their own. Those between two spaces rank alike.
+# Words that have an order of their own. Those joined by a slash rank alike.
 _SCALES = [
     {word: float(level) for level, alike in enumerate(scale.split()) for word in alike.replace("_", " ").split("/")}
     for scale in (

@@ -106,6 +106,8 @@ class _Run:
             beside = (frozenset(chain[-1] for chain in other.of_row.get(row, ())) for other in others)
             period = self._period(end, found)
             groups.setdefault((period or end, *beside), _Group([], None if period else end)).rows.append(row)
+        if self._query.type and not any(step.backward for step in found.steps):  # an empty cell is in no group
+            self._result.incomparable.update(np.setdiff1d(self._rows, found.rows).tolist())
         order = sorted(groups, key=str) if self._query.grain else groups
         return [groups[key] for key in order]
 
