@@ -1,4 +1,4 @@
-"""What each piece of hand-written English in the question reader earns, on every third held-out Spider question."""
+"""What each piece of hand-written English in the question reader earns, on a sample of the held-out questions on tables."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.common import parser, print_table
-from benchmarks.question_answering import Tally, spider
+from benchmarks.question_answering import Tally, spider, written
 
 STAND_INS = {
     "nothing": {},
@@ -18,7 +18,7 @@ STAND_INS = {
     "coverage": dict.fromkeys(["overlooked", "is_turned_round"], lambda *_: False),
     "guards": {"is_barred": lambda *_: False},
     "roles": {"is_named": lambda *_: False},
-    "scope": {"meant": lambda _, __, reading: reading.query, "by_amount": lambda *_: None},
+    "scope": {"meant": lambda _, __, reading: reading.query},
     "value_words": {"dropped": lambda *_: []},
     "repairs": {"neighbours": lambda *_: ()},
     "aliases": {"of": lambda _: []},
@@ -30,8 +30,9 @@ def results(data: Path) -> Iterator[list[object]]:
         with ExitStack() as stack:
             for name, stand_in in functions.items():
                 stack.enter_context(patch(f"askback.qa.{module}.{name}", stand_in))
-            spider(tally := Tally(), data, "test", step=3)
-        yield from ([module, *row[:-1]] for row in tally.rows() if row[0] == "Spider, not nested")
+            spider(tally := Tally(), data, "test", step=4)
+            written(tally, data, "test", step=7)
+        yield from ([module, *row[:-1]] for row in tally.rows() if row[0] in ("Spider, not nested", "Sheets"))
 
 
 def main() -> None:

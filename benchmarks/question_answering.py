@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import askback
-from benchmarks import question_sets
+from benchmarks import question_sets, sheets
 from benchmarks.common import parser, print_table, read_jsonl, read_tsv
 
 Judge = Callable[[askback.Answer], bool | None]  # None where it is neither right nor wrong
@@ -55,6 +55,19 @@ def spider(tally: Tally, data: Path, part: question_sets.Part, step: int = 1) ->
                     )
 
                 tally.ask(kb, row["question"], judge, *["Spider, plain"] * row["plain"], "Spider, not nested")
+
+
+def written(tally: Tally, _: Path, part: question_sets.Part, step: int = 1) -> None:
+    for path in sheets.files(part):
+        kb, questions = sheets.load(path)
+        with kb:
+            for asked in questions[::step]:
+
+                def judge(answer: askback.Answer, asked: sheets.Asked = asked) -> bool:
+                    rows = answer.rows or [[value] for value in answer.values]
+                    return sheets.verdict(asked, rows, ties=" with the " in (answer.reading or ""))
+
+                tally.ask(kb, asked.text, judge, "Sheets" + ", with no answer" * (asked.sql is None))
 
 
 def web(tally: Tally, data: Path, part: question_sets.Part) -> None:
@@ -106,7 +119,7 @@ def _sharing(answers: Iterable[str]) -> Judge:
 
 
 def main() -> None:
-    sets = {"spider": spider, "web": web, "simple": simple}
+    sets = {"spider": spider, "web": web, "simple": simple, "sheets": written}
     arguments = parser(__doc__)
     arguments.add_argument("sets", nargs="*", default=list(sets), help=", ".join(sets))
     arguments.add_argument("--part", choices=["validation", "test"], default="test")

@@ -109,3 +109,23 @@ def test_a_query_compares_two_fields_of_a_row(projects, op, right):
 def test_a_question_compares_two_columns(projects, question, right):
     answer = projects.ask(question)
     assert (answer.status, answer.values) == ("known", right)
+
+
+@pytest.mark.parametrize(
+    ("op", "value", "right"), [("=", "Q1", "3"), ("=", "18 April", "1"), ("=", "Feb 26", "1"), ("<", "today", "5")]
+)
+def test_a_time_with_no_year_is_of_any_year(sales, op, value, right):
+    assert count(sales, "Order Date", op, value).value == right
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        ("How many sales have more than fifty-five units?", {"3"}),
+        ("How many sales have a total over two hundred?", {"3"}),
+        ("How many sales have 56+ units?", {"3"}),
+        ("Which rep made the sale on April 18?", {"Gill"}),
+    ],
+)
+def test_numbers_and_days_as_people_write_them(sales, meant, question, right):
+    assert meant(sales, question) == right

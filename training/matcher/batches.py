@@ -51,6 +51,7 @@ def _of_parses(examples: list[tuple[Input, dict[str, np.ndarray]]]) -> Batch:
 def _of_checks(groups: list[Rivals]) -> Batch:
     return _of_sequences([reading for one in groups for reading in one.readings]) | {
         "is rival": _padded([np.ones(len(one.readings), bool) for one in groups]),
+        "unread": _padded([marks for one in groups for marks in one.unread]),
         "has right": np.array([one.has_right for one in groups]),
     }
 

@@ -21,10 +21,11 @@ from askback.qa.mentions import Question
 from askback.qa.schema_linking import Item, link_schema
 from askback.qa.signals import Signals
 from askback.query import Catalog
-from benchmarks import question_sets
+from benchmarks import question_sets, sheets
 from training.matcher import domains, freebase
 from training.matcher.bases import Base
 from training.matcher.examples import mention_of
+from training.matcher.sheets import is_right as answers
 
 RIDGE = 0.3
 Judge = Callable[[Candidate], bool]
@@ -82,6 +83,7 @@ def sources(data: Path, seed: int) -> list[Source]:
         *(partial(source, data, random.Random(seed)) for source in (_web, _films)),
         *(partial(_spider, data, *one) for one in question_sets.spider_questions(data, "validation").items()),
         *(partial(_domain, path, random.Random(seed)) for path in domains.files("validation")),
+        *(partial(_sheet, path) for path in sheets.files("validation")),
     ]
 
 
@@ -104,18 +106,34 @@ def _spider(data: Path, database: str, rows: list[dict]) -> Iterator[Case]:
             yield "reworded", base.catalog, base.analyse(row["reworded"]), [], is_right
 
 
+def _sheet(path: Path) -> Iterator[Case]:
+    kb, questions = sheets.load(path)
+    base = Base(kb)
+    for asked in questions:
+        yield (
+            "sheets" if asked.sql else "not in sheets",
+            base.catalog,
+            base.analyse(asked.text),
+            [],
+            partial(answers, asked),
+        )
+
+
 def _web(data: Path, rng: random.Random) -> Iterator[Case]:
-    """Each as it is. Some again with the relation that answers it withheld, or of someone who lacks the fact."""
+    """Each as it is. Some again with the relation that answers it withheld, or of someone who lacks the fact.
+
+    Their answers are of another version of the graph, so a reading is wrong only if it shares no value with them.
+    """
     base = Base(question_sets.graph_base(data, "fb15k"))
     catalog, graph = base.catalog, base.catalog.graph
     for number, row in enumerate(question_sets.web_questions(data, "validation")):
         question, subject = base.analyse(row["question"]), graph.entities.find(row["subject"])
-        yield "WebQuestions", catalog, question, [], _sharing(row["answers"], 0.3)
+        yield "WebQuestions", catalog, question, [], _sharing(row["answers"], 0)
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
         twins = {step, *freebase.twins(catalog, subject, step)}
         if number % 3 == 0:
             withheld = [Item("", catalog.untyped(one // 2)) for one in twins]
-            yield "withheld", catalog, question, withheld, _sharing(row["answers"], 0.3)
+            yield "withheld", catalog, question, withheld, _sharing(row["answers"], 0)
         peer, mention = freebase.peer_without(catalog, subject, step, rng), mention_of(question, subject)
         if number % 3 == 1 and peer != subject and mention:
 

@@ -22,19 +22,24 @@ from askback.qa.words import split
 from askback.query.wording import words
 from benchmarks.common import read_jsonl
 from benchmarks.question_sets import Part, part_of
-from training.matcher.examples import Annotation, Examples, chain
+from training.matcher.examples import Annotation, Examples, chain, is_only_link
 from training.matcher.worlds import FOLDER, Relation, World, read_domain
 
-_SLOT = re.compile(r"\{(~|#th|#|count \*)?(\w*)(?::(year|month|period|relative))?([<>!]?=?)\}")
+_SLOT = re.compile(r"\{(~|#th|#|count \*)?(\w*)(?::(year|month|period|relative|run))?([<>!]?=?)\}")
 _FRAMES = [line.split(": ", 1) for line in (FOLDER.parent / "frames.txt").read_text().splitlines() if line[0] != "#"]
 _AGGREGATES = {"count": "count", "sum": "sum", "avg": "average", "min": "min", "max": "max"}
 _ORDERS = {"top": "highest", "bottom": "lowest", "asc": "ascending", "desc": "descending"}
 _TESTS = {"has": "present", "lacks": "missing", "above": "above average", "below": "below average"}
+_TESTS |= {"past": "past", "future": "future", "over": "above another", "under": "below another"}
 _ODD = ("former", "previous", "next", "second", "first", "backup", "guest", "favourite", "planned", "ideal", "secret")
 _ODD += ("original", "temporary", "unofficial", "future", "old", "foreign", "retired", "famous", "rival", "cancelled")
+_UNKNOWN_LINKS = ("predecessor", "rival", "twin", "prototype", "remake", "godparent", "inspiration", "replacement")
+_UNKNOWN_CLAUSES = ("keeps bees", "was on television", "smells of smoke", "has a tattoo", "survived the flood")
+_UNKNOWN_CLAUSES += ("is haunted", "won a bet", "went viral", "plays the oboe", "was stolen", "faces north")
 _DATES = {None: ["%Y-%m-%d", "%d %B %Y", "%m/%d/%Y", "%Y"], "year": ["%Y"], "month": ["%B %Y", "%B %Y", "%B"]}
 _DATES["period"] = ["Q1 %Y", "Q3 %Y", "%B", "%B %Y", "%Y"]
 _DATES["relative"] = ["last year", "this year", "last month", "this month", "next week", "yesterday"]
+_DATES["run"] = ["the last 7 days", "the past 30 days", "the last six months", "the next two weeks", "the last 2 years"]
 _YES_OR_NO = re.compile(r"(is|are|was|were|do|does|did|has|have|can|will)\b", re.IGNORECASE)
 
 
@@ -140,9 +145,12 @@ def _framed(world: World, rng: random.Random) -> tuple[str, str]:
         return relation.type, f"{text.replace('QQS', '{}').replace('QQO', '{' + relation.id + '}')} => {answer or '?'}"
     frame = rng.choice([frame for kinds, frame in _FRAMES if {"any", relation.kind} & set(kinds.split())])
     types = rng.choice([world.type_names[relation.type], *world.domain.types[relation.type].names[1:]])
-    return relation.type, frame.replace("ODD", rng.choice(_ODD)).replace("REL", relation.id).replace(
-        "HEADING", words(name)
-    ).replace("TYPES", types)
+    alike = (world.domain.relations[id] for id in world.names if id != relation.id)
+    other = rng.choice([one for one in alike if (one.type, one.kind) == (relation.type, relation.kind)] or [relation])
+    parts = {"ODD": rng.choice(_ODD), "REL": relation.id, "HEADING": words(name), "TYPES": types}
+    parts |= {"LINK": rng.choice(_UNKNOWN_LINKS), "CLAUSE": rng.choice(_UNKNOWN_CLAUSES)}
+    parts |= {"OTHER": other.id, "NEIGHBOUR": words(world.names[other.id].lstrip("^"))}
+    return relation.type, re.sub("|".join(parts), lambda match: parts[match[0]], frame)
 
 
 class _Asking:
@@ -256,11 +264,6 @@ class _Asking:
     def _is_join(self, item: Item) -> bool:
         return bool(item.column and item.column.target and item.column.target != item.type)
 
-    def _is_only_link(self, item: Item) -> bool:
-        """Whether it is all that joins its two tables, so that naming them is enough."""
-        catalog, ends = self._world.base.catalog, {item.type, item.column.target}
-        return sum({one.type, one.target} == ends for type in ends for one in catalog.columns(type)) == 1
-
     def _use(self, slot: re.Match[str]) -> Use | str:
         sort, id, _, op = slot.groups()
         if sort in ("#", "#th"):
@@ -268,7 +271,7 @@ class _Asking:
         if not id:
             return Use(self._world.rows(self._type), op=op or "=", aggregate=sort and "count")
         item, is_inverse = self._hop(id)
-        if not sort and self._is_join(item) and self._is_only_link(item):
+        if not sort and is_only_link(self._world.base.catalog, item):
             return Use(Item(item.column.target), op=op or "=")
         return Use(item, (("value", "owner"), ("same value", "same owner"))[bool(sort)][is_inverse], op or "=")
 
@@ -317,7 +320,7 @@ class _Asking:
                 seen.add(end.type)
             elif backward:
                 found.play(item, backward=True)
-            if not self._is_only_link(item) if is_join else place < len(hops):
+            if not is_only_link(self._world.base.catalog, item) if is_join else place < len(hops):
                 if found.via:
                     raise UnfitError
                 found.via = item
@@ -329,7 +332,10 @@ class _Asking:
             return
         hops = [] if rest[-1] == "*" else [self._hop(rest[-1])]
         if word in _TESTS:
-            found.play(hops[0][0], test=_TESTS[word], backward=hops[0][1])
+            if rest[1:] and (self._absent or not self._world.is_table):
+                raise UnfitError
+            other = self._hop(rest[0])[0] if rest[1:] else None
+            found.play(hops[0][0], test=_TESTS[word], backward=hops[0][1], operand=other)
         elif word == "group":
             found.group = self._end(found, hops)
         else:

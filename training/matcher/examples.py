@@ -1,16 +1,17 @@
 """From a question and its right parse to training examples, with readings that are nearly right as negatives."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from askback import InputError
-from askback.qa import features
+from askback.qa import coverage, features, matcher, operands
 from askback.qa.assembly import Reading, assemble
-from askback.qa.candidates import Candidate, as_typed, candidate
+from askback.qa.candidates import Candidate, as_typed, candidate, listed
 from askback.qa.features import Input, Sequence, Tokenise
 from askback.qa.mentions import Mention, Question
 from askback.qa.parse import (
@@ -29,11 +30,14 @@ from askback.qa.parse import (
 )
 from askback.qa.paths import Hop, start_of
 from askback.qa.schema_linking import Item, Linked, is_large_graph, link_schema
+from askback.qa.words import stem
 from askback.query import Catalog
 from training.matcher.negative_sampling import alike, changed, other_path, put
 
 NO_LABEL = -100
-NEGATIVES = 3
+NEGATIVES, FAR_BEHIND = 3, 0.001
+
+Mine = Callable[[Linked], list[Candidate]]  # the wrong readings that a trained parser gives
 
 
 @dataclass
@@ -48,6 +52,7 @@ class Annotation:
     ranking: Any = None
     group: Item | None = None
     via: Item | None = None
+    marked: frozenset[int] = frozenset()  # words that ask for what is not stored, or not spelt so
 
     def play(self, item: Item, **part: Any) -> None:
         self.parts[item] = self.parts.get(item, Part())._replace(**part)
@@ -60,6 +65,7 @@ class Annotation:
     def items(self) -> list[Item]:
         pointed = [use.item for use in self.uses.values() if isinstance(use, Use)]
         others = [self.ranking and self.ranking.item, self.group, self.via]
+        others += (part.operand for part in self.parts.values() if isinstance(part.operand, Item))
         return list(dict.fromkeys(item for item in [*pointed, *self.parts, *others] if item is not None))
 
     def parse(self, linked: Linked, stand_ins: dict[Item, Item] | None = None) -> Parse:
@@ -89,6 +95,7 @@ class Rivals(NamedTuple):
 
     readings: list[Sequence]
     has_right: bool
+    unread: list[np.ndarray]  # of each reading: the question's tokens that it is known not to account for
 
 
 @dataclass
@@ -99,7 +106,9 @@ class Examples:
     parses: list[tuple[Input, dict[str, np.ndarray]]] = field(default_factory=list)
     checks: list[Rivals] = field(default_factory=list)
 
-    def add(self, catalog: Catalog, annotation: Annotation, *, most: int, checked: float) -> None:
+    def add(
+        self, catalog: Catalog, annotation: Annotation, *, most: int, checked: float, mined: Mine | None = None
+    ) -> None:
         """An answerable question. `checked` is the chance that its readings become examples too."""
         linked = link_schema(catalog, annotation.question, most, wanted=annotation.items)
         parse = annotation.parse(linked)
@@ -119,7 +128,11 @@ class Examples:
             any(map(m.overlaps, used)) for m in annotation.question.mentions if m.sort == "number" and m.weight > 0.9
         )
         if is_whole and self.rng.random() < checked and (right := _candidate(catalog, reading)):
-            self._check(linked, [right, *self._near_misses(linked, parse, right)], has_right=True)
+            wrong = {one.text: one for one in (mined(linked) if mined else ()) if one.text != right.text}
+            for one in islice(self._near_misses(linked, parse, right), max(1, _negatives(linked) - len(wrong))):
+                wrong[one.text] = one
+            readings = [right, *wrong.values()]
+            self.add_readings(linked, readings, [_left_out(annotation, right, one) for one in readings], has_right=True)
 
     def add_unanswerable(
         self,
@@ -136,9 +149,9 @@ class Examples:
         spare = [at for at, item in enumerate(linked.items) if item.column and item not in wanted]
         if not linked.items:
             return
-        self.parses.append((_small(features.for_parsing(linked, self.tokenise)), {"answerable": np.array(0)}))
-        found = {}
-        for _ in range(_negatives(linked) + 1 if spare else not withheld and not is_guess):
+        self.add_unparsable(linked)
+        found = {one.text: one for one in likeliest(linked)[:2]} if is_guess else {}
+        for _ in range(_negatives(linked) + 1 - len(found) if spare else not withheld and not is_guess):
             stand_ins = {item: linked.items[alike(self.rng, linked, spare, 20)] for item in withheld if spare}
             parse = nearest.parse(linked, stand_ins)
             if is_guess and parse.mode == "list":
@@ -147,17 +160,30 @@ class Examples:
                 parse = replace(parse, parts=put(parse.parts, at, Part((None,))))
             if is_large_graph(catalog):
                 parse = other_path(self.rng, linked, parse) or parse
-            if wrong := _run(linked, parse):
+            if wrong := _run(self.rng, linked, parse):
                 found[wrong.text] = wrong
-        self._check(linked, list(found.values()), has_right=False)
+        self.add_readings(
+            linked, list(found.values()), [_odd_words(linked, one) for one in found.values()], has_right=False
+        )
 
-    def _check(self, linked: Linked, readings: list[Candidate], *, has_right: bool) -> None:
-        self.add_check(linked.question, [as_typed(linked, one) for one in readings], has_right=has_right)
+    def add_unparsable(self, linked: Linked) -> None:
+        self.parses.append((_small(features.for_parsing(linked, self.tokenise)), {"answerable": np.array(0)}))
 
-    def add_check(self, question: Question, readings: list[str], *, has_right: bool) -> None:
+    def add_readings(
+        self, linked: Linked, readings: list[Candidate], unread: list[frozenset[int]], *, has_right: bool
+    ) -> None:
+        self.add_check(
+            linked.question, [one.sampled or as_typed(linked, one) for one in readings], unread, has_right=has_right
+        )
+
+    def add_check(
+        self, question: Question, readings: list[str], unread: Iterable[frozenset[int]] = (), *, has_right: bool
+    ) -> None:
+        """`unread` are the words that each reading is known to leave out."""
         sequences = (features.for_checking(question, reading, self.tokenise) for reading in readings)
         if small := [replace(one, features=one.features.astype(np.float16)) for one in sequences]:
-            self.checks.append(Rivals(small, has_right))
+            marks = [_tokens_of(words, one) for one, words in zip_longest(small, unread, fillvalue=())]
+            self.checks.append(Rivals(small, has_right, marks))
 
     def _near_misses(self, linked: Linked, parse: Parse, right: Candidate) -> Iterator[Candidate]:
         rng, texts, most = self.rng, {right.text}, _negatives(linked)
@@ -167,7 +193,7 @@ class Examples:
                 if rng.random() < (0.7 if is_large_graph(linked.catalog) else 0.25)
                 else None
             )
-            wrong = _run(linked, path or changed(rng, linked, parse))
+            wrong = _run(rng, linked, path or changed(rng, linked, parse))
             if wrong is None or wrong.text in texts or _agree(wrong, right):
                 continue
             is_easy = not path and not wrong.has_values and not wrong.reading.query.exists
@@ -176,6 +202,11 @@ class Examples:
                 yield wrong
             if len(texts) > most:
                 return
+
+
+def likeliest(linked: Linked) -> list[Candidate]:
+    """By the shipped parser, whose own mistakes are the ones for the check to learn."""
+    return listed(linked, matcher.shipped().parse(linked), FAR_BEHIND)
 
 
 def chain(
@@ -193,17 +224,46 @@ def chain(
     return found
 
 
+def is_only_link(catalog: Catalog, item: Item) -> bool:
+    """Whether it is all that joins two tables, so that naming them is enough."""
+    if not item.column or item.column.target in (None, item.type):
+        return False
+    ends = {item.type, item.column.target}
+    return sum({one.type, one.target} == ends for type in ends for one in catalog.columns(type)) == 1
+
+
 def mention_of(question: Question, entity: int) -> Mention | None:
     found = (mention for mention in question.mentions if entity in (*mention.entities, *mention.fuller))
     return max(found, key=lambda mention: (entity in mention.entities, mention.end - mention.start), default=None)
+
+
+def _left_out(annotation: Annotation, right: Candidate, one: Candidate) -> frozenset[int]:
+    """The words of the right reading's conditions, where the other only lacks some."""
+    ours, theirs = one.reading, right.reading
+    if not set(ours.query.where) < set(theirs.query.where):
+        return frozenset()
+    unused = {referent.mention for referent in theirs.referents} - {referent.mention for referent in ours.referents}
+    return frozenset(at for mention in unused for at in range(mention.start, mention.end)) or annotation.marked
+
+
+def _odd_words(linked: Linked, wrong: Candidate) -> frozenset[int]:
+    """Where a wrong reading has all of the question's words but one or two, those are what it lacks."""
+    lacking = coverage.unread(linked.question, wrong.reading, wrong.text)
+    is_clear = len(lacking) <= 2 and not is_large_graph(linked.catalog)
+    return frozenset(at for at, word in enumerate(linked.question.words) if is_clear and stem(word.text) in lacking)
+
+
+def _tokens_of(words: Collection[int], sequence: Sequence) -> np.ndarray:
+    return np.isin(np.searchsorted(sequence.starts, np.arange(len(sequence.tokens)), "right") - 1, list(words))
 
 
 def _negatives(linked: Linked) -> int:
     return NEGATIVES + is_large_graph(linked.catalog)
 
 
-def _run(linked: Linked, parse: Parse) -> Candidate | None:
-    reading = assemble(linked, parse)
+def _run(rng: random.Random, linked: Linked, parse: Parse) -> Candidate | None:
+    ways = operands.filled(linked, parse)
+    reading = assemble(linked, rng.choice(ways)[1]) if ways else None
     if not reading or (is_large_graph(linked.catalog) and not reading.referents):  # it would list the whole graph
         return None
     return _candidate(linked.catalog, reading)

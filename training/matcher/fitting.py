@@ -21,6 +21,7 @@ WARM_UP = 0.03  # of the time
 # By the start of a weight's name. A token has a dozen features, whose sum would swamp its word at the adapters' rate.
 RATES = {"head": 1.5e-3, "features": 1.5e-4, "bert": 6e-4, "classifier": 5e-4}
 DECAY = 0.05
+OF_A_WORD = 0.4  # the weight of its loss
 REPORTS = 12
 
 
@@ -78,10 +79,20 @@ def _parse_losses(network: Network, batch: dict[str, Tensor]) -> dict[str, Tenso
 def _check_losses(network: Network, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     """A question's readings compete with each other and with "none", whose logit is 0. Each is also judged alone."""
     is_rival, has_right = batch["is rival"], batch["has right"]
-    logits = network.logit(network.states(batch, first_only=True))
+    states = network.states(batch, asked_only=True)
+    logits = network.logit(states)
     groups = torch.full_like(is_rival, heads.IMPOSSIBLE, dtype=logits.dtype).masked_scatter(is_rival, logits)
     labels = functional.pad(has_right[:, None], (0, is_rival.shape[1] - 1)).float()
     return {
         "choice": 1.5 * functional.cross_entropy(functional.pad(groups, (1, 0)), has_right.long()),
         "check": functional.binary_cross_entropy_with_logits(groups, labels, reduction="sum") / len(logits),
+        "unread": _word_loss(network, states, batch, labels[is_rival] > 0) / len(has_right),
     }
+
+
+def _word_loss(network: Network, states: Tensor, batch: dict[str, Tensor], is_right: Tensor) -> Tensor:
+    """A right reading accounts for every word. Of a wrong one, that is learnt only where some words are marked."""
+    unread, is_asked = (one[:, : states.shape[1]] for one in (batch["unread"], batch["owners"] == -1))
+    kept = is_asked & (is_right | unread.any(-1))[:, None]
+    logits = heads.unread(network.trained, states[kept])
+    return OF_A_WORD * functional.binary_cross_entropy_with_logits(logits, unread[kept].float(), reduction="sum")

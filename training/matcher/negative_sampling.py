@@ -7,7 +7,7 @@ from math import exp
 from typing import Any
 
 from askback.qa import paths
-from askback.qa.parse import BEARINGS, GROUP_AGGREGATES, OPERATORS, ORDERS, SELECTIONS, TESTS, Parse, Part, Ranking, Use
+from askback.qa.parse import BEARINGS, GROUP_AGGREGATES, OPERATORS, ORDERS, SELECTIONS, Parse, Part, Ranking, Test, Use
 from askback.qa.schema_linking import Item, Linked
 
 
@@ -39,8 +39,12 @@ def changed(rng: random.Random, linked: Linked, parse: Parse) -> Parse:
     other = alike(rng, linked, list(range(len(linked.items))))
     changes = [*_of_a_part(rng, linked, parse, other), *_of_a_use(rng, linked, parse, other)]
     changes += [*_of_the_ranking(rng, parse, other), replace(parse, parts=put(parse.parts, other, Part((None,))))]
+    tested = parse.parts[other]._replace(test=rng.choice(_tests_of(linked.items[other])), operand=None)
+    changes += [replace(parse, parts=put(parse.parts, other, tested))] * 2 * bool(linked.items[other].type)
     changes += [replace(parse, via=None)] * 2 * (parse.via is not None)
-    changes += [replace(parse, either=False)] * parse.either + [replace(parse, mode="describe")] * (rng.random() < 0.3)
+    changes += [replace(parse, either=not parse.either)] * (1 + parse.either) + [replace(parse, mode="describe")] * (
+        rng.random() < 0.3
+    )
     changes += [replace(parse, mode="list")] * 5 * (parse.mode == "describe")
     for at in (at for at, use in enumerate(parse.uses) if use == "ignored"):  # a word that is a value by chance
         holding = [item for item, link in enumerate(linked.links[at]) if link.is_value]
@@ -52,6 +56,18 @@ def put(items: tuple[Any, ...], at: int, item: Any) -> tuple[Any, ...]:
     return (*items[:at], item, *items[at + 1 :])
 
 
+def _tests_of(item: Item) -> list[Test | None]:
+    figures: list[Test] = ["above average", "below average", "above another", "below another", "like another"]
+    by_kind = {"date": ["past", "future", *figures[2:]], "number": figures, "amount": figures, "flag": []}
+    return [
+        "present",
+        "missing",
+        *by_kind.get(
+            item.column and item.column.kind, ["implied", "not implied"] * 2 + ["like another", "unlike another"]
+        ),
+    ]
+
+
 def _of_a_part(rng: random.Random, linked: Linked, parse: Parse, other: int) -> Iterator[Parse]:
     played = [at for at, part in enumerate(parse.parts) if part != Part()]
     for at in rng.sample(played, len(played[:1])):
@@ -60,7 +76,8 @@ def _of_a_part(rng: random.Random, linked: Linked, parse: Parse, other: int) -> 
         is_numeric = column is not None and column.kind in ("number", "amount", "date")
         parts = [part._replace(select=rng.choice(SELECTIONS[1 : 7 if is_numeric else 3]))]
         parts += [part._replace(backward=not part.backward)]
-        parts += [part._replace(test=rng.choice(TESTS[1:]))] * bool(part.test)
+        tests = _tests_of(linked.items[at]) + [part.test] * 2 * bool(part.operand)
+        parts += [part._replace(test=rng.choice(tests), operand=None) for _ in range(4 * bool(part.test))]
         yield from (replace(parse, parts=put(parse.parts, at, one)) for one in parts)
 
 

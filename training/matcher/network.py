@@ -46,8 +46,8 @@ class Network:
         tensor = torch.from_numpy(array).to(self._device, non_blocking=True)
         return tensor.float() if tensor.is_floating_point() else tensor
 
-    def states(self, batch: dict[str, Tensor], *, first_only: bool = False) -> Tensor:
-        """As `CrossEncoder.states`, for a batch."""
+    def states(self, batch: dict[str, Tensor], *, asked_only: bool = False) -> Tensor:
+        """As `CrossEncoder.states`, for a batch. It may leave out all but the questions' tokens."""
         base = self._base
         owners = batch["owners"]
         places = (owners != PADDING).nonzero(as_tuple=True)  # only attention needs the padding, a quarter of a batch
@@ -70,10 +70,10 @@ class Network:
         for number in range(LAYERS):
             layer, factor = f"bert.encoder.layer.{number}", x.to(self._factors)
             key, value = (by_head(factor, f"{layer}.attention.self.{part}") for part in ("key", "value"))
-            if first_only and number == LAYERS - 1:
-                is_first = places[1] == 0
-                x, factor, bias = x[is_first], factor[is_first], bias[:, :, :1]
-                places = places[0][is_first], places[1][is_first]
+            if asked_only and number == LAYERS - 1:
+                is_asked = owners[places] < 0
+                places = places[0][is_asked], places[1][is_asked]
+                x, factor, bias = x[is_asked], factor[is_asked], bias[:, :, : int(places[1].max()) + 1]
             query = by_head(factor, f"{layer}.attention.self.query") * (WIDTH // HEADS) ** -0.5
             # PyTorch's fused attention is several times slower than this, on a CPU in bfloat16.
             attended = (query @ key.transpose(2, 3) + bias).softmax(-1) @ value

@@ -8,7 +8,7 @@ from pathlib import Path
 from askback.english.cross_encoder import CrossEncoder
 from askback.english.models import CROSS_ENCODER
 from askback.qa.matcher import WORD_TOKENS
-from training.matcher import domains, films, freebase, paraphrases, spider, turns
+from training.matcher import domains, films, freebase, paraphrases, sheets, spider, turns
 from training.matcher.batches import Batches
 from training.matcher.examples import Examples
 
@@ -19,6 +19,7 @@ SOURCES = {
     "Spider": (spider.add, 4),
     "MetaQA": (films.add, 1),
     "domains": (domains.add, 8),
+    "sheets": (sheets.add, 8),
     "turns": (turns.add, 1),
 }
 SHARDS = [(source, slice(at, None, count)) for source, (_, count) in SOURCES.items() for at in range(count)]

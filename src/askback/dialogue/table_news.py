@@ -17,7 +17,7 @@ from askback.ledger.schema import Column
 from askback.qa.context import Context
 from askback.qa.mentions import Mention
 from askback.qa.schema_linking import rows_numbered
-from askback.qa.scope import STOCK
+from askback.qa.scope import COUNTS
 from askback.qa.words import stems
 from askback.query import Step
 from askback.query.wording import words
@@ -96,7 +96,7 @@ class TableNews:
             is_a_value = not column.target and any(
                 self._view.adjacency.fan_out(id, Step(column, True).number) for id in others
             )
-            if is_a_value or (is_counted and stems(words(column.heading)) & STOCK):
+            if is_a_value or (is_counted and stems(words(column.heading)) & (COUNTS | stems("stock"))):
                 return True
         return any(self._outdates(sentence, claim) for claim in self._claims(row))
 

@@ -60,9 +60,9 @@ class CrossEncoder:
         return self._tokenizer.encode(text, add_special_tokens=False).ids[:most]
 
     def states(
-        self, tokens: Any, positions: Any, added: np.ndarray, visible: np.ndarray | None = None, *, first: bool = False
+        self, tokens: Any, positions: Any, added: np.ndarray, visible: np.ndarray | None = None, *, first: int = 0
     ) -> np.ndarray:
-        """The last layer's vector for each token, or for the `first` alone, which spares most of that layer.
+        """The last layer's vector for each token, or for the `first` so many, which spares much of that layer.
 
         `added` joins a token's embedding. Token i attends where `visible[i]`.
         """
@@ -71,14 +71,14 @@ class CrossEncoder:
         bias = np.zeros((len(tokens), len(tokens)), np.float32)
         if visible is not None:
             bias[~visible] = -1e4
-        given = {"embedded": embedded[None], "bias": bias[None, None], "kept": np.array([1 if first else len(tokens)])}
+        given = {"embedded": embedded[None], "bias": bias[None, None], "kept": np.array([first or len(tokens)])}
         return self._session.run(None, given)[0][0]
 
     def relevance(self, first: list[int], second: list[int]) -> float:
         tokens, weights = [START, *first, SEPARATOR, *second, SEPARATOR], self.weights
         positions = np.arange(len(tokens))
         segments = weights[SEGMENTS][(positions > len(first) + 1).astype(int)]
-        return self.logit(self.states(tokens, positions, segments, first=True)[0])
+        return self.logit(self.states(tokens, positions, segments, first=1)[0])
 
     def logit(self, state: np.ndarray) -> float:
         """From the first token's vector."""

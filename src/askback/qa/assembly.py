@@ -10,11 +10,12 @@ from askback.english import literals
 from askback.english.literals import Quantity
 from askback.ledger.schema import Column
 from askback.qa import joins, peers
+from askback.qa.implied_values import Implied
 from askback.qa.mentions import Mention, Question
-from askback.qa.parse import Mode, Parse, Use
+from askback.qa.parse import WITH_ANOTHER, Mode, Parse, Use
 from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, link, name_column
 from askback.qa.words import stems
-from askback.query import Condition, Either, Field, Query, Step, comparison
+from askback.query import Condition, Either, Field, Query, Step, comparison, periods
 from askback.query.logical_form import Aggregate, Grain, Path
 from askback.query.wording import every_field, none_of, some_of, words
 
@@ -327,6 +328,8 @@ class _Assembly:
             is_choice = condition.op == "=" and not condition.aggregate and (has_one or self._parse.either)
             by_path.setdefault(condition.path if is_choice else condition, []).append(condition)
         groups = list(by_path.values())
+        if self._parse.either and (sides := self._in_either_column(conditions)):
+            return sides
         is_listed = re.search(r"\b(?:or|and|nor|vs|versus)\b|[,/&]", self._linked.question.text.lower())
         _require(is_listed or (len(groups) == len(set(conditions)) and not self._parse.either))
         if self._parse.either and all(len(group) == 1 for group in groups):
@@ -336,8 +339,32 @@ class _Assembly:
             _require(len(groups[0]) > 1 and len({bool(one.aggregate) for one in groups[0]}) == 1)
         return tuple(group[0] if len(group) == 1 else Either(tuple(group)) for group in groups)
 
+    def _in_either_column(self, conditions: list[Condition]) -> tuple[Condition | Either, ...]:
+        """A team's games have it as `home` or as `away`. Empty unless some name is in two such columns."""
+        found = {}
+        for one, (mention, use) in zip(conditions, self._uses, strict=True):
+            type, column = self._items[use.item]
+            if type and column and one.op == "=" and use.bearing == "value" and not mention.is_literal:
+                others = (Item(type, other) for other in self._catalog.columns(type) if other.role == column.role)
+                holding = (other for other in others if any(link(self._catalog, mention, other)[::2]))
+                paths = dict.fromkeys([one.path, *((*one.path[:-1], o.column.heading) for o in holding if o.column)])
+                found[one] = Either(tuple(replace(one, path=path) for path in paths)) if len(paths) == 2 else one
+        is_listed = len({one.path for one in conditions}) < len(conditions)
+        has_sides = any(isinstance(one, Either) for one in found.values()) and not is_listed
+        return tuple(found.get(one, one) for one in conditions) if has_sides else ()
+
     def _test(self, at: int) -> Condition | Either | None:
         test, steps, (type, column) = self._parse.parts[at].test, self._steps(at), self._items[at]
+        if isinstance(operand := self._parse.parts[at].operand, Implied):
+            _require(not any(use.item == at and use.op == "=" for _, use in self._uses))
+            named = () if column else (Step(one) for one in [name_column(self._catalog, type)] if one)
+            return Condition(_path((*steps, *named)), operand.op if test == "implied" else "!=", operand.value)
+        if isinstance(operand, Item) and operand.column:
+            other = Field(_path((*self._route(operand.type), Step(operand.column))))
+            return Condition(_path(steps), WITH_ANOTHER[test], other)
+        if test in ("past", "future"):
+            _require(column and column.kind == "date")
+            return Condition(_path(steps), "<" if test == "past" else ">=", periods.TODAY)
         if test == "present" and column is None and not any(step.backward for step in steps):
             _require(type)
             return None  # the join itself sees to it
@@ -348,7 +375,7 @@ class _Assembly:
             return (some_of if test == "present" else none_of)(_path(steps))
         if test in ("present", "missing"):
             return Condition(_path(steps), test)
-        _require(column and column.kind in ("number", "amount"))
+        _require(test in ("above average", "below average") and column and column.kind in ("number", "amount"))
         average = Query(type or None, select=(Field((steps[-1].name,), "average"),))
         return Condition(_path(steps), ">" if test == "above average" else "<", average)
 
@@ -364,7 +391,7 @@ class _Assembly:
                 steps += self._key_of(column.target)
             for aggregate in parse.parts[at].select:
                 _require(aggregate in (None, "count") or (column and not column.target))
-                fields.append(Field(_path(steps), aggregate))
+                fields.append(self._field(steps, aggregate))
         # What shares something with an entity, or is reached again from it, is never that entity itself.
         asked = {one.path[-1] for one in fields if one.path}
         again = (
@@ -377,6 +404,12 @@ class _Assembly:
         )
         without = tuple(referent.value for referent in again) if len(self._uses) == 1 else ()
         return replace(query, select=tuple(dict.fromkeys(fields)), without=without)
+
+    def _field(self, steps: tuple[Step, ...], aggregate: Aggregate | None) -> Field:
+        """The total price of some bookings has a service's price for each. That of the services has it once."""
+        is_looked_up = bool(steps[1:]) and all(step.column.type and not step.backward for step in steps)
+        is_of_owners = is_looked_up and stems(words(steps[-1].column.type)) & stems(self._linked.question.text)
+        return Field(_path(steps), aggregate, aggregate in ("sum", "average") and is_looked_up and not is_of_owners)
 
     def _place(self, at: int) -> tuple[bool, int]:
         """Names first, and then as the question has them."""
@@ -423,7 +456,7 @@ class _Assembly:
         _require(ranking.order not in ("lowest", "highest") or ranking.aggregate or not (column and column.target))
         return replace(
             query,
-            order_by=Field(_path(steps), ranking.aggregate),
+            order_by=self._field(steps, ranking.aggregate),
             descending=ranking.order in ("descending", "highest"),
             limit=(int(limit.literal) if limit else 1) if is_top else None,
             offset=int(nth.literal) - 1 if nth else 0,

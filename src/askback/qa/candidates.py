@@ -11,6 +11,7 @@ from askback.qa import (
     coverage,
     logic_words,
     namesakes,
+    operands,
     paths,
     peers,
     repairs,
@@ -24,7 +25,7 @@ from askback.qa.assembly import Reading
 from askback.qa.matcher import Matcher
 from askback.qa.parse import Parse, Scores, likeliest
 from askback.qa.schema_linking import Linked
-from askback.qa.words import stems
+from askback.qa.words import stem, stems
 from askback.query import Catalog, Query, Result
 from askback.query.wording import describe
 
@@ -44,6 +45,8 @@ class Candidate:
     parsed: float = 0.0  # the probability of its parses
     sampled: str = ""  # the text with a sample answer, as the matcher sees it
     checked: float = 0.0  # the logit that it says what the question does
+    unread: float = 0.0  # the highest logit that some word of the question asks for more
+    left_out: tuple[str, ...] = ()  # the words that probably do
     probability: float = 0.0  # that it is what was meant
     overlooked: int = 0  # headings and values that the question has, and it does not
     is_taught: bool = False
@@ -66,6 +69,18 @@ class Candidate:
 def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tuple[list[Candidate], float]:
     """Also the log-odds that the schema can answer the question at all."""
     scores = matcher.parse(linked)
+    found = listed(linked, scores, far)
+    for one in found:
+        one.checked, unread = matcher.account(linked.question, one.sampled)
+        if not schema_linking.is_large_graph(linked.catalog):  # no word is marked on such a graph in training
+            lacking = coverage.unread(linked.question, one.reading, one.text)
+            words = (word.text for word, logit in zip(linked.question.words, unread, strict=True) if logit > 0)
+            one.unread, one.left_out = float(unread.max()), tuple(word for word in words if stem(word) in lacking)
+    return found, float(scores["answerable"][1] - scores["answerable"][0])
+
+
+def listed(linked: Linked, scores: Scores, far: float = FAR_BEHIND) -> list[Candidate]:
+    """Likeliest first, by the parser alone."""
     beam = _Beam(linked, scores, far)
     for rank, (score, parse) in enumerate(islice(likeliest(scores), PARSES_TRIED)):
         if not beam.may_take(score):
@@ -92,9 +107,8 @@ def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tup
             continue
         one.overlooked = coverage.overlooked(linked, reading, one.text) * is_small(linked.catalog)
         one.parsed, one.sampled = beam.likelihoods[reading], as_typed(linked, one)
-        one.checked = matcher.check(linked.question, one.sampled)
         one.reading, one.text, one.result = meant.reading, meant.text, meant.result
-    return found, float(scores["answerable"][1] - scores["answerable"][0])
+    return found
 
 
 class _Beam:
@@ -102,7 +116,7 @@ class _Beam:
 
     def __init__(self, linked: Linked, scores: Scores, far: float) -> None:
         self._linked, self._scores, self._far = linked, scores, far
-        self._readings: dict[Parse, list[Reading]] = {}
+        self._readings: dict[Parse, list[tuple[float, Reading]]] = {}
         self._counted: dict[tuple[Parse, Reading], float] = {}
         self._flaws: dict[Reading, float] = {}
         self.likelihoods: dict[Reading, float] = {}
@@ -111,13 +125,16 @@ class _Beam:
     def add(self, score: float, parse: Parse) -> Reading | None:
         """A parse that is reached in several ways counts once, at its best."""
         if parse not in self._readings:
-            self._readings[parse] = roles.readings(self._linked, logic_words.corrected(self._linked, parse))
-        for reading in (readings := self._readings[parse]):
-            own = score + self._scores["fields"][parse.fields] - log(len(readings))
-            self._count(parse, reading, own)
-            for rival in self._rivals(reading):
-                self._count(parse, rival, own - REPAIR)
-        return next(iter(readings), None)
+            self._readings[parse] = list(self._readings_of(parse))
+        for share, reading in (readings := self._readings[parse]):
+            self._count(parse, reading, score + self._scores["fields"][parse.fields] + share)
+        return readings[0][1] if readings else None
+
+    def _readings_of(self, parse: Parse) -> Iterator[tuple[float, Reading]]:
+        """Each with the log of its share in the parse."""
+        for share, whole in operands.filled(self._linked, logic_words.corrected(self._linked, parse)):
+            readings = roles.readings(self._linked, whole)
+            yield from ((share - log(len(readings)), reading) for reading in readings)
 
     def _count(self, parse: Parse, reading: Reading, score: float) -> None:
         if reading not in self._flaws:
@@ -126,15 +143,6 @@ class _Beam:
         self._counted[parse, reading] = max(counted, likelihood)
         self.likelihoods[reading] = self.likelihoods.get(reading, 0.0) + max(0.0, likelihood - counted)
         self.best = max(self.best, self.likelihoods[reading])
-
-    def _rivals(self, reading: Reading) -> Iterator[Reading]:
-        """Readings that no parse gives."""
-        catalog, question = self._linked.catalog, self._linked.question
-        if question.value_words:
-            for one in value_words.dropped(catalog, question, reading, words_of(catalog, reading)):
-                yield value_words.taken_in(reading, one)
-        if query := scope.by_amount(catalog, question, reading.query):
-            yield replace(reading, query=query)
 
     def may_take(self, score: float) -> bool:
         """Whether a parse that is so likely could be among those checked."""
@@ -146,11 +154,12 @@ class _Beam:
 
 
 def as_typed(linked: Linked, one: Candidate) -> str:
-    """Whether "Swiss" names Switzerland, or SKU-12 the kettle, is settled already, and is not the check's to doubt."""
+    """Whether "Swiss" names Switzerland, or "last month" December, is settled, and is not the check's to doubt."""
     text = _with_example(linked, one)
     for referent in one.reading.referents:
         said, name = referent.mention, referent.name
-        if referent.entity is not None and (said.sort == "slip" or not stems(said.text) <= stems(name)):
+        is_respelt = said.sort == "slip" or not stems(said.text) <= stems(name)
+        if is_respelt and (referent.entity is not None or said.sort == "date"):
             text = text.replace(name, said.text, 1)
     return text
 
@@ -164,7 +173,6 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
     astray += coverage.has_an_unasked_hop(catalog, question, reading) + _cuts_across(reading.query)
-    astray += scope.by_amount(catalog, question, reading.query) is not None
     astray += _lists_a_whole_graph(linked, reading) + 2 * roles.passes_over_one(catalog, question, reading)
     return (
         logic_words.disagreements(question, reading, said) + overlooked + astray + _describes_a_cell(catalog, reading)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from askback.english.cross_encoder import SEPARATOR, START
-from askback.qa import schema_linking
+from askback.qa import implied_values, peers, schema_linking
+from askback.qa.implied_values import Implied
 from askback.qa.mentions import Mention, Question, Sort
 from askback.qa.parse import BEARINGS
 from askback.qa.schema_linking import Item, Label, Link, Linked
@@ -21,7 +22,16 @@ _KINDS = ("number", "amount", "date", "flag", "text", "link")
 MENTION = (*get_args(Sort), "weight", "degree", "has fuller", "is inside", "is long", "is ambiguous")
 ITEM = (*(f"is {kind}" for kind in _KINDS), "rows", "untyped", "key", "many", "self link", "likeness", "lead")
 ITEM += ("heading said", "owner said", "both said", "said in a row", "is outdone", "said in a name", "place said")
-ITEM += ("table holds value", "holds value", "holds owner", "like value", "like owner")
+ITEM += (
+    "value likeness",
+    "recurs",
+    "is nameless",
+    "table holds value",
+    "holds value",
+    "holds owner",
+    "like value",
+    "like owner",
+)
 PAIR = (*Link._fields, "numeric fit", "date fit", "said before", "said after", "same words")
 TOKEN = (*MENTION, *ITEM, "opens", "capital", "in heading", "in owner", "said", *Label._fields, "reading")
 _PLACES = {name: place for place, name in enumerate(TOKEN)}
@@ -41,6 +51,7 @@ class Sequence:
     positions: np.ndarray
     owners: np.ndarray  # for each token: -1 in the question, else the number of its item
     features: np.ndarray  # (tokens, TOKEN)
+    starts: list[int]  # the first token of each of the question's words, and then the end
 
     @property
     def visible(self) -> np.ndarray:
@@ -72,6 +83,7 @@ class _Builder:
     def __init__(self, tokenise: Tokenise) -> None:
         self._tokenise = tokenise
         self.rows: list[tuple[int, int, int, np.ndarray]] = []
+        self.starts: list[int] = []
         self._position = 0
 
     def add(self, tokens: Iterable[int], owner: int, features: dict[str, float]) -> None:
@@ -80,16 +92,13 @@ class _Builder:
             self.rows.append((token, self._position, owner, vector))
             self._position += 1
 
-    def question(self, question: Question, marks: Callable[[int], dict[str, float]]) -> list[int]:
-        """Gives the first token of each word, and then the end."""
+    def question(self, question: Question, marks: Callable[[int], dict[str, float]]) -> None:
         self.add([START], -1, {})
-        starts = []
         for at, word in enumerate(question.words):
-            starts.append(len(self.rows))
+            self.starts.append(len(self.rows))
             self.add(self._tokenise(word.text), -1, marks(at))
-        starts.append(len(self.rows))
+        self.starts.append(len(self.rows))
         self.add([SEPARATOR], -1, {})
-        return starts
 
     def text(self, text: str, most: int, owner: int, said: set[str], features: dict[str, float]) -> None:
         for word in split(text[: 12 * most]):
@@ -102,7 +111,7 @@ class _Builder:
 
     def sequence(self) -> Sequence:
         tokens, positions, owners, features = zip(*self.rows, strict=True)
-        return Sequence(np.array(tokens), np.array(positions), np.array(owners), np.stack(features))
+        return Sequence(np.array(tokens), np.array(positions), np.array(owners), np.stack(features), self.starts)
 
 
 def for_parsing(linked: Linked, tokenise: Tokenise) -> Input:
@@ -115,7 +124,11 @@ def for_parsing(linked: Linked, tokenise: Tokenise) -> Input:
         for item, one, other in zip(linked.items, headings, owners, strict=True)
     ]
     mentions = [_of_mention(linked, mention) for mention in question.mentions]
-    items = [_of_item(linked, at, headings, owners[at]) for at in range(len(labels))]
+    implied = [implied_values.of(linked.catalog, question, item) for item in linked.items]
+    items = [
+        _of_item(linked, at, headings, owners[at]) | {"value likeness": max(values.values(), default=0) ** 2}
+        for at, values in enumerate(implied)
+    ]
     in_heading, in_owner = ({at for one in some for at in one.places} for some in (headings, owners))
 
     def marks(at: int) -> dict[str, float]:
@@ -125,13 +138,14 @@ def for_parsing(linked: Linked, tokenise: Tokenise) -> Input:
         return marked | {"capital": capital, "in heading": at in in_heading, "in owner": at in in_owner}
 
     builder, stemmed = _Builder(tokenise), set(stems(question.text))
-    starts = builder.question(question, marks)
+    builder.question(question, marks)
     for at, label in enumerate(labels):
-        builder.rewind(starts[-1] + 1)
-        for part, text, most in zip(Label._fields, _with_mentioned_value(linked, at, label), LABEL_TOKENS, strict=True):
+        builder.rewind(builder.starts[-1] + 1)
+        shown = label._replace(example=_shown_value(linked, at, implied[at]) or label.example)
+        for part, text, most in zip(Label._fields, shown, LABEL_TOKENS, strict=True):
             builder.text(text, most, at, stemmed, items[at] | {part: 1})
     sequence = builder.sequence()
-    word_of = np.searchsorted(starts, np.arange(len(sequence.tokens)), "right") - 1
+    word_of = np.searchsorted(sequence.starts, np.arange(len(sequence.tokens)), "right") - 1
 
     def spans(places: Collection[int]) -> list[np.ndarray]:
         before = {at - back for at in places for back in range(1, BEFORE + 1) if at >= back}.difference(places)
@@ -228,14 +242,19 @@ def _of_item(linked: Linked, at: int, headings: list[_Said], owner: _Said) -> di
     if column:
         features |= {f"is {column.kind}": 1, "key": column.role == "key", "self link": column.target == type}
         features["many"] = not column.single_valued and bool(type)
+    if type:  # a log, in which names recur, is asked about in other ways than a list of things
+        features["recurs"] = peers.recurrence(linked.catalog, column) if column else 0
+        features["is nameless"] = schema_linking.name_column(linked.catalog, type) is None
     weighted = [np.multiply(links[at], mention.weight) for mention, links in mentions]
     return features | dict(zip(ITEM[-4:], np.max(weighted, axis=0) if weighted else (), strict=False))
 
 
-def _with_mentioned_value(linked: Linked, at: int, label: Label) -> Label:
-    """A table's column shows the value that the question names. A relation does not, lest its own facts decide."""
+def _shown_value(linked: Linked, at: int, implied: Iterable[Implied]) -> str | None:
+    """A table's column shows the value that the question may mean. A relation does not, lest its own facts decide."""
     held = [m for m, links in zip(linked.question.mentions, linked.links, strict=True) if links[at].is_value]
-    return label._replace(example=max(held, key=lambda m: m.weight).text) if held and linked.items[at].type else label
+    if held and linked.items[at].type:
+        return max(held, key=lambda m: m.weight).text
+    return next((one.text for one in implied), None)
 
 
 def _of_pair(mention: Mention, item: Item, label: Label, link: Link, said: _Said) -> list[float]:

@@ -1,7 +1,6 @@
 """What keeps a reading from being sure, however likely the matcher finds it. It may still be offered."""
 
 import re
-from itertools import pairwise
 
 from askback.english import lexicon
 from askback.qa import logic_words, peers, roles, scope, value_words
@@ -9,17 +8,14 @@ from askback.qa.assembly import Reading
 from askback.qa.candidates import Candidate
 from askback.qa.coverage import is_turned_round, outside_names, unread, unused
 from askback.qa.mentions import MEASURES, Mention, Question
-from askback.qa.schema_linking import Item, is_large_graph, is_time
+from askback.qa.schema_linking import Item, is_time
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Field, Result, Step
 from askback.query.wording import name_of, words
 
-REJECTED = -1.0  # under this logit, the check does not vouch for the words that a reading leaves over
-
 # Each asks for one of several things, where a relation holds the present one or them all.
 _QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
 _TIMES = stems("second minute hour day week month")
-_IN_ANY_CASE = stems("available different distinct entire individual overall possible total unique various whole")
 _OF_RANK = lexicon.word_set("best common frequent last least many most popular recent top worst")
 _OF_A_CELL = stems("blank empty entered filled given known listed missing null provided recorded registered set")
 _LESSER = lexicon.word_set("acting backup deputy former previous vice")
@@ -30,14 +26,12 @@ def is_barred(question: Question, one: Candidate) -> bool:
     if one.result is None:
         return one.overlooked > 0
     catalog, reading, said = one.result.filter.catalog, one.reading, one.text
-    is_rejected = one.checked < REJECTED and not is_large_graph(catalog)
     return (
-        _falls_short(catalog, question, reading, said, len(one.result.values))
-        or (is_rejected and bool(unread(question, reading, said)))
+        bool(one.left_out)
+        or _falls_short(catalog, question, reading, said, len(one.result.values))
         or bool(value_words.dropped(catalog, question, reading, said))
         or roles.passes_over_one(catalog, question, reading)
         or logic_words.drops_a_comparison(question, reading)
-        or logic_words.drops_the_groups(question, reading, said)
         or logic_words.changes_negation(question, reading)
         or scope.is_doubtful(catalog, question, reading.query)
         or _hides_a_table(catalog, reading, one.result)
@@ -71,14 +65,11 @@ def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: s
         or _says_more(question, reading, said)
         or _counts_all_but_one(catalog, question, reading)
         or _counts_another_table(catalog, question, reading)
-        or _drops_a_conjunct(question, reading, said)
         or _guesses_a_measure(catalog, question, reading, said)
         or _guesses_a_test(catalog, question, reading, said)
-        or _drops_a_modifier(catalog, question, reading, said)
         or _spreads_over_rows(catalog, reading)
         or _is_not_the_latest(catalog, question, reading, said)
         or _takes_an_age_for_a_year(catalog, reading)
-        or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
     )
@@ -128,17 +119,11 @@ def _counts_another_table(catalog: Catalog, question: Question, reading: Reading
     return (asked in others or is_a_figure) and not asked & own
 
 
-def _drops_a_conjunct(question: Question, reading: Reading, said: str) -> bool:
-    """ "Who plays the cello and was born in Lyon?" has two conditions, or two fields."""
-    query = reading.query
-    is_single = len(query.conditions) <= 1 and len(query.select) == 1 and query.group_by is None and not query.order_by
-    return is_single and "and" in outside_names(question, reading) and "and" not in said.split()
-
-
 def _guesses_a_measure(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
     """ "Who is under 30?" has no word for what is compared. It can only be an age, or the table's one number."""
     query = reading.query
-    bounded = {one.path for one in query.conditions if one.op[0] in "<>" and not one.aggregate and one.path}
+    compared = (one for one in query.conditions if one.op[0] in "<>" and not isinstance(one.value, Field))
+    bounded = {one.path for one in compared if one.path and not one.aggregate}
     if not query.type or len(bounded) != 1 or unread(question, reading, said):
         return False
     column = catalog.steps(query.type, *bounded)[-1].column
@@ -202,34 +187,9 @@ def _hides_a_table(catalog: Catalog, reading: Reading, result: Result) -> bool:
     return any(held & peers.own_steps(catalog, entity) for entity in named) and not any(n | 1 in held for n in followed)
 
 
-def _drops_a_modifier(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
-    """ "Open tasks" and "tasks that are open" are not all of them, nor are those who "only" know Go all who do."""
-    query, left = reading.query, unread(question, reading, said) - _IN_ANY_CASE
-    if not query.type or len(query.conditions) > len(reading.referents):  # a condition may stand for the word
-        return False
-    text, rows = " ".join(outside_names(question, reading)), stems(words(query.type))
-    is_ranked_by_it = query.order_by and query.order_by.aggregate != "count"  # "the most expensive phone"
-    before = [] if is_ranked_by_it else [word for word, noun in pairwise(text.split()) if stem(noun) in rows]
-    is_of_rows = not query.order_by and not query.select[0].path
-    after = re.findall(r"\b(?:are|is|were) (?:still |now )?(\w+)\W*$", text) if is_of_rows else []
-    is_of_all = bool(query.conditions) and not query.select[0].aggregate and re.search(r"\bin (?:all|every) \w", text)
-    is_exclusive = re.search(r"\bwho only\b", text)
-    headings = {stems(words(column.heading)) for column in catalog.columns(query.type)}
-    is_dropped = any(stem(word) in left and (_is_a_state(word) or stems(word) in headings) for word in before + after)
-    return is_dropped or bool(is_of_all or is_exclusive)
-
-
 def _is_a_state(word: str) -> bool:
     is_graded = word in _OF_RANK or word.endswith(("er", "est", "ed", "ing"))
     return lexicon.is_adjective(word) and not is_graded and not lexicon.is_countable(word)
-
-
-def _is_any_place(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
-    """That Dee's `city` is Cork does not say whether she works there, or lives there."""
-    query, left = reading.query, unread(question, reading, said)
-    last = [words(name_of(catalog, catalog.steps(query.type, path)[-1])).lower() for path in query.paths if path]
-    is_bare = query.exists and any(name in lexicon.PLACE_NOUNS for name in last)
-    return is_bare and question.words[0].text.lower() in ("do", "does", "did") and bool(left)
 
 
 def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:

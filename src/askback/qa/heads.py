@@ -1,6 +1,7 @@
 """The matcher's output layers. They use only what NumPy and PyTorch spell alike, so one function serves and trains."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from askback.english.cross_encoder import WIDTH
@@ -34,14 +35,14 @@ SHAPES = {
     "item out": (HIDDEN, sum(_OF_ITEM.values())),
     "mention out": (HIDDEN, sum(_OF_MENTION.values())),
     "pair out": (HIDDEN, len(BEARINGS)),
+    "word": (WIDTH, HIDDEN),
+    "word out": (HIDDEN, 1),
 }
 
 
 def logits(weights: Mapping[str, Any], states: Any, given: Any, arrays: Any) -> dict[str, Any]:
     """Each head's logits, over its last axis. `given` is a `features.Input`, and `arrays` is numpy or torch."""
-
-    def layer(name: str, x: Any) -> Any:
-        return x @ weights[f"head.{name}"] + weights[f"head.{name}.bias"]
+    layer = partial(_layer, weights)
 
     def out(name: str, x: Any, sizes: Mapping[str, int]) -> dict[str, Any]:
         x, parts = layer(name, x), {}
@@ -79,6 +80,15 @@ def logits(weights: Mapping[str, Any], states: Any, given: Any, arrays: Any) -> 
     for name in ("group", "via"):
         found[name] = arrays.concatenate([found.pop(f"no {name}"), (found[name] + used)[..., 0]], -1)
     return found | {"ranked": (found["ranked"] + used)[..., 0]}
+
+
+def unread(weights: Mapping[str, Any], states: Any) -> Any:
+    """From the vectors of a question's words beside a reading, the logit that it does not account for each."""
+    return _layer(weights, "word out", _layer(weights, "word", states).clip(0))[..., 0]
+
+
+def _layer(weights: Mapping[str, Any], name: str, x: Any) -> Any:
+    return x @ weights[f"head.{name}"] + weights[f"head.{name}.bias"]
 
 
 def _joined(spans: Any) -> Any:

@@ -93,7 +93,7 @@ def disagreements(question: Question, reading: Reading, said: str) -> int:
     counts = re.search(r"\bhow many\b|\bnumber\b|\bcount\b", text)
     found = [
         changes_negation(question, reading),
-        drops_the_groups(question, reading, said),
+        _drops_the_groups(question, reading, said),
         any(word not in said.lower() for word in extremes) and not is_top and not query.order_by,
         any(one.aggregate == "count" for one in query.select) and not counts,
         "average" in figures and not re.search(_AVERAGE, text),
@@ -119,7 +119,7 @@ def changes_negation(question: Question, reading: Reading) -> bool:
     return (
         "!=" in ops
         and not _NEGATION.search(text)
-        and not re.search(r"\b(?:other|different|outside|besides|apart|non)", text)
+        and not re.search(r"\b(?:other|different|outside|besides|apart|non|exclud)", text)
     )
 
 
@@ -129,7 +129,7 @@ def drops_a_comparison(question: Question, reading: Reading) -> bool:
     return bool(compares) and not any(one.op[0] in "<>" for one in reading.query.conditions)
 
 
-def drops_the_groups(question: Question, reading: Reading, said: str) -> bool:
+def _drops_the_groups(question: Question, reading: Reading, said: str) -> bool:
     """Whether the question wants a figure for each of some things, and its reading gives one for them all."""
     query = reading.query
     cues = re.findall(r"\b(?:for every|each|grouped|broken down)\b", _outside_names(question, reading))
@@ -177,7 +177,7 @@ def _operator(linked: Linked, mention: Mention, use: Use) -> Operator | None:
     if not is_ordered or (use.op in ("contains", "starts with", "ends with") and mention.sort != "date"):
         return None
     after = " ".join(word.text.lower() for word in question.words[mention.end :])
-    if after.startswith("+"):
+    if after.startswith("+") or mention.text.endswith("+"):
         return ">="
     if aged := re.search(rf"\b(older|younger|newer){_THAN}$", before):
         return ">" if (aged[1] == "older") != is_time(linked.catalog, linked.items[use.item]) else "<"

@@ -35,9 +35,15 @@ class Matcher:
     def check(self, question: Question, reading: str) -> float:
         """The logit that a reading asks just what the question does, no more and no less."""
         sequence = features.for_checking(question, reading, self._tokenise)
-        return self._model.logit(self._states(sequence, first=True)[0])
+        return self._model.logit(self._states(sequence, first=1)[0])
 
-    def _states(self, sequence: features.Sequence, *, first: bool = False) -> np.ndarray:
+    def account(self, question: Question, reading: str) -> tuple[float, np.ndarray]:
+        """As `check`. Also, for each of the question's words, the logit that it asks for what the reading lacks."""
+        sequence = features.for_checking(question, reading, self._tokenise)
+        states = self._states(sequence, first=sequence.starts[-1] + 1)
+        return self._model.logit(states[0]), heads.unread(self._weights, states[sequence.starts[:-1]])
+
+    def _states(self, sequence: features.Sequence, *, first: int = 0) -> np.ndarray:
         added = (
             self._model.weights[SEGMENTS][(sequence.owners >= 0).astype(int)]
             + sequence.features @ self._weights["features"]

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Literal
 
-from askback.english import dates, lexicon, literals, phrases
+from askback.english import dates, lexicon, literals, numerals, phrases
 from askback.english.lexicon import ARTICLES, SMALL_WORDS
 from askback.formats import OBSERVATION
 from askback.graph import View
@@ -21,8 +21,6 @@ Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "or
 MOST_MENTIONS, MOST_ENTITIES = 8, 6
 MOST_FULLER, MOST_WITH_A_WORD = 300, 30  # names that a part of one is looked for in; and an everyday word
 LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_SPELT = {word: str(n) for n, word in enumerate(_NUMBERS)} | {"once": "1", "twice": "2", "twenty": "20", "fifty": "50"}
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 MEASURES = lexicon.word_set(
     "cent penny pence inch foot yard mile meter metre kilometer kilometre ounce pound"
@@ -139,7 +137,8 @@ class _Finder:
             return Mention(start, end, text, "ordinal", 0.8, self._called(text), literal=place)
         if time := self._time(start, end):
             return Mention(start, end, text, "date", 0.5 if text.lower() == "today" else 0.95, literal=time)
-        value = re.sub(r"^(?i:minus|negative) (?=\d)", "-", _SPELT.get(text.lower(), text))
+        value = re.sub(r"^(?i:minus|negative) (?=\d)", "-", _in_figures(text))
+        value = re.sub(r"(?<=\d)\+$", "", value)
         meaning = (
             literals.parse(value, _EITHER_ORDER) if end - start <= LONGEST_LITERAL and re.search(r"\d", value) else None
         )
@@ -148,7 +147,7 @@ class _Finder:
         if meaning is None:
             return None
         sort: Sort = "date" if isinstance(meaning, date) else "number"
-        weight, unit = 0.6 if text.lower() in _SPELT else 0.95, "".join(self._lower[end : end + 1])
+        weight, unit = 0.6 if _in_figures(text) != text else 0.95, "".join(self._lower[end : end + 1])
         unit = unit if sort == "number" and lexicon.singular(unit) in MEASURES | _DURATIONS else ""
         return Mention(start, end, text, sort, weight, self._called(value), literal=value, unit=unit)
 
@@ -157,10 +156,13 @@ class _Finder:
         text, before = self._span(start, end), self._lower[start - 1] if start else ""
         if end - start > LONGEST_LITERAL or text.isdecimal():
             return None
-        if periods.month(text) and before in _BEFORE_A_MONTH and not self._called(text):
-            year = re.match(r" (?:and|to|until) [a-z]+,? (\d{4})\b", self._text[self.words[start].end :], re.IGNORECASE)
-            return f"{text.title()} {year[1]}" if year else text.title()
-        if (run := _RUN_OF_DAYS.fullmatch(text)) and (count := _SPELT.get(run[2].lower(), run[2])).isdecimal():
+        is_marked = before in _BEFORE_A_MONTH or not text.isalpha() or self._may_be_a_month(start)
+        if periods.lacks_a_year(text) and is_marked and not self._called(text):
+            rest = self._text[self.words[end - 1].end :]
+            year = re.match(r" (?:and|to|until) (?:\w+ )?\w+,? (\d{4})\b", rest, re.IGNORECASE)
+            said = " ".join(map(str.capitalize, text.split()))
+            return f"{said} {year[1]}" if year else said
+        if (run := _RUN_OF_DAYS.fullmatch(text)) and (count := _in_figures(run[2])).isdecimal():
             today, length = date.today(), timedelta(int(count) * _DAYS_IN[run[3].lower()])
             return (
                 f"{today} to {today + length}"
@@ -170,6 +172,10 @@ class _Finder:
         if dates.RELATIVE.fullmatch(text) and before != "the" and (span := dates.span_of(text, date.today())):
             return f"the week of {span.iso}" if (span.end - span.start).days == 7 else span.iso
         return text if periods.span(text) and not self._called(text) else None
+
+    def _may_be_a_month(self, at: int) -> bool:
+        """As in "March sales". With no word such as "in" before them, "may" is a verb, and "June" may be a person."""
+        return self._lower[at] != "may" and not self._names.has_word(self._lower[at])
 
     @staticmethod
     def _is_unit(unit: str) -> bool:
@@ -289,10 +295,16 @@ class _Finder:
         return relation is not None and 0 < self._view.adjacency.fan_out(id, 2 * relation + 1) == self._view.degree(id)
 
 
+def _in_figures(text: str) -> str:
+    return text if (number := numerals.parse(text)) is None else str(number)
+
+
 @lru_cache(maxsize=65_536)
 def _is_rare(word: str) -> bool:
     is_everyday = all(map(_is_everyday, re.sub(r"n?['\u2019]\w*$", "", word).split("-")))
-    return word[0].isalnum() and not is_everyday and word not in _SPELT and not word.endswith(("n't", "n\u2019t"))
+    return (
+        word[0].isalnum() and not is_everyday and _in_figures(word) == word and not word.endswith(("n't", "n\u2019t"))
+    )
 
 
 def _is_everyday(word: str) -> bool:

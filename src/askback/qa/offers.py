@@ -25,6 +25,8 @@ def of_readings(readings: Readings, context: Context, least: float = decision.OF
     slots = wordings.slots_of([one.reading for one in offered])
     options = {one.text: wordings.meaning(one.reading, slots) for one in offered}
     text = "Do you mean one of these?" if offered[1:] else f"Do you mean {offered[0].text}?"
+    if left_out := [f'"{word}"' for word in offered[0].left_out if all(word in one.left_out for one in offered)]:
+        text = f"I found nothing for {generation.join(left_out, 'or')}. {text}"
     template = wordings.template(readings.question, slots)
     return None if template in context.chosen else Choice("template", template, text, options)
 

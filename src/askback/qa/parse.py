@@ -7,12 +7,18 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from askback.qa.implied_values import Implied
+from askback.qa.schema_linking import Item
 from askback.query.logical_form import Aggregate, Operator
 
 Mode = Literal["list", "yes or no", "describe", "relate"]
 # How a mention bears on a column: it is the value, it owns the value meant, or others share its value or owner.
 Bearing = Literal["value", "owner", "same value", "same owner"]
-Test = Literal["present", "missing", "above average", "below average"]
+# A condition with no mention. An implied value is said in other words than its own: "finished", for `Done`.
+Test = Literal[
+    "present", "missing", "above average", "below average",
+    "implied", "not implied", "past", "future", "above another", "below another", "like another", "unlike another",
+]  # fmt: skip
 Order = Literal["ascending", "descending", "lowest", "highest"]
 
 MODES: tuple[Mode, ...] = get_args(Mode)
@@ -21,6 +27,7 @@ TESTS: tuple[Test | None, ...] = (None, *get_args(Test))
 ORDERS: tuple[Order | None, ...] = (None, *get_args(Order))
 OPERATORS: tuple[Operator, ...] = get_args(Operator)[:-2]
 GROUP_AGGREGATES: tuple[Aggregate | None, ...] = (None, "count", "sum", "average")
+WITH_ANOTHER: dict[Test | None, Operator] = dict(zip(TESTS[-4:], (">", "<", "=", "!="), strict=True))  # column
 JOBS = ("ignored", "limit", "nth")  # of a mention that is in no condition
 SELECTIONS: tuple[tuple[Aggregate | None, ...], ...] = (
     (), (None,), ("count",), ("sum",), ("average",), ("min",), ("max",),
@@ -47,6 +54,9 @@ class Part(NamedTuple):
     select: tuple[Aggregate | None, ...] = ()
     test: Test | None = None
     backward: bool = False
+    operand: Item | Implied | None = (
+        None  # of the test. The matcher leaves it open, and `operands` lists what it may be
+    )
 
 
 class Ranking(NamedTuple):

@@ -10,7 +10,7 @@ from askback.ledger.schema import Column
 from askback.query import Catalog, Step
 from askback.query.catalog import memoised
 
-STEPS_TRIED, PEERS_A_STEP, ENDS_SAMPLED = 8, 4, 40
+STEPS_TRIED, PEERS_A_STEP, ENDS_SAMPLED, ROWS_SAMPLED = 8, 4, 40, 2_000
 
 
 @memoised
@@ -46,6 +46,19 @@ def counts_from_zero(catalog: Catalog, column: Column) -> bool:
     values = np.unique(catalog.edges(column.relation, False)[1]).tolist()
     meanings = (catalog.meaning(value, Step(column)) for value in values)
     return min((one.number for one in meanings if isinstance(one, Quantity)), default=1) == 0
+
+
+@memoised
+def sampled_cells(catalog: Catalog, column: Column) -> np.ndarray:
+    """Of a table's column."""
+    return catalog.follow(_spread(catalog.members(column.type), ROWS_SAMPLED), Step(column))[1]
+
+
+@memoised
+def recurrence(catalog: Catalog, column: Column) -> float:
+    """The share of a column's cells that repeat another."""
+    cells = sampled_cells(catalog, column)
+    return 1 - len(np.unique(cells)) / len(cells) if len(cells) else 0
 
 
 def _spread(items: Any, most: int) -> Any:

@@ -19,7 +19,6 @@ from askback.qa import (
     precedents,
     relation_linking,
     schema_linking,
-    two_columns,
 )
 from askback.qa.candidates import Candidate
 from askback.qa.context import Context
@@ -93,9 +92,8 @@ class QuestionReader:
                 return Readings(catalog, question, guesses[:1])
         if (reworded := self._wordings.reworded(catalog, question, context)) != question.text:
             question = self.analyse(view, reworded, context)
-        found = [one for one in self._comparing(catalog, question, context) if one.text not in rejected] or [
-            one for one in self._matched(catalog, question, is_disputed=bool(rejected)) if one.text not in rejected
-        ]
+        matched = self._matched(catalog, question, is_disputed=bool(rejected))
+        found = [one for one in matched if one.text not in rejected]
         is_sure = bool(found) and found[0].probability >= decision.SURE and found[0].has_values
         return Readings(catalog, question, found if is_sure else guesses[:1] or found)
 
@@ -120,12 +118,6 @@ class QuestionReader:
             return subject, f"{said} the year", object
         relation = view.graph.relations.key(step // 2)
         return (object, relation, subject) if step % 2 else (subject, relation, object)
-
-    def _comparing(self, catalog: Catalog, question: Question, context: Context) -> list[Candidate]:
-        if not (given := two_columns.stand_in(catalog, question)):
-            return []
-        found = self._matched(catalog, self.analyse(catalog.view, given.text, context), is_disputed=False)
-        return list(two_columns.with_column(catalog, question, given, found))
 
     def _matched(self, catalog: Catalog, question: Question, *, is_disputed: bool) -> list[Candidate]:
         if not is_disputed and (precedent := next(precedents.find(catalog, question), None)):

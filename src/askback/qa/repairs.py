@@ -23,7 +23,8 @@ def _with_named_link(linked: Linked, parse: Parse) -> Iterator[Parse]:
     said, pointed = stems(linked.question.text), {use.item for use in parse.uses if isinstance(use, Use)}
     for at, item in enumerate(linked.items):
         heading = stems(schema_linking.label(linked.catalog, item).heading)
-        if _is_hop(item) and heading and heading <= said and at not in pointed and parse.parts[at] == Part():
+        is_free = at not in pointed and at != parse.via and parse.parts[at] == Part()
+        if _is_hop(item) and heading and heading <= said and is_free:
             for place, use in enumerate(parse.uses):
                 if isinstance(use, Use) and linked.items[use.item].column is None:
                     yield _using(parse, place, Use(at, "owner"))

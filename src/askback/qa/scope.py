@@ -11,19 +11,15 @@ from askback.qa import coverage
 from askback.qa.assembly import Reading
 from askback.qa.mentions import Question
 from askback.qa.schema_linking import name_column
-from askback.qa.words import stems
+from askback.qa.words import stem, stems
 from askback.query import Catalog, Condition, Either, Field, Query, periods, run
 from askback.query.logical_form import Aggregate, Path
 from askback.query.wording import describe, words
 
-_COUNTS = stems("count qty quantity units")
-STOCK = _COUNTS | stems("stock")
-_TOTALS = _COUNTS | stems("amount revenue sales total")
+COUNTS = stems("count qty quantity units")
 _MONEY = stems("amount cost fee price revenue salary total value")
 _EXTREMES: tuple[Aggregate, ...] = "min", "max"
 _NONE_AT_ALL = re.compile(r"\b(?:(?:has|have|had|with) no|without|never|but not|(?:not|\w+n't)(?: \w+){1,2} any)\b")
-_HELD = re.compile(r"\b(?:left|remain\w*|in stock|on hand|available|(?:we|i|you) (?:have|got))\W*$")
-_BY_COUNT = re.compile(r"\b(?:number|count|many|few\w*|common\w*|often|frequent\w*|popular|times|busiest)\b")
 
 
 def meant(catalog: Catalog, question: Question, reading: Reading) -> Query:
@@ -36,41 +32,20 @@ def meant(catalog: Catalog, question: Question, reading: Reading) -> Query:
     if not query.type or query.exists or query.group_by is not None:
         return query
     if not stems(words(query.type)) & stems(question.text):
-        other = (
-            _with_none(catalog, query)
-            or _by_totals(catalog, question, query)
-            or _by_quantities(catalog, question, reading)
-        )
-        other = _in_stock(catalog, question, other or query) or other
+        other = _with_none(catalog, query) or _by_quantities(catalog, question, reading)
     else:
         other = _with_none(catalog, query) if _NONE_AT_ALL.search(question.text.lower()) else None
     return other if other and run(catalog, other).values != run(catalog, query).values else query
 
 
-def by_amount(catalog: Catalog, question: Question, query: Query) -> Query | None:
-    """A rival to a ranking by the number of rows, if nothing says to count: "Who spent the most?"."""
-    text = question.text.lower()
-    if (
-        query.order_by != Field((), "count")
-        or _BY_COUNT.search(text)
-        or not (paths := _headed(catalog, query, _TOTALS))
-    ):
-        return None
-    counted = re.search(r"\b(?:most|least|more) (?!(?:on|in|for|of|money)\b)\w", text)
-    return None if counted else replace(query, order_by=Field(paths[0], "sum"))
-
-
 def is_doubtful(catalog: Catalog, question: Question, query: Query) -> bool:
-    """Whether it has a rival with another answer, adds up unit prices, or ranks sums in unlike currencies."""
+    """Whether it adds up unit prices, or ranks sums in unlike currencies."""
     if not query.type:
         return False
     sums = [one.path for one in query.select if one.aggregate == "sum" and len(one.path) == 1]
     is_of_rates = any(not _is_no_rate(path[0]) and not stems(words(path[0])) & stems(question.text) for path in sums)
-    other = by_amount(catalog, question, query)
-    return (
-        (is_of_rates and bool(_headed(catalog, query, _COUNTS)))
-        or bool(query.order_by and query.limit and _currency(catalog, query, query.order_by))
-        or bool(other and run(catalog, other).values != run(catalog, query).values)
+    return (is_of_rates and bool(_headed(catalog, query, COUNTS))) or bool(
+        query.order_by and query.limit and _currency(catalog, query, query.order_by)
     )
 
 
@@ -80,11 +55,14 @@ def _with_years(catalog: Catalog, query: Query) -> Query:
     def dated(part: Condition | Either) -> Condition | Either:
         if isinstance(part, Either):
             return Either(tuple(one for one in map(dated, part.any) if isinstance(one, Condition)))
-        month = periods.month(part.value) if part.op[0] in "<>" and isinstance(part.value, str) else None
-        first, last = (_extreme(catalog, query, Field(part.path, end)) if month else None for end in _EXTREMES)
-        if not (month and isinstance(first, date) and isinstance(last, date)):
+        if not (part.op[0] in "<>" and isinstance(part.value, str) and periods.lacks_a_year(part.value)):
             return part
-        return replace(part, value=f"{part.value} {max(first.year, last.year - (month > last.month))}")
+        first, last = (_extreme(catalog, query, Field(part.path, end)) for end in _EXTREMES)
+        if not (
+            isinstance(first, date) and isinstance(last, date) and (span := periods.in_year(part.value, last.year))
+        ):
+            return part
+        return replace(part, value=f"{part.value} {max(first.year, last.year - (span[0] > periods.seconds(last)))}")
 
     return replace(query, where=tuple(map(dated, query.where)))
 
@@ -102,7 +80,8 @@ def _during(catalog: Catalog, question: Question, reading: Reading) -> Query:
     tests = [one for one in query.where if isinstance(one, Condition) and one.path in ends.values()]
     if len(ends) != 2 or [one.op for one in tests] != ["="] or name_column(catalog, query.type or ""):
         return query
-    is_named = any(words(heading).split()[0] in question.text.lower().split() for [heading] in ends.values())
+    firsts, said = [words(heading).lower().split()[0] for [heading] in ends.values()], question.text.lower().split()
+    is_named = any(stem(first) in stems(question.text) or first in said for first in firsts)
     if is_named or coverage.unread(question, reading, describe(catalog, query)):
         return query
     value = tests[0].value
@@ -146,49 +125,16 @@ def _with_none(catalog: Catalog, query: Query) -> Query | None:
     return replace(query, where=(*rest, Condition(field.path, "!=", with_one)))
 
 
-def _by_totals(catalog: Catalog, question: Question, query: Query) -> Query | None:
-    """The top three reps, and the one with the most points, are ranked by all their rows."""
-    (field, *others), by = query.select, query.order_by
-    if not by or not query.limit or not field.path or field.aggregate or field == by or set(others) - {by}:
-        return None
-    own, text = stems(words(" ".join(by.path))), question.text.lower()
-    amount = re.search(r"\b(?:most|least|fewest)\b ?(\w*)", text)
-    is_cumulative = bool(amount and (stems(amount[1]) & own or (not amount[1] and own & _MONEY)))
-    whose = re.search(r"\b(?:top|biggest|largest|best) (\w+)", text)  # "our biggest donor"
-    is_top = query.limit > 1 or bool(whose and stems(whose[1]) & stems(words(" ".join(field.path))))
-    wanted = own if is_cumulative else _TOTALS | stems("value")
-    if not (is_cumulative or is_top) or by.path not in _headed(catalog, query, wanted):
-        return None
-    total = replace(by, aggregate="sum")
-    return replace(query, select=(field, *[total] * len(others)), group_by=field.path, order_by=total)
-
-
 def _by_quantities(catalog: Catalog, question: Question, reading: Reading) -> Query | None:
     """Where each row has a quantity, "how many pencils" adds those up."""
     said, query = [word.text.lower() for word in question.words], reading.query
     mentions = (one.mention for one in reading.referents)
     counted = next((one for one in mentions if said[: one.start][-2:] == ["how", "many"]), None)
-    if not counted or query.select != (Field((), "count"),) or len(paths := _headed(catalog, query, _COUNTS)) != 1:
+    if not counted or query.select != (Field((), "count"),) or len(paths := _headed(catalog, query, COUNTS)) != 1:
         return None
     after = "".join(said[counted.end : counted.end + 1])
     is_a_modifier = after not in lexicon.FUNCTION_WORDS and lexicon.singular(after) != after  # "pencil orders"
     return None if is_a_modifier else replace(query, select=(Field(paths[0], "sum"),))
-
-
-def _in_stock(catalog: Catalog, question: Question, query: Query) -> Query | None:
-    """How many pens we have is the pen's own count, and not the total of its sales."""
-    [field, *_], conditions = query.select, query.conditions
-    if not query.type or field.aggregate != "sum" or [one.op for one in conditions] != ["="] or not conditions[0].path:
-        return None
-    target = catalog.steps(query.type, conditions[0].path)[-1].target
-    counts = _headed(catalog, Query(target), STOCK) if target else []
-    if (
-        len(counts) != 1
-        or field.path not in _headed(catalog, query, _COUNTS)
-        or not _HELD.search(question.text.lower())
-    ):
-        return None
-    return Query(target, (replace(conditions[0], path=()),), (Field(counts[0]),))
 
 
 def _headed(catalog: Catalog, query: Query, wanted: frozenset[str], *, rates: bool = False) -> list[Path]:

@@ -12,6 +12,9 @@ from askback.qa.schema_linking import Linked, is_large_graph
 
 Signals = dict[str, float]
 
+# A large graph has many relations that are nearly alike, so these weigh differently there.
+BY_SIZE = ("parsed", "checked", "relevance", "answerable", "bias", "is empty")
+
 
 def of(linked: Linked, candidates: Sequence[Candidate], answerable: float) -> list[Signals]:
     question, is_large = linked.question, is_large_graph(linked.catalog)
@@ -23,13 +26,14 @@ def of(linked: Linked, candidates: Sequence[Candidate], answerable: float) -> li
         scores = {
             "parsed": np.log(one.parsed + 1e-6),
             "checked": checked[at],
+            "leaves a word": np.clip(one.unread, -5, 5),
             "relevance": relevance[at],
             "less relevant": relevance.max() - relevance[at],
             "answerable": np.clip(answerable, -5, 6),
         }
         own = {name: float(score) / 3 for name, score in scores.items()} | {"bias": 1, "is empty": _is_empty(one)}
         own["reads every word"] = not coverage.unread(question, one.reading, one.text)
-        own |= {f"{name}, in a large graph": own[name] * is_large for name in ("relevance", "bias", "is empty")}
+        own |= {f"{name}, in a large graph": own[name] * is_large for name in BY_SIZE}
         found.append(own | _of_names(question, one) | _of_form(one))
     return found
 

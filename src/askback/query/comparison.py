@@ -31,7 +31,8 @@ class Operand(NamedTuple):
 
 
 def operand(text: str, entities: Sequence[int] = ()) -> Operand:
-    return Operand(text, literals.parse(text, Notation(day_first=None)), frozenset(entities))
+    meaning = date.today() if text == periods.TODAY else literals.parse(text, Notation(day_first=None))
+    return Operand(text, meaning, frozenset(entities))
 
 
 def compare(text: str, meaning: Meaning, op: Operator, given: Operand) -> bool | None:
@@ -68,12 +69,12 @@ def _sign(meaning: Meaning, given: Operand) -> int | None:
     other = given.meaning
     if isinstance(meaning, bool) or isinstance(other, bool):
         return 0 if meaning is other else None
-    if isinstance(meaning, date) and (month := periods.month(given.text)):
-        return (meaning.month > month) - (meaning.month < month)
     is_a_year = isinstance(meaning, Quantity) and meaning.unit is None and meaning.number in range(1000, 3000)
     if isinstance(meaning, Quantity) and is_a_year and given.text.endswith("s") and periods.span(given.text):
         meaning = date(int(meaning.number), 1, 1)  # to compare with a decade
-    if isinstance(meaning, date) and (span := periods.span(given.text, other)):
+    if isinstance(meaning, date) and (
+        span := periods.span(given.text, other) or periods.in_year(given.text, meaning.year)
+    ):
         return -1 if periods.seconds(meaning) < span[0] else int(periods.seconds(meaning) >= span[1])
     if isinstance(meaning, Quantity) and isinstance(other, Quantity):
         number = literals.convert(meaning, other.unit)

@@ -122,7 +122,8 @@ class _Run:
         by = self._query.group_by or ()
         end = group.end if one.path[: len(by)] == by else None
         own = ((row, chain) for row in group.rows for chain in found.of_row.get(row, ()))
-        owned = {(chain[-2:][0], chain[-1]): row for row, chain in own if end is None or chain[len(by)] == end}
+        owner = 0 if isinstance(one, Field) and one.per_row else max(0, len(one.path) - 1)
+        owned = {(chain[owner], chain[-1]): row for row, chain in own if end is None or chain[len(by)] == end}
         ends = list(dict.fromkeys(end for _, end in owned))
         if ends and not one.aggregate and one.path == self._query.group_by and (name := self._period(ends[0], found)):
             return [Value(name, None, catalog.meaning(ends[0], found.last))]

@@ -54,7 +54,7 @@ class Filter:
     def _as_time(self, given: Operand, step: Step) -> Operand:
         """1/4/2020 is read in the order that the column's own dates have."""
         given = given._replace(meaning=given.meaning or self.catalog.schema.meaning(step.column, given.text))
-        if not (given.entities or periods.span(given.text, given.meaning) or periods.month(given.text)):
+        if not (given.entities or periods.span(given.text, given.meaning) or periods.lacks_a_year(given.text)):
             raise InputError(
                 f"{step.column.heading} holds dates, and {given.text!r} is no date, or may be either of two. "
                 "Write it as 2021-03-25, 2021-03, Q1 2021 or 2021."

@@ -28,6 +28,7 @@ class Field(_Strict):
 
     path: Path = ()
     aggregate: Aggregate | None = None
+    per_row: bool = False  # a linked row's value counts for each row that leads to it, as a price does for each sale
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+from askback.english import literals
 from askback.english.literals import Meaning
-from askback.english.times import MONTHS
 from askback.query.logical_form import Grain
 
+TODAY = "today"  # as a condition's value, so that a remembered query does not keep the day on which it was made
 _DAY = 86_400
 _HAS_A_DAY = re.compile(r"\d+\D+\d+\D+\d|(?<![\d-])\d\d?(?!\d)")
 _YEAR = r"(?P<year>[12]\d{3})"
@@ -16,13 +17,16 @@ _LONGER = [
     for pattern in (_YEAR, rf"q(?P<quarter>[1-4])(?: of|,)? {_YEAR}", rf"{_YEAR}[- ]q(?P<quarter>[1-4])")
 ]
 _DECADE, _WEEK = re.compile(r"([12]\d\d0)'?s"), re.compile(r"the week of (\d{4}-\d\d-\d\d)")
+_YEARLESS = re.compile(
+    r"q[1-4]|(?:\d\d?(?:[a-z]{2})? (?:of )?)?[a-z]{3,9}|[a-z]{3,9} \d\d?(?:[a-z]{2})?", re.IGNORECASE
+)
 _DAYS = re.compile(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d)")
 
 
 def span(text: str, meaning: Meaning = None) -> tuple[float, float] | None:
     """In seconds, from its start to just after its end. `meaning` is the text's, as a literal."""
     if isinstance(meaning, date):
-        if isinstance(meaning, datetime) or _HAS_A_DAY.search(text):
+        if isinstance(meaning, datetime) or text == TODAY or _HAS_A_DAY.search(text):
             return seconds(meaning), seconds(meaning) + (1 if isinstance(meaning, datetime) else _DAY)
         return _months(meaning.year, meaning.month - 1, 1)
     if match := next(filter(None, (pattern.fullmatch(text) for pattern in _LONGER)), None):
@@ -39,10 +43,14 @@ def span(text: str, meaning: Meaning = None) -> tuple[float, float] | None:
     return None
 
 
-def month(text: str) -> int | None:
-    """A month's name alone stands for that month of any year."""
-    names = MONTHS.split()
-    return names.index(text.lower()) + 1 if text.lower() in names else None
+def in_year(text: str, year: int) -> tuple[float, float] | None:
+    """A day, a month or a quarter that is given with no year stands for that one of any year."""
+    dated = f"{text} {year}"
+    return span(dated, literals.parse(dated)) if _YEARLESS.fullmatch(text) else None
+
+
+def lacks_a_year(text: str) -> bool:
+    return in_year(text, 2000) is not None  # a leap year
 
 
 def name(moment: date, grain: Grain) -> str:

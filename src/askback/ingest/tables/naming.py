@@ -2,6 +2,7 @@
 
 import re
 
+from askback.graph import fold
 from askback.ingest.tables import words
 from askback.ingest.tables.sheet import Sheet
 
@@ -61,6 +62,13 @@ def leading_code(sheet: Sheet, name: list[int]) -> list[int]:
     is_a_column_of_codes = sheet.columns[0].kind == "text" and all(map(_CODE.fullmatch, sheet.cells(0)))
     is_a_key = name and 0 not in name and is_a_column_of_codes and len(sheet.values(0)) == len(sheet) >= _ENOUGH_ROWS
     return [0] if is_a_key else []
+
+
+def after_a_rank(sheet: Sheet) -> list[int]:
+    """Where the first column ranks the rows from 1, the first of distinct texts says what is ranked."""
+    texts = [at for at, column in enumerate(sheet.columns) if column.kind == "text" and column.single_valued][:1]
+    is_ranked = all(cell == str(rank) for rank, cell in enumerate(sheet.cells(0), 1))
+    return [at for at in texts if is_ranked and len(set(map(fold, sheet.values(at)))) == len(sheet) > 2]
 
 
 def find_name(sheet: Sheet, key: list[int]) -> list[int]:

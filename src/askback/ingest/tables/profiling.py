@@ -174,6 +174,7 @@ def _without_a_key(
 ) -> tuple[list[int], list[int]]:
     """The name and the key. Rows that repeat a name are one thing if they only list the values of one column."""
     first = sheet.columns[0]
+    name = name or (naming.after_a_rank(sheet) if settings.name is None else [])
     leading = name or ([0] if first.kind == "text" and first.single_valued and settings.name is None else [])
     if 2 * sum(map(bool, sheet.joined(leading))) < (1 if name else len(sheet)):
         return name, []

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from askback.english import lexicon
+from askback.english import lexicon, numerals
 from askback.english.lexicon import FUNCTION_WORDS
 from askback.search.name_index import loose
 
@@ -15,16 +15,12 @@ WORD = re.compile(
 )
 CLITIC = re.compile(r"['\u2019](?:s|re|ve|ll|d|m)$")
 _NEGATED = re.compile(r"\w+n['\u2019]t|cannot|dont|doesnt|didnt|isnt|cant|unable|never|no|neither|nor")
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty"
-)
 _ORDINALS = (
     "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
 _SPELLED = {
-    **{word: str(n) for n, word in enumerate(_CARDINALS.split())},
+    **{word: str(n) for n, word in enumerate(numerals.CARDINALS)},
     **{word: f"{n}th" for n, word in enumerate(_ORDINALS.split())},
     **{"%": "percent", "percentage": "percent", "$": "dollar", "£": "pound", "€": "euro", "people": "person"},
     **{"another": "other", "else": "other"},
