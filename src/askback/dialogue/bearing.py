@@ -13,6 +13,7 @@ from askback.graph import codes
 from askback.ingest import readings
 from askback.ingest.readings import Chances
 from askback.ingest.sentences import Details, ToldSentence
+from askback.qa import relation_linking
 from askback.values import Answer, Speaker, Triple
 
 FEW = 12  # facts. Of an answer with more, only those whose own ends have been spoken of are checked
@@ -102,7 +103,8 @@ class Bearing:
         for one in islice((one for one in unread if one in following or not self._is_apart(ground, one)), most):
             chances = self._chances(ground, one)
             bears = chances.overturns >= readings.MAY_OUTDATE or chances.adds >= ADDS
-            if bears and not self._is_settled(ground, one) and not self._is_of_others(ground, one):
+            is_beside = (test(ground, one) for test in (self._is_settled, self._is_of_others, self._only_dates))
+            if bears and not any(is_beside):
                 yield Update(one, ground, chances, chances.overturns >= SURE)
             elif one.details.is_objection and one in following and not self._takes_away(one):
                 yield Update(one, ground, _DISPUTED)
@@ -190,6 +192,11 @@ class Bearing:
             return False
         ended = self._view.ended(ids[0], ids[1], None) + self._view.ended(None, ids[1], ids[2])
         return any(period.end >= self._time(newer)[0] - 1e-3 for _, period in ended)
+
+    def _only_dates(self, ground: Ground, newer: ToldSentence) -> bool:
+        """It says when, in the words in which the ground says where: "born in 1990" leaves "born in Lyon"."""
+        told = [fact[:2] for fact in self._sentences.facts_of(newer)]
+        return ground.fact is not None and told == [(ground.fact[0], relation_linking.of_years(ground.fact[1]))]
 
     def _is_of_others(self, ground: Ground, newer: ToldSentence) -> bool:
         """All it does is deny the same of someone else, or name another who did the same deed."""

@@ -173,6 +173,7 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)
     astray += coverage.has_an_unasked_hop(catalog, question, reading) + _cuts_across(reading.query)
+    astray += coverage.is_unheard_of(catalog, question, reading)
     astray += _lists_a_whole_graph(linked, reading) + 2 * roles.passes_over_one(catalog, question, reading)
     return (
         logic_words.disagreements(question, reading, said) + overlooked + astray + _describes_a_cell(catalog, reading)

@@ -3,7 +3,7 @@
 import re
 
 from askback.english import lexicon, relations
-from askback.qa import schema_linking
+from askback.qa import peers, schema_linking
 from askback.qa.assembly import Reading, Referent
 from askback.qa.mentions import Mention, Question
 from askback.qa.schema_linking import Linked
@@ -94,6 +94,16 @@ def is_turned_round(catalog: Catalog, question: Question, reading: Reading) -> b
         return False
     is_doer = places[0] == mention.end
     return is_doer != (step.backward == names_the_doer)
+
+
+def is_unheard_of(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """Of a yes or no: no word names its relation, and neither its subject nor the subject's peers have that."""
+    step, start = _claimed_step(catalog, reading) if reading.query.exists else (None, ())
+    if step is None or step.column.type or (subject := start[0].entity) is None:
+        return False
+    usual = peers.usual_steps(catalog, subject)
+    is_named = stems(words(name_of(catalog, step))) & stems(question.text)
+    return bool(usual) and not is_named and step.number not in {*usual, *peers.own_steps(catalog, subject)}
 
 
 def _swaps_generations(question: Question, reading: Reading, start: Mention, name: str, step: Step) -> bool | None:

@@ -1,6 +1,7 @@
 """How likely each reading is to be what was meant: a conditional logit model on its signals."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import compress
@@ -11,11 +12,13 @@ from askback.qa.candidates import Candidate, is_small
 from askback.qa.mentions import Question
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stems
+from askback.query import Query
 
 CALIBRATION = "calibration.json"
 
 MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promising
 FEW = 4  # an answer so many times as long as the one that was meant still gives it
+RIVAL = 0.1  # a reading whose parses are less likely than this, beside another's, casts no doubt on it
 SURE = 0.7  # from here, a reading's answer is given as known
 OFFERED = 0.12  # and from here, the reading is offered
 
@@ -64,12 +67,20 @@ def _promise(one: Candidate) -> float:
 
 
 def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool:
-    """The question's "phone" fits `work phone` and `home phone` alike."""
+    """The question's "phone" fits `work phone` and `home phone` alike, and "Ida's film" one that she wrote or directed."""
     asked, ours, theirs = stems(question.text), stems(one.text), stems(other.text)
     if one.result is None or other.result is None or not other.has_values or not is_small(other.result.filter.catalog):
         return False
+    is_a_rival = other.checked > 0 and other.parsed > RIVAL * one.parsed
+    if is_a_rival and not (ours ^ theirs) & asked and _differ_in_a_role(one.reading.query, other.reading.query):
+        return True
     is_alike = one.reading.query.where == other.reading.query.where and len(ours - theirs) == len(theirs - ours) == 1
     return is_alike and not (ours ^ theirs) & asked and not coverage.unread(question, one.reading, one.text)
+
+
+def _differ_in_a_role(one: Query, other: Query) -> bool:
+    ours, theirs = ([replace(part, path=()) for part in some.conditions] for some in (one, other))
+    return one.where != other.where and ours == theirs and replace(one, where=other.where) == other
 
 
 @cache

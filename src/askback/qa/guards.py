@@ -8,10 +8,12 @@ from askback.qa.assembly import Reading
 from askback.qa.candidates import Candidate
 from askback.qa.coverage import is_turned_round, outside_names, unread, unused
 from askback.qa.mentions import MEASURES, Mention, Question
-from askback.qa.schema_linking import Item, is_time
+from askback.qa.schema_linking import Item, is_large_graph, is_time
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Field, Result, Step
 from askback.query.wording import name_of, words
+
+REJECTED = -1.0  # under this logit, the check does not vouch for the words that a small graph's reading leaves over
 
 # Each asks for one of several things, where a relation holds the present one or them all.
 _QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
@@ -26,12 +28,15 @@ def is_barred(question: Question, one: Candidate) -> bool:
     if one.result is None:
         return one.overlooked > 0
     catalog, reading, said = one.result.filter.catalog, one.reading, one.text
+    is_rejected = one.checked < REJECTED and not reading.query.type and not is_large_graph(catalog)
     return (
         bool(one.left_out)
+        or (is_rejected and bool(unread(question, reading, said)))
         or _falls_short(catalog, question, reading, said, len(one.result.values))
         or bool(value_words.dropped(catalog, question, reading, said))
         or roles.passes_over_one(catalog, question, reading)
         or logic_words.drops_a_comparison(question, reading)
+        or logic_words.drops_a_connective(question, reading, said)
         or logic_words.changes_negation(question, reading)
         or scope.is_doubtful(catalog, question, reading.query)
         or _hides_a_table(catalog, reading, one.result)
@@ -70,6 +75,7 @@ def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: s
         or _spreads_over_rows(catalog, reading)
         or _is_not_the_latest(catalog, question, reading, said)
         or _takes_an_age_for_a_year(catalog, reading)
+        or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
     )
@@ -190,6 +196,14 @@ def _hides_a_table(catalog: Catalog, reading: Reading, result: Result) -> bool:
 def _is_a_state(word: str) -> bool:
     is_graded = word in _OF_RANK or word.endswith(("er", "est", "ed", "ing"))
     return lexicon.is_adjective(word) and not is_graded and not lexicon.is_countable(word)
+
+
+def _is_any_place(catalog: Catalog, question: Question, reading: Reading, said: str) -> bool:
+    """That Dee's `city` is Cork does not say whether she works there, or lives there."""
+    query, left = reading.query, unread(question, reading, said)
+    last = [words(name_of(catalog, catalog.steps(query.type, path)[-1])).lower() for path in query.paths if path]
+    is_bare = query.exists and any(name in lexicon.PLACE_NOUNS for name in last)
+    return is_bare and question.words[0].text.lower() in ("do", "does", "did") and bool(left)
 
 
 def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading) -> bool:

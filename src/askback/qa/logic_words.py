@@ -129,6 +129,14 @@ def drops_a_comparison(question: Question, reading: Reading) -> bool:
     return bool(compares) and not any(one.op[0] in "<>" for one in reading.query.conditions)
 
 
+def drops_a_connective(question: Question, reading: Reading, said: str) -> bool:
+    """ "And" joins two conditions or two fields. "Only knows Go" denies every other value, which no query does."""
+    query, text = reading.query, _outside_names(question, reading)
+    is_single = len(query.conditions) <= 1 and len(query.select) == 1 and query.group_by is None and not query.order_by
+    is_exclusive = re.search(r"\b(?:who|which|that) only\b", text)
+    return bool(is_exclusive) or (is_single and "and" in text.split() and "and" not in said.split())
+
+
 def _drops_the_groups(question: Question, reading: Reading, said: str) -> bool:
     """Whether the question wants a figure for each of some things, and its reading gives one for them all."""
     query = reading.query

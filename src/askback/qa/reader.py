@@ -115,7 +115,7 @@ class QuestionReader:
         if step is None:
             return triple
         if relation_linking.is_stray_year(self.catalog(view), step, said, object):
-            return subject, f"{said} the year", object
+            return subject, relation_linking.of_years(said), object
         relation = view.graph.relations.key(step // 2)
         return (object, relation, subject) if step % 2 else (subject, relation, object)
 

@@ -69,6 +69,11 @@ def _names_the_doer(name: str, said: str) -> bool | None:
     )
 
 
+def of_years(relation: str) -> str:
+    """What a stray year is stored under."""
+    return f"{relation} the year"
+
+
 def is_stray_year(catalog: Catalog, step: int, said: str, object: str) -> bool:
     """In a relation that holds only places, a year would mislead inference and count as a second birthplace."""
     is_settled = said.endswith(" in") and is_time(object) and catalog.graph.counts[step // 2] >= ENOUGH_FACTS
