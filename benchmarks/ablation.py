@@ -1,4 +1,4 @@
-"""What each piece of hand-written English in the question reader earns, on a sample of the held-out questions on tables."""
+"""What each piece of hand-written English in the question reader earns, on some held-out questions on tables."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

@@ -19,6 +19,7 @@ from training.matcher.batches import Batches
 from training.matcher.network import Network
 
 BATCH = {"cpu": 12, "cuda": 96}
+KEPT = 0.4  # of the adapter that a run resumes from
 
 
 def drawn(data: Path, seed: int, draws: int, size: int) -> Iterator[Batches]:
@@ -47,6 +48,8 @@ def main() -> None:
     with ThreadPoolExecutor(1) as meanwhile:
         drawing = meanwhile.submit(batches.extend, coming)
         fitting.fit(network, batches, 60 * options.minutes, random.Random(options.seed))
+        if options.resume:
+            network.average_with(options.out, KEPT)
         network.save(options.out)
     drawing.result()
     calibration.calibrate(options.out, options.data, options.out.with_name(CALIBRATION), options.seed)

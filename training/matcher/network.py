@@ -92,6 +92,14 @@ class Network:
                 saved = torch.from_numpy(array).float() / (SCALE if name.endswith(".up") else 1)
                 self.trained[name][tuple(map(slice, saved.shape))] = saved
 
+    def average_with(self, path: Path, share: float) -> None:
+        """Move the encoder part of the way back to a saved adapter, to keep what that knew."""
+        own = {name: weight.detach().clone() for name, weight in self.trained.items()}
+        self.resume(path)
+        with torch.no_grad():
+            for name, weight in self.trained.items():
+                weight.lerp_(own[name], 1 - share if name.startswith(("bert", "classifier")) else 1)
+
     def save(self, path: Path) -> None:
         arrays = {
             name: (SCALE if name.endswith(".up") else 1) * weight.detach().cpu().numpy()

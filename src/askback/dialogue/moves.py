@@ -33,6 +33,14 @@ def moves_of(text: str, situation: Situation) -> list[Meaning]:
 def _meaning(text: str, situation: Situation) -> Meaning:
     """A correction's number, date or name is what it offers, even where its other words hid that from the tagger."""
     move = turns.meaning_of(text, situation, lambda act: readings.logit(text, readings.of_act(act, situation)))
+    if (
+        move.act in TELLING
+        and move.rival == "correction"
+        and revising.has_a_value(text)
+        and not revising.has_a_verb(text)
+    ):
+        unchecked = turns.meaning_of(text, situation)  # "Change my desk to 4B" is an order, and states nothing
+        move = unchecked if unchecked.act == "correction" and unchecked.target else move
     if move.act == "wrong" and move.rival == "correction" and not move.target and revising.has_a_value(text[1:]):
         move = replace(move, act="correction")
     if move.act != "correction" or revising.has_a_value(move.content) or re.match(r"(?i)s?he\b|they\b", move.content):

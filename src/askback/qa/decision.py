@@ -20,6 +20,7 @@ MOST_WEIGHED, OUT_OF_REACH = 4, 7.0  # readings; and nats behind the most promis
 FEW = 4  # an answer so many times as long as the one that was meant still gives it
 RIVAL = 0.1  # a reading whose parses are less likely than this, beside another's, casts no doubt on it
 SURE = 0.7  # from here, a reading's answer is given as known
+SURE_OF_ROWS = 0.85  # but a table has a plausible answer to nearly any reading, so a wrong one is not noticed
 OFFERED = 0.12  # and from here, the reading is offered
 
 
@@ -35,6 +36,8 @@ def weigh(
         lesser = (some for other, some in zip(kept, odds, strict=True) if some < own and bears_out(other, one))
         probability = (own + sum(lesser)) / (1 + sum(odds))
         is_doubted = is_barred or any(_are_namesakes(question, one, other) for other in kept)
+        if one.reading.query.type and one.has_values and probability < SURE_OF_ROWS:
+            probability *= SURE / SURE_OF_ROWS
         one.probability = min(probability, SURE / 2) if is_doubted else probability
     sound = (one for one, is_barred in zip(kept, barred, strict=True) if not is_barred and one.has_values)
     if (best := max((one.probability for one in sound), default=0)) > OFFERED:
@@ -67,7 +70,7 @@ def _promise(one: Candidate) -> float:
 
 
 def _are_namesakes(question: Question, one: Candidate, other: Candidate) -> bool:
-    """The question's "phone" fits `work phone` and `home phone` alike, and "Ida's film" one that she wrote or directed."""
+    """ "Phone" fits `work phone` and `home phone` alike, and "Ida's film" one that she wrote or directed."""
     asked, ours, theirs = stems(question.text), stems(one.text), stems(other.text)
     if one.result is None or other.result is None or not other.has_values or not is_small(other.result.filter.catalog):
         return False

@@ -16,6 +16,7 @@ from askback.qa import (
     logic_words,
     matcher,
     mentions,
+    namesakes,
     precedents,
     relation_linking,
     schema_linking,
@@ -82,7 +83,9 @@ class QuestionReader:
         question, guesses = self.analyse(view, text, context), list[Candidate]()
         for reading, is_sure in self._wordings.readings(catalog, question, context):
             taught = replace(
-                candidates.candidate(catalog, reading), probability=1.0 if is_sure else GUESSED, is_taught=True
+                candidates.candidate(catalog, namesakes.narrowed(catalog, reading)),
+                probability=1.0 if is_sure else GUESSED,
+                is_taught=True,
             )
             if taught.text not in rejected and is_sure and (taught.has_values or not guesses):
                 guesses.insert(0, taught)
