@@ -66,7 +66,7 @@ def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: s
         or (values > 1 and bool(left & _OF_ONE_SEX))
         or any(word.startswith("grand") for word in left)
         or any(_is_of_another_unit(one.mention, said) for one in reading.referents)
-        or _swaps_ends(question.text.lower(), said.lower())
+        or logic_words.swaps_ends(question.text, said)
         or _says_more(question, reading, said)
         or _counts_all_but_one(catalog, question, reading)
         or _counts_another_table(catalog, question, reading)
@@ -85,12 +85,6 @@ def _is_of_another_unit(mention: Mention, said: str) -> bool:
     """A column of bare numbers does not say whether they are miles or kilometres."""
     is_a_measure = lexicon.singular(mention.unit) in MEASURES or bool(mention.unit and stems(said) & _TIMES)
     return is_a_measure and stem(mention.unit) not in stems(said)
-
-
-def _swaps_ends(asked: str, said: str) -> bool:
-    """From Rome to Oslo is not from Oslo to Rome."""
-    ours, theirs = (set(re.findall(r"\b(from|to) (?:the )?(\w+)", text)) for text in (asked, said))
-    return any(("to" if end == "from" else "from", word) in theirs for end, word in ours - theirs)
 
 
 def _says_more(question: Question, reading: Reading, said: str) -> bool:

@@ -123,6 +123,13 @@ def changes_negation(question: Question, reading: Reading) -> bool:
     )
 
 
+def swaps_ends(asked: str, said: str) -> bool:
+    """From Rome to Oslo is not from Oslo to Rome."""
+    ends = r"\b(from|to) (?:(?:the|an?|my|our|your) )?(\w+)"
+    ours, theirs = (set(re.findall(ends, text.lower())) for text in (asked, said))
+    return any(("to" if end == "from" else "from", word) in theirs for end, word in ours - theirs)
+
+
 def drops_a_comparison(question: Question, reading: Reading) -> bool:
     """Whether the question has "more than" or the like, and its reading compares nothing."""
     compares = re.search(r"(?<!other)(?<!rather) than\b|\bexceed", _outside_names(question, reading))

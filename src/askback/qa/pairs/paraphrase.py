@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
-from askback.qa import features, matcher
+from askback.qa import features, logic_words, matcher
 from askback.qa.mentions import Question
 from askback.qa.pairs.alignment import Encoded, align, unit
 from askback.qa.pairs.stems import stems_in
@@ -218,7 +218,7 @@ def _plain(question: str) -> str:
 def _ceiling(question: str, wording: str) -> float:
     """To the encoder, all texts in a script that it cannot read are alike. Only their spelling can be compared."""
     if _unread(question) == _unread(wording):
-        return 1.0
+        return 0.5 if logic_words.swaps_ends(question, wording) else 1.0  # the models see little in the order of words
     return 0.5 if fuzz.ratio(question.casefold(), wording.casefold()) >= SPELT_ALIKE else 0.0
 
 
