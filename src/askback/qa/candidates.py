@@ -168,7 +168,7 @@ def _flaws(linked: Linked, reading: Reading) -> float:
     catalog, question, said = linked.catalog, linked.question, words_of(linked.catalog, reading)
     # In a graph of many relations, most words are some relation's or entity's name by chance.
     overlooked = coverage.overlooked(linked, reading, said) * (1 if is_small(catalog) else 0.25)
-    overlooked += len({one.word for one in value_words.dropped(catalog, question, reading, said)})
+    overlooked += len(value_words.dropped(catalog, question, reading, said))
     misfits = sum(not referent.fits for referent in reading.referents)
     turned = coverage.is_turned_round(catalog, question, reading)
     astray = 0.75 * misfits + 2 * turned + 2 * paths.is_dead_end(catalog, reading.query)

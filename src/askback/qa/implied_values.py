@@ -42,14 +42,14 @@ def of(catalog: Catalog, question: Question, item: Item) -> dict[Implied, float]
         vectors = np.array([vector(word) for word in said])
         found = {whole(id): float((vectors @ vector(entities.name(id).lower())).max()) for id in categories}
     for word in question.value_words:
-        if held := [id for id in word.entities if _holds(catalog, column, id)]:
+        if held := [id for id in word.entities if holds(catalog, column, id)]:
             part = lexicon.singular(word.text.lower())
             one = Implied("contains", part, part) if held[1:] or column.relation is None else whole(held[0])
             found[one] = max(found.get(one, 0), SHARED_WORD)
     return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
 
-def _holds(catalog: Catalog, column: Column, id: int) -> bool:
+def holds(catalog: Catalog, column: Column, id: int) -> bool:
     if column.relation is None:
         return column.role == "name" and catalog.is_member(id, column.type)
     return Step(column, backward=True).number in peers.own_steps(catalog, id)

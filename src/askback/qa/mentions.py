@@ -60,7 +60,7 @@ class Question:
     text: str
     words: list[Word]
     mentions: list[Mention]
-    value_words: tuple[Mention, ...] = ()  # everyday words that are in some name. The matcher does not see them
+    value_words: tuple[Mention, ...] = ()  # everyday words that are in some name, and may imply a value
 
 
 def analyse(view: View, names: Names, text: str, *, has_tables: bool) -> Question:
