@@ -108,3 +108,23 @@ def test_a_code_stands_for_its_row_beside_a_link(kb, known, tmp_path):
     (tmp_path / "orders.csv").write_text("order_id,status_code,customer\n1,SHP,Acme\n2,RTN,Acme\n3,SHP,Birch\n")
     kb.load(tmp_path)
     assert known(kb, "How many orders have the status code SHP?") == {"2"}
+
+
+def test_a_middle_initial_rules_out_other_holders_of_the_last_name(kb, known):
+    kb.tell([("Harriet Eudora Okonjo", "place of birth", "Boston"), ("Joel Okonjo", "place of birth", "Memphis")])
+    assert known(kb, "where was harriet e. okonjo born?") == {"Boston"}
+
+
+@pytest.mark.parametrize("facts", [1, 6])
+def test_one_who_lacks_a_fact_is_not_taken_for_another_with_a_longer_name(kb, known, facts):
+    kb.tell([("Ezra Quincy Holt", "place of birth", "Boston"), ("Ezra Quincy Holt", "occupation", "lawyer")])
+    kb.tell(("Ezra Quincy Holt", "wrote", f"Essay {n}") for n in range(30))
+    kb.tell([("Ezra Holt", "occupation", "lawyer"), *(("Ezra Holt", "wrote", f"Letter {n}") for n in range(facts))])
+    assert known(kb, "Where was Ezra Holt born?") is None
+
+
+def test_a_part_of_a_name_is_not_settled_by_a_longer_name_being_better_known(kb):
+    kb.tell([("Zenta Corporation", "headquarters", "Tokyo"), ("Zenta Pictures Group", "headquarters", "Burbank")])
+    kb.tell(("Zenta Pictures Group", "produced", f"Film {n}") for n in range(24))
+    kb.tell(("Zenta Corporation", "makes", f"Radio {n}") for n in range(6))
+    assert kb.ask("Where are Zenta's headquarters?").questions[0].options[0] == "Zenta Corporation"

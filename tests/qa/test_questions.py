@@ -258,3 +258,20 @@ def test_a_field_beside_a_figure_divides_the_groups(staff):
         ("Sales", "Orbit", "1"),
         ("Sales", "Orbit", "1"),
     ]
+
+
+def test_a_noun_that_starts_with_a_participle_has_no_tense(kb, known):
+    kb.tell([("Ember", "starred_actors", "Pia Lund"), ("Aloft", "starred_actors", "Sol Ortiz")])
+    assert known(kb, "What does Pia Lund star in?") == {"Ember"}
+
+
+def test_a_title_in_lower_case_is_not_judged_by_its_words(kb, known):
+    kb.tell([("the amber falcon", "written_by", "Pia Lund"), ("Aloft", "written_by", "Sol Ortiz")])
+    assert known(kb, "Which movie did Pia Lund write?") == {"the amber falcon"}
+
+
+def test_a_relation_stored_both_ways_round_is_one_reading(kb):
+    kb.tell(("Lyon", "natives", name) for name in ("Al", "Bo", "Cy"))
+    kb.tell((name, "birthplace", "Lyon") for name in ("Al", "Bo", "Cy"))
+    answer = kb.ask("Who hails from Lyon?")
+    assert set(answer.values) == {"Al", "Bo", "Cy"} or len(answer.questions[0].options) == 1

@@ -13,8 +13,9 @@ from askback import qa
 from askback.english.models import CROSS_ENCODER
 from askback.qa.decision import CALIBRATION
 from askback.qa.matcher import ADAPTER, Matcher
+from askback.qa.schema_linking import PROJECTION
 from benchmarks.common import parser
-from training.matcher import calibration, fitting, sources, turns
+from training.matcher import calibration, fitting, projection, sources, turns
 from training.matcher.batches import Batches
 from training.matcher.network import Network
 
@@ -38,6 +39,7 @@ def main() -> None:
     arguments.add_argument("--resume", action="store_true", help="go on from the adapter that is there")
     options = arguments.parse_args()
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    projection.fit(options.data, options.out.with_name(PROJECTION))
     batches, coming = Batches(), drawn(options.data, options.seed, options.draws, BATCH[device])
     batches.extend(islice(coming, len(sources.SHARDS)))
     torch.manual_seed(options.seed)

@@ -22,13 +22,12 @@ from askback.qa.schema_linking import Item, link_schema
 from askback.qa.signals import Signals
 from askback.query import Catalog
 from benchmarks import question_sets, sheets
-from training.matcher import domains, freebase
+from training.matcher import domains, freebase, one_hop, spider
 from training.matcher.bases import Base
-from training.matcher.examples import mention_of
+from training.matcher.examples import Judge, mention_of, texts
 from training.matcher.sheets import is_right as answers
 
 RIDGE = 0.3
-Judge = Callable[[Candidate], bool]
 Case = tuple[str, Catalog, Question, list[Item], Judge]  # the items are withheld
 Source = Callable[[], Iterator[Case]]
 
@@ -80,26 +79,17 @@ def fit(rows: list[Scored]) -> dict[str, float]:
 
 def sources(data: Path, seed: int) -> list[Source]:
     return [
-        *(partial(source, data, random.Random(seed)) for source in (_web, _films)),
+        *(partial(source, data, random.Random(seed)) for source in (_web, _published, _renamed, _films)),
         *(partial(_spider, data, *one) for one in question_sets.spider_questions(data, "validation").items()),
         *(partial(_domain, path, random.Random(seed)) for path in domains.files("validation")),
         *(partial(_sheet, path) for path in sheets.files("validation")),
     ]
 
 
-def _texts(one: Candidate) -> list[list[str]]:
-    return [
-        [", ".join(value.text for value in cell) for cell in row] for row in (one.result.table if one.result else [])
-    ]
-
-
 def _spider(data: Path, database: str, rows: list[dict]) -> Iterator[Case]:
     base = Base(question_sets.spider_base(data, database))
     for row in rows:
-
-        def is_right(one: Candidate, right: list = row["rows"]) -> bool:
-            return question_sets.same_rows(_texts(one), right, ties=bool(one.reading.query.limit))
-
+        is_right = partial(spider.is_right, row)
         source = "plain" if row["plain"] else "nested" if question_sets.is_nested(row["sql"]) else "Spider"
         yield source, base.catalog, base.analyse(row["question"]), [], is_right
         if row["plain"] and row["reworded"] != row["question"]:
@@ -130,11 +120,11 @@ def _web(data: Path, rng: random.Random) -> Iterator[Case]:
         question, subject = base.analyse(row["question"]), graph.entities.find(row["subject"])
         yield "WebQuestions", catalog, question, [], _sharing(row["answers"], 0)
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
-        twins = {step, *freebase.twins(catalog, subject, step)}
+        twins = {step, *one_hop.twins(catalog, subject, step)}
         if number % 3 == 0:
-            withheld = [Item("", catalog.untyped(one // 2)) for one in twins]
+            withheld = [one_hop.item_of(catalog, one) for one in twins]
             yield "withheld", catalog, question, withheld, _sharing(row["answers"], 0)
-        peer, mention = freebase.peer_without(catalog, subject, step, rng), mention_of(question, subject)
+        peer, mention = one_hop.peer_without(catalog, subject, step, rng), mention_of(question, subject)
         if number % 3 == 1 and peer != subject and mention:
 
             def is_right(one: Candidate, steps: set[int] = twins) -> bool:
@@ -142,6 +132,21 @@ def _web(data: Path, rng: random.Random) -> Iterator[Case]:
 
             text = question.text.replace(mention.text, graph.entities.name(peer).lower(), 1)
             yield "missing", catalog, base.analyse(text), [], is_right
+
+
+def _published(data: Path, rng: random.Random) -> Iterator[Case]:
+    base = Base(question_sets.graph_base(data, "fb15k"))
+    return (_case("Freebase", one) for one in freebase.published(base, data, "validation", rng, slice(0, None, 2)))
+
+
+def _renamed(data: Path, rng: random.Random) -> Iterator[Case]:
+    return (_case("renamed", one) for one in freebase.renamed(data, "validation", 3, rng))
+
+
+def _case(source: str, asked: one_hop.Asked) -> Case:
+    has_answer = not asked.is_withheld and asked.asks != "something else"
+    source = source if has_answer else f"not in {source}"
+    return source, asked.catalog, asked.annotation.question, asked.withheld, asked.is_right
 
 
 def _films(data: Path, rng: random.Random, each: int = 50) -> Iterator[Case]:
@@ -165,7 +170,7 @@ def _domain(path: Path, rng: random.Random) -> Iterator[Case]:
         def is_right(one: Candidate, right: Candidate | None = right) -> bool:
             is_comparable = right and right.result and right.result.table and not right.reading.query.exists
             return bool(right) and (
-                one.text == right.text or bool(is_comparable and question_sets.same_rows(_texts(one), _texts(right)))
+                one.text == right.text or bool(is_comparable and question_sets.same_rows(texts(one), texts(right)))
             )
 
         if right or not asked.is_answerable:

@@ -3,7 +3,8 @@
 import random
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, zip_longest
+from functools import partial
+from itertools import filterfalse, islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ NO_LABEL = -100
 NEGATIVES, FAR_BEHIND = 3, 0.001
 
 Mine = Callable[[Linked], list[Candidate]]  # the wrong readings that a trained parser gives
+Judge = Callable[[Candidate], bool]  # whether a reading is right
 
 
 @dataclass
@@ -107,7 +109,14 @@ class Examples:
     checks: list[Rivals] = field(default_factory=list)
 
     def add(
-        self, catalog: Catalog, annotation: Annotation, *, most: int, checked: float, mined: Mine | None = None
+        self,
+        catalog: Catalog,
+        annotation: Annotation,
+        *,
+        most: int,
+        checked: float,
+        mined: Mine | None = None,
+        judge: Judge | None = None,
     ) -> None:
         """An answerable question. `checked` is the chance that its readings become examples too."""
         linked = link_schema(catalog, annotation.question, most, wanted=annotation.items)
@@ -129,7 +138,8 @@ class Examples:
         )
         if is_whole and self.rng.random() < checked and (right := _candidate(catalog, reading)):
             wrong = {one.text: one for one in (mined(linked) if mined else ()) if one.text != right.text}
-            for one in islice(self._near_misses(linked, parse, right), max(1, _negatives(linked) - len(wrong))):
+            near = filterfalse(judge or partial(_agree, right=right), self._near_misses(linked, parse, right))
+            for one in islice(near, max(1, _negatives(linked) - len(wrong))):
                 wrong[one.text] = one
             readings = [right, *wrong.values()]
             self.add_readings(linked, readings, [_left_out(annotation, right, one) for one in readings], has_right=True)
@@ -194,19 +204,23 @@ class Examples:
                 else None
             )
             wrong = _run(rng, linked, path or changed(rng, linked, parse))
-            if wrong is None or wrong.text in texts or _agree(wrong, right):
+            if wrong is None or wrong.text in texts:
                 continue
             is_easy = not path and not wrong.has_values and not wrong.reading.query.exists
             if rng.random() < (0.4 if is_easy else 1):
                 texts.add(wrong.text)
                 yield wrong
-            if len(texts) > most:
-                return
 
 
 def likeliest(linked: Linked) -> list[Candidate]:
     """By the shipped parser, whose own mistakes are the ones for the check to learn."""
     return listed(linked, matcher.shipped().parse(linked), FAR_BEHIND)
+
+
+def texts(one: Candidate) -> list[list[str]]:
+    return [
+        [", ".join(value.text for value in cell) for cell in row] for row in (one.result.table if one.result else [])
+    ]
 
 
 def chain(
@@ -280,7 +294,7 @@ def _agree(one: Candidate, right: Candidate) -> bool:
     """Whether another reading is as good: a graph may hold one fact under two names."""
     if one.result is None or right.result is None or right.reading.query.exists or not right.result.table:
         return False
-    ours, theirs = ({tuple(v.text for cell in row for v in cell) for row in some.result.table} for some in (one, right))
+    ours, theirs = one.cells, right.cells
     is_other_test = (
         one.reading.query.select == right.reading.query.select and one.reading.query.paths == right.reading.query.paths
     )

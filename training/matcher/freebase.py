@@ -1,132 +1,80 @@
-"""People's own questions of one hop, asked of FB15k: as it is published, and as small graphs with plain names."""
+"""Questions of one hop, asked of FB15k: as it is published, and as smaller graphs whose relations have other names."""
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import askback
 from askback.english import relations
-from askback.qa import peers
-from askback.qa.mentions import Mention
-from askback.qa.parse import Use
-from askback.qa.schema_linking import Item
-from askback.query import Catalog
 from benchmarks import question_sets
-from training.matcher import templates
+from benchmarks.question_sets import Part
+from training.matcher import one_hop, templates
 from training.matcher.bases import Base
-from training.matcher.examples import Annotation, Examples, chain, mention_of
+from training.matcher.examples import Examples
+from training.matcher.one_hop import Asked
+from training.matcher.templates import Wording
 
-MOST_A_RELATION = 30
-MISSING_FACT, MISSING_RELATION = 0.15, 0.12  # the shares of questions asked so
-PLAIN_GRAPHS, PLAIN_RELATIONS, MOST_A_PLAIN_RELATION = 6, 70, 18
-OF_A_KIND = 0.12  # the share of a relation's ends from which a word such as "actor" is a condition on them
+MOST_A_RELATION, MOST_A_RENAMED_RELATION = 14, 7  # wordings, and a share of them besides
+RENAMED_GRAPHS, RENAMED_RELATIONS = 16, 60
+OWN_NAME, RARER_WAY = 0.2, 0.15  # the shares of relations that keep Freebase's words, and that run from one to many
+
+Pairs = dict[str, set[tuple[str, str]]]
 
 
 def add(examples: Examples, data: Path) -> None:
-    base, wordings = Base(question_sets.graph_base(data, "fb15k")), templates.by_relation(data)
+    base, rng = Base(question_sets.graph_base(data, "fb15k")), examples.rng
     graph = base.catalog.graph
     for row in (2 * question_sets.web_questions(data, "train"))[examples.shard]:
         step = 2 * graph.relations.find(row["relation"].lstrip("~")) + (row["relation"][0] == "~")
-        _ask(examples, base, row["question"], graph.entities.find(row["subject"]), step)
-    for relation, some in list(wordings.items())[examples.shard]:
-        if (id := graph.relations.find_key(relation)) is not None:
-            _ask_some(examples, base, some, MOST_A_RELATION, 2 * id)
+        if asked := one_hop.of_text(base, row["question"], graph.entities.find(row["subject"]), step, rng):
+            one_hop.add(examples, asked)
+    for asked in published(base, data, "train", rng, examples.shard):
+        one_hop.add(examples, asked)
 
 
-def add_plain(examples: Examples, data: Path) -> None:
+def add_renamed(examples: Examples, data: Path) -> None:
+    for asked in renamed(data, "train", len(range(RENAMED_GRAPHS)[examples.shard]), examples.rng):
+        one_hop.add(examples, asked)
+
+
+def published(base: Base, data: Path, part: Part, rng: random.Random, shard: slice) -> Iterator[Asked]:
+    for relation, wordings in list(templates.by_relation(data, part).items())[shard]:
+        if (id := base.catalog.graph.relations.find_key(relation)) is not None:
+            yield from one_hop.of_wordings(
+                base, _some(wordings, MOST_A_RELATION + len(wordings) // 2, rng), 2 * id, rng
+            )
+
+
+def renamed(data: Path, part: Part, graphs: int, rng: random.Random) -> Iterator[Asked]:
     """Most graphs hold each relation one way round only, so that "who was born in Oslo?" walks it backward."""
-    rng, wordings, pairs = examples.rng, templates.by_relation(data), defaultdict[str, set[tuple[str, str]]](set)
+    wordings, pairs = templates.by_relation(data, part), defaultdict[str, set[tuple[str, str]]](set)
     for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
         pairs[relation].add((subject, object))
-    inverses = _inverses(pairs)
+    inverses = inverses_of(pairs)
     asked = [relation for relation in wordings if len(pairs[relation]) >= 30]
-    for _ in range(PLAIN_GRAPHS)[examples.shard]:
-        drawn = sorted(asked, key=lambda relation: rng.expovariate(len(wordings[relation]) ** 0.7))
-        kept: dict[str, str] = {}  # each plain name's relation
-        for relation in drawn[:PLAIN_RELATIONS]:
-            both = [relation, inverses.get(relation, relation)]
-            fewest_values = max(both, key=lambda one: len({subject for subject, _ in pairs[one]}))
-            if not set(both) & set(kept.values()):
-                chosen = fewest_values if rng.random() < 0.85 else relation
-                kept.setdefault(_plain_name(chosen), chosen)
+    for _ in range(graphs):
+        kept: dict[str, tuple[str, bool]] = {}  # by name: the relation, and whether it is stored the other way round
+        for relation in sorted(asked, key=lambda relation: rng.expovariate(len(wordings[relation]))):
+            is_new = all(other != inverses.get(relation) for other, _ in kept.values())
+            if is_new and len(kept) < RENAMED_RELATIONS:
+                name, is_turned = _name(relation, pairs, inverses, part, rng)
+                kept.setdefault(name, (relation, is_turned))
         kb = askback.KnowledgeBase()
-        kb.tell((s, name, o) for name, relation in kept.items() for s, o in sorted(pairs[relation]))
+        for name, (relation, is_turned) in kept.items():
+            kb.tell((o, name, s) if is_turned else (s, name, o) for s, o in sorted(pairs[relation]))
         kb.load([], names=[data / "kg" / "fb15k" / "entities.tsv.gz"])
         base = Base(kb)
-        for name, relation in kept.items():
-            forward = 2 * base.catalog.graph.relations.find(name)
-            _ask_some(examples, base, wordings.get(relation, []), MOST_A_PLAIN_RELATION // 2, forward)
-            if inverses.get(relation, relation) != relation:
-                _ask_some(examples, base, wordings.get(inverses[relation], []), MOST_A_PLAIN_RELATION, forward + 1)
+        for name, (relation, is_turned) in kept.items():
+            others = wordings.get(inverses[relation], []) if inverses.get(relation, relation) != relation else []
+            every = [*wordings[relation], *(one._replace(backward=not one.backward) for one in others)]
+            step = 2 * base.catalog.graph.relations.find(name) + is_turned
+            yield from one_hop.of_wordings(
+                base, _some(every, MOST_A_RENAMED_RELATION + len(every) // 12, rng), step, rng
+            )
 
 
-def twins(catalog: Catalog, entity: int, step: int) -> list[int]:
-    """The other steps that give much the same answers."""
-    neighbours = catalog.view.adjacency.neighbours
-    answers = set(neighbours(entity, step).tolist())
-    others = ((other, set(neighbours(entity, other).tolist())) for other in sorted(peers.own_steps(catalog, entity)))
-    return [other for other, ends in others if 4 * len(answers & ends) >= len(answers) + len(ends)]
-
-
-def peer_without(catalog: Catalog, entity: int, step: int, rng: random.Random) -> int:
-    """One that could have the step and does not. Failing that, the entity itself."""
-    adjacency, steps = catalog.view.adjacency, sorted(peers.own_steps(catalog, entity))
-    for _ in range(20):
-        shared = rng.choice(steps)
-        peer = int(rng.choice(adjacency.neighbours(int(rng.choice(adjacency.neighbours(entity, shared))), shared ^ 1)))
-        if step not in peers.own_steps(catalog, peer) and peers.usual_steps(catalog, peer).get(step, 0) > 0.1:
-            return peer
-    return entity
-
-
-def _ask_some(examples: Examples, base: Base, wordings: list[str], most: int, step: int) -> None:
-    catalog, rng = base.catalog, examples.rng
-    holders = catalog.edges(step // 2, bool(step % 2))[0].tolist()  # the well known come up more often
-    for template in rng.sample(wordings, min(len(wordings), most + len(wordings) // 4)):
-        subject = rng.choice(holders)
-        subject = peer_without(catalog, subject, step, rng) if rng.random() < MISSING_FACT else subject
-        _ask(examples, base, template.replace("{}", catalog.graph.entities.name(subject)), subject, step)
-
-
-def _ask(examples: Examples, base: Base, text: str, subject: int, step: int) -> None:
-    catalog, rng = base.catalog, examples.rng
-    question = base.analyse(rng.choice([text, text[0].upper() + text[1:], text.lower(), text.rstrip("?")]))
-    if mention := mention_of(question, subject):
-        step = _forward_twin(catalog, subject, step)
-        annotation = chain(question, mention, [(_item(catalog, step), bool(step % 2))], Item(""))
-        if rng.random() < MISSING_RELATION:
-            withheld = [_item(catalog, one) for one in {step, *twins(catalog, subject, step)}]
-            examples.add_unanswerable(catalog, annotation, most=9, withheld=withheld)
-        else:
-            annotation = _with_kind(catalog, annotation, mention, step)
-            examples.add(catalog, annotation, most=rng.choice([5, 7, 11]), checked=0.9)
-
-
-def _with_kind(catalog: Catalog, plain: Annotation, name: Mention, step: int) -> Annotation:
-    """The data's label for "which actor was born in Bonn?" passes over "actor"."""
-    ends = set(catalog.edges(step // 2, bool(step % 2))[1].tolist())
-    for mention in (one for one in plain.question.mentions if one.sort == "name" and not one.overlaps(name)):
-        for back in sorted(peers.own_steps(catalog, mention.entities[0])):
-            fitting = ends.intersection(catalog.view.adjacency.neighbours(mention.entities[0], back).tolist())
-            if back % 2 and back // 2 != step // 2 and len(fitting) >= max(100, OF_A_KIND * len(ends)):
-                start = Use(_item(catalog, step), "value" if step % 2 else "owner")
-                found = Annotation(plain.question, {name: start, mention: Use(_item(catalog, back))})
-                found.select(Item(""))
-                return found
-    return plain
-
-
-def _item(catalog: Catalog, step: int) -> Item:
-    return Item("", catalog.untyped(step // 2))
-
-
-def _plain_name(relation: str) -> str:
-    """/film/director/film says nothing without its owner."""
-    owner, name = relations.path_parts(relation)[0].replace("_", " "), relations.words(relation)
-    return f"{owner} of" if name.rstrip("s") == relation.split("/")[1] else name
-
-
-def _inverses(pairs: dict[str, set[tuple[str, str]]]) -> dict[str, str]:
+def inverses_of(pairs: Pairs) -> dict[str, str]:
     holding = defaultdict(list)
     for relation, some in pairs.items():
         for pair in some:
@@ -140,9 +88,22 @@ def _inverses(pairs: dict[str, set[tuple[str, str]]]) -> dict[str, str]:
     return found
 
 
-def _forward_twin(catalog: Catalog, entity: int, step: int) -> int:
-    """FB15k has most relations both ways round. Labels keep to the forward one."""
-    others = [other for other in twins(catalog, entity, step) if other % 2 == 0] if step % 2 else []
-    counts = catalog.graph.counts
-    twin = min(others, key=lambda other: abs(counts[other // 2] - counts[step // 2]), default=step)
-    return twin if abs(counts[twin // 2] - counts[step // 2]) <= 0.1 * counts[step // 2] else step
+def _some(wordings: list[Wording], most: int, rng: random.Random) -> list[Wording]:
+    return rng.sample(wordings, min(len(wordings), most))
+
+
+def _name(relation: str, pairs: Pairs, inverses: dict[str, str], part: Part, rng: random.Random) -> tuple[str, bool]:
+    """One of its names, and whether that runs the other way. Mostly it runs towards the fewer values."""
+    inverse, written = inverses.get(relation), templates.names(part)
+    names = [(name.lstrip("^"), name[0] == "^") for name in written.get(relation, [])]
+    names += ((name.lstrip("^"), name[0] != "^") for name in written.get(inverse or "", []))
+    if not names or (part == "train" and rng.random() < OWN_NAME):
+        names = [(_own_name(one), one != relation) for one in (relation, inverse) if one]
+    subjects, objects = map(len, map(set, zip(*pairs[relation], strict=True)))
+    return rng.choices(names, [1 if is_turned == (objects > subjects) else RARER_WAY for _, is_turned in names])[0]
+
+
+def _own_name(relation: str) -> str:
+    """/film/director/film says nothing without its owner."""
+    owner, name = relations.path_parts(relation)[0].replace("_", " "), relations.words(relation)
+    return f"{owner} of" if name.rstrip("s") == relation.split("/")[1] else name

@@ -51,9 +51,10 @@ def _of_domains(rng: Random) -> Iterator[Episode]:
 
 def _of_wordings(rng: Random) -> Iterator[Episode]:
     by_owner: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for template, relation in templates.written():
-        owner = relation.split("/")[2]
-        by_owner[owner][relation].append(template.replace("{}", f"the {owner.replace('_', ' ')}"))
+    for (template, asks, backward), relation in templates.written("train"):
+        if asks == "values" and not backward:
+            owner = relation.split("/")[2]
+            by_owner[owner][relation].append(template.replace("{}", f"the {owner.replace('_', ' ')}"))
     for groups in by_owner.values():
         yield from _episode("wordings", {one: rng.sample(some, min(5, len(some))) for one, some in groups.items()}, rng)
 

@@ -11,7 +11,7 @@ from askback.qa.words import stem, stems
 from benchmarks import sheets
 from benchmarks.sheets import Asked
 from training.matcher.bases import Base
-from training.matcher.examples import Annotation, Examples, likeliest
+from training.matcher.examples import Annotation, Examples, likeliest, texts
 from training.matcher.sql import annotate
 
 MINED = 3
@@ -40,8 +40,8 @@ def add(examples: Examples, _: Path) -> None:
 def is_right(asked: Asked, one: Candidate) -> bool:
     if one.result is None:
         return " * FROM" in (asked.sql or "")[:20] and one.reading.mode == "describe"
-    query, table = one.reading.query, one.result.table
-    rows = [[bool(table)]] if query.exists else [[", ".join(v.text for v in cell) for cell in row] for row in table]
+    query = one.reading.query
+    rows = [[bool(one.result.table)]] if query.exists else texts(one)
     return sheets.verdict(asked, rows, ties=bool(query.limit))
 
 

@@ -14,8 +14,8 @@ from training.matcher.examples import Examples
 
 SOURCES = {
     "paraphrases": (paraphrases.add, 1),
-    "Freebase": (freebase.add, 3),
-    "plain": (freebase.add_plain, 3),
+    "Freebase": (freebase.add, 4),
+    "renamed": (freebase.add_renamed, 4),
     "Spider": (spider.add, 4),
     "MetaQA": (films.add, 1),
     "domains": (domains.add, 8),

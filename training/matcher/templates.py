@@ -1,10 +1,15 @@
-"""Questions of one hop, with {} for the name, by Freebase relation: people's own, and model-written ones."""
+"""Questions of one hop, with {} for the name, by Freebase relation: people's own, and model-written ones.
+
+A section of `wordings` starts with `== relation`, and may give other `names:` for it, with ^ where one runs the other
+way. Each further line asks for the values of its subject, unless it starts with one of `MARKS`.
+"""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,28 +17,66 @@ from scipy import sparse
 from askback.english.lexicon import SMALL_WORDS
 from benchmarks import question_sets
 from benchmarks.common import read_jsonl, read_tsv
+from benchmarks.question_sets import Part, part_of
 
 WRITTEN = Path(__file__).parent / "wordings"
 NEIGHBOURS = 8
+HELD_OUT, NAMES_HELD_OUT = 6, 15  # per cent, for calibration
 
-Templates = dict[str, list[str]]
+Asks = Literal["values", "count", "yes or no", "something else"]
+MARKS: dict[str, tuple[Asks, bool]] = {
+    "<": ("values", True),
+    "#": ("count", False),
+    "<#": ("count", True),
+    "?": ("yes or no", False),  # about {value}
+    "!": ("something else", False),  # a near miss
+}
+
+
+class Wording(NamedTuple):
+    template: str
+    asks: Asks = "values"
+    backward: bool = False  # {} is a value
 
 
 @cache
-def by_relation(data: Path) -> Templates:
-    """Most questions are about entities that FB15k lacks, and are asked of one that it has."""
-    sure = [*written(), *_simple_templates(data)]
-    found: Templates = defaultdict(list)
-    for template, relation in dict.fromkeys([*sure, *_borne_out(list(_web_templates(data)), sure)]):
-        found[relation].append(template)
+def by_relation(data: Path, part: Part) -> dict[str, list[Wording]]:
+    """Most of people's own are about entities that FB15k lacks, and are asked of one that it has."""
+    found = defaultdict[str, list[Wording]](list)
+    for wording, relation in written(part):
+        found[relation].append(wording)
+    if part == "train":
+        simple = list(_simple_templates(data))
+        sure = [*((one.template, relation) for one, relation in written(part) if one == Wording(one.template)), *simple]
+        for template, relation in dict.fromkeys([*simple, *_borne_out(list(_web_templates(data)), sure)]):
+            found[relation].append(Wording(template))
     return dict(found)
 
 
-def written() -> Iterator[tuple[str, str]]:
+def written(part: Part) -> Iterator[tuple[Wording, str]]:
+    for relation, lines in _sections():
+        for line in (line for line in lines if "{}" in line and part_of(line, 0, HELD_OUT) == part):
+            mark, _, rest = line.partition(" ")
+            yield Wording(f"{rest}?", *MARKS[mark]) if mark in MARKS else Wording(f"{line}?"), relation
+
+
+@cache
+def names(part: Part) -> dict[str, list[str]]:
+    """What other graphs might call each relation."""
+    listed = ((relation, lines[0]) for relation, lines in _sections() if lines[0].startswith("names: "))
+    return {
+        relation: [
+            name for name in line.removeprefix("names: ").split("; ") if part_of(name, 0, NAMES_HELD_OUT) == part
+        ]
+        for relation, line in listed
+    }
+
+
+def _sections() -> Iterator[tuple[str, list[str]]]:
     for path in sorted(WRITTEN.glob("*.txt")):
         for section in path.read_text(encoding="utf-8").split("== ")[1:]:
             relation, *lines = section.splitlines()
-            yield from ((f"{line}?", relation) for line in lines if "{}" in line)
+            yield relation, lines
 
 
 def _borne_out(doubtful: list[tuple[str, list[str]]], sure: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import NamedTuple
 
 from askback.english import literals
 from askback.english.literals import Quantity
@@ -12,33 +11,17 @@ from askback.ledger.schema import Column
 from askback.qa import joins, peers
 from askback.qa.implied_values import Implied
 from askback.qa.mentions import Mention, Question
-from askback.qa.parse import WITH_ANOTHER, Mode, Parse, Use
-from askback.qa.schema_linking import Item, Linked, as_targets, is_row, label, link, name_column
+from askback.qa.parse import TEXT_OPERATORS, WITH_ANOTHER, Mode, Parse, Use
+from askback.qa.referents import Chooser, Referent
+from askback.qa.schema_linking import Item, Linked, link, name_column
 from askback.qa.words import stems
 from askback.query import Condition, Either, Field, Query, Step, comparison, periods
 from askback.query.logical_form import Aggregate, Grain, Path
 from askback.query.wording import every_field, none_of, some_of, words
 
-PROMINENT, BETTER_KNOWN = 20, 3  # a namesake is meant if it has so many facts, and so many times the next one's
 MOST_FIELDS = 6
-_TEXT_OPERATORS = ("contains", "starts with", "ends with")
 _SCALE = re.compile(r"(?<![a-z])(thousand|million|billion)s?(?![a-z])")
 _IDENTIFIERS = frozenset(["id", "ids", "cod", "code", "numb"])  # as stems
-
-
-class Referent(NamedTuple):
-    """What a mention was taken to mean. With `rivals`, that is only one of several that it may be."""
-
-    mention: Mention
-    value: str  # an entity's key, or the words themselves
-    name: str
-    entity: int | None = None
-    rivals: tuple[int, ...] = ()
-    fits: bool = True  # false where neither it nor its peers ever play this part
-
-    @staticmethod
-    def as_said(mention: Mention) -> "Referent":
-        return Referent(mention, mention.literal or mention.text, mention.literal or mention.text)
 
 
 @dataclass(frozen=True)
@@ -107,6 +90,9 @@ class _Assembly:
         self._tested = [at for at, part in enumerate(parse.parts) if part.test]
         self._via = link if parse.via is None else self._items[parse.via].column
         self._referents: list[Referent] = []
+        shown = ((self._items[at].column, parse.parts[at].backward) for at in self._selected)
+        steps = frozenset(2 * one.relation + backward for one, backward in shown if one and one.relation is not None)
+        self._chooser = Chooser(linked, steps, parse.via is not None, len(self._uses) == 1)
 
     def reading(self) -> Reading:
         parse = self._parse
@@ -208,22 +194,22 @@ class _Assembly:
         referent = self._referent(mention, item, use)
         route, column = self._route(self._home(use)), item.column
         if use.aggregate:
-            _require(mention.sort == "number" and use.bearing == "value" and op not in _TEXT_OPERATORS)
+            _require(mention.sort == "number" and use.bearing == "value" and op not in TEXT_OPERATORS)
             _require(_can_take(column, use.aggregate))
             return Condition(_path(self._steps(use.item)), op, referent.value, use.aggregate)
         if column is None:
             column = name_column(self._catalog, item.type)
-            if column and (op in _TEXT_OPERATORS or (referent.rivals[1:] and op == "!=")):
+            if column and (op in TEXT_OPERATORS or (referent.rivals[1:] and op == "!=")):
                 return Condition(_path((*route, Step(column))), op, mention.text)
             _require(op in ("=", "!=") and (referent.entity is not None or not mention.is_literal))
             return Condition(_path(route), op, referent.value)
         step = Step(column, use.bearing in ("owner", "same owner"))
-        op = "=" if op in _TEXT_OPERATORS and column.kind == "date" and mention.sort == "date" else op
-        is_ordered = op not in ("=", "!=", *_TEXT_OPERATORS)
+        op = "=" if op in TEXT_OPERATORS and column.kind == "date" and mention.sort == "date" else op
+        is_ordered = op not in ("=", "!=", *TEXT_OPERATORS)
         if use.bearing == "value":
             _require(mention.is_literal or not is_ordered or comparison.levels([mention.text]))
             is_figure = bool(item.type) and column.kind in ("number", "amount", "date")
-            is_held = link(self._catalog, mention, item).is_value or op in _TEXT_OPERATORS
+            is_held = link(self._catalog, mention, item).is_value or op in TEXT_OPERATORS
             _require(is_held or (mention.is_literal if is_figure else mention.sort != "date" or not item.type))
             _require(
                 is_held or not is_figure or mention.sort != "date" or column.kind == "date" or mention.text[-1] == "s"
@@ -239,7 +225,7 @@ class _Assembly:
             return Condition(
                 _path((*route, step) if use.bearing == "owner" else (*route, step, step.reversed)), op, referent.value
             )
-        _require(use.bearing == "same value" and op not in _TEXT_OPERATORS)
+        _require(use.bearing == "same value" and op not in TEXT_OPERATORS)
         theirs = Query(item.type or None, (Condition(value=referent.value),), (Field((step.name,)),))
         return Condition(_path((*route, step)), op, theirs)
 
@@ -250,74 +236,10 @@ class _Assembly:
         return Step(keys[0]), *(self._key_of(keys[0].target, *seen, type) if keys[0].target else ())
 
     def _referent(self, mention: Mention, item: Item, use: Use) -> Referent:
-        catalog = self._catalog
-        is_text = (
-            mention.is_literal
-            and item.column
-            and use.bearing == "value"
-            and not (item.column.target and self._fitting(mention.entities, mention, item, use))
-        )
-        is_cell = item.column and item.column.relation is None and not item.column.target
-        if use.op in _TEXT_OPERATORS or is_text or is_cell or use.aggregate or not mention.entities:
-            found = Referent.as_said(mention)
-        else:
-            own, fuller = (self._fitting(some, mention, item, use) for some in (mention.entities, mention.fuller))
-            _require(own or fuller or item.column or not item.type or mention.weight > 0.7)
-            best, *others = own or fuller or mention.entities
-            view = catalog.view
-            is_clear = not others or view.degree(best) >= max(PROMINENT, BETTER_KNOWN * view.degree(others[0]))
-            is_doubtful = (
-                not own and bool(fuller) and mention.sort == "name" and not item.type and view.degree(best) < PROMINENT
-            )
-            rivals = (best, *others) if is_doubtful or not (is_clear or not (own or fuller)) else ()
-            found = Referent(
-                mention,
-                catalog.graph.entities.key(best),
-                catalog.graph.entities.name(best),
-                best,
-                rivals,
-                bool(own or fuller) or self._is_usual(best, item, use),
-            )
+        if (found := self._chooser.referent(mention, item, use)) is None:
+            raise _ImpossibleError
         self._referents.append(found)
         return found
-
-    def _fitting(self, entities: tuple[int, ...], mention: Mention, item: Item, use: Use) -> list[int]:
-        """Of namesakes, those that can play this part."""
-        catalog = self._catalog
-        if item.column is None and item.type:
-            return [entity for entity in entities if is_row(catalog, entity, item.type)]
-        if item.column is None:
-            steps = self._selected_steps()
-            return [
-                entity
-                for entity in entities
-                if self._parse.via is not None or not steps or steps & peers.own_steps(catalog, entity)
-            ]
-        if use.bearing == "value" and not mention.is_literal:
-            entities = as_targets(catalog, entities, item.column)
-        links = ((entity, link(catalog, replace(mention, entities=(entity,), fuller=()), item)) for entity in entities)
-        if use.bearing in ("value", "same owner"):
-            return [entity for entity, one in links if one.is_value or (item.type and one.like_value)]
-        return [entity for entity, one in links if one.is_owner]
-
-    def _is_usual(self, entity: int, item: Item, use: Use) -> bool:
-        """Of an entity that lacks the fact: whether it is the sort of thing that could have it."""
-        catalog = self._catalog
-        if item.type:
-            return item.column is not None and any(step % 2 for step in peers.own_steps(catalog, entity))
-        usual, said = peers.usual_steps(catalog, entity), stems(self._linked.question.text)
-        if item.column and stems(label(catalog, item).heading) & said:
-            return True
-        if item.column is None or item.column.relation is None:
-            return not usual or not usual.keys().isdisjoint(self._selected_steps())
-        is_alone = not usual and len(self._uses) == 1
-        return is_alone or 2 * item.column.relation + (use.bearing in ("value", "same owner")) in usual
-
-    def _selected_steps(self) -> set[int]:
-        columns = ((self._items[at].column, self._parse.parts[at].backward) for at in self._selected)
-        return {
-            2 * column.relation + backward for column, backward in columns if column and column.relation is not None
-        }
 
     def _joined(self, conditions: list[Condition]) -> tuple[Condition | Either, ...]:
         """Two values of a column that has one a row can only be alternatives, whatever joins them."""

@@ -61,9 +61,10 @@ class Candidate:
 
     @cached_property
     def cells(self) -> frozenset[tuple[str, ...]]:
-        """The rows of its answer. None for a yes or a no."""
+        """The rows of its answer, or each value of its one column. None for a yes or a no."""
         table = self.result.table if self.result and not self.reading.query.exists else []
-        return frozenset(tuple(value.text for cell in row for value in cell) for row in table)
+        rows = (tuple(value.text for cell in row for value in cell) for row in table)
+        return frozenset(rows if self.reading.query.select[1:] else ((text,) for row in rows for text in row))
 
 
 def candidates(matcher: Matcher, linked: Linked, far: float = FAR_BEHIND) -> tuple[list[Candidate], float]:

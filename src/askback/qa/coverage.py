@@ -4,8 +4,9 @@ import re
 
 from askback.english import lexicon, relations
 from askback.qa import peers, schema_linking
-from askback.qa.assembly import Reading, Referent
+from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
+from askback.qa.referents import Referent
 from askback.qa.schema_linking import Linked
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Field, Step

@@ -2,7 +2,7 @@
 
 import re
 
-from askback.english import lexicon
+from askback.english import lexicon, relations
 from askback.qa import logic_words, peers, roles, scope, value_words
 from askback.qa.assembly import Reading
 from askback.qa.candidates import Candidate
@@ -205,7 +205,8 @@ def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading)
     steps = (
         [step for path in reading.query.paths for step in catalog.steps(None, path)] if not reading.query.type else []
     )
-    verbs = [words(name_of(catalog, step)).lower().split() for step in steps]
+    names = (name_of(catalog, step) for step in steps)
+    verbs = [words(name).lower().split() for name in names if isinstance(relations.wording(name), relations.Verbal)]
     asks = re.match(r"(?:\w+ ){0,2}?(does|do|is|are)\b(?!.* (?:by|of)\b)", question.text.lower())
     bases = {word.text.lower() for word in question.words}
     is_same_verb = (

@@ -55,9 +55,7 @@ def check(catalog: Catalog, question: Question, candidate: Candidate) -> KindChe
     if any(vector(noun) @ vector(one) >= ALIKE for one in said):
         return None
     names = {id: catalog.graph.entities.name(id) for id in things}
-    if len(things) <= MOST_COMPARED and all(
-        name.islower() for name in names.values()
-    ):  # everyday words show their kind
+    if len(things) <= MOST_COMPARED and all(map(_is_everyday, names.values())):  # such words show their kind
         return KindCheck(
             noun, frozenset(id for id, name in names.items() if vector(noun) @ vector(name) >= OF_THE_KIND)
         )
@@ -75,3 +73,8 @@ def _place_or_time(catalog: Catalog, question: Question, candidate: Candidate) -
     fitting = frozenset(id for id, is_a_time in things.items() if is_a_time == (asks == "when"))
     is_mixed = len(fitting) < len(things) and (bool(fitting) or asks == "where")
     return KindCheck("place" if asks == "where" else "time", fitting) if is_mixed else None
+
+
+def _is_everyday(name: str) -> bool:
+    """Not a title that happens to be stored in lower case."""
+    return name.islower() and name.count(" ") < 2

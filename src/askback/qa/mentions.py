@@ -1,7 +1,7 @@
 """Every run of a question's words that may be a name, a number or a date. They may overlap: the matcher chooses."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -19,8 +19,10 @@ from askback.search.name_index import Names, loose
 Sort = Literal["name", "part", "slip", "alias", "unknown", "number", "date", "ordinal"]
 
 MOST_MENTIONS, MOST_ENTITIES = 8, 6
+LIKELIEST = 3  # of its entities, and of the fuller names
 MOST_FULLER, MOST_WITH_A_WORD = 300, 30  # names that a part of one is looked for in; and an everyday word
 LONGEST_NAME, LONGEST_PART, LONGEST_LITERAL = 12, 3, 5  # in words
+A_WORD_MORE = 0.2  # how much less likely a name is to be meant by a part, for each word that is left out
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 MEASURES = lexicon.word_set(
     "cent penny pence inch foot yard mile meter metre kilometer kilometre ounce pound"
@@ -50,6 +52,11 @@ class Mention:
     @property
     def is_literal(self) -> bool:
         return bool(self.literal)
+
+    @property
+    def likeliest(self) -> tuple[int, ...]:
+        """Those whose relations are looked at."""
+        return *self.entities[:LIKELIEST], *self.fuller[:LIKELIEST]
 
     def overlaps(self, other: "Mention") -> bool:
         return self.start < other.end and other.start < self.end
@@ -208,7 +215,7 @@ class _Finder:
         beside = (at for at in (start - 1, end) if 0 <= at < len(self.words))
         is_rare = any(map(self._is_rare, range(start, end)))
         goes_on = any(self._is_capitalised(at) or (is_rare and self._is_stranger(at, start)) for at in beside)
-        return end - start <= LONGEST_PART and not edges and not goes_on
+        return sum(word != "." for word in self._lower[start:end]) <= LONGEST_PART and not edges and not goes_on
 
     def _is_stranger(self, at: int, beside: int) -> bool:
         same_case = self.words[at].text.istitle() == self.words[beside].text.istitle()
@@ -221,7 +228,9 @@ class _Finder:
         if weight <= 0.5:  # an everyday word is part of too many titles
             names = [name for name in names if name.count(" ") == 1] if len(names) <= 3 else []
             names = [name for name in names if name.split()[0] not in lexicon.FUNCTION_WORDS | _QUANTIFIERS]
-        return self._known(id for name in names for id in self._names.called(name))
+        # "Sony" is sooner Sony Corporation than Sony Pictures Entertainment, of which more is known.
+        lengths = {id: name.count(" ") for name in names for id in self._names.called(name)}
+        return self._known(lengths, lambda id: A_WORD_MORE ** lengths[id])
 
     def _shortened(self, *words: str) -> list[str]:
         """ "Ben Franklin", "Bill Gates" and "H. E. Edgerton": the last name is whole, and the others are cut short."""
@@ -285,10 +294,10 @@ class _Finder:
         exact = tuple(id for id in ids if text in self._names.of(id)) if ids[1:] and not text.islower() else ()
         return exact or ids
 
-    def _known(self, ids: Iterable[int]) -> tuple[int, ...]:
+    def _known(self, ids: Iterable[int], discount: Callable[[int], float] = lambda _: 1) -> tuple[int, ...]:
         view = self._view
         known = [id for id in dict.fromkeys(ids) if view.knows(id) and not self._is_observation(id)]
-        return tuple(sorted(known, key=lambda id: -view.degree(id))[:MOST_ENTITIES])
+        return tuple(sorted(known, key=lambda id: -view.degree(id) * discount(id))[:MOST_ENTITIES])
 
     def _is_observation(self, id: int) -> bool:
         relation = self._view.graph.relations.find_key(OBSERVATION)

@@ -5,10 +5,10 @@ import re
 from askback.english import generation
 from askback.graph import View
 from askback.qa import decision, wordings
-from askback.qa.assembly import Referent
 from askback.qa.candidates import Candidate
 from askback.qa.context import Choice, Context
 from askback.qa.reader import Readings
+from askback.qa.referents import Referent
 from askback.qa.words import stems
 from askback.search.name_index import loose
 

@@ -26,6 +26,7 @@ BEARINGS: tuple[Bearing, ...] = get_args(Bearing)
 TESTS: tuple[Test | None, ...] = (None, *get_args(Test))
 ORDERS: tuple[Order | None, ...] = (None, *get_args(Order))
 OPERATORS: tuple[Operator, ...] = get_args(Operator)[:-2]
+TEXT_OPERATORS = ("contains", "starts with", "ends with")
 GROUP_AGGREGATES: tuple[Aggregate | None, ...] = (None, "count", "sum", "average")
 WITH_ANOTHER: dict[Test | None, Operator] = dict(zip(TESTS[-4:], (">", "<", "=", "!="), strict=True))  # column
 JOBS = ("ignored", "limit", "nth")  # of a mention that is in no condition

@@ -13,7 +13,6 @@ from askback.query.chains import back
 Hop = tuple[Any, bool]  # an item or its number, and whether it is walked backward
 
 LONGEST, BEAM = 3, 8
-NAMESAKES = 3  # of a mention, whose relations are listed
 _HEADS = ("mode", "either", "order", "group", "via", "job", "select", "test", "backward")
 
 
@@ -65,8 +64,7 @@ def parse_of(linked: Linked, place: int, hops: Sequence[Hop]) -> Parse:
 
 def first_hops(linked: Linked, place: int) -> list[Hop]:
     """Those that the mention's entities or their peers have, so that a missing fact has its reading too."""
-    catalog, mention = linked.catalog, linked.question.mentions[place]
-    entities = (*mention.entities[:NAMESAKES], *mention.fuller[:1])
+    catalog, entities = linked.catalog, linked.question.mentions[place].likeliest
     steps = {step for one in entities for step in (*peers.own_steps(catalog, one), *peers.usual_steps(catalog, one))}
     return [hop for step, hop in _hops(linked).items() if step in steps]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from askback.qa import candidates, wordings
-from askback.qa.assembly import Referent
 from askback.qa.candidates import Candidate
 from askback.qa.mentions import Question
+from askback.qa.referents import Referent
 from askback.query import Catalog
 from askback.query.catalog import memoised
 

@@ -7,7 +7,8 @@ would be answered by its nearest neighbour.
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from askback.formats import OBSERVATION
 from askback.graph import fold
 from askback.ledger.schema import Column
 from askback.qa import peers
-from askback.qa.mentions import Mention, Question
+from askback.qa.mentions import LIKELIEST, Mention, Question
 from askback.qa.words import stem, stems
 from askback.query import Catalog, Step
 from askback.query.catalog import UNTYPED, memoised
@@ -26,6 +27,9 @@ from askback.query.wording import name_of, words
 MOST_ITEMS, MOST_RELATIONS = 16, 24  # shown to the matcher, besides their tables; and those of a large graph
 MOST_COMPARED = 100  # by meaning; the rest are passed over on their words and links alone
 MANY_ENTITIES = 3_000
+FULLER = 0.6  # how much the relations of Abraham Lincoln count, where the question names Lincoln
+BACKWARD = 0.7  # some graphs hold each relation both ways round, and one of the two is enough
+PROJECTION = "projection.npy"
 EXAMPLES_TRIED = 200
 LARGEST_KEY_INDEX = 200_000
 
@@ -82,7 +86,11 @@ def link_schema(
     compared = list(dict.fromkeys([*wanted, *sorted(scores, key=lambda item: -scores[item])[:MOST_COMPARED]]))
     meant = vector(_without_names(question)) if compared else None
     likeness = {item: float(vector(_topic(catalog, item)) @ meant) for item in compared}
-    best = sorted(compared, key=lambda item: (item not in wanted, -likeness[item] - scores.get(item, 0)))
+    aim = _aim(meant) if meant is not None and is_large_graph(catalog) else meant
+    best = sorted(
+        compared,
+        key=lambda item: (item not in wanted, -float(vector(_topic(catalog, item)) @ aim) - scores.get(item, 0)),
+    )
     items = list(dict.fromkeys(one for item in best[: max(most, len(wanted))] for one in (Item(item.type), item)))
     return Linked(catalog, question, items, [likeness.get(item, 0.0) for item in items])
 
@@ -94,7 +102,7 @@ def is_large_graph(catalog: Catalog) -> bool:
 
 
 def link(catalog: Catalog, mention: Mention, item: Item) -> Link:
-    column, entities = item.column, (*mention.entities, *mention.fuller[:2])
+    column, entities = item.column, (*mention.entities, *mention.fuller[:LIKELIEST])
     if column is None:
         return Link(any(is_row(catalog, entity, item.type) for entity in entities))
     if column.relation is None:
@@ -222,10 +230,13 @@ def _relation_scores(catalog: Catalog, question: Question, said: set[str]) -> di
     loose = _loose_relations(catalog)
     scores = dict.fromkeys(loose, 0.0) if len(loose) <= MOST_COMPARED else {}
     for mention in question.mentions:
-        for entity in mention.entities[:3]:
-            usual = peers.usual_steps(catalog, entity)
+        for entity in mention.likeliest:
+            usual, weight = (
+                peers.usual_steps(catalog, entity),
+                mention.weight**2 * (entity in mention.entities or FULLER),
+            )
             for step in (own := peers.own_steps(catalog, entity)).union(usual):
-                closeness = mention.weight**2 * (0.25 * (step in own) + 0.15 * usual.get(step, 0))
+                closeness = weight * (0.25 * (step in own) + 0.15 * usual.get(step, 0)) * (BACKWARD if step % 2 else 1)
                 scores[step // 2] = max(scores.get(step // 2, 0), closeness)
     worded = set[int]().union(*(_relations_by_stem(catalog).get(word, ()) for word in said))
     overlaps = {relation: _overlap(catalog, loose[relation], said) for relation in worded}
@@ -274,6 +285,18 @@ def _without_names(question: Question) -> str:
     names = [mention for mention in question.mentions if mention.entities and mention.weight > 0.7]
     kept = (word.text for at, word in enumerate(question.words) if not any(m.start <= at < m.end for m in names))
     return " ".join(kept)
+
+
+def _aim(question: np.ndarray) -> np.ndarray:
+    """Where the name of the relation that it asks for should lie: "countries around" is far from `adjoins`."""
+    aim = question @ _projection()
+    return aim / np.linalg.norm(aim)
+
+
+@cache
+def _projection() -> np.ndarray:
+    with files(__package__).joinpath(PROJECTION).open("rb") as file:
+        return np.load(file).astype(np.float32)
 
 
 @lru_cache(maxsize=20_000)

@@ -15,9 +15,10 @@ from askback.entries import Entry, Kind
 from askback.errors import InputError
 from askback.ledger import Notes, Records
 from askback.qa import peers
-from askback.qa.assembly import Reading, Referent
+from askback.qa.assembly import Reading
 from askback.qa.context import Context
 from askback.qa.mentions import Mention, Question
+from askback.qa.referents import Referent
 from askback.qa.words import split, stem, stems
 from askback.query import Catalog, Condition, Field, Query, Step, logical_form
 from askback.query.wording import words

@@ -1,0 +1,34 @@
+"""Fits the linear map from a question's vector to that of its relation's names, by which relations are shortlisted."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from askback.english import encoder, relations
+from askback.query.wording import words
+from benchmarks import question_sets
+from training.matcher import freebase, templates
+
+RIDGE = 1.0  # it pulls toward the identity, which is right for what Freebase does not speak of
+
+
+def fit(data: Path, out: Path) -> None:
+    pairs = defaultdict[str, set[tuple[str, str]]](set)
+    for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
+        pairs[relation].add((subject, object))
+    inverses, questions, targets = freebase.inverses_of(pairs), [], []
+    for relation, wordings in templates.by_relation(data, "train").items():
+        own = [_topic(one) for one in (relation, inverses.get(relation, relation))]
+        others = [name.lstrip("^") for name in templates.names("train").get(relation, [])]
+        target = encoder.encode(own).mean(0) + encoder.encode(others or own).mean(0)
+        for wording in (one for one in wordings if one.asks in ("values", "count")):
+            questions.append(wording.template.replace("{}", ""))
+            targets.append(target)
+    x, y = encoder.encode_many(questions, "Encoding"), np.array(targets)
+    prior = RIDGE * np.eye(encoder.DIMENSIONS)
+    np.save(out, np.linalg.solve(x.T @ x + prior, x.T @ (y - y.mean(0)) + prior).astype(np.float16))
+
+
+def _topic(relation: str) -> str:
+    return f"{relations.path_parts(relation)[0].replace('_', ' ')} {words(relation)}"
