@@ -270,8 +270,7 @@ def test_a_title_in_lower_case_is_not_judged_by_its_words(kb, known):
     assert known(kb, "Which movie did Pia Lund write?") == {"the amber falcon"}
 
 
-def test_a_relation_stored_both_ways_round_is_one_reading(kb):
+def test_a_relation_stored_both_ways_round_is_one_reading(kb, known):
     kb.tell(("Lyon", "natives", name) for name in ("Al", "Bo", "Cy"))
     kb.tell((name, "birthplace", "Lyon") for name in ("Al", "Bo", "Cy"))
-    answer = kb.ask("Who hails from Lyon?")
-    assert set(answer.values) == {"Al", "Bo", "Cy"} or len(answer.questions[0].options) == 1
+    assert known(kb, "Who was born in Lyon?") == {"Al", "Bo", "Cy"}

@@ -1,4 +1,4 @@
-"""Trains the question matcher's adapter, and then calibrates it."""
+"""Fits the shortlist's projection, trains the question matcher's adapter, and then calibrates it."""
 
 import random
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def drawn(data: Path, seed: int, draws: int, size: int) -> Iterator[Batches]:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--out", type=Path, default=Path(qa.__file__).parent / ADAPTER)
-    arguments.add_argument("--minutes", type=float, default=40, help="of fitting, once the first draw is made")
+    arguments.add_argument("--minutes", type=float, default=30, help="of fitting, once the first draw is made")
     arguments.add_argument("--draws", type=int, default=1, help="of the examples; the others are made while it fits")
     arguments.add_argument("--resume", action="store_true", help="go on from the adapter that is there")
     options = arguments.parse_args()

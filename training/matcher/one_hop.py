@@ -16,7 +16,7 @@ from training.matcher.bases import Base
 from training.matcher.examples import Annotation, Examples, chain, likeliest, mention_of
 from training.matcher.templates import Asks, Wording
 
-MISSING_FACT, MISSING_RELATION, IN_PART = 0.15, 0.1, 0.2  # the shares of questions asked so
+MISSING_FACT, MISSING_RELATION, IN_PART = 0.15, 0.14, 0.2  # the shares of questions asked so
 OF_A_KIND = 0.12  # the share of a relation's ends from which a word such as "actor" is a condition on them
 SAME, APART = 0.4, 0.15  # the F1 of two readings' values, from which they agree, and under which they differ
 MINED = 2
@@ -106,7 +106,7 @@ def of_text(
         annotation = Annotation(question, {owner: Use(Item("")), owned: Use(item_of(catalog, step))}, mode="yes or no")
     else:
         return None
-    return Asked(catalog, annotation, {step, *alike}, asks, asks == "values" and rng.random() < MISSING_RELATION)
+    return Asked(catalog, annotation, {step, *alike}, asks, rng.random() < MISSING_RELATION)
 
 
 def twins(catalog: Catalog, entity: int, step: int) -> list[int]:

@@ -89,6 +89,8 @@ def meaning_of(text: str, situation: Situation, check: Callable[[Act], float] | 
     telling = max(TELLING, key=chances.__getitem__)
     effects = {act: chance for act, chance in chances.items() if act not in TELLING}
     effects[telling] = sum(chances[act] for act in TELLING)
+    if situation == "answered" and text.isdecimal():  # a number after an answer is no agreement with it
+        effects["yes"] = 0
     ranked = sorted(effects, key=effects.__getitem__, reverse=True)
     if check and (ranked[0] in OBJECTING or effects[ranked[0]] < PLAIN):
         shortlist = {*(act for act in ranked[:SHORTLIST] if effects[act] >= LEAST), telling}

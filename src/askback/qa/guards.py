@@ -28,7 +28,8 @@ def is_barred(question: Question, one: Candidate) -> bool:
     if one.result is None:
         return one.overlooked > 0
     catalog, reading, said = one.result.filter.catalog, one.reading, one.text
-    is_rejected = one.checked < REJECTED and not reading.query.type and not is_large_graph(catalog)
+    least = 0 if reading.query.exists else REJECTED  # a bare "yes" does not show that another thing was understood
+    is_rejected = one.checked < least and not reading.query.type and not is_large_graph(catalog)
     return (
         bool(one.left_out)
         or (is_rejected and bool(unread(question, reading, said)))
