@@ -128,3 +128,8 @@ def test_a_part_of_a_name_is_not_settled_by_a_longer_name_being_better_known(kb)
     kb.tell(("Zenta Pictures Group", "produced", f"Film {n}") for n in range(24))
     kb.tell(("Zenta Corporation", "makes", f"Radio {n}") for n in range(6))
     assert kb.ask("Where are Zenta's headquarters?").questions[0].options[0] == "Zenta Corporation"
+
+
+def test_a_known_name_after_an_article_is_no_stranger(kb):
+    kb.tell([("Diego", "member_of", "Web Team"), ("Storefront", "owned_by", "Web Team")])
+    assert "web team yet" not in kb.ask("who founded the web team", max_questions=0).text.lower()

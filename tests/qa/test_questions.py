@@ -274,3 +274,15 @@ def test_a_relation_stored_both_ways_round_is_one_reading(kb, known):
     kb.tell(("Lyon", "natives", name) for name in ("Al", "Bo", "Cy"))
     kb.tell((name, "birthplace", "Lyon") for name in ("Al", "Bo", "Cy"))
     assert known(kb, "Who was born in Lyon?") == {"Al", "Bo", "Cy"}
+
+
+def test_a_number_is_accounted_for_by_so_many_answers(kb, known):
+    kb.tell([*(("Vell", "borders", other) for other in ("Arn", "Bex", "Cor")), ("Vell", "capital", "Ost")])
+    assert known(kb, "Which three does Vell border?") == {"Arn", "Bex", "Cor"}
+    assert known(kb, "Which two does Vell border?") is None
+
+
+def test_a_fact_in_other_words_is_no_yes_to_its_reverse(kb, known):
+    kb.tell([("Lind", "studiedUnder", "Moss"), ("Lind", "birthPlace", "Bonn"), ("Moss", "birthPlace", "Graz")])
+    assert known(kb, "Was Lind a pupil of Moss?") == {True}
+    assert known(kb, "Was Moss a pupil of Lind?") is None

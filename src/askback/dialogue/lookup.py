@@ -12,6 +12,7 @@ from askback.qa.candidates import Candidate
 from askback.qa.context import Choice
 from askback.qa.reader import Readings
 from askback.query.filtering import entities_called
+from askback.search.name_index import loose
 from askback.values import Answer, Pattern
 
 UNKNOWN = Answer("unknown", "I don't know.")
@@ -57,7 +58,7 @@ def of_own_words(parts: Parts, state: State, exchange: Exchange, readings: Readi
         return None
     (subject, relation, object), keys = read[0], {}
     for said in filter(None, (subject, object)):
-        named = [id for one in readings.question.mentions if one.text == said for id in one.entities]
+        named = [id for one in readings.question.mentions if loose(one.text) == loose(said) for id in one.entities]
         meant = entities_called(readings.catalog, said) or named
         if len(set(meant)) > 1:
             return None  # namesakes: there is no one triple to ask about

@@ -3,7 +3,7 @@
 import re
 
 from askback.english import lexicon, relations
-from askback.qa import peers, schema_linking
+from askback.qa import peers, schema_linking, symmetry
 from askback.qa.assembly import Reading
 from askback.qa.mentions import Mention, Question
 from askback.qa.referents import Referent
@@ -105,6 +105,22 @@ def is_unheard_of(catalog: Catalog, question: Question, reading: Reading) -> boo
     usual = peers.usual_steps(catalog, subject)
     is_named = stems(words(name_of(catalog, step))) & stems(question.text)
     return bool(usual) and not is_named and step.number not in {*usual, *peers.own_steps(catalog, subject)}
+
+
+def guesses_a_direction(catalog: Catalog, question: Question, reading: Reading) -> bool:
+    """Of a yes or no on two that may be alike: no word names its relation, and it has them in the other order.
+
+    A fact that holds one way round would otherwise say yes to both "Is Ann Bo's pupil?" and "Is Bo Ann's pupil?".
+    """
+    step, start = _claimed_step(catalog, reading) if reading.query.exists else (None, ())
+    ends = [one.entity for one in reading.referents if one.entity is not None]
+    if step is None or step.column.type or len(ends) != 2 or symmetry.is_mutual(catalog, step):
+        return False
+    is_second = start[0].mention.start > min(one.mention.start for one in reading.referents)
+    is_named = stems(words(name_of(catalog, step))) & stems(question.text)
+    ours, theirs = ({one for one in peers.own_steps(catalog, end) if one % 2 == 0} for end in ends)
+    are_unlike = ours and theirs and ours.isdisjoint(theirs)
+    return is_second != step.backward and not are_unlike and not is_named
 
 
 def _swaps_generations(question: Question, reading: Reading, start: Mention, name: str, step: Step) -> bool | None:

@@ -6,7 +6,7 @@ from askback.english import lexicon, relations
 from askback.qa import logic_words, peers, roles, scope, value_words
 from askback.qa.assembly import Reading
 from askback.qa.candidates import Candidate
-from askback.qa.coverage import is_turned_round, outside_names, unread, unused
+from askback.qa.coverage import guesses_a_direction, is_turned_round, outside_names, unread, unused
 from askback.qa.mentions import MEASURES, Mention, Question
 from askback.qa.schema_linking import Item, is_large_graph, is_time
 from askback.qa.words import stem, stems
@@ -16,7 +16,7 @@ from askback.query.wording import name_of, words
 REJECTED = -1.0  # under this logit, the check does not vouch for the words that a small graph's reading leaves over
 
 # Each asks for one of several things, where a relation holds the present one or them all.
-_QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original originally previous previously")
+_QUALIFIERS = lexicon.word_set("backup deputy ex first former future next original previous previously")
 _TIMES = stems("second minute hour day week month")
 _OF_RANK = lexicon.word_set("best common frequent last least many most popular recent top worst")
 _OF_A_CELL = stems("blank empty entered filled given known listed missing null provided recorded registered set")
@@ -28,10 +28,10 @@ def is_barred(question: Question, one: Candidate) -> bool:
     if one.result is None:
         return one.overlooked > 0
     catalog, reading, said = one.result.filter.catalog, one.reading, one.text
-    least = 0 if reading.query.exists else REJECTED  # a bare "yes" does not show that another thing was understood
-    is_rejected = one.checked < least and not reading.query.type and not is_large_graph(catalog)
+    is_rejected = one.checked < REJECTED and not reading.query.type and not is_large_graph(catalog)
     return (
         bool(one.left_out)
+        or (one.checked < 0 and reading.query.exists and not reading.query.type and one.has_values)  # a doubtful yes
         or (is_rejected and bool(unread(question, reading, said)))
         or _falls_short(catalog, question, reading, said, len(one.result.values))
         or bool(value_words.dropped(catalog, question, reading, said))
@@ -56,15 +56,17 @@ def _ranks_idly(question: Question, result: Result) -> bool:
 def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: str, values: int) -> bool:
     """Whether it passes over a number, a date, a proper name or a qualifier, or has the wrong tense or direction."""
     left = {word for word in outside_names(question, reading) if stem(word) not in stems(said)}
+    left -= {"next"} if "next to" in question.text.lower() else set()
+    passed_over = (one for one in unused(question, reading, said) if not _counts_them(question, one, values))
     return (
-        any(_matters(question, mention) for mention in unused(question, reading, said))
+        any(_matters(question, mention) for mention in passed_over)
         or (
             not reading.query.order_by
             and not reading.query.select[1:]
             and bool(left & _QUALIFIERS)
             and "name" not in question.text
         )
-        or (values > 1 and bool(left & _OF_ONE_SEX))
+        or (values > 1 and len(left & _OF_ONE_SEX) == 1)
         or any(word.startswith("grand") for word in left)
         or any(_is_of_another_unit(one.mention, said) for one in reading.referents)
         or logic_words.swaps_ends(question.text, said)
@@ -78,6 +80,7 @@ def _falls_short(catalog: Catalog, question: Question, reading: Reading, said: s
         or _takes_an_age_for_a_year(catalog, reading)
         or _is_any_place(catalog, question, reading, said)
         or is_turned_round(catalog, question, reading)
+        or guesses_a_direction(catalog, question, reading)
         or _is_past_for_present(catalog, question, reading)
     )
 
@@ -218,6 +221,13 @@ def _is_past_for_present(catalog: Catalog, question: Question, reading: Reading)
         for verb in verbs
     )
     return bool(asks) and any(is_same_verb)
+
+
+def _counts_them(question: Question, mention: Mention, values: int) -> bool:
+    """ "Which three countries border it?" is accounted for by an answer of three."""
+    before = " ".join(word.text.lower() for word in question.words[: mention.start])
+    is_asked_for = re.fullmatch(r"(?:what|which|who|name|list)(?: are| were)?(?: the)?", before)
+    return mention.sort == "number" and mention.literal == str(values) and bool(is_asked_for)
 
 
 def _matters(question: Question, mention: Mention) -> bool:

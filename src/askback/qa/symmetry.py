@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from askback.query import Catalog, Condition, Either, Field, Query, Result, run
+from askback.query import Catalog, Condition, Either, Field, Query, Result, Step, run
 from askback.query.logical_form import Path
 from askback.query.wording import name_of, words
 
@@ -25,6 +25,10 @@ def run_both_ways(catalog: Catalog, query: Query) -> tuple[Query, Result]:
         return query, result
     both = _either(catalog, query)
     return both, run(catalog, both)
+
+
+def is_mutual(catalog: Catalog, step: Step) -> bool:
+    return not step.column.type and bool(_MUTUAL.fullmatch(words(name_of(catalog, step))))
 
 
 def _ends(query: Query, result: Result) -> set[int]:
@@ -58,6 +62,6 @@ def _of_condition(catalog: Catalog, query: Query, condition: Condition) -> Condi
 
 def _of_path(catalog: Catalog, query: Query, path: Path) -> Path:
     return tuple(
-        step.reversed.name if not step.column.type and _MUTUAL.fullmatch(words(name_of(catalog, step))) else name
+        step.reversed.name if is_mutual(catalog, step) else name
         for name, step in zip(path, catalog.steps(query.type, path), strict=True)
     )
