@@ -286,3 +286,10 @@ def test_a_fact_in_other_words_is_no_yes_to_its_reverse(kb, known):
     kb.tell([("Lind", "studiedUnder", "Moss"), ("Lind", "birthPlace", "Bonn"), ("Moss", "birthPlace", "Graz")])
     assert known(kb, "Was Lind a pupil of Moss?") == {True}
     assert known(kb, "Was Moss a pupil of Lind?") is None
+
+
+def test_among_very_many_facts_a_pair_does_not_answer_a_question_that_says_more(kb, known):
+    kb.tell((f"Item {n}", "shelf", f"Shelf {n}") for n in range(2000))
+    kb.teach([("Where is Lantern Night celebrated?", "Brooklyn")])
+    assert known(kb, "Lantern Night is celebrated where?") == {"Brooklyn"}
+    assert known(kb, "The largest Lantern Night celebration takes place in which city?") is None

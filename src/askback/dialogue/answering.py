@@ -14,6 +14,7 @@ from askback.qa.context import Choice
 from askback.qa.pairs.recall import Recall
 from askback.qa.quoting import quote
 from askback.qa.reader import Readings
+from askback.qa.schema_linking import is_large_graph
 from askback.values import Answer
 
 __all__ = ["UNKNOWN", "answer", "can_answer", "inquire"]
@@ -73,7 +74,15 @@ def _attempts(parts: Parts, state: State, exchange: Exchange, text: str, recall:
         from_graph = lookup.of_reading(parts, state, exchange, readings, best)
         if isinstance(from_graph, Answer) and from_graph.status == "known":
             facts = [fact for evidence in from_graph.evidence for fact in evidence.facts]
-            if not _is_near_miss(recall, from_graph) and not parts.teacher.asks_for_another_kind(view, text, facts):
+            # Among very many pairs, some fact is near to any question.
+            is_loose = (
+                is_large_graph(readings.catalog)
+                and not best.is_taught
+                and parts.teacher.asks_for_more(view, text, facts)
+            )
+            if not (
+                is_loose or _is_near_miss(recall, from_graph) or parts.teacher.asks_for_another_kind(view, text, facts)
+            ):
                 yield from_graph
             from_graph = None
     yield from _recalled(recall, exchange)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from askback.english import generation
-from askback.entries import Kind
+from askback.entries import Entry, Kind
 from askback.formats.faq import Pair
 from askback.graph import View, codes
 from askback.ingest.linking import Linker
@@ -21,6 +21,7 @@ from askback.qa.pairs.recall import Recall, recall
 from askback.qa.pairs.selection import Selector
 from askback.qa.pairs.selection.terms import kind_of, terms_of
 from askback.qa.reader import QuestionReader
+from askback.qa.words import stems
 from askback.values import Speaker, TaughtPair, Triple
 
 
@@ -77,16 +78,26 @@ class Teacher:
 
     def asks_for_another_kind(self, view: View, question: str, facts: Sequence[Triple]) -> bool:
         """Whether all these facts answered "Which browsers ...?", where this is "Which languages ...?"."""
-        if not (wanted := _kind(question)) or not facts:
+        if not (wanted := _kind(question)):
             return False
+        kinds = [_kind(pair.first) for pair in self._pairs_stating(view, facts)]
+        stated = {term.stem for fact in facts for term in terms_of(" ".join(fact))}
+        return bool(kinds) and wanted.isdisjoint(stated) and all(kind and wanted.isdisjoint(kind) for kind in kinds)
+
+    def asks_for_more(self, view: View, question: str, facts: Sequence[Triple]) -> bool:
+        """Whether all these facts are of pairs, and the question has several words that neither they nor those have."""
+        pairs = self._pairs_stating(view, facts)
+        said = [*(f"{pair.first} {pair.second}" for pair in pairs), *map(" ".join, facts)]
+        return bool(pairs) and len(stems(question) - stems(" ".join(said))) > 1
+
+    def _pairs_stating(self, view: View, facts: Sequence[Triple]) -> list[Entry]:
+        """None if any of the facts was told on its own."""
+        if not facts:
+            return []
         table, found = view.graph.assertions, filter(None, map(view.ids, facts))
         rows = table.rows_of(codes.encode(np.array(list(found))))
         about = table["about"][rows[table["decides"][rows]]]
-        if not about.all():
-            return False
-        kinds = [_kind(whole.first) for whole in wholes_of(self._records.ledger, about) if whole.kind == Kind.PAIR]
-        stated = {term.stem for fact in facts for term in terms_of(" ".join(fact))}
-        return bool(kinds) and wanted.isdisjoint(stated) and all(kind and wanted.isdisjoint(kind) for kind in kinds)
+        return [one for one in wholes_of(self._records.ledger, about) if one.kind == Kind.PAIR] if about.all() else []
 
     def _current(self) -> PairIndex:
         if self._index.graph is not self._records.graph:  # after an erasure

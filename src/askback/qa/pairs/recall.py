@@ -15,7 +15,7 @@ from askback.qa.pairs.index import PairIndex
 from askback.qa.pairs.selection import Part, Selector
 from askback.values import Answer, Evidence, Speaker
 
-SURE = 0.75  # the probability at which a match is given as the answer
+SURE = 0.7  # the probability at which a match is given as the answer
 WORTH_OFFERING = 0.15
 NEAR_MISS = 0.25  # a taught question that is less likely than this to be meant is another question
 OFFERED, TOPICS_OFFERED = 3, 8
