@@ -140,7 +140,7 @@ def test_a_script_that_the_encoder_cannot_read_matches_nothing_by_accident(kb, t
 def test_a_bare_yes_does_not_say_how(kb):
     kb.teach([("Can I renew my pass?", "Yes.")])
     assert kb.ask("May I renew my pass?").value is True
-    assert kb.ask("How can I renew my pass?").questions[0].options == ("Can I renew my pass?",)
+    assert kb.ask("How can I renew my pass?").status == "unknown"
 
 
 def test_questions_that_share_an_answer_do_not_add_up_to_another(kb):

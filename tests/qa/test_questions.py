@@ -290,6 +290,6 @@ def test_a_fact_in_other_words_is_no_yes_to_its_reverse(kb, known):
 
 def test_among_very_many_facts_a_pair_does_not_answer_a_question_that_says_more(kb, known):
     kb.tell((f"Item {n}", "shelf", f"Shelf {n}") for n in range(2000))
-    kb.teach([("Where is Lantern Night celebrated?", "Brooklyn")])
-    assert known(kb, "Lantern Night is celebrated where?") == {"Brooklyn"}
-    assert known(kb, "The largest Lantern Night celebration takes place in which city?") is None
+    kb.teach([("Who is the commander of Orla Brigade?", "Ida Moss")])
+    assert known(kb, "Who leads Orla Brigade?") == {"Ida Moss"}
+    assert known(kb, "Who led Orla Brigade in battle?") is None
