@@ -168,8 +168,6 @@ class Examples:
                 on_value = any(isinstance(use, Use) and linked.items[use.item].column for use in parse.uses)
                 at = 0 if on_value and self.rng.random() < 0.7 else alike(self.rng, linked, spare, 20)
                 parse = replace(parse, parts=put(parse.parts, at, Part((None,))))
-            if is_large_graph(catalog):
-                parse = other_path(self.rng, linked, parse) or parse
             if wrong := _run(self.rng, linked, parse):
                 found[wrong.text] = wrong
         self.add_readings(

@@ -48,9 +48,7 @@ def published(base: Base, data: Path, part: Part, rng: random.Random, shard: sli
 
 def renamed(data: Path, part: Part, graphs: int, rng: random.Random) -> Iterator[Asked]:
     """Most graphs hold each relation one way round only, so that "who was born in Oslo?" walks it backward."""
-    wordings, pairs = templates.by_relation(data, part), defaultdict[str, set[tuple[str, str]]](set)
-    for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
-        pairs[relation].add((subject, object))
+    wordings, pairs = templates.by_relation(data, part), pairs_in(data)
     inverses = inverses_of(pairs)
     asked = [relation for relation in wordings if len(pairs[relation]) >= 30]
     for _ in range(graphs):
@@ -72,6 +70,13 @@ def renamed(data: Path, part: Part, graphs: int, rng: random.Random) -> Iterator
             yield from one_hop.of_wordings(
                 base, _some(every, MOST_A_RENAMED_RELATION + len(every) // 12, rng), step, rng
             )
+
+
+def pairs_in(data: Path) -> Pairs:
+    pairs: Pairs = defaultdict(set)
+    for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
+        pairs[relation].add((subject, object))
+    return pairs
 
 
 def inverses_of(pairs: Pairs) -> dict[str, str]:

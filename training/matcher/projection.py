@@ -1,23 +1,18 @@
 """Fits the linear map from a question's vector to that of its relation's names, by which relations are shortlisted."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
 from askback.english import encoder, relations
 from askback.query.wording import words
-from benchmarks import question_sets
 from training.matcher import freebase, templates
 
 RIDGE = 1.0  # it pulls toward the identity, which is right for what Freebase does not speak of
 
 
 def fit(data: Path, out: Path) -> None:
-    pairs = defaultdict[str, set[tuple[str, str]]](set)
-    for subject, relation, object in question_sets.graph_facts(data, "fb15k"):
-        pairs[relation].add((subject, object))
-    inverses, questions, targets = freebase.inverses_of(pairs), [], []
+    inverses, questions, targets = freebase.inverses_of(freebase.pairs_in(data)), [], []
     for relation, wordings in templates.by_relation(data, "train").items():
         own = [_topic(one) for one in (relation, inverses.get(relation, relation))]
         others = [name.lstrip("^") for name in templates.names("train").get(relation, [])]
